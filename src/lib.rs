@@ -1,0 +1,12 @@
+//! The tabletop bot that knows the odds.
+//!
+//! What this page lists is the library's stable interface.
+
+mod machine;
+mod random;
+#[cfg(test)]
+mod testing;
+mod words;
+
+pub use machine::{Machine, MachineError, Probability, ProbabilityError};
+pub use random::{Generator, Seed};
