@@ -4,6 +4,7 @@
 
 mod machine;
 mod random;
+mod table;
 #[cfg(test)]
 mod testing;
 mod words;

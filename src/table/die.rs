@@ -1,0 +1,73 @@
+//! A table's die, as the number of ways to roll each total.
+
+use super::TableError;
+
+/// The distribution of a die's totals, in whole numbers.
+#[derive(Clone, Debug)]
+pub struct Die {
+    /// In rising order. Neighbours that are equally likely share a run, so `d1000000` is one.
+    runs: Vec<Run>,
+    ways: u128,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    first: i64,
+    last: i64,
+    ways_each: u128,
+    /// The ways to roll less than `first`.
+    ways_before: u128,
+}
+
+impl Die {
+    pub fn parse(text: &str) -> Result<Self, TableError> {
+        Err(TableError::UnusableDie { die: text.into(), cause: "Dice are not ready.".into() })
+    }
+
+    /// From each total and its ways, in rising order.
+    fn from_ways(totals: impl IntoIterator<Item = (i64, u128)>) -> Self {
+        let mut die = Self { runs: Vec::new(), ways: 0 };
+        for (total, ways) in totals.into_iter().filter(|&(_, ways)| ways > 0) {
+            match die.runs.last_mut() {
+                Some(run) if run.last + 1 == total && run.ways_each == ways => run.last = total,
+                _ => {
+                    let ways_before = die.ways;
+                    die.runs.push(Run { first: total, last: total, ways_each: ways, ways_before });
+                }
+            }
+            die.ways += ways;
+        }
+        die
+    }
+
+    /// All the ways to roll the die.
+    pub fn ways(&self) -> u128 {
+        self.ways
+    }
+
+    /// The lowest and the highest total.
+    pub fn bounds(&self) -> (i64, i64) {
+        let ends = self.runs.first().zip(self.runs.last());
+        ends.map(|(first, last)| (first.first, last.last)).expect("a die has a total")
+    }
+
+    /// The ways to roll less than `total`. It is wide so that no modifier can overflow it.
+    pub fn ways_below(&self, total: i128) -> u128 {
+        let next = self.runs.partition_point(|run| i128::from(run.last) < total);
+        self.runs.get(next).map_or(self.ways, |run| {
+            let passed = (total - i128::from(run.first)).max(0);
+            run.ways_before + passed.unsigned_abs() * run.ways_each
+        })
+    }
+
+    /// The total of one way to roll, counting from the lowest. `way` is below [`Self::ways`].
+    pub fn total_of(&self, way: u128) -> i64 {
+        let run = self.runs[self.runs.partition_point(|run| run.ways_before <= way) - 1];
+        run.first + ((way - run.ways_before) / run.ways_each) as i64
+    }
+
+    /// About how much memory this takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.runs.as_slice())
+    }
+}

@@ -1,0 +1,87 @@
+//! Why a table, or a change to one, is refused.
+
+use super::limits;
+use crate::machine::{MachineError, ProbabilityError};
+use crate::words::grouped;
+
+/// A refusal in words for the person who asked. Rows are held by index and shown from `#1`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TableError {
+    #[error("A table needs a name, such as loot.")]
+    EmptyName,
+    #[error(
+        "A table's name may have {} characters, and this one has {}.",
+        limits::NAME_CHARACTERS, grouped(*.0)
+    )]
+    NameTooLong(usize),
+    #[error(
+        "A table's name cannot be * or hold [[, ]] or a line break. Try a name such as forest loot."
+    )]
+    UnusableName,
+
+    #[error(transparent)]
+    Probability(#[from] ProbabilityError),
+    #[error(transparent)]
+    Machine(#[from] MachineError),
+    #[error("“{0}” is not a chance. Write a fixed one like 25%, 1/4 or 0.25, or a weight like x3.")]
+    UnreadableChance(String),
+    #[error("“{0}” is not a weight. Write a number that is not negative, like x3, x2.5 or x1000.")]
+    UnreadableWeight(String),
+    #[error("The weight {0} has too many digits; the limit is 19, and 9 more after the point.")]
+    WeightTooLong(String),
+    #[error("{0} could mean two things. Write {0}% for a fixed chance, or x{0} for a weight.")]
+    PercentOrWeight(String),
+    #[error("“{0}” is not a range of rolls. Write it like 7, 1-5, 97-00, 10+ or 3 or less.")]
+    UnreadableRange(String),
+    #[error("The range {0} runs backwards. Put the lower roll first, like 3-9.")]
+    BackwardRange(String),
+    #[error("{0} is a range of rolls, but the table has no die. Give it one, such as d20.")]
+    RangeWithoutDie(String),
+    #[error(
+        "A table with a die needs a range such as 1-5 on every row, and row #{} has {chance}.",
+        .row + 1
+    )]
+    DieWithoutRange { row: usize, chance: String },
+    #[error("“{die}” cannot be a table's die, as d20, 2d6 or d66 can. {cause}")]
+    UnusableDie { die: String, cause: String },
+    #[error(
+        "In a drops table each row is tried on a fixed chance such as 25%, so row #{} cannot have \
+         a weight or a range.",
+        .0 + 1
+    )]
+    DropsNeedFixedChances(usize),
+    #[error(
+        "The leftover is set to reroll, but no row could come up, so a draw would never end. \
+         Give a row a chance such as 25%, or set leftover to default."
+    )]
+    NothingToRerollTo,
+    #[error("A drops table has no leftover to reroll. Set leftover to default.")]
+    DropsCannotReroll,
+
+    #[error("A row needs some text, such as Healing potion, and row #{} has none.", .0 + 1)]
+    EmptyRow(usize),
+    #[error("The default choice needs some text, such as Nothing.")]
+    EmptyDefault,
+    #[error(
+        "A row may have {} characters, and row #{} has {}.",
+        grouped(limits::ROW_CHARACTERS), .row + 1, grouped(*.characters)
+    )]
+    RowTooLong { row: usize, characters: usize },
+    #[error(
+        "The default choice may have {} characters, and this one has {}.",
+        grouped(limits::ROW_CHARACTERS), grouped(*.0)
+    )]
+    DefaultTooLong(usize),
+    #[error(
+        "A table may have {} rows, and this one would have {}. Split it, and link the parts with \
+         rows such as [[gems]].",
+        grouped(limits::ROWS), grouped(*.0)
+    )]
+    TooManyRows(usize),
+    #[error(
+        "A table may hold 2 MiB of text ({} bytes), and this one would hold {}. Split it, and link \
+         the parts with rows such as [[gems]].",
+        grouped(limits::TABLE_TEXT_BYTES), grouped(*.0)
+    )]
+    TooMuchText(usize),
+}

@@ -1,0 +1,16 @@
+//! How large a table, and a draw from one, may be.
+
+/// Rows in a table.
+pub const ROWS: usize = 10_000;
+/// Bytes of text in all the rows of a table.
+pub const TABLE_TEXT_BYTES: usize = 2 << 20;
+/// Characters in one row's text, or in the default's.
+pub const ROW_CHARACTERS: usize = 4_000;
+/// Characters in a table's name.
+pub const NAME_CHARACTERS: usize = 100;
+/// Tables inside one another in a draw, the first included.
+pub const DEPTH: usize = 20;
+/// Draws from nested tables in one command.
+pub const NESTED_DRAWS: usize = 1_000;
+/// Bytes of text that one draw gives.
+pub const DRAW_TEXT_BYTES: usize = 64 << 10;
