@@ -1,0 +1,59 @@
+//! Pictures. A [`Chart`] holds only what is drawn, and becomes a PNG when someone will see it.
+
+mod axis;
+mod backend;
+mod canvas;
+mod font;
+mod plot;
+pub mod rows;
+mod theme;
+
+use serde::{Deserialize, Serialize};
+
+/// Any of the product's charts.
+///
+/// A chart behind a button waits in the database, so keep each small, and keep old ones readable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Chart {
+    Rows(rows::Rows),
+}
+
+/// What each kind of chart provides.
+trait Picture {
+    /// In pixels. Every chart is [`theme::WIDTH`] wide.
+    fn height(&self) -> u32;
+    /// A sentence or two for someone who cannot see it.
+    fn alt_text(&self) -> String;
+    fn draw(&self, canvas: &canvas::Canvas) -> Result<(), ChartError>;
+}
+
+/// A failure to draw, which is always a fault of ours and never of the input.
+#[derive(Debug, thiserror::Error)]
+pub enum ChartError {
+    #[error("a chart has no height")]
+    Empty,
+    #[error("drawing failed: {0}")]
+    Drawing(#[from] plotters::drawing::DrawingAreaErrorKind<std::convert::Infallible>),
+    #[error("encoding failed: {0}")]
+    Encoding(#[from] png::EncodingError),
+}
+
+impl Chart {
+    /// Draws the chart.
+    pub fn png(&self) -> Result<Vec<u8>, ChartError> {
+        let picture = self.picture();
+        canvas::render(picture.height(), |canvas| picture.draw(canvas))
+    }
+
+    /// Describes the chart for a screen reader.
+    pub fn alt_text(&self) -> String {
+        self.picture().alt_text()
+    }
+
+    fn picture(&self) -> &dyn Picture {
+        match self {
+            Self::Rows(chart) => chart,
+        }
+    }
+}
