@@ -1,0 +1,114 @@
+//! What buttons and forms will do, kept so that they outlast the process.
+
+use super::{Realm, Result, Store, Timestamp, UserId};
+
+/// How long a button works.
+pub const LIFE_IN_DAYS: i64 = 30;
+
+/// A button as found by someone who pressed it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct SavedButton {
+    /// Whose command made it.
+    pub owner: UserId,
+    /// Whether it was made in the realm where it is being pressed.
+    pub is_in_realm: bool,
+    pub payload: String,
+}
+
+impl Store {
+    /// Saves one reply's buttons, each an id and a payload.
+    pub async fn save_buttons(
+        &self,
+        realm: Realm,
+        owner: UserId,
+        now: Timestamp,
+        buttons: &[(String, String)],
+    ) -> Result<()> {
+        let mut transaction = self.begin_change().await?;
+        for (id, payload) in buttons {
+            sqlx::query(
+                "INSERT INTO buttons (id, realm, owner, payload, created_at)
+                 VALUES ($1, $2, $3, $4, $5)",
+            )
+            .bind(id)
+            .bind(realm.to_string())
+            .bind(owner.stored())
+            .bind(payload)
+            .bind(now.0)
+            .execute(&mut *transaction)
+            .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn button(
+        &self,
+        id: &str,
+        realm: Realm,
+        now: Timestamp,
+    ) -> Result<Option<SavedButton>> {
+        let row: Option<(i64, bool, String)> = sqlx::query_as(
+            "SELECT owner, realm = $2, payload FROM buttons WHERE id = $1 AND created_at >= $3",
+        )
+        .bind(id)
+        .bind(realm.to_string())
+        .bind(now.days_earlier(LIFE_IN_DAYS).0)
+        .fetch_optional(&self.readers)
+        .await?;
+        Ok(row.map(|(owner, is_in_realm, payload)| SavedButton {
+            owner: UserId::from_stored(owner),
+            is_in_realm,
+            payload,
+        }))
+    }
+
+    /// Marks a button as used or unused, and tells whether that changed it. Of two presses at the
+    /// same moment, one alone hears `true`.
+    pub async fn mark_button(&self, id: &str, used: bool) -> Result<bool> {
+        let outcome = sqlx::query("UPDATE buttons SET used = $2 WHERE id = $1 AND used <> $2")
+            .bind(id)
+            .bind(used)
+            .execute(&self.writer)
+            .await?;
+        Ok(outcome.rows_affected() > 0)
+    }
+
+    pub(super) async fn expire_buttons(&self, now: Timestamp) -> Result<()> {
+        // In batches, so that commands get the writer in between.
+        loop {
+            let outcome = sqlx::query(
+                "DELETE FROM buttons
+                 WHERE id IN (SELECT id FROM buttons WHERE created_at < $1 LIMIT 1000)",
+            )
+            .bind(now.days_earlier(LIFE_IN_DAYS).0)
+            .execute(&self.writer)
+            .await?;
+            if outcome.rows_affected() == 0 {
+                return Ok(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_button_lasts_thirty_days_and_is_then_deleted() {
+        let folder = tempfile::tempdir().unwrap();
+        let url = format!("sqlite://{}/test.db", folder.path().display());
+        let store = Store::open(&url.parse().unwrap()).await.unwrap();
+        let now = Timestamp::now();
+        let made = now.days_earlier(30);
+        let buttons = [("id".to_owned(), "payload".to_owned())];
+        store.save_buttons(Realm::Local, UserId(7), made, &buttons).await.unwrap();
+        let is_found = async |when| store.button("id", Realm::Local, when).await.unwrap().is_some();
+
+        store.expire(now).await.unwrap();
+        assert!(is_found(now).await);
+        assert!(!is_found(Timestamp(now.0 + 1)).await);
+        store.expire(Timestamp(now.0 + 1)).await.unwrap();
+        assert!(!is_found(made).await);
+    }
+}
