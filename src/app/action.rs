@@ -1,0 +1,59 @@
+//! What a button or a submitted form does.
+
+use serde::{Deserialize, Serialize};
+
+use super::reply::Reply;
+use super::{Call, Result};
+
+/// Runs as whoever pressed, so each use case checks access again.
+///
+/// Actions wait in messages and in the database: a later release must still read every variant.
+/// Keep their JSON short, since one that fits in a button's id costs no write.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Sends a reply that was made earlier.
+    Show(Box<Reply>),
+}
+
+impl Action {
+    /// `_typed` is the text of a submitted form, and empty for a button.
+    pub(super) async fn run(self, _call: &Call, _typed: String) -> Result<Reply> {
+        match self {
+            Self::Show(reply) => Ok(*reply),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Button {
+    pub label: String,
+    pub action: Action,
+    pub pressers: Pressers,
+    pub once: bool,
+}
+
+/// Who may press a button. Its owner is the person whose command made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pressers {
+    /// Whoever sees the message. They may also be able to read the action.
+    Anyone,
+    Owner,
+    OwnerAndGms,
+}
+
+impl Button {
+    pub fn new(label: impl Into<String>, action: Action) -> Self {
+        Self { label: label.into(), action, pressers: Pressers::Anyone, once: false }
+    }
+
+    pub fn only_for(self, pressers: Pressers) -> Self {
+        Self { pressers, ..self }
+    }
+
+    /// Makes the button work one time.
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+}

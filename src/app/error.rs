@@ -1,0 +1,82 @@
+//! Why a command gave no result, and what the person is told.
+
+use std::fmt::Display;
+
+use super::reply::{Example, Line, Reply};
+use crate::chart::ChartError;
+use crate::store::StoreError;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request cannot be met as it stands. It may hold a person's text, so it is never logged.
+    #[error("the request was refused")]
+    Refused(Box<Refusal>),
+    #[error("this person already has a long job running")]
+    PersonBusy,
+    #[error("too many long jobs are waiting")]
+    BotBusy,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// A fault of ours. It is logged, so it must hold no one's text.
+    #[error("{0}")]
+    Internal(String),
+}
+
+#[derive(Debug)]
+pub struct Refusal {
+    reply: Reply,
+    example: Option<Example>,
+}
+
+impl Error {
+    /// Bad input. The message is shown as a person's text, since it often quotes some.
+    pub fn input(cause: impl Display) -> Self {
+        let cause = cause.to_string();
+        Self::refusal(Reply::private().lines(cause.lines().map(|line| Line::new().user(line))))
+    }
+
+    /// Bad input that takes styles, a pointer or several lines to explain.
+    pub fn refusal(reply: Reply) -> Self {
+        Self::Refused(Box::new(Refusal { reply, example: None }))
+    }
+
+    pub fn internal(cause: impl Display) -> Self {
+        Self::Internal(cause.to_string())
+    }
+
+    /// Gives a refusal this example, unless it has one already.
+    pub fn or_example(mut self, example: Example) -> Self {
+        if let Self::Refused(refusal) = &mut self {
+            refusal.example.get_or_insert(example);
+        }
+        self
+    }
+
+    /// The private reply for a player, who is told nothing of our insides.
+    pub fn into_reply(self) -> Reply {
+        Reply::private().line(match self {
+            Self::Refused(refusal) => {
+                let example = refusal.example.map(|it| Line::from("For example: ").example(it));
+                return refusal.reply.to(super::reply::Audience::Private).lines(example);
+            }
+            Self::PersonBusy => {
+                "I'm still busy with your last long command. Try again when it has answered."
+            }
+            Self::BotBusy => "I'm busy with other long commands. Try again in a minute.",
+            Self::Store(StoreError::Locked) => {
+                "My database is busy (locked), so nothing was changed. Try again in a moment."
+            }
+            Self::Store(_) | Self::Internal(_) => {
+                "Sorry, something went wrong on my side. It has been logged; please try again."
+            }
+        })
+    }
+}
+
+impl From<ChartError> for Error {
+    fn from(error: ChartError) -> Self {
+        Self::internal(error)
+    }
+}
