@@ -2,9 +2,18 @@
 //!
 //! What this page lists is the library's stable interface.
 
+mod app;
+mod chart;
+mod config;
+mod discord;
+#[doc(hidden)]
+pub mod internal;
+mod launch;
 mod machine;
 mod random;
+mod store;
 mod table;
+mod terminal;
 #[cfg(test)]
 mod testing;
 mod words;

@@ -1,0 +1,96 @@
+//! Discord's protocol for answering one interaction.
+
+use reqwest::Method;
+use serde::Serialize;
+use serde_json::json;
+use serenity::all::{
+    ApplicationId, CreateActionRow, CreateInputText, CreateModal, InputTextStyle, InteractionId,
+};
+
+use super::message::{Message, flags_for};
+use super::rest::{Rest, RestError, Upload};
+use crate::app::reply::{Audience, Form};
+use crate::words::shortened;
+
+const LONGEST_FORM_TITLE: usize = 45;
+
+/// Discord's numbers for the ways to acknowledge.
+#[derive(Clone, Copy)]
+enum Callback {
+    Message = 4,
+    Defer = 5,
+    Update = 7,
+    Form = 9,
+}
+
+pub struct Exchange<'a> {
+    pub rest: &'a Rest,
+    pub application: ApplicationId,
+    pub id: InteractionId,
+    pub token: &'a str,
+    /// Who sees the message whose button was pressed, if one was.
+    pub source: Option<Audience>,
+}
+
+impl Exchange<'_> {
+    pub async fn answer(&self, message: Message) -> Result<(), RestError> {
+        self.acknowledge(Callback::Message, &message, &message.uploads).await
+    }
+
+    /// Puts the message in place of the one whose button was pressed, if the same people see both.
+    pub async fn replace(&self, message: Message) -> Result<(), RestError> {
+        if self.source != Some(message.audience()) {
+            return self.answer(message).await;
+        }
+        let edit = message.into_edit();
+        self.acknowledge(Callback::Update, &edit, &edit.uploads).await
+    }
+
+    pub async fn open_form(&self, id: String, form: &Form) -> Result<(), RestError> {
+        let label = shortened(&form.label, LONGEST_FORM_TITLE);
+        let mut field = CreateInputText::new(InputTextStyle::Paragraph, label, "text")
+            .max_length(Form::ROOM as u16);
+        if !form.text.is_empty() {
+            field = field.value(&form.text);
+        }
+        let modal = CreateModal::new(id, shortened(&form.title, LONGEST_FORM_TITLE))
+            .components(vec![CreateActionRow::InputText(field)]);
+        self.acknowledge(Callback::Form, &modal, &[]).await
+    }
+
+    /// Shows "thinking…", and so fixes who will see the answer.
+    pub async fn defer(&self, audience: Audience) -> Result<(), RestError> {
+        self.acknowledge(Callback::Defer, &json!({ "flags": flags_for(audience) }), &[]).await
+    }
+
+    /// Answers after [`Self::defer`].
+    pub async fn answer_late(&self, promised: Audience, message: Message) -> Result<(), RestError> {
+        let webhook = format!("/webhooks/{}/{}", self.application, self.token);
+        let original = format!("{webhook}/messages/@original");
+        if message.audience() == promised {
+            let edit = message.into_edit();
+            return self.rest.send(Method::PATCH, &original, &edit, &edit.uploads).await;
+        }
+        // Until the placeholder is filled in, a follow-up would take its place and its audience.
+        let notice = Message::notice("The answer follows.").into_edit();
+        self.rest.send(Method::PATCH, &original, &notice, &[]).await?;
+        self.rest.send(Method::POST, &webhook, &message, &message.uploads).await?;
+        self.rest.delete(&original).await
+    }
+
+    async fn acknowledge(
+        &self,
+        kind: Callback,
+        data: &impl Serialize,
+        uploads: &[Upload],
+    ) -> Result<(), RestError> {
+        const ALREADY_ACKNOWLEDGED: u32 = 40_060;
+        let path = format!("/interactions/{}/{}/callback", self.id, self.token);
+        let body = json!({ "type": kind as u8, "data": data });
+        match self.rest.send(Method::POST, &path, &body, uploads).await {
+            // An attempt that seemed to fail had got through.
+            Err(RestError::Refused { code: ALREADY_ACKNOWLEDGED, .. }) => Ok(()),
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A reply as a message that keeps Discord's limits and pings no one.
+
+use serde::Serialize;
+use serde_json::json;
+use serenity::all::{
+    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton, CreateEmbed,
+    CreateEmbedFooter, MessageFlags,
+};
+
+use super::markdown;
+use super::rest::Upload;
+use crate::app::reply::{Audience, Block, File, Reply, on_one_line};
+use crate::app::{Call, Error, buttons};
+use crate::words::{grouped, shortened};
+
+const LONGEST_DESCRIPTION: usize = 4_096;
+/// Well under Discord's 2,048, which keeps the whole embed under its 6,000.
+const LONGEST_FOOTER: usize = 500;
+const LONGEST_ALT_TEXT: usize = 1_024;
+const LONGEST_BUTTON_LABEL: usize = 80;
+const BUTTONS_IN_A_ROW: usize = 5;
+const MOST_ROWS: usize = 5;
+const LARGEST_FILE: usize = 10 << 20;
+
+const CHART_FILE: &str = "oddtome.png";
+const ACCENT: u32 = 0x56_b4_e9;
+
+/// The JSON of a new message or an edit. Every list is sent, so an edit leaves nothing behind.
+#[derive(Serialize)]
+pub struct Message {
+    embeds: [CreateEmbed; 1],
+    components: Vec<CreateActionRow>,
+    attachments: Vec<serde_json::Value>,
+    allowed_mentions: CreateAllowedMentions,
+    #[serde(skip_serializing_if = "MessageFlags::is_empty")]
+    flags: MessageFlags,
+    #[serde(skip)]
+    pub uploads: Vec<Upload>,
+}
+
+impl Message {
+    /// Draws the chart and issues the buttons. The use case has already taken effect, so if
+    /// either fails the reply still goes out, with a warning.
+    pub async fn prepare(mut reply: Reply, call: &Call) -> Self {
+        let mut picture = None;
+        if let Some(chart) = reply.chart.take() {
+            let drawn = call.quick(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
+            match drawn.await.flatten() {
+                Ok(drawn) => picture = Some(drawn),
+                Err(error) => {
+                    tracing::error!(%error, "a chart could not be drawn");
+                    reply = reply.warning("Sorry, I could not draw the graph.");
+                }
+            }
+        }
+        let ids = match buttons::issue(call, &reply.buttons).await {
+            Ok(ids) => ids,
+            Err(error) => {
+                tracing::error!(%error, "buttons could not be saved");
+                reply = reply.warning("My database is not answering, so this has no buttons.");
+                Vec::new()
+            }
+        };
+        Self::assemble(reply, picture, ids)
+    }
+
+    /// A private line of our own.
+    pub fn notice(text: &str) -> Self {
+        Self::assemble(Reply::private().line(text), None, Vec::new())
+    }
+
+    pub fn audience(&self) -> Audience {
+        Audience::private_if(self.flags.contains(MessageFlags::EPHEMERAL))
+    }
+
+    /// The message as an edit, which cannot change who sees it.
+    pub fn into_edit(self) -> Self {
+        Self { flags: MessageFlags::empty(), ..self }
+    }
+
+    fn assemble(mut reply: Reply, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
+        if let Some(file) = reply.file.take_if(|file| file.bytes.len() > LARGEST_FILE) {
+            reply = reply.warning(format!(
+                "The file is {} bytes, and Discord takes {} at most, so it is not attached.",
+                grouped(file.bytes.len()),
+                grouped(LARGEST_FILE)
+            ));
+        }
+        let (description, overflow) = description(&reply.blocks);
+        let mut embed = CreateEmbed::new().colour(ACCENT);
+        if !description.is_empty() {
+            embed = embed.description(description);
+        }
+        if let Some(footer) = &reply.footer {
+            embed = embed
+                .footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), LONGEST_FOOTER)));
+        }
+
+        let mut files: Vec<_> =
+            reply.file.into_iter().chain(overflow).map(|file| (file, None)).collect();
+        if let Some((bytes, alt_text)) = picture {
+            embed = embed.attachment(CHART_FILE);
+            let alt_text = shortened(&alt_text, LONGEST_ALT_TEXT).into_owned();
+            files.push((File { name: CHART_FILE.into(), bytes }, Some(alt_text)));
+        }
+        let (mut attachments, mut uploads) = (Vec::new(), Vec::new());
+        for (id, (file, alt_text)) in files.into_iter().enumerate() {
+            let name = safe_file_name(&file.name);
+            attachments.push(json!({ "id": id, "filename": name, "description": alt_text }));
+            uploads.push(Upload { name, bytes: file.bytes.into() });
+        }
+
+        let labelled = |(id, label): (String, &str)| {
+            CreateButton::new(id)
+                .label(shortened(label, LONGEST_BUTTON_LABEL))
+                .style(ButtonStyle::Secondary)
+        };
+        let labels = reply.buttons.iter().map(|button| button.label.as_str());
+        let buttons: Vec<_> = ids.into_iter().zip(labels).map(labelled).collect();
+        let rows = buttons.chunks(BUTTONS_IN_A_ROW).take(MOST_ROWS);
+        Self {
+            embeds: [embed],
+            components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
+            attachments,
+            allowed_mentions: CreateAllowedMentions::new(),
+            flags: flags_for(reply.audience),
+            uploads,
+        }
+    }
+}
+
+pub fn flags_for(audience: Audience) -> MessageFlags {
+    match audience {
+        Audience::Channel => MessageFlags::empty(),
+        Audience::Private => MessageFlags::EPHEMERAL,
+    }
+}
+
+/// The blocks that fit, and if some do not, a file with all of them.
+fn description(blocks: &[Block]) -> (String, Option<File>) {
+    const MORE: &str = "… the whole reply is in the attached file.";
+    let length = |text: &str| text.encode_utf16().count();
+
+    let lines: Vec<_> = blocks.iter().map(markdown::block).collect();
+    let whole = lines.join("\n");
+    if length(&whole) <= LONGEST_DESCRIPTION {
+        return (whole, None);
+    }
+    let mut used = length(MORE);
+    let fits = |line: &&str| {
+        used += length(line) + 1;
+        used <= LONGEST_DESCRIPTION
+    };
+    let kept: Vec<_> = lines.iter().map(String::as_str).take_while(fits).chain([MORE]).collect();
+    (kept.join("\n"), Some(File { name: "reply.md".into(), bytes: whole.into_bytes() }))
+}
+
+/// A file's name may come from a table's, and goes into a header.
+fn safe_file_name(name: &str) -> String {
+    name.chars().map(|c| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::reply::Line;
+
+    #[test]
+    fn what_does_not_fit_is_attached_whole() {
+        let reply = Reply::public().lines((0..500).map(|row| Line::from(format!("row {row} 🎲"))));
+        let (text, file) = description(&reply.blocks);
+        assert!(text.encode_utf16().count() <= LONGEST_DESCRIPTION);
+        assert!(text.starts_with("row 0 🎲\n") && text.ends_with("attached file."));
+        assert!(file.unwrap().bytes.ends_with("row 499 🎲".as_bytes()));
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_left_out_and_named() {
+        let sent =
+            |size| Message::assemble(Reply::private().file("a", vec![0; size]), None, vec![]);
+        assert_eq!(sent(LARGEST_FILE).uploads.len(), 1);
+        let refused = sent(LARGEST_FILE + 1);
+        assert!(refused.uploads.is_empty());
+        assert!(serde_json::to_string(&refused).unwrap().contains("10,485,761 bytes"));
+    }
+}

@@ -1,0 +1,33 @@
+//! The Discord front end: interactions in, messages out.
+
+mod caller;
+mod commands;
+mod download;
+mod events;
+mod exchange;
+mod health;
+mod logging;
+mod markdown;
+mod message;
+mod respond;
+mod rest;
+mod serve;
+mod shards;
+mod startup;
+
+use std::sync::Arc;
+
+pub use serve::serve;
+
+use crate::app::App;
+
+/// What every interaction can reach.
+struct Bot {
+    app: Arc<App>,
+    rest: rest::Rest,
+}
+
+/// A command answers its own errors, so poise is never handed one.
+type Never = std::convert::Infallible;
+type Context<'a> = poise::ApplicationContext<'a, Bot, Never>;
+type Answered = Result<(), Never>;

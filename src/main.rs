@@ -1,0 +1,5 @@
+//! The `oddtome` program.
+
+fn main() -> std::process::ExitCode {
+    oddtome::internal::main()
+}
