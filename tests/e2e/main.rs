@@ -1,0 +1,9 @@
+//! The real binary with a real SQLite file: in a terminal, and against a stand-in Discord.
+//!
+//! These are one test program, since each program takes seconds to link.
+
+#[path = "../standin/mod.rs"]
+mod standin;
+mod terminal;
+
+mod general;

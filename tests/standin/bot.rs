@@ -1,0 +1,68 @@
+//! The real binary as a child process.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::ExitStatus;
+
+use tempfile::NamedTempFile;
+use tokio::process::{Child, Command};
+
+use super::server::{Discord, PATIENCE, TOKEN};
+
+pub struct Bot {
+    process: Child,
+    log: NamedTempFile,
+}
+
+impl Bot {
+    /// Starts `oddtome serve` in `folder`, with its database there and nothing else in its
+    /// environment, so that no real token or address can reach it.
+    pub fn spawn(discord: &Discord, folder: &Path, settings: &[(&str, &str)]) -> Self {
+        let log = NamedTempFile::new().expect("a log file can be made");
+        let process = Command::new(env!("CARGO_BIN_EXE_oddtome"))
+            .arg("serve")
+            .current_dir(folder)
+            .env_clear()
+            .env("DISCORD_TOKEN", TOKEN)
+            .env("DISCORD_API_URL", format!("http://{}", discord.address))
+            // Were anything sent to a real host, it would come here and count as a violation.
+            .env("HTTPS_PROXY", format!("http://{}", discord.address))
+            .envs(settings.iter().copied())
+            .stderr(File::options().append(true).open(&log).expect("the log can be opened"))
+            .kill_on_drop(true)
+            .spawn()
+            .expect("the binary starts");
+        Self { process, log }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id().expect("the bot is running")
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log).expect("the log can be read")
+    }
+
+    /// Waits until the log holds `words`.
+    pub async fn wait_for_log(&mut self, words: &str) {
+        let deadline = tokio::time::Instant::now() + PATIENCE;
+        while !self.log().contains(words) {
+            let is_running = matches!(self.process.try_wait(), Ok(None));
+            let may_yet = is_running && tokio::time::Instant::now() < deadline;
+            assert!(may_yet || self.log().contains(words), "no {words:?} in:\n{}", self.log());
+            tokio::time::sleep(std::time::Duration::from_millis(5)).await;
+        }
+    }
+
+    /// Sends a signal, such as `TERM` or `KILL`.
+    pub async fn signal(&self, name: &str) {
+        let script = format!("kill -s {name} {}", self.id());
+        let status = Command::new("sh").args(["-c", &script]).status().await;
+        assert!(status.is_ok_and(|status| status.success()));
+    }
+
+    pub async fn exit(&mut self) -> ExitStatus {
+        let exit = tokio::time::timeout(PATIENCE, self.process.wait()).await;
+        exit.expect("the bot exits").expect("the bot can be waited for")
+    }
+}

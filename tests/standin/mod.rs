@@ -1,0 +1,18 @@
+//! A stand-in Discord on loopback, and the real binary run against it.
+//!
+//! Its limits come from Discord's documentation, not from watching the service.
+
+mod answer;
+mod bot;
+mod gateway;
+mod limits;
+mod payload;
+mod rest;
+mod server;
+mod world;
+
+pub use answer::Answer;
+pub use bot::Bot;
+pub use payload::{ANA, BORIN, GM, Person};
+pub use server::{Discord, Fault};
+pub use world::World;

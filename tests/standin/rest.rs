@@ -1,0 +1,173 @@
+//! The REST routes that the bot uses, refusing what Discord would refuse.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request, State as Shared};
+use axum::http::StatusCode;
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::answer::{Answer, EPHEMERAL};
+use super::limits::{Problems, items};
+use super::payload::{APPLICATION, message};
+use super::server::{Discord, Fault, State, TOKEN};
+
+/// What the bot fills a placeholder with when the real answer must come as a follow-up.
+const PLACEHOLDER: &str = "The answer follows.";
+
+#[derive(Default)]
+struct Body {
+    json: Value,
+    files: Vec<(String, Vec<u8>)>,
+}
+
+pub async fn handle(Shared(discord): Shared<Discord>, request: Request) -> Response {
+    let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
+    let token = request.headers().get(AUTHORIZATION).cloned();
+    let body = read(request).await.unwrap_or_default();
+    let fault = {
+        let faults = &mut discord.state().faults;
+        faults.iter().position(|(part, _)| path.contains(part)).map(|at| faults.remove(at).1)
+    };
+    match fault {
+        Some(Fault::Refuse(status)) => return failure(status, 0),
+        Some(Fault::Delay(pause)) => tokio::time::sleep(pause).await,
+        _ => {}
+    }
+
+    let mut state = discord.state();
+    if let Some(index) = path.strip_prefix("/attachments/").and_then(|it| it.parse::<usize>().ok())
+    {
+        if token.is_some() {
+            state.violations.push("the token was sent with a download".into());
+        }
+        return state.attachments[index].clone().into_response();
+    }
+    if token.is_none_or(|token| token != format!("Bot {TOKEN}")) {
+        return failure(401, 0);
+    }
+    let mut problems = Problems::default();
+    let response = route(&discord.address, &mut state, &method, &path, body, &mut problems);
+    state.violations.extend(problems.0.iter().map(|problem| format!("{method} {path}: {problem}")));
+    match fault {
+        Some(Fault::LoseAnswer(status)) => failure(status, 0),
+        _ if !problems.0.is_empty() => failure(400, 50_035),
+        _ => response,
+    }
+}
+
+fn route(
+    address: &str,
+    state: &mut State,
+    method: &str,
+    path: &str,
+    body: Body,
+    problems: &mut Problems,
+) -> Response {
+    let parts: Vec<_> = path.trim_start_matches("/api/v10/").split('/').collect();
+    let json = match (method, parts.as_slice()) {
+        ("GET", ["gateway", ..]) => json!({
+            "url": format!("ws://{address}/gateway"), "shards": state.recommended_shards,
+            "session_start_limit": {
+                "total": 1_000, "remaining": state.connections_left, "reset_after": 86_400_000,
+                "max_concurrency": 1,
+            },
+        }),
+        ("GET", ["oauth2", "applications", "@me"]) => json!({
+            "id": APPLICATION.to_string(), "name": "oddtome", "description": "", "bot_public": true,
+            "bot_require_code_grant": false, "verify_key": "",
+        }),
+        ("PUT", ["applications", .., "commands"]) => {
+            items(&body.json).iter().for_each(|command| problems.command(command));
+            (state.commands, state.registered_at) = (body.json, path.to_owned());
+            json!([])
+        }
+        (_, ["interactions" | "webhooks", _, token, ..]) => {
+            // Forgotten once the test has its answer, so only a retry or a tidy-up comes here.
+            let Some(pending) = state.pending.get(*token) else { return failure(400, 40_060) };
+            let mut answer = pending.answer.borrow().clone();
+            let is_done = match (parts[0], answer.acknowledged_after) {
+                ("interactions", Some(_)) => return failure(400, 40_060),
+                ("interactions", None) => acknowledge(&mut answer, body, problems),
+                (_, None) => return failure(404, 10_015),
+                _ => method == "DELETE" || write_late(&mut answer, method, body, problems),
+            };
+            let elapsed = pending.sent.elapsed();
+            answer.acknowledged_after.get_or_insert(elapsed);
+            answer.finished_after = answer.finished_after.or(is_done.then_some(elapsed));
+            pending.answer.send_replace(answer);
+            message(0)
+        }
+        _ => {
+            problems.0.push("there is no such route".into());
+            Value::Null
+        }
+    };
+    Json(json).into_response()
+}
+
+/// Tells whether the interaction is now fully answered.
+fn acknowledge(
+    answer: &mut Answer,
+    Body { mut json, files }: Body,
+    problems: &mut Problems,
+) -> bool {
+    let (kind, data) = (json["type"].as_u64(), json["data"].take());
+    match kind {
+        Some(4 | 7) => problems.message(&data, &files),
+        Some(5) => answer.was_deferred = true,
+        Some(8) => problems.choices(&data["choices"]),
+        Some(9) => problems.form(&data),
+        _ => problems.0.push("there is no such callback".into()),
+    }
+    // A replacement is seen by whoever saw the message before it.
+    answer.is_replacement = kind == Some(7);
+    if !answer.is_replacement {
+        answer.is_private = is_private(&data);
+    }
+    (answer.body, answer.files) = (data, files);
+    !answer.was_deferred
+}
+
+/// An edit, or a follow-up. Tells whether it is the answer itself.
+fn write_late(answer: &mut Answer, method: &str, body: Body, problems: &mut Problems) -> bool {
+    problems.message(&body.json, &body.files);
+    if method == "POST" {
+        if answer.markdown().is_empty() {
+            problems.0.push("a follow-up took the place of a deferred answer".into());
+        }
+        answer.is_private = is_private(&body.json);
+    }
+    (answer.body, answer.files) = (body.json, body.files);
+    answer.markdown() != PLACEHOLDER
+}
+
+fn is_private(message: &Value) -> bool {
+    message["flags"].as_u64().unwrap_or(0) & EPHEMERAL != 0
+}
+
+fn failure(status: u16, code: u32) -> Response {
+    let status = StatusCode::from_u16(status).expect("a valid status");
+    let body = Json(json!({ "code": code, "message": status.canonical_reason() }));
+    if status == StatusCode::TOO_MANY_REQUESTS {
+        return (status, [(RETRY_AFTER, "0.3")], body).into_response();
+    }
+    (status, body).into_response()
+}
+
+async fn read(request: Request) -> Option<Body> {
+    let mut body = Body::default();
+    if !request.headers().get(CONTENT_TYPE)?.as_bytes().starts_with(b"multipart/") {
+        body.json = serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?).ok()?;
+        return Some(body);
+    }
+    let mut form = Multipart::from_request(request, &()).await.ok()?;
+    while let Some(field) = form.next_field().await.ok()? {
+        match field.file_name().map(str::to_owned) {
+            Some(name) => body.files.push((name, field.bytes().await.ok()?.into())),
+            None => body.json = serde_json::from_slice(&field.bytes().await.ok()?).ok()?,
+        }
+    }
+    Some(body)
+}

@@ -1,0 +1,112 @@
+//! The stand-in's state, and the server that holds it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+
+use super::answer::Answer;
+use super::{gateway, rest};
+
+pub const TOKEN: &str = "stand-in.bot.token";
+/// Long enough for a debug build on a busy machine. It only ever ends a test that has failed.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Discord {
+    pub address: String,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Every broken rule. A test ends with none.
+    pub violations: Vec<String>,
+    pub commands: Value,
+    /// The path that the commands were registered at.
+    pub registered_at: String,
+    /// What `GET /gateway/bot` recommends.
+    pub recommended_shards: u64,
+    pub connections_left: u64,
+    /// By shard.
+    pub sessions: HashMap<u64, gateway::Session>,
+    pub identifies: usize,
+    pub resumes: usize,
+    /// Each is dealt once, to the next request whose path holds its text.
+    pub faults: Vec<(&'static str, Fault)>,
+    pub pending: HashMap<String, Pending>,
+    pub attachments: Vec<Vec<u8>>,
+    last_id: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    /// The request is turned away with this status.
+    Refuse(u16),
+    /// The request takes effect, but is answered with this status.
+    LoseAnswer(u16),
+    /// The request is held up this long, and then handled.
+    Delay(Duration),
+}
+
+/// An interaction that the bot may still answer.
+pub struct Pending {
+    pub sent: Instant,
+    pub answer: watch::Sender<Answer>,
+}
+
+impl Discord {
+    pub async fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.expect("loopback is available");
+        let address = listener.local_addr().expect("the listener is bound").to_string();
+        let state = State { recommended_shards: 1, connections_left: 1_000, ..State::default() };
+        let discord = Self { address, state: Arc::new(Mutex::new(state)) };
+        let router = Router::new()
+            .route("/gateway", get(gateway::upgrade))
+            .fallback(rest::handle)
+            .layer(DefaultBodyLimit::disable())
+            .with_state(discord.clone());
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        tokio::spawn(axum::serve(listener, router).into_future());
+        discord
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn wait_until(&self, what: &str, holds: impl Fn(&State) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(&self.state()) {
+            assert!(Instant::now() < deadline, "gave up waiting until {what}");
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    }
+
+    pub fn fail_next(&self, path: &'static str, fault: Fault) {
+        self.state().faults.push((path, fault));
+    }
+
+    /// Hosts a file under `/attachments/`, and returns it as the value of an option.
+    pub fn attach(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
+        let (bytes, mut state) = (bytes.into(), self.state());
+        let url = format!("http://{}/attachments/{}", self.address, state.attachments.len());
+        let value = json!({ "id": "400", "filename": name, "size": bytes.len(), "url": url, "proxy_url": url });
+        state.attachments.push(bytes);
+        value
+    }
+}
+
+impl State {
+    pub fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+}

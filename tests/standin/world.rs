@@ -1,0 +1,154 @@
+//! A stand-in with a running bot, and what people can do in it.
+
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::sync::watch;
+
+use super::answer::{Answer, EPHEMERAL};
+use super::bot::Bot;
+use super::limits::components;
+use super::payload::{self, Person};
+use super::server::{Discord, PATIENCE, Pending};
+
+const COMMAND: u8 = 2;
+const BUTTON: u8 = 3;
+const AUTOCOMPLETE: u8 = 4;
+const FORM: u8 = 5;
+
+/// Fails its test, when dropped, if any of Discord's rules was broken.
+pub struct World {
+    pub discord: Discord,
+    pub bot: Bot,
+    /// The bot's working folder, which holds `oddtome.db`.
+    pub folder: TempDir,
+}
+
+impl World {
+    pub async fn start() -> Self {
+        Self::start_with(&[]).await
+    }
+
+    pub async fn start_with(settings: &[(&str, &str)]) -> Self {
+        let mut world = Self::spawn(Discord::start().await, Self::empty_folder(), settings);
+        world.bot.wait_for_log("\"connected\"").await;
+        world
+    }
+
+    /// Starts the bot, without waiting for it to connect.
+    pub fn spawn(discord: Discord, folder: TempDir, settings: &[(&str, &str)]) -> Self {
+        Self { bot: Bot::spawn(&discord, folder.path(), settings), discord, folder }
+    }
+
+    pub fn empty_folder() -> TempDir {
+        TempDir::new().expect("a folder can be made")
+    }
+
+    /// Stops the bot cleanly and starts it again on the same database.
+    pub async fn restart(&mut self) {
+        self.bot.signal("TERM").await;
+        assert!(self.bot.exit().await.success(), "{}", self.bot.log());
+        self.start_again().await;
+    }
+
+    pub async fn start_again(&mut self) {
+        self.bot = Bot::spawn(&self.discord, self.folder.path(), &[]);
+        self.bot.wait_for_log("\"connected\"").await;
+    }
+
+    /// Runs `/path`. A choice is given by name, a role by id, a file by [`Discord::attach`].
+    pub async fn slash(&self, person: Person, path: &str, options: Value) -> Answer {
+        self.finish(self.send_slash(person, path, options)).await
+    }
+
+    /// Sends `/path` without waiting, for [`Self::finish`] or a look at how far it has come.
+    pub fn send_slash(
+        &self,
+        person: Person,
+        path: &str,
+        options: Value,
+    ) -> watch::Receiver<Answer> {
+        let data = payload::command(&self.discord.state().commands, person, path, &options, None);
+        self.send(person, COMMAND, data, None)
+    }
+
+    /// Types in the option `focused`, whose text so far is among `options`.
+    pub async fn autocomplete(
+        &self,
+        person: Person,
+        path: &str,
+        focused: &str,
+        options: Value,
+    ) -> Answer {
+        let data =
+            payload::command(&self.discord.state().commands, person, path, &options, Some(focused));
+        self.finish(self.send(person, AUTOCOMPLETE, data, None)).await
+    }
+
+    pub async fn press(&self, person: Person, on: &Answer, label: &str) -> Answer {
+        let button = components(&on.body).find(|button| button["label"] == label);
+        let button = button.unwrap_or_else(|| panic!("no {label:?} among {:?}", on.buttons()));
+        let data = json!({ "custom_id": button["custom_id"], "component_type": 2 });
+        self.finish(self.send(person, BUTTON, data, Some(on))).await
+    }
+
+    pub async fn submit(&self, person: Person, form: &Answer, text: &str) -> Answer {
+        assert!(form.form_text().is_some(), "not a form:\n{}", form.text());
+        assert!(text.chars().count() <= 4_000, "a form's field holds 4,000 characters");
+        let filled = |field: &Value| {
+            let field = json!({ "type": 4, "custom_id": field["custom_id"], "value": text });
+            json!({ "type": 1, "components": [field] })
+        };
+        let rows: Vec<_> = components(&form.body).map(filled).collect();
+        let data = json!({ "custom_id": form.body["custom_id"], "components": rows });
+        self.finish(self.send(person, FORM, data, None)).await
+    }
+
+    /// Waits for the whole answer.
+    pub async fn finish(&self, mut sent: watch::Receiver<Answer>) -> Answer {
+        let finished = sent.wait_for(|answer| answer.finished_after.is_some());
+        let Ok(Ok(answer)) = tokio::time::timeout(PATIENCE, finished)
+            .await
+            .map(|it| it.as_deref().cloned().map_err(drop))
+        else {
+            panic!("no answer came; the log is:\n{}", self.bot.log());
+        };
+        drop(sent);
+        self.discord.state().pending.retain(|_, pending| !pending.answer.is_closed());
+        answer
+    }
+
+    fn send(
+        &self,
+        person: Person,
+        kind: u8,
+        data: Value,
+        source: Option<&Answer>,
+    ) -> watch::Receiver<Answer> {
+        let mut state = self.discord.state();
+        let mut event = payload::interaction(state.next_id(), person, kind, data);
+        let is_private = source.is_some_and(|source| source.is_private);
+        if source.is_some() {
+            event["message"] = payload::message(if is_private { EPHEMERAL } else { 0 });
+        }
+        let (answer, receiver) = watch::channel(Answer { is_private, ..Answer::default() });
+        let token = event["token"].as_str().unwrap_or_default().to_owned();
+        state.pending.insert(token, Pending { sent: Instant::now(), answer });
+
+        let place = person.server.unwrap_or(0) >> 22;
+        let mut sessions = state.sessions.iter_mut();
+        let found = sessions.find(|(shard, session)| place % session.total_shards == **shard);
+        found.expect("a shard serves that place").1.dispatch("INTERACTION_CREATE", event);
+        receiver
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let violations = std::mem::take(&mut self.discord.state().violations);
+            assert!(violations.is_empty(), "Discord's rules were broken: {violations:#?}");
+        }
+    }
+}
