@@ -191,7 +191,7 @@ fn polyline(points: impl IntoIterator<Item = BackendCoord>) -> PathBuilder {
 
 #[cfg(test)]
 mod tests {
-    use plotters::style::{Color, WHITE};
+    use plotters::style::{ShapeStyle, WHITE};
 
     use super::*;
 
@@ -199,7 +199,8 @@ mod tests {
     fn a_thick_spike_is_no_higher_than_its_point_and_half_the_pen() {
         let mut pixmap = Pixmap::new(100, 100).unwrap();
         let spike = [(49, 90), (50, 30), (51, 90)].map(|(x, y)| (x * 8, y * 8));
-        SkiaBackend(&mut pixmap).draw_path(spike, &WHITE.stroke_width(4 * 8)).unwrap();
+        let pen = ShapeStyle { stroke_width: 4 * 8, ..WHITE.into() };
+        SkiaBackend(&mut pixmap).draw_path(spike, &pen).unwrap();
         let first_inked = pixmap.pixels().iter().position(|pixel| pixel.alpha() > 0).unwrap();
         assert_eq!(first_inked / 100, 28);
     }
