@@ -1,7 +1,6 @@
 //! A reply as a message that keeps Discord's limits and pings no one.
 
 use serde::Serialize;
-use serde_json::json;
 use serenity::all::{
     ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton, CreateEmbed,
     CreateEmbedFooter, MessageFlags,
@@ -30,12 +29,22 @@ const ACCENT: u32 = 0x56_b4_e9;
 pub struct Message {
     embeds: [CreateEmbed; 1],
     components: Vec<CreateActionRow>,
-    attachments: Vec<serde_json::Value>,
+    attachments: Vec<Attachment>,
     allowed_mentions: CreateAllowedMentions,
     #[serde(skip_serializing_if = "MessageFlags::is_empty")]
     flags: MessageFlags,
     #[serde(skip)]
     pub uploads: Vec<Upload>,
+}
+
+/// Ties the upload with this index to the message.
+#[derive(Serialize)]
+struct Attachment {
+    id: usize,
+    filename: String,
+    /// The alt text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
 }
 
 impl Message {
@@ -104,9 +113,9 @@ impl Message {
             files.push((File { name: CHART_FILE.into(), bytes }, Some(alt_text)));
         }
         let (mut attachments, mut uploads) = (Vec::new(), Vec::new());
-        for (id, (file, alt_text)) in files.into_iter().enumerate() {
+        for (id, (file, description)) in files.into_iter().enumerate() {
             let name = safe_file_name(&file.name);
-            attachments.push(json!({ "id": id, "filename": name, "description": alt_text }));
+            attachments.push(Attachment { id, filename: name.clone(), description });
             uploads.push(Upload { name, bytes: file.bytes.into() });
         }
 

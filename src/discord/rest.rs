@@ -66,12 +66,12 @@ impl Rest {
     }
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, RestError> {
-        let response = retried(|| self.request(Method::GET, path)).await?;
+        let response = retried(|| Ok(self.request(Method::GET, path))).await?;
         Ok(serde_json::from_slice(&response.bytes().await?)?)
     }
 
     pub async fn delete(&self, path: &str) -> Result<(), RestError> {
-        retried(|| self.request(Method::DELETE, path)).await.map(drop)
+        retried(|| Ok(self.request(Method::DELETE, path))).await.map(drop)
     }
 
     pub async fn send(
@@ -85,14 +85,16 @@ impl Rest {
         let build = || {
             let request = self.request(method.clone(), path);
             if uploads.is_empty() {
-                return request.header(CONTENT_TYPE, "application/json").body(json.clone());
+                return Ok(request.header(CONTENT_TYPE, "application/json").body(json.clone()));
             }
             let mut form = Form::new().percent_encode_noop().text("payload_json", json.clone());
             for (index, Upload { name, bytes }) in uploads.iter().enumerate() {
-                let part = Part::stream_with_length(bytes.clone(), bytes.len() as u64);
-                form = form.part(format!("files[{index}]"), part.file_name(name.clone()));
+                let part = Part::stream_with_length(bytes.clone(), bytes.len() as u64)
+                    .file_name(name.clone())
+                    .mime_str(mime_guess::from_path(name).first_or_octet_stream().as_ref())?;
+                form = form.part(format!("files[{index}]"), part);
             }
-            request.multipart(form)
+            Ok(request.multipart(form))
         };
         // Reading the answer to its end frees the connection for the next request.
         let _ = retried(build).await?.bytes().await;
@@ -105,11 +107,13 @@ impl Rest {
     }
 }
 
-async fn retried(build: impl Fn() -> RequestBuilder) -> Result<Response, RestError> {
+async fn retried(
+    build: impl Fn() -> reqwest::Result<RequestBuilder>,
+) -> Result<Response, RestError> {
     let mut attempt = 1;
     loop {
         let backoff = FIRST_PAUSE * 2_u32.pow(attempt - 1);
-        let (error, pause) = match build().send().await {
+        let (error, pause) = match build()?.send().await {
             Ok(response) if response.status().is_success() => return Ok(response),
             Ok(response) => {
                 let status = response.status();

@@ -6,11 +6,13 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use reqwest::{Method, StatusCode, Url};
-use serenity::all::{BotGateway, CurrentApplicationInfo, GatewayError, InstallationContext};
+use serenity::all::{
+    BotGateway, CurrentApplicationInfo, GatewayError, InstallationContext, InteractionContext,
+};
 
-use super::commands;
 use super::rest::{Rest, RestError};
 use super::shards::Shards;
+use super::{Bot, Never, commands};
 use crate::app::App;
 use crate::config::{Config, ConfigError};
 use crate::store::{Location, StoreError, Timestamp};
@@ -124,13 +126,32 @@ pub async fn register(
     );
     tracing::info!(link, "invite the bot to a server with this link");
 
-    // Commands may only be offered in the ways that the application can be installed.
-    let installs = &application.integration_types_config;
-    let is_personal = installs.is_empty() || installs.contains_key(&InstallationContext::User);
-    let schema = commands::schema(is_personal);
+    let mut commands = commands::all();
+    // A command that is registered in one server has no say in where it is offered.
+    if dev_guild.is_none() {
+        commands.iter_mut().for_each(|command| offer_everywhere(command, application));
+    }
+    let schema = poise::builtins::create_application_commands(&commands);
     let scope = dev_guild.map_or(String::new(), |guild| format!("/guilds/{guild}"));
     let path = format!("/applications/{id}{scope}/commands");
     rest.send(Method::PUT, &path, &schema, &[]).await.map_err(ServeError::Registration)
+}
+
+/// Offers a command in servers and DMs, and wherever people bring the app if it may be installed
+/// on their accounts.
+fn offer_everywhere(
+    command: &mut poise::Command<Bot, Never>,
+    application: &CurrentApplicationInfo,
+) {
+    let mut installs = vec![InstallationContext::Guild];
+    let mut places = vec![InteractionContext::Guild, InteractionContext::BotDm];
+    let allowed = &application.integration_types_config;
+    if allowed.is_empty() || allowed.contains_key(&InstallationContext::User) {
+        installs.push(InstallationContext::User);
+        places.push(InteractionContext::PrivateChannel);
+    }
+    command.install_context = Some(installs);
+    command.interaction_context = Some(places);
 }
 
 /// The gateway's address and this process's shards, once the day's connections allow them.
