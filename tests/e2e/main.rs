@@ -2,8 +2,10 @@
 //!
 //! These are one test program, since each program takes seconds to link.
 
+mod database;
 #[path = "../standin/mod.rs"]
 mod standin;
 mod terminal;
 
 mod general;
+mod startup;

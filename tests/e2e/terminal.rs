@@ -34,6 +34,16 @@ impl Terminal {
         String::from_utf8_lossy(&self.command(line).assert().success().get_output().stdout).into()
     }
 
+    /// [`Self::run`] for a whole shell line, with its pipes and redirections.
+    #[track_caller]
+    pub fn run_in_shell(&self, line: &str) -> String {
+        let script = format!("oddtome() {{ \"$ODDTOME\" \"$@\"; }}\n{line}");
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-ec", &script]).current_dir(&self.0).env_clear();
+        let assert = shell.env("ODDTOME", env!("CARGO_BIN_EXE_oddtome")).assert().success();
+        String::from_utf8_lossy(&assert.get_output().stdout).into()
+    }
+
     #[track_caller]
     pub fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("--json {line}"))).expect("the output is JSON")

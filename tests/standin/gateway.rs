@@ -87,6 +87,7 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
     let data = &frame["d"];
     let number = |value: &Value| value.as_u64().unwrap_or_default();
     match number(&frame["op"]) {
+        _ if state.is_gateway_silent => state.ignored_frames += 1,
         HEARTBEAT => send(connection, json!({ "op": 11 })),
         IDENTIFY | RESUME if data["token"] != format!("Bot {TOKEN}") => {
             close(connection, Some(4_004))

@@ -39,6 +39,9 @@ pub struct State {
     pub sessions: HashMap<u64, gateway::Session>,
     pub identifies: usize,
     pub resumes: usize,
+    /// While set, the gateway says hello and then only counts what it is sent.
+    pub is_gateway_silent: bool,
+    pub ignored_frames: usize,
     /// Each is dealt once, to the next request whose path holds its text.
     pub faults: Vec<(&'static str, Fault)>,
     pub pending: HashMap<String, Pending>,
