@@ -5,6 +5,7 @@
 mod app;
 mod chart;
 mod config;
+mod dice;
 mod discord;
 #[doc(hidden)]
 pub mod internal;
@@ -18,5 +19,6 @@ mod terminal;
 mod testing;
 mod words;
 
+pub use dice::{DiceError, Expression, Odds};
 pub use machine::{Machine, MachineError, Probability, ProbabilityError};
 pub use random::{Generator, Seed};

@@ -1,0 +1,179 @@
+//! A place in the text of a roll. It reads past letter case and typographic look-alikes, so that
+//! spans still point into what was typed.
+
+use super::condition::Comparison;
+use super::error::{DiceError, Span};
+
+/// Copy a cursor to look ahead, and assign the copy back to accept what it read.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor<'a> {
+    text: &'a str,
+    position: usize,
+}
+
+/// The character that the notation takes this one for.
+#[inline]
+fn plain(typed: char) -> char {
+    match typed {
+        '!'..='~' => typed.to_ascii_lowercase(),
+        '−' | '–' | '—' | '‐' | '‑' | '‒' => '-',
+        '×' => '*',
+        '÷' => '/',
+        // The full-width forms that East Asian keyboards type.
+        '！'..='～' => char::from((u32::from(typed) - 0xFEE0) as u8).to_ascii_lowercase(),
+        '\u{200B}' | '\u{2060}' | '\u{FEFF}' => ' ',
+        _ if typed.is_whitespace() => ' ',
+        _ => typed,
+    }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, position: 0 }
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.position..]
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.position == self.text.len()
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<char> {
+        self.rest().chars().next().map(plain)
+    }
+
+    pub fn sees(&self, test: impl FnOnce(char) -> bool) -> bool {
+        self.peek().is_some_and(test)
+    }
+
+    pub fn sees_digit(&self) -> bool {
+        self.sees(|next| next.is_ascii_digit())
+    }
+
+    pub fn follows_space(&self) -> bool {
+        self.text[..self.position].chars().next_back().map(plain) == Some(' ')
+    }
+
+    pub fn advance(&mut self) {
+        self.position += self.rest().chars().next().map_or(0, char::len_utf8);
+    }
+
+    pub fn skip_while(&mut self, test: impl Fn(char) -> bool) {
+        while self.sees(&test) {
+            self.advance();
+        }
+    }
+
+    pub fn skip_spaces(&mut self) {
+        self.skip_while(|next| next == ' ');
+    }
+
+    /// A copy that is past any spaces.
+    pub fn after_spaces(mut self) -> Self {
+        self.skip_spaces();
+        self
+    }
+
+    /// A copy that is past `spelling`, if that comes next.
+    #[inline]
+    pub fn after(mut self, spelling: &str) -> Option<Self> {
+        for expected in spelling.chars() {
+            if self.peek() != Some(expected) {
+                return None;
+            }
+            self.advance();
+        }
+        Some(self)
+    }
+
+    pub fn eat(&mut self, spelling: &str) -> bool {
+        self.after(spelling).map(|after| *self = after).is_some()
+    }
+
+    /// [`Self::eat`], unless the spelling only starts a longer word.
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let whole = self.after(word).filter(|after| !after.sees(char::is_alphabetic));
+        whole.map(|after| *self = after).is_some()
+    }
+
+    /// Reads the first of these spellings that comes next.
+    pub fn eat_one_of<T: Copy>(&mut self, spellings: &[(&str, T)]) -> Option<T> {
+        let next = self.peek()?;
+        let mut candidates = spellings.iter().filter(|(spelling, _)| spelling.starts_with(next));
+        candidates.find(|(spelling, _)| self.eat(spelling)).map(|&(_, meaning)| meaning)
+    }
+
+    pub fn comparison(&mut self) -> Option<Comparison> {
+        use Comparison::{AtLeast, AtMost, Equal, Less, More};
+        self.eat_one_of(&[
+            (">=", AtLeast),
+            ("<=", AtMost),
+            ("==", Equal),
+            ("≥", AtLeast),
+            ("≤", AtMost),
+            (">", More),
+            ("<", Less),
+            ("=", Equal),
+        ])
+    }
+
+    /// Reads digits, if any come next.
+    pub fn number(&mut self) -> Result<Option<i64>, DiceError> {
+        let start = self.position;
+        let mut number = Some(0_i64);
+        while let Some(digit) = self.peek().and_then(|next| next.to_digit(10)) {
+            number = number.and_then(|number| number.checked_mul(10)?.checked_add(digit.into()));
+            self.advance();
+        }
+        if self.position == start {
+            return Ok(None);
+        }
+        number.map(Some).ok_or_else(|| DiceError::overflow().at(start..self.position))
+    }
+
+    /// [`Self::number`], which may have a minus sign.
+    pub fn signed_number(&mut self) -> Result<Option<i64>, DiceError> {
+        let Some(digits) = self.after("-").filter(Self::sees_digit) else { return self.number() };
+        *self = digits;
+        Ok(self.number()?.map(|number| -number))
+    }
+
+    /// Whether dice come next: `d6`, `2d6`, `d%`, `4dF`.
+    pub fn sees_dice(mut self) -> bool {
+        let has_count = self.sees_digit();
+        self.skip_while(|next| next.is_ascii_digit());
+        self.eat("d")
+            && (self.sees_digit()
+                || self.eat("%")
+                || self.eat_word("f")
+                || has_count && self.eat("f"))
+    }
+
+    /// From here to the next space.
+    pub fn word_span(mut self) -> Span {
+        let start = self.position;
+        self.skip_while(|next| next != ' ');
+        start..self.position
+    }
+
+    /// The whole text with one part replaced, to suggest as a fix.
+    pub fn replacing(&self, span: Span, replacement: &str) -> String {
+        format!("{}{replacement}{}", &self.text[..span.start], &self.text[span.end..])
+    }
+
+    /// The whole text with something put in here.
+    pub fn inserting(&self, insertion: &str) -> String {
+        self.replacing(self.position..self.position, insertion)
+    }
+}

@@ -1,0 +1,154 @@
+//! One roll with a number for its total: the library's way in to the dice.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::bounds::ends;
+use super::cursor::Cursor;
+use super::error::DiceError;
+use super::limits::{DiceBudget, check_length};
+use super::odds::{Effort, Odds};
+use super::parse::notation;
+use super::roller::Tray;
+use super::tree::Node;
+use super::ways::ways;
+use crate::random::Generator;
+
+/// Dice notation with a whole number for its total, such as `4d6kh3` or `d20+5 adv`.
+///
+/// Parsing is strict: all of the text must be notation, so there is no comment, check, repeat or
+/// game. It also refuses whatever could go on for ever, divide by zero or overflow.
+///
+/// ```
+/// use oddtome::{Expression, Seed};
+///
+/// let strength: Expression = "4d6kh3".parse()?;
+/// assert_eq!((strength.least(), strength.greatest()), (Some(3), Some(18)));
+/// assert!((3..=18).contains(&strength.roll(&mut Seed::fresh().generator())?));
+/// # Ok::<(), oddtome::DiceError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expression {
+    text: String,
+    tree: Node,
+}
+
+impl Expression {
+    /// Rolls for a total. It fails only if that takes more than 10,000 dice.
+    pub fn roll(&self, generator: &mut Generator) -> Result<i64, DiceError> {
+        self.roll_within(generator, &mut DiceBudget::new())
+    }
+
+    /// The chance of each total. It is estimated from sample rolls, drawn from `generator`, only
+    /// where extra dice meet keep or drop, or exact odds would take more than about a second.
+    ///
+    /// `None` if a roll throws so many dice that even sampling it is too slow.
+    pub fn odds(&self, generator: &mut Generator) -> Option<Odds> {
+        Odds::of(&self.tree, &mut Effort::thorough(), generator)
+    }
+
+    /// The exact odds, if they can be had within `effort`.
+    pub(crate) fn exact_odds(&self, effort: &mut Effort) -> Option<Odds> {
+        Odds::exact(&self.tree, effort)
+    }
+
+    /// A number that no total is below, or `None` if explosions leave that end open.
+    pub fn least(&self) -> Option<i64> {
+        ends(&self.tree).0
+    }
+
+    /// A number that no total is above, or `None` if explosions leave that end open.
+    pub fn greatest(&self) -> Option<i64> {
+        ends(&self.tree).1
+    }
+
+    /// Rolls for a total, as one of several rolls that share a budget.
+    pub(crate) fn roll_within(
+        &self,
+        generator: &mut Generator,
+        budget: &mut DiceBudget,
+    ) -> Result<i64, DiceError> {
+        Tray::default().roll(&self.tree, generator, budget)
+    }
+
+    /// Whether there are dice in it, and not only numbers.
+    pub(crate) fn has_dice(&self) -> bool {
+        self.tree.has_dice()
+    }
+
+    /// Each possible total in rising order, with the ways in which it comes up. Their sum fits in
+    /// a `u128`. `None` if the dice thrown have no bound or the count is too large or too slow.
+    pub(crate) fn ways(&self) -> Option<Vec<(i64, u128)>> {
+        ways(&self.tree, 2_000_000)
+    }
+}
+
+impl FromStr for Expression {
+    type Err = DiceError;
+
+    fn from_str(text: &str) -> Result<Self, DiceError> {
+        check_length(text)?;
+        let text = text.trim();
+        let tree = strict(text).map_err(|error| error.within(text, |fix| strict(fix).is_ok()))?;
+        Ok(Self { text: text.to_owned(), tree })
+    }
+}
+
+fn strict(text: &str) -> Result<Node, DiceError> {
+    let notation = notation(&mut Cursor::new(text))?;
+    let (sum, rest) = text.split_at(notation.sum_end);
+    if !Cursor::new(rest).after_spaces().is_at_end() {
+        let error =
+            DiceError::new("Only dice and arithmetic can go here, with no check or comment.");
+        return Err(error.at(text.len() - rest.trim_start().len()..text.len()).fix(sum.to_owned()));
+    }
+    Ok(notation.tree)
+}
+
+/// The text that it was parsed from.
+impl fmt::Display for Expression {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Expression {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn nothing_but_notation_is_an_expression() {
+        for text in ["gems", "2 swords", "d20 loot", "d20 # x", "d20 > 3", "2 d6", "1d4 x gems", ""]
+        {
+            assert!(text.parse::<Expression>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn ends_are_open_only_where_explosions_reach() {
+        let ends = |text| (parsed(text).least(), parsed(text).greatest());
+        assert_eq!(ends("2d6*10"), (Some(20), Some(120)));
+        assert_eq!(ends("d66"), (Some(11), Some(66)));
+        assert_eq!(ends("3d6e"), (Some(3), Some(36)));
+        assert_eq!(ends("1d6!p"), (Some(1), None));
+        assert_eq!(ends("10-d6!!"), (None, Some(9)));
+        assert_eq!(ends("min(d6!, 10)"), (Some(1), Some(10)));
+    }
+
+    #[test]
+    fn ways_are_whole_counts() {
+        let counts = |text| parsed(text).ways().unwrap().iter().map(|it| it.1).collect::<Vec<_>>();
+        assert_eq!(counts("2d6"), [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1]);
+        assert_eq!(counts("2d6kh1"), [1, 3, 5, 7, 9, 11]);
+        assert_eq!(counts("d4r1"), [1, 5, 5, 5]);
+        assert_eq!(counts("d66"), [1; 36]);
+        assert_eq!(counts("d10000+3"), [1; 10_000]);
+        for text in ["d6!", "d6rr1", "50d6", "100d1000"] {
+            assert_eq!(parsed(text).ways(), None, "{text}");
+        }
+    }
+}

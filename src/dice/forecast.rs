@@ -1,0 +1,63 @@
+//! The odds of one roll of a script, and of passing its check or reaching its game's outcomes.
+
+use super::bounds::ends;
+use super::error::DiceError;
+use super::odds::{Effort, Odds, sample};
+use super::script::{Judge, Roll};
+use crate::random::Generator;
+
+#[derive(Clone, Debug)]
+pub struct Forecast {
+    pub totals: Odds,
+    /// The chance to pass, if the roll is a check.
+    pub pass: Option<f64>,
+    /// From the worst to the best, if the roll is a game's.
+    pub outcomes: Vec<(&'static str, f64)>,
+}
+
+impl Roll {
+    /// Exact if `effort` allows, and otherwise estimated. `None` if it allows neither.
+    pub fn forecast(&self, effort: &mut Effort, generator: &mut Generator) -> Option<Forecast> {
+        let totals = Odds::of(&self.tree, effort, generator)?;
+        let chances = match &self.judge {
+            Judge::Game(game) => game.chances(&totals),
+            _ => Vec::new(),
+        };
+        Some(self.judged(totals, chances))
+    }
+
+    /// The frequencies in `rolls` real rolls.
+    pub fn sample(&self, rolls: u64, generator: &mut Generator) -> Result<Forecast, DiceError> {
+        let mut counts = vec![0_u64; self.outcomes().len()];
+        let totals = sample(&self.tree, rolls, generator, |total, tray| {
+            if let Judge::Game(game) = &self.judge {
+                counts[game.judge(total, tray)] += 1;
+            }
+        })?;
+        Ok(self.judged(totals, counts.iter().map(|&count| count as f64 / rolls as f64).collect()))
+    }
+
+    /// The least and greatest totals, with `None` for an end that explosions leave open.
+    pub fn range(&self, odds: &Odds) -> (Option<i64>, Option<i64>) {
+        // The bounds can be loose, and the odds lack the totals that are too rare to matter. An
+        // end of the odds that is far from rare has lost nothing.
+        let tighter = |bound: Option<i64>, end: Option<(i64, f64)>| match end {
+            Some((total, chance)) if odds.is_exact() && chance > 1e-10 => Some(total),
+            _ => bound,
+        };
+        let (least, greatest) = ends(&self.tree);
+        (tighter(least, odds.iter().next()), tighter(greatest, odds.iter().next_back()))
+    }
+
+    fn outcomes(&self) -> &'static [&'static str] {
+        if let Judge::Game(game) = &self.judge { game.outcomes() } else { &[] }
+    }
+
+    fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
+        let pass = match self.judge {
+            Judge::Check(condition) => Some(totals.chance_of(condition)),
+            _ => None,
+        };
+        Forecast { totals, pass, outcomes: self.outcomes().iter().copied().zip(chances).collect() }
+    }
+}

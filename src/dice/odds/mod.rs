@@ -1,0 +1,128 @@
+//! The odds of a roll: exact where the work allows, and sampled where it does not.
+
+mod convolve;
+mod exact;
+mod hands;
+mod keep;
+mod mass;
+mod pool;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod work;
+
+pub use sample::sample;
+pub use work::Effort;
+
+use self::mass::Mass;
+use super::condition::Condition;
+use super::tree::Node;
+use crate::random::Generator;
+
+/// The chance of each total of a roll.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Odds {
+    mass: Mass,
+    mean: f64,
+    samples: Option<u64>,
+}
+
+impl Odds {
+    /// Whether the chances were worked out, to within 10⁻⁹, and not estimated from sample rolls.
+    pub fn is_exact(&self) -> bool {
+        self.samples.is_none()
+    }
+
+    /// Each total in rising order, with its chance. Totals too rare to matter may be left out.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> + Clone {
+        self.mass.entries().iter().copied()
+    }
+
+    /// The average total.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// The chance of this total or more.
+    pub fn at_least(&self, total: i64) -> f64 {
+        self.chance_that(|other| other >= total)
+    }
+
+    /// The chance of this total or less.
+    pub fn at_most(&self, total: i64) -> f64 {
+        self.chance_that(|other| other <= total)
+    }
+
+    /// The exact odds, unless they need sampling or more work than `effort` has left.
+    pub(crate) fn exact(tree: &Node, effort: &mut Effort) -> Option<Self> {
+        /// What is cut from each end of a distribution that has no end.
+        const ENDLESS_TAIL: f64 = 1e-13;
+
+        let mut work = effort.work_on(tree);
+        let mut mass = exact::node(tree, &mut work)?;
+        let mean = mass.mean();
+        if work.is_endless() {
+            let (least, greatest) = super::bounds::ends(tree);
+            let tail = |end: Option<i64>| if end.is_none() { ENDLESS_TAIL } else { 0.0 };
+            mass.trim(tail(least), tail(greatest));
+        }
+        Some(Self { mass, mean, samples: None })
+    }
+
+    /// The exact odds or else an estimate. `None` if `effort` does not stretch even to that.
+    pub(crate) fn of(tree: &Node, effort: &mut Effort, generator: &mut Generator) -> Option<Self> {
+        Self::exact(tree, effort).or_else(|| sample::estimate(tree, effort, generator))
+    }
+
+    /// How many rolls the chances were counted from, if they were.
+    pub(crate) fn samples(&self) -> Option<u64> {
+        self.samples
+    }
+
+    pub(crate) fn entries(&self) -> &[(i64, f64)] {
+        self.mass.entries()
+    }
+
+    pub(crate) fn chance_of(&self, condition: Condition) -> f64 {
+        self.chance_that(|total| condition.holds(total))
+    }
+
+    /// Exactly 1 if every total passes the test, whatever rounding has done to their sum.
+    pub(crate) fn chance_that(&self, test: impl Fn(i64) -> bool) -> f64 {
+        let (mut passing, mut failing) = (0.0, 0.0);
+        for (total, chance) in self.iter() {
+            *if test(total) { &mut passing } else { &mut failing } += chance;
+        }
+        passing / (passing + failing)
+    }
+
+    pub(crate) fn standard_deviation(&self) -> f64 {
+        let square = |(total, chance): (i64, f64)| (total as f64 - self.mean).powi(2) * chance;
+        self.iter().map(square).sum::<f64>().sqrt()
+    }
+
+    /// The narrowest run of totals that leaves no more than `tail` out at either end.
+    pub(crate) fn middle(&self, tail: f64) -> (i64, i64) {
+        // The margin keeps a tail of just this size from being decided by rounding.
+        let kept = self.mass.without_tails(tail * (1.0 + 1e-9), tail * (1.0 + 1e-9));
+        (self.entries()[kept.start].0, self.entries()[kept.end - 1].0)
+    }
+
+    /// The chances that a roll of these dice is above, equal to and below a roll of the others.
+    pub(crate) fn against(&self, other: &Self) -> [f64; 3] {
+        let beats = |high: &Self, low: &Self| {
+            let (mut low, mut below) = (low.iter().peekable(), 0.0);
+            let (mut wins, mut ties) = (0.0, 0.0);
+            for (total, chance) in high.iter() {
+                while let Some((_, chance)) = low.next_if(|&(other, _)| other < total) {
+                    below += chance;
+                }
+                wins += chance * below;
+                ties += chance * low.peek().filter(|it| it.0 == total).map_or(0.0, |it| it.1);
+            }
+            (wins, ties)
+        };
+        let ((wins, ties), (losses, _)) = (beats(self, other), beats(other, self));
+        [wins, ties, losses].map(|chance| chance / (wins + ties + losses))
+    }
+}

@@ -1,0 +1,97 @@
+//! Odds counted from real rolls.
+
+use std::collections::BTreeMap;
+
+use super::Odds;
+use super::mass::Mass;
+use super::work::Effort;
+use crate::dice::bounds::fewest_dice;
+use crate::dice::error::DiceError;
+use crate::dice::limits::{DiceBudget, MAX_DICE_SAMPLED};
+use crate::dice::pool::Count;
+use crate::dice::roller::Tray;
+use crate::dice::tree::Node;
+use crate::random::Generator;
+use crate::words::grouped;
+
+/// Rolls `rolls` times, and shows each total and its dice to `watch`.
+pub fn sample(
+    tree: &Node,
+    rolls: u64,
+    generator: &mut Generator,
+    mut watch: impl FnMut(i64, &Tray),
+) -> Result<Odds, DiceError> {
+    const MAX_DIFFERENT_TOTALS: usize = 10_000_000;
+
+    let dice = u128::from(rolls) * u128::from(fewest_dice(tree).max(1));
+    if rolls == 0 {
+        return Err(DiceError::new("A sample needs at least 1 roll."));
+    } else if dice > MAX_DICE_SAMPLED.into() {
+        return Err(DiceError::limit("dice thrown in a sample", MAX_DICE_SAMPLED.into(), dice));
+    }
+    let (mut tray, mut tally) = (Tray::default(), Tally::default());
+    let mut budget = DiceBudget::of(MAX_DICE_SAMPLED);
+    for _ in 0..rolls {
+        let total = tray.roll(tree, generator, &mut budget)?;
+        watch(total, &tray);
+        tally.add(total);
+        if tally.counts.len() > MAX_DIFFERENT_TOTALS {
+            let limit = grouped(MAX_DIFFERENT_TOTALS);
+            let message =
+                format!("The limit is {limit} different totals, and this sample has more.");
+            return Err(DiceError::new(message));
+        }
+    }
+    Ok(tally.into_odds())
+}
+
+/// Rolls for as long as the effort lasts. `None` if that is too few rolls to say anything.
+pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Option<Odds> {
+    const FEWEST_ROLLS: u64 = 20;
+
+    // Arithmetic and modifiers take time too, however few dice they throw.
+    let most_rolls = effort.sample_dice / (size(tree) + 20);
+    let (mut tray, mut tally) = (Tray::default(), Tally::default());
+    let mut passes = 1;
+    tree.each_pool(&mut |pool| passes = passes.max(pool.modifiers.len() as u64));
+    let mut budget = DiceBudget::of(effort.sample_dice / passes);
+    for _ in 0..most_rolls {
+        let Ok(total) = tray.roll(tree, generator, &mut budget) else { break };
+        tally.add(total);
+    }
+    (tally.rolls >= FEWEST_ROLLS).then(|| tally.into_odds())
+}
+
+fn size(tree: &Node) -> u64 {
+    1 + match tree {
+        Node::Number(_) => 0,
+        Node::Pool(pool) => match &pool.count {
+            Count::Fixed(_) => pool.modifiers.len() as u64,
+            Count::Rolled(count) => pool.modifiers.len() as u64 + size(count),
+        },
+        Node::Negate(inner) | Node::Brackets(inner) | Node::Labelled(inner, _) => size(inner),
+        Node::Chain(first, steps) => {
+            size(first) + steps.iter().map(|step| size(&step.operand)).sum::<u64>()
+        }
+        Node::Call(_, first, others) => size(first) + others.iter().map(size).sum::<u64>(),
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    counts: BTreeMap<i64, u64>,
+    rolls: u64,
+}
+
+impl Tally {
+    fn add(&mut self, total: i64) {
+        *self.counts.entry(total).or_default() += 1;
+        self.rolls += 1;
+    }
+
+    fn into_odds(self) -> Odds {
+        let share = |(total, count)| (total, count as f64 / self.rolls as f64);
+        let mass = Mass::gather(self.counts.into_iter().map(share).collect());
+        Odds { mean: mass.mean(), mass, samples: Some(self.rolls) }
+    }
+}

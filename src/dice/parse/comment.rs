@@ -1,0 +1,135 @@
+//! What follows the notation. Text that might have been meant to change the roll is an error,
+//! because as a comment it would leave a wrong total that looks right.
+
+use super::modifiers::SPELLINGS;
+use super::{Keyword, check_sign, starts_roll};
+use crate::dice::cursor::Cursor;
+use crate::dice::error::DiceError;
+
+/// Reads the rest of a roll as its comment.
+pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
+    let start = cursor.after_spaces();
+    if start.is_at_end() {
+        return Ok(None);
+    }
+    if let Some(text) = start.after("#") {
+        return Ok(tidied(text.rest()));
+    }
+    if !start.follows_space() {
+        return Err(stray(start));
+    }
+    if let Some(text) = start.after("!") {
+        let is_explosion = text.after_spaces().is_at_end()
+            || text.sees(|next| next.is_ascii_digit() || "!<>=".contains(next))
+            || { text }.eat_word("p");
+        return if is_explosion { Err(ambiguous(start)) } else { Ok(tidied(text.rest())) };
+    }
+    if opens_like_notation(start) {
+        return Err(ambiguous(start));
+    }
+    match notation_among_words(start) {
+        Some(notation) => Err(after_words(start, notation)),
+        None => Ok(tidied(start.rest())),
+    }
+}
+
+/// The text on one line with single spaces, unless there is none.
+pub fn tidied(text: &str) -> Option<String> {
+    let words = text.split(|it: char| it.is_whitespace() || it.is_control());
+    let text = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    (!text.is_empty()).then_some(text)
+}
+
+/// Whether a `<` opens a pasted mention or emoji, such as `<@42>`, and not a check.
+pub fn is_chat_tag(cursor: Cursor<'_>) -> bool {
+    cursor.peek() == Some('<')
+        && ["<@", "<#", "<:", "<a:"].iter().any(|it| cursor.after(it).is_some())
+}
+
+fn opens_like_notation(start: Cursor<'_>) -> bool {
+    let mut ahead = start;
+    ahead.skip_while(|next| matches!(next, '(' | ' '));
+    if starts_roll(ahead) {
+        return true;
+    }
+    if ahead.sees_digit() {
+        // "2nd attack" is words.
+        ahead.skip_while(|next| next.is_ascii_digit());
+        return !["st", "nd", "rd", "th"].iter().any(|ending| ahead.eat_word(ending));
+    }
+    if ahead.sees(|next| "+-*/^%)<>=≤≥".contains(next)) {
+        return !is_chat_tag(ahead);
+    }
+    let is_keep = ["kh", "kl"].iter().any(|keep| { ahead }.eat_word(keep));
+    is_keep
+        || ahead.eat_one_of(&SPELLINGS).is_some() && {
+            ahead.comparison();
+            let next = ahead.after_spaces();
+            next.sees_digit() || next.sees_dice()
+        }
+}
+
+/// Finds the likes of `+ 2d6`, `vs 15` or a closing `adv` further into a comment that has no `#`.
+fn notation_among_words(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    while !cursor.is_at_end() {
+        let starts_word = cursor.follows_space();
+        let mut ahead = cursor;
+        let operates = ahead.eat("+")
+            || starts_word
+                && (ahead.eat("-") || ahead.eat("*") || check_sign(&mut ahead).is_some());
+        let operand = ahead.after_spaces();
+        let mut keyword = cursor;
+        let closes =
+            matches!(Keyword::read(&mut keyword), Some(Keyword::Advantage | Keyword::Disadvantage))
+                && keyword.after_spaces().is_at_end();
+        if operates && (operand.sees_digit() || operand.sees_dice())
+            || starts_word && (closes || cursor.sees_dice())
+        {
+            return Some(cursor);
+        }
+        cursor.advance();
+    }
+    None
+}
+
+fn stray(start: Cursor<'_>) -> DiceError {
+    let error = |message| DiceError::new(message).at(start.word_span());
+    let mut next = start;
+    next.advance();
+    let without = |with| start.replacing(start.position()..next.position(), with);
+    match start.peek() {
+        Some(')') => error("This bracket was never opened.").fix(without("")),
+        Some('(') => error("An operator is missing before this bracket.").fix(start.inserting("*")),
+        Some(',') => {
+            error("Rolls are separated by a semicolon.").fix(without(" + ")).example("d20+5; 2d6+3")
+        }
+        _ => error("This is not notation that can come here. A comment needs a # before it.")
+            .fix(start.inserting(" # ")),
+    }
+}
+
+fn ambiguous(start: Cursor<'_>) -> DiceError {
+    let error = |message| DiceError::new(message).at(start.word_span());
+    if start.sees_digit() || starts_roll(start) {
+        let message = "An operator is missing before this. If it is a comment, put a # before it.";
+        return error(message).fix(start.inserting("+ "));
+    }
+    let message = "This looks like notation, but does not fit here: a modifier goes straight \
+                   after its dice. If it is a comment, put a # before it.";
+    let before = start.text()[..start.position()].trim_end();
+    error(message)
+        .fix(format!("{before}{}", start.rest().replacen(' ', "", 1)))
+        .example("4d6kh3 # Strength")
+}
+
+fn after_words(words: Cursor<'_>, notation: Cursor<'_>) -> DiceError {
+    let (text, start) = (words.text(), words.position());
+    let label = text[start..notation.position()].trim_end();
+    let message = "This looks like notation, but it comes after words. Put the words in [square \
+                   brackets] to go on with the roll, or put a # before them to make it all a comment.";
+    let mended = format!("{}[{label}] {}", text[..start].trim_end(), notation.rest());
+    DiceError::new(message)
+        .at(notation.position()..text.len())
+        .fix(mended)
+        .example("d20+5 # with my +1 sword")
+}

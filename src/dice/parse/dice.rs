@@ -1,0 +1,92 @@
+//! A term of dice: the die, and which of the words after it are its modifiers.
+
+use super::Parser;
+use crate::dice::cursor::Cursor;
+use crate::dice::die::Die;
+use crate::dice::error::DiceError;
+use crate::dice::limits::MAX_SIDES;
+use crate::dice::pool::{Count, Pool};
+use crate::dice::tree::Node;
+
+use super::modifiers::{Spacing, read_run};
+
+impl Parser<'_> {
+    /// Whether a `d` comes next that is a die's and not the start of a word.
+    pub(super) fn sees_die(&self) -> bool {
+        self.cursor
+            .after("d")
+            .is_some_and(|sides| !sides.sees(|it| it.is_alphabetic() && it != 'f'))
+    }
+
+    pub(super) fn pool(&mut self, count: Count, start: usize) -> Result<Node, DiceError> {
+        let mut pool = Pool::plain(count, self.die(start)?);
+        pool.span.start = start;
+        read_run(&mut self.cursor, &mut pool, Spacing::Attached)?;
+        while let Some(after) = spaced_modifiers(self.cursor, &mut pool)? {
+            self.cursor = after;
+        }
+        pool.span.end = self.cursor.position();
+        let scoring = pool.scoring;
+        if scoring.success.is_none() && (scoring.failure.is_some() || scoring.double.is_some()) {
+            let message = "Failures and doubles need a target that says what a success is.";
+            return Err(DiceError::new(message).at(pool.span).example("6d10t7f1"));
+        }
+        Ok(Node::Pool(pool))
+    }
+
+    fn die(&mut self, start: usize) -> Result<Die, DiceError> {
+        self.cursor.advance();
+        if let Some(die) = self.cursor.eat_one_of(&[("%", Die::Sides(100)), ("f", Die::Fate)]) {
+            return Ok(die);
+        }
+        let error = match self.cursor.number()? {
+            Some(66) => return Ok(Die::Digits(2)),
+            Some(666) => return Ok(Die::Digits(3)),
+            Some(sides @ 1..=MAX_SIDES) => return Ok(Die::Sides(sides)),
+            Some(0) => DiceError::new("A die needs at least 1 side."),
+            Some(sides) => DiceError::limit("sides on a die", MAX_SIDES, sides),
+            None => {
+                let (here, next) = (self.cursor.position(), self.cursor.after_spaces());
+                let sides = if next.sees_digit() { "" } else { "6" };
+                let mended = next
+                    .replacing(here..if sides.is_empty() { next.position() } else { here }, sides);
+                DiceError::new("The number of sides should come straight after the d.").fix(mended)
+            }
+        };
+        Err(error.at(start..self.cursor.position()))
+    }
+}
+
+/// Reads the next word as modifiers, if it is `kh` or `kl`, or has a digit and all of it parses.
+fn spaced_modifiers<'a>(
+    cursor: Cursor<'a>,
+    pool: &mut Pool,
+) -> Result<Option<Cursor<'a>>, DiceError> {
+    let start = cursor.after_spaces();
+    if start.position() == cursor.position() {
+        return Ok(None);
+    }
+    let mut word = start;
+    word.skip_while(|next| next.is_alphabetic() || "!<>=≤≥".contains(next));
+    let is_keep = ["kh", "kl"].iter().any(|keep| { start }.eat_word(keep));
+    if !is_keep && !word.sees_digit() && !word.after("-").is_some_and(|it| it.sees_digit()) {
+        return Ok(None);
+    }
+    let (mut end, mut changed) = (start, pool.clone());
+    if let Err(error) = read_run(&mut end, &mut changed, Spacing::Spaced) {
+        // A word such as "troll2" only starts like a modifier.
+        return if end.sees(char::is_alphabetic) || end.peek() == Some('-') {
+            Ok(None)
+        } else {
+            Err(error)
+        };
+    }
+    let has_digit = start.text()[start.position()..end.position()].contains(char::is_numeric);
+    if end.sees(char::is_alphanumeric) && super::arithmetic::after_times(end).is_none()
+        || !(has_digit || is_keep)
+    {
+        return Ok(None);
+    }
+    *pool = changed;
+    Ok(Some(end))
+}

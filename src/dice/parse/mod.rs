@@ -1,0 +1,115 @@
+//! Reads one roll of plain notation: a sum, its keywords and its check.
+//!
+//! ```text
+//! roll    = sum [check] [comment]        keywords may stand wherever an operator may
+//! sum     = product (("+" | "-") product)*
+//! product = signed (("*" | "x" | "/") signed)*
+//! signed  = ("+" | "-")* term ["[" label "]"]
+//! term    = number | [count] "d" sides modifier* | "(" sum ")" | function "(" sum ("," sum)* ")"
+//! ```
+
+mod arithmetic;
+mod comment;
+mod dice;
+mod keywords;
+mod modifiers;
+
+pub use comment::comment;
+pub use keywords::{Keyword, Keywords};
+
+use super::bounds::bounds;
+use super::condition::{Comparison, Condition};
+use super::cursor::Cursor;
+use super::error::DiceError;
+use super::tree::{Function, Node, Rounding};
+
+/// A roll that has passed every check that can be made without rolling it.
+#[derive(Clone, Debug)]
+pub struct Notation {
+    /// With the keywords already applied.
+    pub tree: Node,
+    pub keywords: Keywords,
+    pub check: Option<Condition>,
+    /// Where the sum ends and the check, if any, is yet to come.
+    pub sum_end: usize,
+}
+
+/// Reads as far as the notation goes, and leaves the cursor at whatever follows.
+pub fn notation(cursor: &mut Cursor<'_>) -> Result<Notation, DiceError> {
+    let mut parser = Parser::new(*cursor);
+    parser.opening();
+    let mut tree = parser.sum()?;
+    let sum_end = parser.cursor.position();
+    let check = parser.check()?;
+    let (keywords, end) = (parser.keywords, parser.cursor);
+    // A mistake in what follows explains more than a refusal of the part that was understood.
+    comment(end)?;
+    keywords.apply(&mut tree).map_err(|error| error.at(0..end.position()))?;
+    bounds(&tree)?;
+    *cursor = end;
+    Ok(Notation { tree, keywords, check, sum_end })
+}
+
+/// Whether dice, a bracket, a function or a keyword comes next.
+pub fn starts_roll(cursor: Cursor<'_>) -> bool {
+    let calls = |name| cursor.after(name).is_some_and(|it| it.after_spaces().peek() == Some('('));
+    cursor.sees_dice()
+        || cursor.peek() == Some('(')
+        || Keyword::read(&mut { cursor }).is_some()
+        || Function::NAMED.iter().any(|(name, _)| calls(name))
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    depth: usize,
+    /// How a division rounds in the innermost brackets.
+    rounding: Rounding,
+    keywords: Keywords,
+    /// The first term, when the opening has already settled it.
+    first_term: Option<Node>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(cursor: Cursor<'a>) -> Self {
+        let keywords = Keywords::default();
+        Self { cursor, depth: 0, rounding: Rounding::Down, keywords, first_term: None }
+    }
+
+    fn check(&mut self) -> Result<Option<Condition>, DiceError> {
+        let mut ahead = self.cursor.after_spaces();
+        let Some(comparison) = check_sign(&mut ahead) else { return Ok(None) };
+        self.cursor = ahead.after_spaces();
+        let start = self.cursor.position();
+        let target = self.sum().map_err(|error| error.example("d20+5 >= 15"))?;
+        if target.has_dice() {
+            let message = "A check is made against a number. To beat another roll, subtract it.";
+            let span = start..self.cursor.position();
+            return Err(DiceError::new(message).at(span).example("d20+5 - (d20+3) > 0"));
+        }
+        Ok(Some(comparison.to(bounds(&target)?.0)))
+    }
+}
+
+/// Reads what opens a check: a comparison, or `vs` or `dc` before a number.
+pub fn check_sign(cursor: &mut Cursor<'_>) -> Option<Comparison> {
+    if comment::is_chat_tag(*cursor) {
+        return None;
+    }
+    if let Some(comparison) = cursor.comparison() {
+        return Some(comparison);
+    }
+    let mut ahead = *cursor;
+    for word in ["vs", "dc", "ac"] {
+        // "ac" alone would make a check of the comment in `d20 AC 15`, so it only follows "vs".
+        if (word != "ac" || ahead.position() > cursor.position()) && ahead.eat_word(word) {
+            ahead.eat(".");
+            ahead.skip_spaces();
+        }
+    }
+    let number = ahead.after("-").or(ahead.after("(")).unwrap_or(ahead);
+    let opens = ahead.position() > cursor.position() && (number.sees_digit() || ahead.sees_dice());
+    opens.then(|| {
+        *cursor = ahead;
+        Comparison::AtLeast
+    })
+}

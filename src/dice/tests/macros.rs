@@ -1,0 +1,76 @@
+use crate::dice::{DiceError, MacroName, Macros};
+
+fn macros() -> Macros {
+    let saved = [
+        ("sword", "d20+7; 1d8+4"),
+        ("sword of fire", "d20+9"),
+        ("pool", "{1}d10!t8"),
+        ("save", "d20+{1} vs {2} # save"),
+        ("fireball", "8d6+1"),
+        ("twice", "sword; sword"),
+        ("fight", "sw8"),
+        ("ping", "pong"),
+        ("pong", "ping"),
+    ];
+    saved.into_iter().map(|(name, dice)| (name.to_owned(), dice.to_owned())).collect()
+}
+
+fn expanded(text: &str) -> Result<Option<String>, DiceError> {
+    macros().parse(text).map(|(_, expansion)| expansion)
+}
+
+#[test]
+fn what_is_added_goes_to_the_first_roll_and_crit_to_the_others() {
+    for (text, expansion) in [
+        ("SWORD", "d20+7; 1d8+4"),
+        ("sword adv", "d20+7 adv; 1d8+4"),
+        ("sword+2 crit # the ogre", "d20+7 +2 # the ogre; 1d8+4 crit"),
+        ("sword # no crit", "d20+7 # no crit; 1d8+4"),
+        ("Sword of  Fire-1", "d20+9 -1"),
+        ("pool 5 # perception", "5d10!t8 # perception"),
+        ("save -1 12 +d4 poison", "d20+-1 +d4 vs 12 # save, poison"),
+        ("save 1 12 vs 14", "d20+1 vs 14 # save"),
+        ("fireball crit", "8d6+1 crit"),
+        ("fireball /2", "(8d6+1) /2"),
+        ("3 fireball; d4", "3#8d6+1; d4"),
+        ("2x sword", "d20+7; 1d8+4; d20+7; 1d8+4"),
+        ("twice dis", "d20+7 dis; 1d8+4; d20+7; 1d8+4"),
+        ("fight +1 vs 6", "sw8 +1 vs 6"),
+    ] {
+        assert!(Macros::may_be_in(text), "{text}");
+        assert_eq!(expanded(text).unwrap().as_deref(), Some(expansion), "{text}");
+    }
+    assert_eq!(expanded("d20 sword"), Ok(None));
+    assert!(!Macros::may_be_in("d20 sword; 6 4d6"));
+}
+
+#[test]
+fn a_call_that_cannot_work_says_why() {
+    let error = |text| expanded(text).unwrap_err().to_string();
+    assert!(error("ping").contains("ping → pong → ping"));
+    assert!(error("pool").ends_with("takes 1 number after its name. Try: pool 5"));
+    assert!(error("pool 1001").contains("1,001"));
+    assert!(error("6 twice").contains("20 rolls"));
+    assert!(error("21 sword").contains("20 rolls"));
+    assert!(error("swrod adv").ends_with("Try: sword adv"));
+}
+
+#[test]
+fn macros_of_macros_stop_at_the_limits() {
+    let doubling = (0..100).map(|level| (format!("m{level}"), format!("m{0}; m{0}", level + 1)));
+    let macros: Macros = doubling.chain([("m100".into(), "d6".into())]).collect();
+    assert!(macros.parse("m0").unwrap_err().message().contains("20 rolls"));
+}
+
+#[test]
+fn only_what_can_be_rolled_is_fit_to_save() {
+    let try_out = |name, dice| macros().try_out(&MacroName::new(name)?, dice).map(|(_, call)| call);
+    assert_eq!(try_out("Trait", "sw{1}").unwrap(), "trait 4");
+    for (name, dice) in [("a", "a"), ("sword", "twice"), ("a", "2d6 3"), ("a", ""), ("a", "{0}d6")]
+    {
+        assert!(try_out(name, dice).is_err(), "{name}: {dice}");
+    }
+    for name in ["d20", "adv", "fitd3", "2h", "", "a;b", "@everyone"] {
+        assert!(MacroName::new(name).is_err(), "{name}");
+    }
+}

@@ -1,0 +1,19 @@
+//! The notation from the outside: how text is read, refused and expanded.
+
+mod macros;
+mod mistakes;
+mod notation;
+mod properties;
+
+use super::{Effort, Odds, Roll, Script};
+
+#[track_caller]
+pub fn roll(text: &str) -> Roll {
+    Script::parse(text).unwrap_or_else(|error| panic!("{text}: {error}")).rolls()[0].clone()
+}
+
+#[track_caller]
+pub fn exact(text: &str) -> Odds {
+    Odds::exact(&roll(text).tree, &mut Effort::thorough())
+        .unwrap_or_else(|| panic!("{text} is not exact"))
+}

@@ -1,0 +1,149 @@
+//! Generated expressions: the odds engine against the roller, and the parser against anything.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::dice::bounds::bounds;
+use crate::dice::limits::DiceBudget;
+use crate::dice::odds::sample;
+use crate::dice::roller::Tray;
+use crate::dice::tree::Node;
+use crate::dice::ways::Odometer;
+use crate::dice::{Effort, Macros, Odds, Script};
+use crate::random::Seed;
+use crate::testing::{assert_fits, seeded_cases};
+
+const FINITE: &[&str] = &[
+    "kh2", "kl2", "kh1", "d1", "dh1", "r1", "ro2", "e", "e2", "mi2", "ma2", "t2", "t3f1", "t2ds3",
+];
+const ENDLESS: &[&str] =
+    &["!", "!!", "!p", "!=1", "rr1", "ir2", "kh2", "dl1", "r1", "mi2", "t3", "e"];
+
+fn pool(
+    modifiers: &'static [&str],
+    dice: &'static [&str],
+) -> impl Strategy<Value = String> + Clone {
+    let counts = select(&["", "2", "3", "(d2)", "(d3-1)"][..]);
+    (counts, select(dice), prop::collection::vec(select(modifiers), 0..4))
+        .prop_map(|(count, die, modifiers)| format!("{count}{die}{}", modifiers.concat()))
+}
+
+fn expression(pool: impl Strategy<Value = String> + Clone) -> impl Strategy<Value = String> {
+    let forms = [
+        "A",
+        "A",
+        "A+B",
+        "A-B",
+        "(A)*B",
+        "(A)/B",
+        "ceil((A)/B)",
+        "max(A,B)",
+        "min(A,B)",
+        "abs(A-B)",
+    ];
+    let small = select(vec!["2", "-3", "d3", "2dF", "d2*50"]);
+    (select(forms.to_vec()), pool, small)
+        .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', b))
+}
+
+/// The tree and its exact odds, unless the expression is refused or is one that is sampled.
+fn solved(text: &str) -> Option<(Node, Odds)> {
+    let tree = Script::parse(text).ok()?.rolls()[0].tree.clone();
+    let odds = Odds::exact(&tree, &mut Effort::quick())?;
+    Some((tree, odds))
+}
+
+/// Puts every sequence of faces through the roller, if there are not too many.
+fn brute_force(tree: &Node) -> Option<BTreeMap<i64, f64>> {
+    let (mut odometer, mut tray, mut chances) =
+        (Odometer::default(), Tray::default(), BTreeMap::new());
+    for _ in 0..5_000 {
+        let total = tray.roll(tree, &mut odometer, &mut DiceBudget::new()).unwrap();
+        *chances.entry(total).or_default() += 1.0 / odometer.one_in()? as f64;
+        if !odometer.advance() {
+            return Some(chances);
+        }
+    }
+    None
+}
+
+/// Runs the property on each case, and insists that most of them were of use.
+fn for_cases(
+    cases: u32,
+    strategy: impl Strategy<Value = String>,
+    property: impl Fn(&str) -> Option<()>,
+) {
+    let used = std::cell::Cell::new(0);
+    let test = |text: String| {
+        used.set(used.get() + u32::from(property(&text).is_some()));
+        Ok(())
+    };
+    proptest::test_runner::TestRunner::new(seeded_cases(cases)).run(&strategy, test).unwrap();
+    assert!(used.get() > cases / 3, "only {} of {cases} cases were of use", used.get());
+}
+
+#[test]
+fn exact_odds_equal_brute_force() {
+    for_cases(900, expression(pool(FINITE, &["d3", "d4", "dF"])), |text| {
+        let (tree, odds) = solved(text)?;
+        let (expected, (least, most)) = (brute_force(&tree)?, bounds(&tree).unwrap());
+        assert!(odds.iter().map(|(total, _)| total).eq(expected.keys().copied()));
+        for (total, chance) in odds.iter() {
+            assert!((chance - expected[&total]).abs() < 1e-12 && (least..=most).contains(&total));
+        }
+        Some(())
+    });
+}
+
+#[test]
+fn real_rolls_fit_the_exact_odds() {
+    const ROLLS: u64 = 3_000;
+    for_cases(150, expression(pool(ENDLESS, &["d4", "d6"])), |text| {
+        let (tree, odds) = solved(text)?;
+        assert!((odds.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-11);
+        let mut seen = BTreeMap::<i64, u64>::new();
+        let count = |total, _: &Tray| *seen.entry(total).or_default() += 1;
+        sample(&tree, ROLLS, &mut Seed::new(text).generator(), count).unwrap();
+        assert_fits(odds.iter().map(|(total, chance)| (seen.remove(&total).unwrap_or(0), chance)));
+        assert!(seen.is_empty(), "impossible totals came up: {seen:?}");
+        Some(())
+    });
+}
+
+/// Does all that a command does with a text.
+fn exercise(text: &str) {
+    let macros: Macros =
+        [("m".to_owned(), "d20+{1} vs 9 # é; 2d6".to_owned())].into_iter().collect();
+    let mut generator = Seed::new(text).generator();
+    match macros.parse(text) {
+        Err(error) => assert!(macros.parse(error.suggestion()).is_ok(), "{error}"),
+        Ok((script, _)) => {
+            for rolled in script.roll(&mut generator).unwrap_or_default() {
+                let (least, most) = bounds(&rolled.roll.tree).unwrap();
+                assert!((least..=most).contains(&rolled.total));
+                assert!(!rolled.roll.reading().is_empty() && !rolled.working().is_empty());
+                rolled.roll.forecast(&mut Effort::quick().split(2_000), &mut generator);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded_cases(4_000))]
+
+    #[test]
+    fn any_text_gives_a_result_or_a_suggestion_that_works(
+        pieces in prop::collection::vec(prop_oneof![
+            4 => select(&["d6", "2d20", "4dF", "d%", "d66", "1", "7", "1000", "9223372036854775807"][..]).prop_map(String::from),
+            4 => select(&[" ", " ", "+", "−", "*", "/", "(", ")", "[", "]", ";", "#", ",", ">", "=", "x"][..]).prop_map(String::from),
+            3 => select([FINITE, ENDLESS].concat()).prop_map(String::from),
+            1 => select(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2"][..]).prop_map(String::from),
+            1 => any::<char>().prop_map(String::from),
+        ], 0..7),
+        start in select(&["", "3d6", "d20 "][..]),
+    ) {
+        exercise(&format!("{start}{}", pieces.concat()));
+    }
+}
