@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::dice::roll::RollDice;
 use super::reply::Reply;
 use super::{Call, Result};
 
@@ -14,13 +15,16 @@ use super::{Call, Result};
 pub enum Action {
     /// Sends a reply that was made earlier.
     Show(Box<Reply>),
+    /// Rolls the same dice again.
+    Roll(RollDice),
 }
 
 impl Action {
     /// `_typed` is the text of a submitted form, and empty for a button.
-    pub(super) async fn run(self, _call: &Call, _typed: String) -> Result<Reply> {
+    pub(super) async fn run(self, call: &Call, _typed: String) -> Result<Reply> {
         match self {
             Self::Show(reply) => Ok(*reply),
+            Self::Roll(request) => request.again(call).await,
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod action;
 pub mod buttons;
 mod call;
+pub mod dice;
 mod error;
 pub mod help;
 mod jobs;

@@ -3,6 +3,7 @@
 mod axis;
 mod backend;
 mod canvas;
+pub mod distribution;
 mod font;
 mod plot;
 pub mod rows;
@@ -17,6 +18,8 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Chart {
     Rows(rows::Rows),
+    Strip(distribution::Strip),
+    Distribution(distribution::Distribution),
 }
 
 /// What each kind of chart provides.
@@ -54,6 +57,8 @@ impl Chart {
     fn picture(&self) -> &dyn Picture {
         match self {
             Self::Rows(chart) => chart,
+            Self::Strip(chart) => chart,
+            Self::Distribution(chart) => chart,
         }
     }
 }

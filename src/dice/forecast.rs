@@ -18,20 +18,29 @@ pub struct Forecast {
 impl Roll {
     /// Exact if `effort` allows, and otherwise estimated. `None` if it allows neither.
     pub fn forecast(&self, effort: &mut Effort, generator: &mut Generator) -> Option<Forecast> {
-        let totals = Odds::of(&self.tree, effort, generator)?;
-        let chances = match &self.judge {
-            Judge::Game(game) => game.chances(&totals),
-            _ => Vec::new(),
-        };
-        Some(self.judged(totals, chances))
+        Odds::of(&self.tree, effort, generator).map(|totals| self.worked_out(totals))
     }
 
-    /// The frequencies in `rolls` real rolls.
-    pub fn sample(&self, rolls: u64, generator: &mut Generator) -> Result<Forecast, DiceError> {
-        let mut counts = vec![0_u64; self.outcomes().len()];
+    /// `None` unless it can be exact within `effort`.
+    pub fn exact_forecast(&self, effort: &mut Effort) -> Option<Forecast> {
+        Odds::exact(&self.tree, effort).map(|totals| self.worked_out(totals))
+    }
+
+    /// The frequencies in `rolls` real rolls. `progress` is told the part done now and then.
+    pub fn sample(
+        &self,
+        rolls: u64,
+        generator: &mut Generator,
+        progress: impl Fn(f64),
+    ) -> Result<Forecast, DiceError> {
+        let (mut counts, mut done) = (vec![0_u64; self.outcomes().len()], 0_u64);
         let totals = sample(&self.tree, rolls, generator, |total, tray| {
             if let Judge::Game(game) = &self.judge {
                 counts[game.judge(total, tray)] += 1;
+            }
+            done += 1;
+            if done.is_multiple_of(4_096) {
+                progress(done as f64 / rolls as f64);
             }
         })?;
         Ok(self.judged(totals, counts.iter().map(|&count| count as f64 / rolls as f64).collect()))
@@ -53,11 +62,16 @@ impl Roll {
         if let Judge::Game(game) = &self.judge { game.outcomes() } else { &[] }
     }
 
-    fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
-        let pass = match self.judge {
-            Judge::Check(condition) => Some(totals.chance_of(condition)),
-            _ => None,
+    fn worked_out(&self, totals: Odds) -> Forecast {
+        let chances = match &self.judge {
+            Judge::Game(game) => game.chances(&totals),
+            _ => Vec::new(),
         };
+        self.judged(totals, chances)
+    }
+
+    fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
+        let pass = self.check().map(|check| totals.chance_of(check));
         Forecast { totals, pass, outcomes: self.outcomes().iter().copied().zip(chances).collect() }
     }
 }

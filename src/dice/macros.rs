@@ -8,7 +8,7 @@ use super::games::starts_game;
 use super::limits::{MAX_ROLLS, check_length};
 use super::parse::{Keyword, starts_roll};
 use super::script::{Roll, Script, repeat_count, segments, too_many_rolls};
-use crate::words::closest;
+use crate::words::{closest, counted};
 
 const MAX_NAME_CHARACTERS: usize = 100;
 
@@ -179,7 +179,7 @@ fn with_numbers<'a>(
         cursor.eat("+");
         let number = cursor.signed_number().map_err(|error| error.within(added, |_| false))?;
         let Some(number) = number.filter(|_| !cursor.sees(char::is_alphabetic)) else {
-            let numbers = crate::words::counted(wanted, "number");
+            let numbers = counted(wanted, "number");
             let error = DiceError::new(format!("The macro {name} takes {numbers} after its name."));
             return Err(error.fix(format!("{name}{}", " 5".repeat(wanted))));
         };

@@ -26,7 +26,7 @@ mod tests;
 mod tree;
 mod ways;
 
-pub use condition::Condition;
+pub use condition::{Comparison, Condition};
 pub use error::DiceError;
 pub use expression::Expression;
 pub use forecast::Forecast;
@@ -34,4 +34,4 @@ pub use limits::DiceBudget;
 pub use macros::{MacroName, Macros};
 pub use odds::{Effort, Odds};
 pub use rolled::{Face, Piece, Rolled, Verdict};
-pub use script::{Judge, Roll, Script};
+pub use script::{Roll, Script};

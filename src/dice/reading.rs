@@ -5,8 +5,19 @@ use super::condition::{Comparison, Condition};
 use super::die::Die;
 use super::parse::Keywords;
 use super::pool::{Clamp, Count, Explosion, Modifier, Pool, Repeat, Scoring, Selection};
-use super::script::{Judge, Roll};
+use super::script::{Judge, Roll, Script};
 use super::tree::{Function, Node, Operator, Rounding};
+
+impl Script {
+    /// How all of its rolls were read.
+    pub fn reading(&self) -> String {
+        let reading = |roll: &Roll| match roll.times {
+            1 => roll.reading(),
+            times => format!("{times} times {}", roll.reading()),
+        };
+        self.rolls().iter().map(reading).collect::<Vec<_>>().join("; then ")
+    }
+}
 
 impl Roll {
     /// How the roll was read. It holds none of the user's own words.

@@ -25,7 +25,7 @@ pub struct Roll {
     pub comment: Option<String>,
     pub(super) tree: Node,
     pub(super) keywords: Keywords,
-    pub judge: Judge,
+    pub(super) judge: Judge,
     /// Where the sum, and then all of the notation, ends in the text that was parsed.
     pub(super) ends: (usize, usize),
 }
@@ -54,7 +54,7 @@ impl Script {
     }
 
     /// The dice that it throws before any reroll or explosion.
-    pub fn fewest_dice(&self) -> u64 {
+    fn fewest_dice(&self) -> u64 {
         self.0.iter().map(|roll| roll.times as u64 * fewest_dice(&roll.tree)).sum()
     }
 
@@ -94,6 +94,11 @@ impl Roll {
         let ends = (sum_end, cursor.position());
         let text = text[start..cursor.position()].to_owned();
         Ok(Self { text, times, comment: comment(cursor)?, tree, keywords, judge, ends })
+    }
+
+    /// What the total must meet, if the roll is a check.
+    pub fn check(&self) -> Option<Condition> {
+        if let Judge::Check(condition) = self.judge { Some(condition) } else { None }
     }
 
     /// Whether low totals are the good ones.

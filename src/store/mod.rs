@@ -3,6 +3,7 @@
 pub mod buttons;
 mod error;
 mod ids;
+pub mod macros;
 mod open;
 pub mod settings;
 

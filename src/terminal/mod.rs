@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backup;
+mod dice;
 mod failure;
 mod general;
 mod output;
@@ -64,6 +65,13 @@ pub enum Mode {
 /// The commands that Discord has too.
 #[derive(Subcommand)]
 pub enum Command {
+    /// Roll dice, and see how likely the result was
+    Roll(dice::RollArguments),
+    /// The exact odds of a roll, or of one roll against another
+    Odds(dice::OddsArguments),
+    /// Saved rolls
+    #[command(subcommand)]
+    Macro(dice::MacroCommand),
     /// Show or change a server's settings
     Settings(general::SettingsArguments),
     /// Explain a topic, with examples to copy
@@ -81,6 +89,9 @@ impl Cli {
 pub fn play(config: &Config, command: Command, common: Common) -> Result<(), Failure> {
     let session = Session::new(config, common)?;
     match command {
+        Command::Roll(arguments) => arguments.run(&session),
+        Command::Odds(arguments) => arguments.run(&session),
+        Command::Macro(command) => command.run(&session),
         Command::Settings(arguments) => arguments.run(&session),
         Command::Help(arguments) => arguments.run(&session),
     }

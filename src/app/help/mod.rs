@@ -1,5 +1,6 @@
 //! `/help`: a short page on each topic, with examples to copy. A topic is one file here.
 
+mod dice;
 mod settings;
 
 use super::reply::{Example, Line, Reply};
@@ -7,7 +8,7 @@ use super::{Call, Error, Result, Suggestion, UseCase};
 use crate::words::{closest, shortened};
 
 /// In the order of the front page.
-const TOPICS: &[Topic] = &[settings::TOPIC];
+const TOPICS: &[Topic] = &[dice::ROLL, dice::ODDS, dice::GAMES, dice::MACROS, settings::TOPIC];
 
 struct Topic {
     name: &'static str,

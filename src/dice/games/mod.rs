@@ -49,7 +49,7 @@ pub trait Game: Debug + Send + Sync {
     /// The chance of each outcome, given the odds of the totals.
     fn chances(&self, totals: &Odds) -> Vec<f64>;
 
-    /// More to say than the outcome's name.
+    /// What to say in place of the outcome's name, when there is more to say.
     fn remark(&self, _total: i64, _outcome: usize) -> Option<String> {
         None
     }

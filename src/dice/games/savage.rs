@@ -76,6 +76,7 @@ impl Game for TraitRoll {
     }
 
     fn remark(&self, total: i64, outcome: usize) -> Option<String> {
-        (outcome == RAISE).then(|| counted((total - self.target) / 4, "raise"))
+        (outcome == RAISE)
+            .then(|| format!("success with {}", counted((total - self.target) / 4, "raise")))
     }
 }

@@ -27,7 +27,7 @@ fn assert_follows(text: &str, sides: &[i64], rule: impl Fn(&[i64]) -> &'static s
         assert!((chance - expected).abs() < 1e-12, "{text}: {name} is {chance}, not {expected}");
     }
     assert!(counts.is_empty());
-    let seen = roll(text).sample(ROLLS, &mut generator).unwrap().outcomes;
+    let seen = roll(text).sample(ROLLS, &mut generator, drop).unwrap().outcomes;
     let times = |share: f64| (share * ROLLS as f64).round() as u64;
     assert_fits(seen.iter().zip(exact).map(|(seen, exact)| (times(seen.1), exact.1)));
 }
@@ -102,7 +102,7 @@ fn savage_worlds() {
         let Some(Verdict::Game { outcome: "raise", remark, .. }) = rolled.verdict() else {
             continue;
         };
-        assert!(remark.unwrap().starts_with(&format!("{} raise", (rolled.total - 4) / 4)));
+        assert!(remark.unwrap().contains(&format!(" {} raise", (rolled.total - 4) / 4)));
     }
 }
 

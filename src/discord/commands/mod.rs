@@ -1,9 +1,10 @@
 //! The slash commands. Each is a short function whose doc comment is what Discord shows.
 
+mod dice;
 mod general;
 
 use super::{Bot, Never};
 
 pub fn all() -> Vec<poise::Command<Bot, Never>> {
-    vec![general::settings(), general::help()]
+    vec![dice::roll(), dice::odds(), dice::macros(), general::settings(), general::help()]
 }

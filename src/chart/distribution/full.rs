@@ -1,0 +1,136 @@
+//! The full-size chart of one distribution, or of two compared.
+
+use serde::{Deserialize, Serialize};
+
+use super::bars::Bins;
+use crate::chart::axis::Axis;
+use crate::chart::canvas::{Canvas, Drawn, Label};
+use crate::chart::plot::{Bounds, LABEL_HEIGHT, Plot};
+use crate::chart::{Picture, font, theme};
+use crate::dice::{Condition, Odds};
+use crate::words::{decimal, grouped, percent, shortened};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Distribution {
+    title: String,
+    bins: Bins,
+    sets: Vec<BarSet>,
+    is_sampled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct BarSet {
+    legend: String,
+    chances: Vec<f32>,
+    /// The bars that fail a check.
+    greyed: Vec<usize>,
+}
+
+/// One roll to draw.
+#[derive(Clone, Copy)]
+pub struct Series<'a> {
+    pub dice: &'a str,
+    pub odds: &'a Odds,
+    pub check: Option<Condition>,
+}
+
+const COLORS: [plotters::style::RGBColor; 2] = [theme::BLUE, theme::GOLD];
+
+impl Series<'_> {
+    fn name(&self, fallback: &str) -> String {
+        font::drawable(&shortened(self.dice, 60)).unwrap_or_else(|| fallback.to_owned())
+    }
+
+    fn mean(&self) -> String {
+        format!("mean {}", decimal(self.odds.mean(), 2))
+    }
+}
+
+impl Distribution {
+    pub fn of(series: Series<'_>) -> Self {
+        let bins = Bins::covering(&[series.odds], &[], 120);
+        let chances = bins.chances(series.odds);
+        let fails = |&bar: &usize| series.check.is_some_and(|it| !it.holds(bins.total_of(bar)));
+        let greyed = (0..chances.len()).filter(fails).collect();
+        let legend = match series.check {
+            Some(check) => format!("passes: {}", percent(series.odds.chance_of(check))),
+            None => series.mean(),
+        };
+        let sets = vec![BarSet { legend, chances, greyed }];
+        Self { title: series.name("The roll"), bins, sets, is_sampled: !series.odds.is_exact() }
+    }
+
+    pub fn comparing(first: Series<'_>, second: Series<'_>) -> Self {
+        let bins = Bins::covering(&[first.odds, second.odds], &[], 60);
+        let set = |series: Series<'_>, fallback| BarSet {
+            legend: format!("{}: {}", shortened(&series.name(fallback), 14), series.mean()),
+            chances: bins.chances(series.odds),
+            greyed: Vec::new(),
+        };
+        Self {
+            title: format!("{} against {}", first.name("#1"), second.name("#2")),
+            bins,
+            sets: vec![set(first, "#1"), set(second, "#2")],
+            is_sampled: !(first.odds.is_exact() && second.odds.is_exact()),
+        }
+    }
+
+    fn draw_legend(&self, canvas: &Canvas, y: f64) -> Drawn {
+        const SWATCH: f64 = 26.0;
+        let room = (canvas.width - 2.0 * theme::MARGIN) / self.sets.len() as f64;
+        for (index, (set, color)) in self.sets.iter().zip(COLORS).enumerate() {
+            let left = theme::MARGIN + room.floor() * index as f64;
+            canvas.rectangle((left, y - 8.0), (left + 16.0, y + 8.0), color)?;
+            let legend = Label::PLAIN.face.fitted(&set.legend, room - SWATCH - 10.0);
+            canvas.text(&legend, (left + SWATCH, y), Label::PLAIN)?;
+        }
+        Ok(())
+    }
+
+    /// What the bars are.
+    fn caption(&self) -> String {
+        let kind = if self.is_sampled { "sampled chance" } else { "chance" };
+        match self.bins.totals_in_a_bar {
+            1 => format!("{kind} of each total"),
+            totals => format!("{kind} of each run of {} totals", grouped(totals)),
+        }
+    }
+}
+
+impl Picture for Distribution {
+    fn height(&self) -> u32 {
+        theme::FULL_HEIGHT
+    }
+
+    fn alt_text(&self) -> String {
+        let legends: Vec<_> = self.sets.iter().map(|set| set.legend.as_str()).collect();
+        format!("Bar chart of the {}, for {}; {}.", self.caption(), self.title, legends.join("; "))
+    }
+
+    fn draw(&self, canvas: &Canvas) -> Drawn {
+        canvas.title(&self.title)?;
+        self.draw_legend(canvas, Canvas::TITLE_HEIGHT + 10.0)?;
+        let whole = Bounds::below(Canvas::TITLE_HEIGHT + 46.0, canvas);
+        let middle = (canvas.width / 2.0, whole.bottom - 12.0);
+        canvas.text(&self.caption(), middle, Label::FAINT.centered())?;
+
+        let tallest = self.sets.iter().flat_map(|set| &set.chances).copied().fold(0.0, f32::max);
+        let heights = Axis::chance((f64::from(tallest) * 1.05).min(1.0));
+        let bounds = Bounds { bottom: whole.bottom - LABEL_HEIGHT + 4.0, ..whole };
+        let plot = Plot::new(bounds, self.bins.axis(), heights);
+        plot.draw_axes(canvas)?;
+        let floor = plot.inner.bottom;
+        for (index, (set, color)) in self.sets.iter().zip(COLORS).enumerate() {
+            for (bar, &chance) in set.chances.iter().enumerate().filter(|it| *it.1 > 0.0) {
+                let (left, right) = self.bins.edges(bar, &plot);
+                let edge = |part: usize| {
+                    (left + (right - left) * part as f64 / self.sets.len() as f64).round()
+                };
+                let top = plot.at(0.0, chance.into()).1.round().min(floor - 1.0);
+                let color = if set.greyed.contains(&bar) { theme::MUTED } else { color };
+                canvas.rectangle((edge(index), top), (edge(index + 1), floor), color)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! The chances of a roll's totals: a low strip under a roll, and a full chart for the odds.
+
+mod bars;
+mod full;
+mod strip;
+
+pub use full::{Distribution, Series};
+pub use strip::{Panel, Strip};
