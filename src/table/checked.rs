@@ -1,8 +1,13 @@
 //! A definition that has passed every check, with its real odds.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::die::Die;
 use super::layout::Layout;
-use super::{Chance, Definition, Leftover, Row, Style, TableError, Warning, limits, shares};
+use super::text::{Link, bracketed};
+use super::{
+    Chance, Definition, Leftover, Row, Style, TableError, TableName, Warning, limits, shares,
+};
 use crate::machine::{Machine, Probability};
 
 /// A table that can be drawn from.
@@ -10,7 +15,11 @@ use crate::machine::{Machine, Probability};
 pub struct Table {
     definition: Definition,
     pub(super) method: Method,
+    /// The real chance of each row and then of the default.
+    pub(super) chances: Vec<f64>,
     warnings: Vec<Warning>,
+    links: Vec<TableName>,
+    linking_choices: Vec<usize>,
 }
 
 /// How a draw is made.
@@ -37,7 +46,9 @@ impl Table {
             Style::Drops => each_row(&definition)?,
             Style::Repeat | Style::Deck => one_choice(&definition)?,
         };
-        Ok(Self { definition, method, warnings })
+        let (links, linking_choices) = find_links(&definition);
+        let chances = method.chances();
+        Ok(Self { definition, method, chances, warnings, links, linking_choices })
     }
 
     /// What the table was made from.
@@ -60,6 +71,61 @@ impl Table {
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
+
+    /// The text of a row, or for any later index of the default.
+    pub fn text_of(&self, choice: usize) -> &str {
+        self.definition.rows.get(choice).map_or(&self.definition.default, |row| &row.text)
+    }
+
+    /// The text of each row and then of the default.
+    pub fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..=self.definition.rows.len()).map(|choice| self.text_of(choice))
+    }
+
+    /// The tables that this one names, each once.
+    pub fn links(&self) -> &[TableName] {
+        &self.links
+    }
+
+    /// About how much memory this takes.
+    pub fn bytes(&self) -> usize {
+        /// A row, its share, its place in the machine, its chance and the allocator's margin.
+        const PER_CHOICE: usize = size_of::<Row>() + 16 + 48 + 8 + 8 + 24;
+        let link_bytes = |name: &TableName| size_of::<TableName>() + 2 * name.key().len() + 48;
+        size_of::<Self>()
+            + self.texts().map(|text| text.len() + PER_CHOICE).sum::<usize>()
+            + self.links.iter().map(link_bytes).sum::<usize>()
+            + self.layout().map_or(0, Layout::bytes)
+            + size_of_val(self.warnings.as_slice())
+    }
+
+    /// The choices whose text has a link.
+    pub(super) fn linking_choices(&self) -> &[usize] {
+        &self.linking_choices
+    }
+
+    pub(super) fn layout(&self) -> Option<&Layout> {
+        match &self.method {
+            Method::One { layout, .. } => layout.as_ref(),
+            Method::Each(_) => None,
+        }
+    }
+}
+
+fn find_links(Definition { rows, default, .. }: &Definition) -> (Vec<TableName>, Vec<usize>) {
+    // Rows often repeat their brackets, and telling dice from a name takes a parse.
+    let mut read = HashMap::new();
+    let (mut names, mut choices) = (BTreeSet::new(), Vec::new());
+    for (choice, text) in rows.iter().map(|row| &row.text).chain([default]).enumerate() {
+        let mut has_link = false;
+        for source in bracketed(text).map(|span| &text[span]) {
+            has_link |= *read.entry(source).or_insert_with(|| {
+                Link::read(source).map(|link| names.insert(link.table)).is_some()
+            });
+        }
+        choices.extend(has_link.then_some(choice));
+    }
+    (names.into_iter().collect(), choices)
 }
 
 fn check_texts(Definition { rows, default, .. }: &Definition) -> Result<(), TableError> {
@@ -88,14 +154,14 @@ fn check_texts(Definition { rows, default, .. }: &Definition) -> Result<(), Tabl
 }
 
 fn each_row(definition: &Definition) -> Result<(Method, Vec<Warning>), TableError> {
+    if definition.die.is_some() {
+        return Err(TableError::DropsWithDie);
+    }
     let chances = definition.rows.iter().enumerate().map(|(index, row)| match row.chance {
         Chance::Fixed(probability) => Ok(probability),
         _ => Err(TableError::DropsNeedFixedChances(index)),
     });
     let chances = chances.collect::<Result<Vec<_>, _>>()?;
-    if definition.die.is_some() {
-        return Err(TableError::DropsNeedFixedChances(0));
-    }
     if definition.leftover == Leftover::Reroll {
         return Err(TableError::DropsCannotReroll);
     }

@@ -1,6 +1,8 @@
 //! A table's die, as the number of ways to roll each total.
 
 use super::TableError;
+use crate::dice::Expression;
+use crate::words::shortened;
 
 /// The distribution of a die's totals, in whole numbers.
 #[derive(Clone, Debug)]
@@ -21,7 +23,18 @@ struct Run {
 
 impl Die {
     pub fn parse(text: &str) -> Result<Self, TableError> {
-        Err(TableError::UnusableDie { die: text.into(), cause: "Dice are not ready.".into() })
+        let unusable = |cause| TableError::UnusableDie { die: shortened(text, 50).into(), cause };
+        let dice = text.parse::<Expression>().map_err(|error| unusable(error.to_string()))?;
+        if !dice.has_dice() {
+            return Err(unusable("It is only a number.".into()));
+        }
+        Self::of(&dice)
+            .ok_or_else(|| unusable("Its odds are too much work to find exactly.".into()))
+    }
+
+    /// The distribution of these dice, unless it is too much work.
+    pub fn of(dice: &Expression) -> Option<Self> {
+        dice.ways().map(Self::from_ways)
     }
 
     /// From each total and its ways, in rising order.
@@ -43,6 +56,14 @@ impl Die {
     /// All the ways to roll the die.
     pub fn ways(&self) -> u128 {
         self.ways
+    }
+
+    /// Each total with its chance.
+    pub fn chances(&self) -> impl Iterator<Item = (i64, f64)> {
+        self.runs.iter().flat_map(|run| {
+            let chance = run.ways_each as f64 / self.ways as f64;
+            (run.first..=run.last).map(move |total| (total, chance))
+        })
     }
 
     /// The lowest and the highest total.

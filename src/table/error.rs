@@ -1,8 +1,8 @@
 //! Why a table, or a change to one, is refused.
 
-use super::limits;
+use super::{Weight, limits};
 use crate::machine::{MachineError, ProbabilityError};
-use crate::words::grouped;
+use crate::words::{counted, grouped, shortened};
 
 /// A refusal in words for the person who asked. Rows are held by index and shown from `#1`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,7 +46,7 @@ pub enum TableError {
     UnusableDie { die: String, cause: String },
     #[error(
         "In a drops table each row is tried on a fixed chance such as 25%, so row #{} cannot have \
-         a weight or a range.",
+         a weight.",
         .0 + 1
     )]
     DropsNeedFixedChances(usize),
@@ -57,6 +57,27 @@ pub enum TableError {
     NothingToRerollTo,
     #[error("A drops table has no leftover to reroll. Set leftover to default.")]
     DropsCannotReroll,
+    #[error("A drops table tries each row on a fixed chance, so it has no die. Set die to none.")]
+    DropsWithDie,
+    #[error(
+        "This table has fixed chances, so {0} could mean two things. Write {0}% for a fixed \
+         chance, or x{0} for a weight that shares what the fixed rows leave."
+    )]
+    BareAmongFixed(Weight),
+    #[error("The rows already reach the die's highest roll. Give this one a range, such as 1-5.")]
+    NoRollLeft,
+
+    #[error(
+        "No row says “{choice}”. {}",
+        .guess.as_ref().map_or("Give a row's text, or its number, like #3.".into(), |it| format!("Did you mean “{it}”?"))
+    )]
+    NoSuchRow { choice: String, guess: Option<String> },
+    #[error("There is no row #{number}: the table has {}.", counted(*.rows, "row"))]
+    NoSuchNumber { number: usize, rows: usize },
+    #[error("“{choice}” matches more than one row: {matches}. Pick one, by its number if need be.")]
+    Ambiguous { choice: String, matches: String },
+    #[error("A position is from 1 to {}, and {position} is not.", grouped(*.rows))]
+    NoSuchPosition { position: i64, rows: usize },
 
     #[error("A row needs some text, such as Healing potion, and row #{} has none.", .0 + 1)]
     EmptyRow(usize),
@@ -84,4 +105,15 @@ pub enum TableError {
         grouped(limits::TABLE_TEXT_BYTES), grouped(*.0)
     )]
     TooMuchText(usize),
+}
+
+impl TableError {
+    /// [`Self::Ambiguous`], listing the first few matches.
+    pub(super) fn ambiguous(choice: &str, matches: impl ExactSizeIterator<Item = String>) -> Self {
+        const MOST_LISTED: usize = 10;
+        let unlisted = matches.len().saturating_sub(MOST_LISTED);
+        let more = (unlisted > 0).then(|| format!("and {} more", grouped(unlisted)));
+        let matches: Vec<_> = matches.take(MOST_LISTED).chain(more).collect();
+        Self::Ambiguous { choice: shortened(choice, 80).into_owned(), matches: matches.join(", ") }
+    }
 }

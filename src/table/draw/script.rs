@@ -1,0 +1,100 @@
+//! A row's text, cut into the things that it lists, so that a haul can count each.
+
+use crate::table::text::{Piece, pieces};
+
+/// What stands between the things in a list, longest first.
+const SEPARATORS: [&str; 7] = [", and ", ", plus ", " plus ", " and ", ", ", "; ", " + "];
+
+/// One thing in a row, such as the gems of `[[2d6]] gp and [[1d4 x gems]]`.
+#[derive(Debug, Default)]
+pub struct Part {
+    /// The separator and any label, such as `Roll twice: `, that stand before it.
+    pub lead: String,
+    pub pieces: Vec<Piece>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Counted by its whole text.
+    #[default]
+    Thing,
+    /// A number and a unit, added to others of that unit.
+    Amount,
+    /// Only a link, so what it gives is counted in its place.
+    Link,
+}
+
+/// The parts of a text. One that lists no amount and no link is a single thing, like `Pen and ink`.
+pub fn parts(text: &str) -> Vec<Part> {
+    let whole = pieces(text);
+    let mut parts = vec![Part::default()];
+    for piece in &whole {
+        let Piece::Words(words) = piece else {
+            last(&mut parts).pieces.push(piece.clone());
+            continue;
+        };
+        let mut rest = words.as_str();
+        while let Some((before, separator, after)) = split_at_separator(rest) {
+            last(&mut parts).push_words(before);
+            parts.push(Part { lead: separator.to_owned(), ..Part::default() });
+            rest = after;
+        }
+        last(&mut parts).push_words(rest);
+    }
+    parts.iter_mut().for_each(Part::classify);
+    if parts.iter().all(|part| part.kind == Kind::Thing) {
+        return vec![Part { pieces: whole, ..Part::default() }];
+    }
+    parts
+}
+
+fn last(parts: &mut [Part]) -> &mut Part {
+    parts.last_mut().expect("a text starts with one part")
+}
+
+fn split_at_separator(words: &str) -> Option<(&str, &str, &str)> {
+    words.match_indices([',', ';', ' ']).find_map(|(at, _)| {
+        let separator = SEPARATORS.iter().find(|&it| words[at..].starts_with(it))?;
+        Some((&words[..at], *separator, &words[at + separator.len()..]))
+    })
+}
+
+impl Part {
+    fn push_words(&mut self, words: &str) {
+        if !words.is_empty() {
+            self.pieces.push(Piece::Words(words.to_owned()));
+        }
+    }
+
+    fn classify(&mut self) {
+        let label = match self.pieces.as_slice() {
+            [Piece::Words(label), _, ..] if label.trim_end().ends_with(':') => Some(label.clone()),
+            _ => None,
+        };
+        self.kind = match &self.pieces[usize::from(label.is_some())..] {
+            [Piece::Link(_)] => Kind::Link,
+            [Piece::Link(_), Piece::Words(stop)] if stop == "." => Kind::Link,
+            [Piece::Dice(_), Piece::Words(unit)] if is_unit(unit) => Kind::Amount,
+            // Two "10 foot pole"s are not a "20 foot pole", so a written number needs a short unit.
+            [Piece::Words(words)] if is_written_amount(words) => Kind::Amount,
+            _ => Kind::Thing,
+        };
+        if let Some(label) = label.filter(|_| self.kind != Kind::Thing) {
+            self.lead.push_str(&label);
+            self.pieces.remove(0);
+        }
+    }
+}
+
+fn is_unit(words: &str) -> bool {
+    words.trim_start().starts_with(char::is_alphabetic)
+}
+
+fn is_written_amount(words: &str) -> bool {
+    words.split_once(' ').is_some_and(|(number, unit)| {
+        let is_grouped = number.split(',').skip(1).all(|group| group.len() == 3);
+        let is_number = is_grouped && number.replace(',', "").parse::<u64>().is_ok();
+        is_number && is_unit(unit) && !unit.contains(' ')
+    })
+}

@@ -1,0 +1,201 @@
+//! The changes that commands make to a definition. [`Table::new`](super::Table::new) checks the result.
+
+use std::collections::HashMap;
+
+use super::text::with_links_replaced;
+use super::{
+    Chance, Definition, Drawn, Range, Row, Style, TableError, TableName, TypedChance, Weight,
+};
+use crate::machine::Probability;
+use crate::words::{closest, shortened};
+
+/// How a typed chance was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// In the one way that it can be.
+    Plain,
+    /// This bare number became a weight, though a percentage may have been meant.
+    BareWeight(Weight),
+}
+
+impl Definition {
+    /// Adds a row at the end. In a die table, no chance means the roll after the highest so far.
+    pub fn add(&mut self, text: &str, chance: Option<&str>) -> Result<Reading, TableError> {
+        let (chance, reading) = self.read_chance(chance.unwrap_or(""), None)?;
+        self.rows.push(Row { text: text.trim().to_owned(), chance });
+        Ok(reading)
+    }
+
+    /// Gives a row another chance.
+    pub fn set_chance(&mut self, row: usize, typed: &str) -> Result<Reading, TableError> {
+        let (chance, reading) = self.read_chance(typed, Some(row))?;
+        self.rows[row].chance = chance;
+        Ok(reading)
+    }
+
+    /// Takes a row out. Later rows move up.
+    pub fn remove(&mut self, row: usize) -> Row {
+        let others = self.drawn.iter().filter(|&&card| card != row);
+        self.drawn = others.map(|&card| card - usize::from(card > row)).collect();
+        self.rows.remove(row)
+    }
+
+    /// Moves a row to `position`, counted from 1, and returns its new index.
+    pub fn reposition(&mut self, row: usize, position: i64) -> Result<usize, TableError> {
+        let rows = self.rows.len();
+        let target = usize::try_from(position).ok().filter(|it| (1..=rows).contains(it));
+        let target = target.ok_or(TableError::NoSuchPosition { position, rows })? - 1;
+        let was_out = self.drawn.contains(&row);
+        let moved = self.remove(row);
+        self.rows.insert(target, moved);
+        let others = self.drawn.iter().map(|&card| card + usize::from(card >= target));
+        self.drawn = others.chain(was_out.then_some(target)).collect();
+        Ok(target)
+    }
+
+    /// Gives the table a die, or with `none` takes it away.
+    ///
+    /// Rows that are all of weight 1 are numbered from 1, as a list would be in a book. Any other
+    /// row without a range is left for the check to refuse.
+    pub fn set_die(&mut self, typed: &str) -> Result<(), TableError> {
+        if typed.trim().eq_ignore_ascii_case("none") {
+            return self.drop_die();
+        }
+        if self.rows.iter().all(|row| row.chance == Chance::Weight(Weight::ONE)) {
+            for (roll, row) in (1..).zip(&mut self.rows) {
+                row.chance = Chance::Range(Range::only(roll));
+            }
+        }
+        self.die = Some(typed.trim().to_owned());
+        Ok(())
+    }
+
+    /// Turns each range into the fixed chance that it really had.
+    fn drop_die(&mut self) -> Result<(), TableError> {
+        if self.die.is_some() {
+            let plain = Self { style: Style::Repeat, ..self.clone() };
+            let chances = super::Table::new(plain)?.real_chances();
+            self.rows.iter_mut().zip(chances).for_each(|(row, it)| row.chance = Chance::Fixed(it));
+            self.die = None;
+        }
+        Ok(())
+    }
+
+    /// The row that `choice` names: its text, in any case, or `#3`.
+    pub fn find(&self, choice: &str) -> Result<usize, TableError> {
+        let choice = choice.trim();
+        let numbered = row_number(choice);
+        if let Some(number) = numbered.filter(|number| (1..=self.rows.len()).contains(number)) {
+            return Ok(number - 1);
+        }
+        let matching = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..self.rows.len()).filter(|&row| is_match(&self.rows[row].text)).collect()
+        };
+        let mut rows = matching(&|text| text == choice);
+        if rows.is_empty() {
+            let lowered = choice.to_lowercase();
+            rows = matching(&|text| text.to_lowercase() == lowered);
+        }
+        match (rows.as_slice(), numbered) {
+            (&[row], _) => Ok(row),
+            ([], Some(number)) => Err(TableError::NoSuchNumber { number, rows: self.rows.len() }),
+            ([], None) => Err(no_such_row(choice, self.rows.iter().map(|row| row.text.as_str()))),
+            _ => Err(TableError::ambiguous(
+                choice,
+                rows.iter().map(|&row| {
+                    let Row { text, chance } = &self.rows[row];
+                    format!("#{} {} ({chance})", row + 1, shortened(text, 40))
+                }),
+            )),
+        }
+    }
+
+    /// Points every link that `is_old` picks at the table `new`.
+    pub fn relink(&mut self, is_old: impl Fn(&TableName) -> bool, new: &TableName) {
+        for text in self.rows.iter_mut().map(|row| &mut row.text).chain([&mut self.default]) {
+            *text = with_links_replaced(text, |it| is_old(&it.table).then(|| it.pointed_at(new)));
+        }
+    }
+
+    /// Makes the cards that are out of `later` the ones that are out of this earlier version, so
+    /// that undoing an edit does not undo the draws made since. Cards are known by their text.
+    pub fn follow_draws(&mut self, later: &Self) {
+        if later.style != Style::Deck {
+            return;
+        }
+        let mut copies = HashMap::<&str, Vec<bool>>::new();
+        for (index, row) in later.rows.iter().enumerate().rev() {
+            copies.entry(&row.text).or_default().push(later.drawn.contains(&index));
+        }
+        let mut drawn = Drawn::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            let is_out = copies.get_mut(row.text.as_str()).and_then(Vec::pop);
+            // A card that the edit reworded is still the same card.
+            let reworded = self.rows.len() == later.rows.len() && later.drawn.contains(&index);
+            if is_out.unwrap_or(reworded || self.drawn.contains(&index)) {
+                drawn.insert(index);
+            }
+        }
+        self.drawn = drawn;
+    }
+
+    /// What `typed` means in this table, for a new row or in place of the chance of `replacing`.
+    fn read_chance(
+        &self,
+        typed: &str,
+        replacing: Option<usize>,
+    ) -> Result<(Chance, Reading), TableError> {
+        if self.die.is_some() {
+            let range = if typed.trim().is_empty() { self.next_roll()? } else { typed.parse()? };
+            return Ok((Chance::Range(range), Reading::Plain));
+        }
+        let is_drops = self.style == Style::Drops;
+        let has_fixed = self.rows.iter().any(|row| matches!(row.chance, Chance::Fixed(_)));
+        let index = replacing.unwrap_or(self.rows.len());
+        Ok(match typed.parse()? {
+            TypedChance::Fixed(probability) => (Chance::Fixed(probability), Reading::Plain),
+            TypedChance::Bare(zero) if zero == Weight::whole(0) => match has_fixed || is_drops {
+                true => (Chance::Fixed(Probability::ZERO), Reading::Plain),
+                false => (Chance::Weight(zero), Reading::Plain),
+            },
+            _ if is_drops => return Err(TableError::DropsNeedFixedChances(index)),
+            TypedChance::Bare(number) if has_fixed => {
+                return Err(TableError::BareAmongFixed(number));
+            }
+            TypedChance::Bare(number) => (Chance::Weight(number), Reading::BareWeight(number)),
+            TypedChance::Weight(weight) => (Chance::Weight(weight), Reading::Plain),
+        })
+    }
+
+    fn next_roll(&self) -> Result<Range, TableError> {
+        let highs = self.rows.iter().filter_map(|row| match row.chance {
+            Chance::Range(range) => Some(range.bounds().1),
+            _ => None,
+        });
+        let die = super::die::Die::parse(self.die.as_deref().unwrap_or_default())?;
+        let passed = highs.max().map_or(0, |high| die.ways_below(i128::from(high) + 1));
+        let next = (passed < die.ways()).then(|| Range::only(die.total_of(passed)));
+        next.ok_or(TableError::NoRollLeft)
+    }
+}
+
+/// The 3 of `#3`.
+pub(super) fn row_number(choice: &str) -> Option<usize> {
+    choice.strip_prefix('#')?.trim().parse().ok()
+}
+
+/// The refusal for a text that is none of `known`, with the nearest that is.
+pub(super) fn no_such_row<'a>(
+    choice: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> TableError {
+    // Judging likeness is slow, and a linked set of tables may have a million rows.
+    const MOST_COMPARED: usize = 2_000;
+    let lowered = choice.to_lowercase();
+    let guess = known.clone().find(|text| text.to_lowercase().contains(&lowered));
+    let guess = guess.or_else(|| closest(choice, known.take(MOST_COMPARED)));
+    TableError::NoSuchRow {
+        choice: shortened(choice, 80).into_owned(),
+        guess: guess.map(|text| shortened(text, 80).into_owned()),
+    }
+}

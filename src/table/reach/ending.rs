@@ -1,0 +1,60 @@
+//! Whether a draw is sure to end.
+
+use super::linear::System;
+use super::repeats::RepeatsCache;
+use crate::table::text::links;
+use crate::table::{Library, Style};
+
+/// The place of a table from which a draw might go on for ever, if the root can lead to one.
+///
+/// Draws form a branching process, which may outlive every bound when the matrix of mean nested
+/// draws has an eigenvalue above 1. A loop that neither grows nor shrinks is left to the depth
+/// limit, and a deck always runs out.
+pub fn endless_table(library: &Library) -> Option<usize> {
+    /// Keeps rounding from pushing an eigenvalue of exactly 1 above it.
+    const MARGIN: f64 = 1.0 - 1e-9;
+
+    if !has_loop(library) {
+        return None;
+    }
+    let size = library.volumes().len();
+    let mut means = System::new(size);
+    let mut repeats = RepeatsCache::default();
+    let mut is_reached = vec![false; size];
+    let mut waiting = vec![Library::ROOT];
+    while let Some(place) = waiting.pop() {
+        let table = &library.volumes()[place].table;
+        if std::mem::replace(&mut is_reached[place], true)
+            || table.definition().style == Style::Deck
+        {
+            continue;
+        }
+        let odds = table.odds();
+        for &choice in table.linking_choices().iter().filter(|&&it| odds.chance(it) > 0.0) {
+            for link in links(table.text_of(choice)) {
+                let Some(next) = library.find(&link.table) else { continue };
+                let mean = repeats.of(link.times.as_ref()).mean();
+                means.add(place, next, odds.chance(choice) * mean * MARGIN);
+                waiting.extend((mean > 0.0).then_some(next));
+            }
+        }
+    }
+    means.solve(&mut vec![0.0; size]).err()
+}
+
+/// Whether any tables name each other in a ring, found by peeling off those that nothing names.
+fn has_loop(library: &Library) -> bool {
+    let volumes = library.volumes();
+    let named_by =
+        |place: usize| volumes[place].table.links().iter().filter_map(|it| library.find(it));
+    let mut times_named = vec![0_usize; volumes.len()];
+    (0..volumes.len()).flat_map(named_by).for_each(|place| times_named[place] += 1);
+    let mut unnamed: Vec<_> = (0..volumes.len()).filter(|&place| times_named[place] == 0).collect();
+    while let Some(place) = unnamed.pop() {
+        for next in named_by(place) {
+            times_named[next] -= 1;
+            unnamed.extend((times_named[next] == 0).then_some(next));
+        }
+    }
+    times_named.iter().any(|&times| times > 0)
+}

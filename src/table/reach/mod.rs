@@ -1,0 +1,41 @@
+//! What a draw leads to through nested tables: the chance of one result, and whether it ends.
+
+mod ending;
+mod equations;
+mod linear;
+mod repeats;
+mod target;
+#[cfg(test)]
+mod tests;
+
+pub use ending::endless_table;
+pub use target::Target;
+
+use super::{Library, Style};
+
+/// How likely one draw is to give a result at least once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Likelihood {
+    pub chance: f64,
+    /// False with a nested deck, whose odds shift during a draw, and past the work budget.
+    pub is_exact: bool,
+}
+
+impl Likelihood {
+    /// The fewest independent draws that give the result with at least this chance, if any do.
+    pub fn draws_for(self, confidence: f64) -> Option<f64> {
+        /// Keeps a rounding error from turning exactly 1 draw into 2.
+        const SLACK: f64 = 1.0 - 1e-12;
+        let draws = libm::log1p(-confidence) / libm::log1p(-self.chance);
+        (self.chance > 0.0).then(|| (draws * SLACK).ceil().max(1.0))
+    }
+}
+
+impl Library {
+    /// The chance that one draw from the root table gives `target`, through any nesting.
+    pub fn likelihood(&self, target: &Target) -> Likelihood {
+        let is_deck = |place: usize| self.volumes()[place].table.definition().style == Style::Deck;
+        let solved = equations::solve(self, target);
+        Likelihood { is_exact: solved.is_exact && !self.linked().any(is_deck), ..solved }
+    }
+}

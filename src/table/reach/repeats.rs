@@ -1,0 +1,74 @@
+//! How many draws a link such as `[[1d4 x gems]]` makes.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::dice::Expression;
+use crate::random::Seed;
+use crate::table::die::Die;
+
+/// Each number of draws above 0, with its chance.
+#[derive(Debug)]
+pub struct Repeats(Vec<(f64, f64)>);
+
+impl Repeats {
+    pub fn mean(&self) -> f64 {
+        self.0.iter().map(|(times, chance)| times * chance).sum()
+    }
+
+    /// What one call of [`Self::any`] costs.
+    pub fn cost(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The chance that any draw succeeds if each does with chance `each`, and its slope in `each`.
+    pub fn any(&self, each: f64) -> (f64, f64) {
+        self.0.iter().fold((0.0, 0.0), |(any, slope), &(times, chance)| {
+            let hit = if times == 1.0 { each } else { -libm::expm1(times * libm::log1p(-each)) };
+            (any + chance * hit, slope + chance * times * libm::pow(1.0 - each, times - 1.0))
+        })
+    }
+}
+
+/// Works out each expression once, and stops being exact when that has cost too much.
+#[derive(Default)]
+pub struct RepeatsCache {
+    known: HashMap<String, Rc<Repeats>>,
+    /// Counted in totals worked out.
+    spent: usize,
+    pub has_estimated: bool,
+}
+
+impl RepeatsCache {
+    const BUDGET: usize = 1_000_000;
+    /// What any expression is taken to cost, since one with few totals may still be slow.
+    const LEAST_COST: usize = 25_000;
+
+    pub fn of(&mut self, times: Option<&Expression>) -> Rc<Repeats> {
+        let key = times.map(Expression::to_string).unwrap_or_default();
+        if let Some(known) = self.known.get(&key) {
+            return Rc::clone(known);
+        }
+        let totals = times.map_or_else(|| vec![(1, 1.0)], |dice| self.totals(dice));
+        let positive = totals.into_iter().filter(|&(total, _)| total > 0);
+        let repeats = Rc::new(Repeats(positive.map(|(total, it)| (total as f64, it)).collect()));
+        self.known.insert(key, Rc::clone(&repeats));
+        repeats
+    }
+
+    fn totals(&mut self, dice: &Expression) -> Vec<(i64, f64)> {
+        let is_affordable = self.spent < Self::BUDGET || !dice.has_dice();
+        if let Some(die) = is_affordable.then(|| Die::of(dice)).flatten() {
+            let totals: Vec<_> = die.chances().collect();
+            self.spent += if dice.has_dice() { totals.len().max(Self::LEAST_COST) } else { 0 };
+            return totals;
+        }
+        // A fixed seed, so that the same question always gets the same answer.
+        let samples = if is_affordable { 200 } else { 4 };
+        let mut generator = Seed::new("repeats").generator();
+        self.spent += Self::LEAST_COST;
+        self.has_estimated = true;
+        let sample = |_| (dice.roll(&mut generator).unwrap_or(0), 1.0 / f64::from(samples));
+        (0..samples).map(sample).collect()
+    }
+}
