@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::dice::roll::RollDice;
+use super::pm;
 use super::reply::Reply;
 use super::{Call, Result};
 
@@ -15,6 +16,11 @@ use super::{Call, Result};
 pub enum Action {
     /// Sends a reply that was made earlier.
     Show(Box<Reply>),
+    /// Draws from a table again.
+    Draw(pm::choose::Choose),
+    TablePage(pm::show::TablePage),
+    /// Turns to this page of the list of tables.
+    TableList(usize),
     /// Rolls the same dice again.
     Roll(RollDice),
 }
@@ -24,6 +30,9 @@ impl Action {
     pub(super) async fn run(self, call: &Call, _typed: String) -> Result<Reply> {
         match self {
             Self::Show(reply) => Ok(*reply),
+            Self::Draw(request) => call.run(request).await,
+            Self::TablePage(page) => page.run(call).await,
+            Self::TableList(page) => pm::list::turn_to(call, page).await,
             Self::Roll(request) => request.again(call).await,
         }
     }

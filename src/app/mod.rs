@@ -7,6 +7,7 @@ pub mod dice;
 mod error;
 pub mod help;
 mod jobs;
+pub mod pm;
 pub mod reply;
 mod reveal;
 pub mod settings;

@@ -6,6 +6,7 @@ mod ids;
 pub mod macros;
 mod open;
 pub mod settings;
+pub mod tables;
 
 pub use error::StoreError;
 pub use ids::{Realm, RoleId, Timestamp, UserId};
@@ -20,13 +21,14 @@ pub struct Store {
     readers: SqlitePool,
     /// SQLite allows one writer, and a fair queue for one connection beats polling for its lock.
     writer: SqlitePool,
+    tables: tables::Cache,
 }
 
 impl Store {
     /// Opens the database, making or migrating it if need be.
     pub async fn open(location: &Location) -> Result<Self> {
         location.prepare().await?;
-        Ok(Self { readers: location.pool(3), writer: location.pool(1) })
+        Ok(Self { readers: location.pool(3), writer: location.pool(1), tables: Default::default() })
     }
 
     /// Checks that the database answers.
@@ -37,6 +39,7 @@ impl Store {
 
     /// Deletes whatever has outlived its use.
     pub async fn expire(&self, now: Timestamp) -> Result<()> {
+        self.expire_undo(now).await?;
         self.expire_buttons(now).await
     }
 

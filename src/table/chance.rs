@@ -76,6 +76,14 @@ impl Weight {
         Self { billionths: weight as u128 * Self::UNIT }
     }
 
+    /// How to write the fixed chance that this number might have meant, if it could be one.
+    pub fn as_percentage(self) -> Option<String> {
+        match self {
+            Self::ONE => Some("100% or 1%".to_owned()),
+            _ => (self <= Self::whole(100)).then(|| format!("{self}%")),
+        }
+    }
+
     /// The weight as a whole number, on a scale that all weights share.
     pub fn billionths(self) -> u128 {
         self.billionths

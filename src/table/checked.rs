@@ -6,7 +6,7 @@ use super::die::Die;
 use super::layout::Layout;
 use super::text::{Link, bracketed};
 use super::{
-    Chance, Definition, Leftover, Row, Style, TableError, TableName, Warning, limits, shares,
+    Chance, Definition, Drawn, Leftover, Row, Style, TableError, TableName, Warning, limits, shares,
 };
 use crate::machine::{Machine, Probability};
 
@@ -49,6 +49,12 @@ impl Table {
         let (links, linking_choices) = find_links(&definition);
         let chances = method.chances();
         Ok(Self { definition, method, chances, warnings, links, linking_choices })
+    }
+
+    /// The table with every card in its deck, and the cards that were out.
+    pub fn without_drawn(mut self) -> (Self, Drawn) {
+        let drawn = std::mem::take(&mut self.definition.drawn);
+        (self, drawn)
     }
 
     /// What the table was made from.

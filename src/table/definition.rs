@@ -35,6 +35,13 @@ pub struct Definition {
 impl Definition {
     /// The default choice's text, until it is set.
     pub const NOTHING: &str = "Nothing";
+
+    /// Whether the two differ at most in their rows and cards.
+    pub fn has_settings_of(&self, other: &Self) -> bool {
+        let Self { rows: _, drawn: _, die, default, leftover, style, access } = self;
+        (die, default) == (&other.die, &other.default)
+            && (*leftover, *style, *access) == (other.leftover, other.style, other.access)
+    }
 }
 
 impl Default for Definition {

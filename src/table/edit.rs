@@ -9,28 +9,19 @@ use super::{
 use crate::machine::Probability;
 use crate::words::{closest, shortened};
 
-/// How a typed chance was taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    /// In the one way that it can be.
-    Plain,
-    /// This bare number became a weight, though a percentage may have been meant.
-    BareWeight(Weight),
-}
-
 impl Definition {
     /// Adds a row at the end. In a die table, no chance means the roll after the highest so far.
-    pub fn add(&mut self, text: &str, chance: Option<&str>) -> Result<Reading, TableError> {
-        let (chance, reading) = self.read_chance(chance.unwrap_or(""), None)?;
+    pub fn add(&mut self, text: &str, chance: Option<&str>) -> Result<(), TableError> {
+        let chance = self.read_chance(chance.unwrap_or(""), None)?;
         self.rows.push(Row { text: text.trim().to_owned(), chance });
-        Ok(reading)
+        Ok(())
     }
 
     /// Gives a row another chance.
-    pub fn set_chance(&mut self, row: usize, typed: &str) -> Result<Reading, TableError> {
-        let (chance, reading) = self.read_chance(typed, Some(row))?;
+    pub fn set_chance(&mut self, row: usize, typed: &str) -> Result<(), TableError> {
+        let chance = self.read_chance(typed, Some(row))?;
         self.rows[row].chance = chance;
-        Ok(reading)
+        Ok(())
     }
 
     /// Takes a row out. Later rows move up.
@@ -110,10 +101,10 @@ impl Definition {
         }
     }
 
-    /// Points every link that `is_old` picks at the table `new`.
-    pub fn relink(&mut self, is_old: impl Fn(&TableName) -> bool, new: &TableName) {
+    /// Points every link to the table `old` at the table `new`.
+    pub fn relink(&mut self, old: &TableName, new: &TableName) {
         for text in self.rows.iter_mut().map(|row| &mut row.text).chain([&mut self.default]) {
-            *text = with_links_replaced(text, |it| is_old(&it.table).then(|| it.pointed_at(new)));
+            *text = with_links_replaced(text, |it| (it.table == *old).then(|| it.pointed_at(new)));
         }
     }
 
@@ -140,30 +131,26 @@ impl Definition {
     }
 
     /// What `typed` means in this table, for a new row or in place of the chance of `replacing`.
-    fn read_chance(
-        &self,
-        typed: &str,
-        replacing: Option<usize>,
-    ) -> Result<(Chance, Reading), TableError> {
+    fn read_chance(&self, typed: &str, replacing: Option<usize>) -> Result<Chance, TableError> {
         if self.die.is_some() {
             let range = if typed.trim().is_empty() { self.next_roll()? } else { typed.parse()? };
-            return Ok((Chance::Range(range), Reading::Plain));
+            return Ok(Chance::Range(range));
         }
         let is_drops = self.style == Style::Drops;
         let has_fixed = self.rows.iter().any(|row| matches!(row.chance, Chance::Fixed(_)));
         let index = replacing.unwrap_or(self.rows.len());
         Ok(match typed.parse()? {
-            TypedChance::Fixed(probability) => (Chance::Fixed(probability), Reading::Plain),
+            TypedChance::Fixed(probability) => Chance::Fixed(probability),
             TypedChance::Bare(zero) if zero == Weight::whole(0) => match has_fixed || is_drops {
-                true => (Chance::Fixed(Probability::ZERO), Reading::Plain),
-                false => (Chance::Weight(zero), Reading::Plain),
+                true => Chance::Fixed(Probability::ZERO),
+                false => Chance::Weight(zero),
             },
             _ if is_drops => return Err(TableError::DropsNeedFixedChances(index)),
             TypedChance::Bare(number) if has_fixed => {
-                return Err(TableError::BareAmongFixed(number));
+                return Err(TableError::BareAmongFixed { number });
             }
-            TypedChance::Bare(number) => (Chance::Weight(number), Reading::BareWeight(number)),
-            TypedChance::Weight(weight) => (Chance::Weight(weight), Reading::Plain),
+            TypedChance::Bare(number) => Chance::Weight(number),
+            TypedChance::Weight(weight) => Chance::Weight(weight),
         })
     }
 

@@ -60,10 +60,11 @@ pub enum TableError {
     #[error("A drops table tries each row on a fixed chance, so it has no die. Set die to none.")]
     DropsWithDie,
     #[error(
-        "This table has fixed chances, so {0} could mean two things. Write {0}% for a fixed \
-         chance, or x{0} for a weight that shares what the fixed rows leave."
+        "This table has fixed chances, so a bare {number} is unclear. Write {} for a fixed chance, \
+         or x{number} for a weight that shares what the fixed rows leave.",
+        .number.as_percentage().unwrap_or("one like 25%".into())
     )]
-    BareAmongFixed(Weight),
+    BareAmongFixed { number: Weight },
     #[error("The rows already reach the die's highest roll. Give this one a range, such as 1-5.")]
     NoRollLeft,
 

@@ -27,7 +27,6 @@ pub use chance::{Chance, TypedChance, Weight};
 pub use checked::Table;
 pub use definition::{Access, Definition, Drawn, Leftover, Row, Style};
 pub use draw::{Draw, DrawError, Haul, Item, Order, Outcome, Step};
-pub use edit::Reading;
 pub use error::TableError;
 pub use library::{Library, Volume};
 pub use name::TableName;

@@ -34,7 +34,9 @@ pub fn library<S: AsRef<str>>(tables: impl IntoIterator<Item = (S, Definition)>)
         table: Arc::new(Table::new(definition).unwrap()),
     });
     let mut library = Library::new(volumes.next().unwrap());
-    volumes.for_each(|volume| drop(library.add(volume)));
+    for volume in volumes {
+        library.add(volume);
+    }
     let volumes = library.volumes().to_vec();
     for name in volumes.iter().flat_map(|volume| volume.table.links()) {
         if let Some(place) = volumes.iter().position(|volume| volume.name == *name) {
@@ -120,9 +122,12 @@ fn a_modifier_past_either_end_takes_the_end_row() {
 #[test]
 fn a_bare_number_is_a_weight_only_where_no_row_is_fixed() {
     let three = Weight::whole(3);
-    assert_eq!(plain("a").add("b", Some("3")), Ok(Reading::BareWeight(three)));
-    assert_eq!(plain("a=5%").add("b", Some("3")), Err(TableError::BareAmongFixed(three)));
-    assert_eq!(plain("a=5%").add("b", Some("0")), Ok(Reading::Plain));
+    assert_eq!(plain("a").add("b", Some("3")), Ok(()));
+    assert_eq!(
+        plain("a=5%").add("b", Some("3")),
+        Err(TableError::BareAmongFixed { number: three })
+    );
+    assert_eq!(plain("a=5%").add("b", Some("0")), Ok(()));
     let mut drops = styled(Style::Drops, "a=5%");
     assert_eq!(drops.add("b", None), Err(TableError::DropsNeedFixedChances(1)));
 }
@@ -190,7 +195,7 @@ fn a_die_can_be_given_to_a_list_and_taken_away() {
 #[test]
 fn relinking_touches_only_the_links_to_the_old_name() {
     let mut table = plain("gems: [[ GEMS ]], [[1d4 x gems]], [[gems 2]], [[2d6]]");
-    table.relink(|name| name.key() == "gems", &"Jewels".parse().unwrap());
+    table.relink(&"gems".parse().unwrap(), &"Jewels".parse().unwrap());
     assert_eq!(table.rows[0].text, "gems: [[Jewels]], [[1d4 x Jewels]], [[gems 2]], [[2d6]]");
 }
 

@@ -23,6 +23,20 @@ pub enum Warning {
     Gap { rolls: Range, rerolled: bool },
 }
 
+impl Warning {
+    /// The row that it is about, if it is about one.
+    pub fn row(&self) -> Option<usize> {
+        match *self {
+            Self::CutShort { row, .. }
+            | Self::CrowdedOut { row }
+            | Self::Zero { row }
+            | Self::OffTheDie { row, .. }
+            | Self::Overlap { row, .. } => Some(row),
+            Self::Gap { .. } => None,
+        }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

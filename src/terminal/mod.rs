@@ -6,6 +6,7 @@ mod dice;
 mod failure;
 mod general;
 mod output;
+mod pm;
 mod render;
 mod session;
 
@@ -72,6 +73,9 @@ pub enum Command {
     /// Saved rolls
     #[command(subcommand)]
     Macro(dice::MacroCommand),
+    /// Keep loot tables and draw from them
+    #[command(subcommand)]
+    Pm(pm::PmCommand),
     /// Show or change a server's settings
     Settings(general::SettingsArguments),
     /// Explain a topic, with examples to copy
@@ -92,6 +96,7 @@ pub fn play(config: &Config, command: Command, common: Common) -> Result<(), Fai
         Command::Roll(arguments) => arguments.run(&session),
         Command::Odds(arguments) => arguments.run(&session),
         Command::Macro(command) => command.run(&session),
+        Command::Pm(command) => command.run(&session),
         Command::Settings(arguments) => arguments.run(&session),
         Command::Help(arguments) => arguments.run(&session),
     }

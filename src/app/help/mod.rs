@@ -2,13 +2,15 @@
 
 mod dice;
 mod settings;
+mod tables;
 
 use super::reply::{Example, Line, Reply};
 use super::{Call, Error, Result, Suggestion, UseCase};
 use crate::words::{closest, shortened};
 
 /// In the order of the front page.
-const TOPICS: &[Topic] = &[dice::ROLL, dice::ODDS, dice::GAMES, dice::MACROS, settings::TOPIC];
+const TOPICS: &[Topic] =
+    &[dice::ROLL, dice::ODDS, dice::GAMES, dice::MACROS, tables::TOPIC, settings::TOPIC];
 
 struct Topic {
     name: &'static str,

@@ -2,9 +2,10 @@
 
 mod dice;
 mod general;
+mod pm;
 
 use super::{Bot, Never};
 
 pub fn all() -> Vec<poise::Command<Bot, Never>> {
-    vec![dice::roll(), dice::odds(), dice::macros(), general::settings(), general::help()]
+    vec![dice::roll(), dice::odds(), dice::macros(), pm::pm(), general::settings(), general::help()]
 }

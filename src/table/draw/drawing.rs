@@ -148,7 +148,7 @@ impl<'a> Drawing<'a> {
 
     fn follow(&mut self, from: Place, link: &Link) -> Result<(), DrawError> {
         let Some(table) = self.library.find(&link.table) else {
-            self.outcome.missing.insert((from.table, link.table.clone()));
+            self.outcome.missing.insert(link.table.clone());
             if from.is_counted {
                 self.outcome.haul.add_thing(&link.source);
             }

@@ -29,6 +29,10 @@ impl Haul {
         &self.items
     }
 
+    pub fn into_items(self) -> Vec<Item> {
+        self.items
+    }
+
     /// Whether it tells anything that a list of the draws does not.
     pub fn sums_anything(&self) -> bool {
         self.additions > self.items.len()

@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 pub use error::DrawError;
 pub use haul::{Haul, Item};
+use serde::Serialize;
 
 use super::{Drawn, Library, TableName, reach};
 use crate::random::Generator;
@@ -38,17 +39,20 @@ impl Order {
 }
 
 /// One choice that came up. A draw from a drops table may give several.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Draw {
     /// Which of the command's draws gave it, from 0.
+    #[serde(rename = "draw")]
     pub number: usize,
     /// The row, or for the default the number of rows.
     pub index: usize,
     /// With its dice rolled and its links drawn.
     pub text: String,
     /// What the table's die showed, before the modifier.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub roll: Option<i64>,
     /// The nested draws, each before those inside it.
+    #[serde(skip)]
     pub path: Vec<Step>,
 }
 
@@ -72,8 +76,8 @@ pub struct Outcome {
     pub decks: Vec<(usize, Drawn)>,
     /// The places of the tables that had no row left when one was wanted.
     pub ran_out: BTreeSet<usize>,
-    /// The links that led nowhere, each with the place of the table that holds it.
-    pub missing: BTreeSet<(usize, TableName)>,
+    /// The names in the links that led nowhere.
+    pub missing: BTreeSet<TableName>,
 }
 
 impl Library {

@@ -39,7 +39,11 @@ fn a_seed_always_gives_the_same_draws() {
         ("gems", plain("jasper=x3|opal|ruby=10%")),
         ("cards", styled(Style::Deck, "sun|moon|star")),
     ]);
-    assert_eq!(texts(&draw(&library, times(6)).unwrap()).join(" | "), "PIN");
+    assert_eq!(
+        texts(&draw(&library, times(6)).unwrap()).join(" | "),
+        "moon | jasper, opal, jasper, ruby | opal | jasper, jasper, jasper, jasper | \
+         jasper, opal, jasper, jasper | 70 gp"
+    );
 }
 
 #[test]
@@ -106,7 +110,7 @@ fn unique_and_decks_reach_into_nested_tables() {
 fn a_missing_table_stays_as_text() {
     let outcome = draw(&library([("t", plain("a [[2 x Gems]]"))]), Order::ONE).unwrap();
     assert_eq!(texts(&outcome), ["a [[2 x Gems]]"]);
-    assert_eq!(outcome.missing, [(0, "gems".parse().unwrap())].into());
+    assert_eq!(outcome.missing, ["gems".parse().unwrap()].into());
 }
 
 #[test]

@@ -29,9 +29,22 @@ impl Likelihood {
         let draws = libm::log1p(-confidence) / libm::log1p(-self.chance);
         (self.chance > 0.0).then(|| (draws * SLACK).ceil().max(1.0))
     }
+
+    /// The chance that this many independent draws give the result at least once.
+    pub fn within(self, draws: f64) -> f64 {
+        let chance = -libm::expm1(draws * libm::log1p(-self.chance));
+        // Rounding must not make the likely certain.
+        if self.chance < 1.0 { chance.min(1.0 - f64::EPSILON) } else { 1.0 }
+    }
 }
 
 impl Library {
+    /// Whether [`Self::likelihood`] may take more than a moment.
+    pub fn is_heavy(&self) -> bool {
+        let links = self.volumes().iter().map(|volume| volume.table.linking_choices().len());
+        self.volumes().len() > 50 || links.sum::<usize>() > 200
+    }
+
     /// The chance that one draw from the root table gives `target`, through any nesting.
     pub fn likelihood(&self, target: &Target) -> Likelihood {
         let is_deck = |place: usize| self.volumes()[place].table.definition().style == Style::Deck;

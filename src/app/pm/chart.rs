@@ -1,0 +1,79 @@
+//! The graph of a table, which stays readable however many rows there are.
+
+use std::collections::BTreeSet;
+
+use super::linked::Secrets;
+use crate::chart::Chart;
+use crate::chart::rows::{Row, Rows, Tone};
+use crate::table::{Odds, Table, TableName};
+use crate::words::{grouped, shortened};
+
+/// What to draw.
+pub struct TableChart<'a> {
+    pub name: &'a TableName,
+    pub table: &'a Table,
+    pub odds: &'a Odds<'a>,
+    /// The choices that came up or were changed.
+    pub lit: &'a BTreeSet<usize>,
+    pub secrets: &'a Secrets,
+}
+
+impl TableChart<'_> {
+    /// A bar for each row; or, in a long table, for those that are lit and the likeliest.
+    pub fn build(&self) -> Chart {
+        let rows = self.odds.rows();
+        let has_default = self.odds.default() > 0.0 || rows.is_empty();
+        let room = Rows::MOST - usize::from(has_default);
+        let shown =
+            if rows.len() <= room { (0..rows.len()).collect() } else { self.picked(room - 1) };
+
+        let mut bars: Vec<_> = shown.iter().map(|&row| self.bar(row)).collect();
+        let mut tail = String::new();
+        if let others @ 1.. = rows.len() - shown.len() {
+            // Their sum would dwarf every other bar.
+            let sum: f64 =
+                (0..rows.len()).filter(|row| !shown.contains(row)).map(|row| rows[row]).sum();
+            let label = format!("{} more, on average", grouped(others));
+            bars.push(Row::new(&label, "", sum / others as f64, Tone::Muted));
+            tail = format!(" · {} of {} rows", shown.len(), grouped(rows.len()));
+        }
+        bars.extend(has_default.then(|| self.bar(rows.len())));
+        let name = shortened(self.name.as_str(), if tail.is_empty() { 60 } else { 24 });
+        Chart::Rows(Rows::new(&format!("{name}{tail}"), &format!("Table{tail}"), bars))
+    }
+
+    fn picked(&self, room: usize) -> Vec<usize> {
+        let rows = self.odds.rows();
+        let mut order: Vec<_> = (0..rows.len()).filter(|row| !self.lit.contains(row)).collect();
+        let lit: Vec<_> = self.lit.range(..rows.len()).copied().take(room).collect();
+        let rest = room - lit.len();
+        if rest < order.len() {
+            order
+                .select_nth_unstable_by(rest, |&a, &b| rows[b].total_cmp(&rows[a]).then(a.cmp(&b)));
+            order.truncate(rest);
+        }
+        order.extend(lit);
+        order.sort_unstable();
+        order
+    }
+
+    fn bar(&self, choice: usize) -> Row {
+        let is_default = choice == self.odds.rows().len();
+        let is_warned_of = || self.table.warnings().iter().any(|it| it.row() == Some(choice));
+        let tone = match choice {
+            _ if self.lit.contains(&choice) => Tone::Lit,
+            _ if is_default => Tone::Muted,
+            _ if is_warned_of() => Tone::Warning,
+            _ if self.odds.chance(choice) == 0.0 => Tone::Muted,
+            _ => Tone::Normal,
+        };
+        let text = self.secrets.masked(self.table.text_of(choice));
+        let (label, fallback) = match is_default {
+            true => (format!("{} (default)", shortened(&text, 18)), "Default".to_owned()),
+            false => {
+                (format!("#{} {}", choice + 1, shortened(&text, 80)), format!("#{}", choice + 1))
+            }
+        };
+        Row::new(&label, &fallback, self.odds.chance(choice), tone)
+    }
+}

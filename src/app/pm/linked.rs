@@ -1,0 +1,107 @@
+//! Following a table's links as one person, and keeping secret tables out of what is posted.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::slice::from_ref;
+
+use super::access::is_secret;
+use super::desk::{Desk, Links};
+use crate::app::Result;
+use crate::store::tables::{Entry, Stored};
+use crate::table::{Library, Style, TableName, Volume, with_links_replaced};
+
+/// A table, and what its own links lead to.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub stored: Stored,
+    /// The links that lead this person nowhere.
+    pub missing: Vec<TableName>,
+    pub secrets: Secrets,
+}
+
+/// The names in links that lead this person to a secret table.
+#[derive(Clone, Debug, Default)]
+pub struct Secrets(BTreeSet<TableName>);
+
+impl Secrets {
+    /// A row's text as the channel may see it.
+    pub fn masked<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.0.is_empty() {
+            return text.into();
+        }
+        with_links_replaced(text, |link| self.0.contains(&link.table).then(|| "[[…]]".into()))
+            .into()
+    }
+}
+
+/// A table with every table that a draw from it can reach.
+pub struct Linked {
+    pub library: Library,
+    /// By place in the library.
+    pub entries: Vec<Entry>,
+    pub secrets: Secrets,
+}
+
+impl Linked {
+    pub fn has_deck(&self) -> bool {
+        self.entries.iter().any(|entry| entry.summary.style == Style::Deck)
+    }
+
+    pub fn is_secret(&self, place: usize) -> bool {
+        is_secret(&self.entries[place])
+    }
+
+    pub fn root(&self) -> &Volume {
+        &self.library.volumes()[Library::ROOT]
+    }
+}
+
+impl Desk<'_> {
+    pub async fn view(&mut self, stored: Stored) -> Result<View> {
+        Ok(self.links_for(from_ref(&stored)).await?.view(stored))
+    }
+
+    /// Loads all that `root` leads to.
+    pub async fn linked(&mut self, root: Stored) -> Result<Linked> {
+        let links = self.links_for(from_ref(&root)).await?;
+        let (entry, root) = into_volume(root);
+        let (mut library, mut entries) = (Library::new(root), vec![entry]);
+        let mut secrets = Secrets::default();
+        let mut followed = 0;
+        while let Some(table) = library.volumes().get(followed).map(|it| it.table.clone()) {
+            followed += 1;
+            for name in table.links() {
+                let Some(entry) = links.follow(name) else { continue };
+                let place = match entries.iter().position(|known| known.is(entry)) {
+                    Some(place) => place,
+                    None => {
+                        let (entry, volume) = into_volume(self.load(entry.clone()).await?);
+                        entries.push(entry);
+                        library.add(volume)
+                    }
+                };
+                library.link(name.clone(), place);
+                secrets.0.extend(is_secret(entry).then(|| name.clone()));
+            }
+        }
+        Ok(Linked { library, entries, secrets })
+    }
+}
+
+impl Links {
+    pub fn view(&self, stored: Stored) -> View {
+        let (mut missing, mut secrets) = (Vec::new(), Secrets::default());
+        for name in stored.table.links() {
+            match self.follow(name) {
+                Some(entry) => secrets.0.extend(is_secret(entry).then(|| name.clone())),
+                None => missing.push(name.clone()),
+            }
+        }
+        View { stored, missing, secrets }
+    }
+}
+
+fn into_volume(Stored { entry, table, drawn }: Stored) -> (Entry, Volume) {
+    let volume = Volume { name: entry.name.clone(), table, drawn };
+    (entry, volume)
+}

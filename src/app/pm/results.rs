@@ -1,0 +1,182 @@
+//! The reply to a draw, for each of its three audiences.
+
+use std::collections::BTreeSet;
+
+use super::chart::TableChart;
+use super::linked::{Linked, Secrets};
+use super::overview::missing_table;
+use super::paging::fitted;
+use super::quoted;
+use crate::app::reply::{Line, Reply};
+use crate::app::{Caller, Surface};
+use crate::table::{Draw, Library, Odds, Order, Outcome, Step, Style};
+use crate::words::{counted, grouped, percent, shortened};
+
+/// The characters of results that a chat reply carries, its attached overflow included.
+const MOST_CHARACTERS: usize = 200_000;
+const MOST_STEPS_SHOWN: usize = 8;
+const MOST_WARNINGS: usize = 3;
+
+pub struct Results<'a> {
+    pub caller: &'a Caller,
+    pub linked: &'a Linked,
+    pub order: Order,
+    pub outcome: &'a Outcome,
+}
+
+impl Results<'_> {
+    /// Everything, for the person who drew.
+    pub fn in_private(&self) -> Reply {
+        self.reply(Reply::private(), &Secrets::default(), |_| true)
+    }
+
+    /// Without the name or the odds of any secret table that the draw went through.
+    pub fn in_public(&self) -> Reply {
+        self.reply(Reply::public(), &self.linked.secrets, |place| !self.linked.is_secret(place))
+    }
+
+    /// Only what came up, for a table whose very name is secret.
+    pub fn alone(&self) -> Reply {
+        Reply::public().lines(self.texts().map(|(line, _)| line)).lines(self.haul())
+    }
+
+    fn reply(&self, reply: Reply, secrets: &Secrets, is_shown: impl Fn(usize) -> bool) -> Reply {
+        let root = self.linked.root();
+        let odds = root.table.odds_without(&root.drawn, self.order.modifier);
+        let lit = self.outcome.draws.iter().map(|draw| draw.index).collect::<BTreeSet<_>>();
+        let chart =
+            TableChart { name: &root.name, table: &root.table, odds: &odds, lit: &lit, secrets };
+        let reply = reply.title(self.title()).chart(chart.build());
+        let summed_up = |reply: Reply| {
+            let reply = reply.lines(self.haul()).lines(self.cards_left());
+            self.warnings(&is_shown).fold(reply, Reply::warning)
+        };
+
+        if self.order.with_paths {
+            let lines = self.texts().flat_map(|(line, draws)| {
+                let path = self.path(draws, &is_shown);
+                [line.user(self.origin(draws, &odds))].into_iter().chain(path)
+            });
+            let lines: Vec<_> = lines.collect();
+            let room = Reply::ROOM * 2 / 3;
+            if !self.is_chat() || lines.iter().map(Line::size).sum::<usize>() <= room {
+                return summed_up(reply.lines(lines));
+            }
+        }
+        let bare = self.texts().map(|(line, _)| line);
+        // A chat message loses its end to an attachment, and a terminal its start to scrolling.
+        if self.is_chat() { summed_up(reply).lines(bare) } else { summed_up(reply.lines(bare)) }
+    }
+
+    fn title(&self) -> Line {
+        let times = self.outcome.draws.last().map_or(0, |draw| draw.number + 1);
+        let line = match (&self.caller.name, times) {
+            (Some(name), 1) => Line::new().user(name).text(" draws"),
+            (Some(name), _) => Line::new().user(name).text(format!(" draws {times} times")),
+            (None, _) => Line::from(counted(times, "draw")),
+        };
+        line.text(" from ").user(self.linked.root().name.as_str())
+    }
+
+    /// A line for each draw, with the choices that it gave.
+    fn texts(&self) -> impl Iterator<Item = (Line, &[Draw])> {
+        let all_bytes: usize = self.outcome.draws.iter().map(|draw| draw.text.len()).sum();
+        let must_shorten = self.is_chat() && all_bytes > MOST_CHARACTERS;
+        self.outcome.draws.chunk_by(|a, b| a.number == b.number).map(move |draws| {
+            let mut text =
+                draws.iter().map(|draw| draw.text.as_str()).collect::<Vec<_>>().join(", ");
+            if must_shorten {
+                text = shortened(&text, MOST_CHARACTERS / self.order.count).into_owned();
+            }
+            let number = (self.order.count > 1).then(|| format!("{}) ", draws[0].number + 1));
+            (number.map_or_else(Line::new, Line::from).user_bold(text), draws)
+        })
+    }
+
+    /// Such as ` · rolled 14 + 2 = 16 on d20 · #3, 25%`.
+    fn origin(&self, draws: &[Draw], odds: &Odds) -> String {
+        let definition = self.linked.root().table.definition();
+        let rolled = draws[0].roll.zip(definition.die.as_ref()).map(|(roll, die)| {
+            let total = i128::from(roll) + i128::from(self.order.modifier);
+            match self.order.modifier {
+                0 => format!(" · rolled {roll} on {die}"),
+                plus @ 1.. => format!(" · rolled {roll} + {plus} = {total} on {die}"),
+                minus => format!(" · rolled {roll} − {} = {total} on {die}", minus.unsigned_abs()),
+            }
+        });
+        // Once a row has been used up, the odds are no longer those that the command began with.
+        let odds_hold =
+            draws[0].number == 0 || !(self.order.unique || definition.style == Style::Deck);
+        let choices = draws.iter().take(MOST_STEPS_SHOWN).map(|draw| {
+            let row = self.row_name(Library::ROOT, draw.index);
+            if odds_hold { format!("{row} ({})", percent(odds.chance(draw.index))) } else { row }
+        });
+        format!("{} · {}", rolled.unwrap_or_default(), listed(choices, draws.len(), ", "))
+    }
+
+    /// Such as `↳ hoard #2 → gems #1, gems #4`. What lies behind a hidden table is hidden too.
+    fn path(&self, draws: &[Draw], is_shown: impl Fn(usize) -> bool) -> Option<Line> {
+        let mut hidden_below = usize::MAX;
+        let steps = draws.iter().flat_map(|draw| &draw.path).filter(|step| {
+            if step.depth <= hidden_below {
+                hidden_below = if is_shown(step.table) { usize::MAX } else { step.depth };
+            }
+            hidden_below == usize::MAX
+        });
+        let steps: Vec<&Step> = steps.collect();
+        let named = steps.iter().enumerate().take(MOST_STEPS_SHOWN).map(|(at, step)| {
+            let joint = match steps[..at].last() {
+                None => "",
+                Some(previous) if previous.depth < step.depth => " → ",
+                Some(previous) if previous.depth == step.depth => ", ",
+                Some(_) => "; ",
+            };
+            let table = shortened(self.linked.entries[step.table].name.as_str(), 40);
+            let rolled = step.roll.map_or_else(String::new, |roll| format!(" (rolled {roll})"));
+            format!("{joint}{table} {}{rolled}", self.row_name(step.table, step.index))
+        });
+        (!steps.is_empty()).then(|| Line::from("↳ ").user(listed(named, steps.len(), "")))
+    }
+
+    fn row_name(&self, place: usize, choice: usize) -> String {
+        let is_row = choice < self.linked.entries[place].summary.rows;
+        if is_row { format!("#{}", choice + 1) } else { "default".to_owned() }
+    }
+
+    fn haul(&self) -> Option<Line> {
+        let mut items: Vec<_> = self.outcome.haul.items().iter().collect();
+        items.sort_by_key(|item| (!item.is_amount, std::cmp::Reverse(item.quantity)));
+        let (most, room) = if self.is_chat() { (25, 60) } else { (100, 200) };
+        let shown = items.iter().take(most).map(|item| fitted(&item.to_string(), room));
+        let line = || Line::new().bold("Haul: ").user(listed(shown, items.len(), ", "));
+        self.outcome.haul.sums_anything().then(line)
+    }
+
+    fn cards_left(&self) -> Option<Line> {
+        let (_, out) = self.outcome.decks.iter().find(|(place, _)| *place == Library::ROOT)?;
+        let cards = self.linked.entries[Library::ROOT].summary.rows;
+        Some(format!("{} of {} left.", grouped(cards - out.len()), counted(cards, "card")).into())
+    }
+
+    fn warnings(&self, is_shown: impl Fn(usize) -> bool) -> impl Iterator<Item = Line> {
+        let ran_out = self.outcome.ran_out.iter().filter(|&&place| is_shown(place)).map(|&place| {
+            format!("The table {} ran out of rows.", quoted(&self.linked.entries[place].name))
+        });
+        let missing = self.outcome.missing.iter().map(missing_table);
+        let texts: Vec<_> = ran_out.chain(missing).take(MOST_WARNINGS).collect();
+        texts.into_iter().map(|text| Line::new().user(text))
+    }
+
+    fn is_chat(&self) -> bool {
+        self.caller.surface == Surface::Chat
+    }
+}
+
+/// The first few of `all` things, and how many more there are.
+fn listed(shown: impl Iterator<Item = String>, all: usize, joint: &str) -> String {
+    let shown: Vec<_> = shown.collect();
+    match all - shown.len() {
+        0 => shown.join(joint),
+        more => format!("{} and {} more", shown.join(joint), grouped(more)),
+    }
+}
