@@ -3,6 +3,7 @@
 //! What this page lists is the library's stable interface.
 
 mod app;
+mod book;
 mod chart;
 mod config;
 mod dice;
@@ -19,6 +20,7 @@ mod terminal;
 mod testing;
 mod words;
 
+pub use book::{Book, BookEnding, BookError, BookMode, BookOdds, BookRun};
 pub use dice::{DiceError, Expression, Odds};
 pub use machine::{Machine, MachineError, Probability, ProbabilityError};
 pub use random::{Generator, Seed};

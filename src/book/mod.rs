@@ -1,0 +1,31 @@
+//! The book of duplication: each reading duplicates an object or destroys it.
+//!
+//! A [`Book`] is what was asked for and a [`Plan`] is a request that lies within the limits.
+//! Runs, ledgers, trials and odds are all functions of a plan.
+
+mod coin;
+mod error;
+mod ledger;
+pub mod limits;
+mod odds;
+mod plan;
+mod run;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trace;
+mod trials;
+mod walk;
+mod work;
+
+pub use coin::Coin;
+pub use error::BookError;
+pub use ledger::Entry;
+pub use odds::{BookOdds, Likelihood, Median, Race};
+pub use plan::{Book, BookMode, Plan};
+pub use run::BookRun;
+pub use text::{Noun, Readings, TextError, game_time, parse_count};
+pub use trace::Trace;
+pub use trials::Trials;
+pub use walk::BookEnding;
+pub use work::Job;

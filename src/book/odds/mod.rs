@@ -1,0 +1,243 @@
+//! The odds of a plan: computed, never simulated.
+
+pub(super) mod binomial;
+mod chain;
+mod estimate;
+mod likelihood;
+mod lineage;
+mod model;
+mod standard;
+#[cfg(test)]
+mod tests;
+
+use std::iter;
+
+use likelihood::Basis;
+pub use likelihood::Likelihood;
+use model::{Course, Survival};
+
+use super::limits;
+use super::plan::{BookMode, Plan};
+
+/// Multiplications that the odds may spend on an exact race in bulk: about 0.2 s and 12 MB.
+const FULL_BUDGET: u64 = 400_000_000;
+/// The same for a figure that is only a remark in a reply: under a millisecond.
+const SMALL_BUDGET: u64 = 1_000_000;
+/// Up to this target the full budget is enough to follow a race in bulk to its very end.
+const SETTLING_TARGET: u64 = 400;
+
+/// The odds of a [`Book`](super::Book).
+#[derive(Clone, Debug, PartialEq)]
+pub struct BookOdds {
+    pub(crate) survive: Likelihood,
+    pub(crate) race: Option<Race>,
+    /// The mean final count, with no stop at the target. It may be infinite.
+    pub(crate) expected_count: f64,
+    pub(crate) median_life: Median,
+    /// The chances over time, from reading 0 to the last.
+    pub(crate) curve: Vec<Moment>,
+}
+
+impl BookOdds {
+    /// The chance that anything is left after all the readings, with no stop at the target.
+    pub fn survive(&self) -> f64 {
+        self.survive.value
+    }
+
+    /// The chance of reaching the target within the readings, if there is a target.
+    pub fn reach_target(&self) -> Option<f64> {
+        self.race.map(|race| race.reached.value)
+    }
+
+    /// Whether both chances are exact. A distant target in bulk mode may get a close estimate.
+    pub fn is_exact(&self) -> bool {
+        self.race.is_none_or(|race| race.reached.is_exact())
+    }
+}
+
+/// The three ways that a run with a target can stand after its readings, which sum to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Race {
+    pub reached: Likelihood,
+    pub ruined: Likelihood,
+    pub still_reading: Likelihood,
+    /// The chance of reaching the target with no limit on the readings.
+    pub ever: Likelihood,
+}
+
+/// The reading by which half of all runs have lost everything, with no stop at a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Median {
+    Exactly(u64),
+    About(u64),
+    /// It exists, but is over 10¹⁵.
+    Vast,
+    Never,
+}
+
+/// The chances after some of the readings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    pub reading: u64,
+    /// Zero where there is no target.
+    pub reached: f64,
+    /// Everything is lost, and no target was reached first.
+    pub ruined: f64,
+}
+
+/// The chances that a run has ended at the target, and at zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Split {
+    reached: f64,
+    ruined: f64,
+}
+
+impl Split {
+    /// Takes away any rounding that made the two sum to more than 1.
+    fn bounded(self) -> Self {
+        let sum = (self.reached + self.ruined).max(1.0);
+        Self { reached: self.reached / sum, ruined: self.ruined / sum }
+    }
+
+    fn undecided(self) -> f64 {
+        // What is left of a subtraction is noise below this.
+        Some(1.0 - self.reached - self.ruined).filter(|&rest| rest > 1e-12).unwrap_or(0.0)
+    }
+}
+
+impl Plan {
+    pub fn odds(&self) -> BookOdds {
+        let survival = Survival::of(self);
+        let course = self.target.map(|target| {
+            let follow = if target <= SETTLING_TARGET { u64::MAX } else { self.readings };
+            Course::of(self, target, follow, FULL_BUDGET)
+        });
+        let moment = |reading| {
+            let Split { reached, ruined } = match &course {
+                Some(course) => course.after(reading),
+                None => Split { reached: 0.0, ruined: 1.0 - survival.after(reading) },
+            };
+            Moment { reading, reached, ruined }
+        };
+        BookOdds {
+            survive: self.survival(),
+            race: self.target.zip(course.as_ref()).map(|(target, it)| self.race(target, it)),
+            expected_count: self.expected_count(),
+            median_life: self.median_life(&survival),
+            curve: sample_readings(self.readings).map(moment).collect(),
+        }
+    }
+
+    /// Whether [`Self::odds`] takes no more than some tens of milliseconds.
+    pub fn has_quick_odds(&self) -> bool {
+        let is_small = self.readings <= 1_000_000 && self.target.is_none_or(|target| target <= 200);
+        self.mode == BookMode::Standard || is_small
+    }
+
+    /// The chance that a picked run has anything left, given the chance for any run.
+    pub fn given_picked(&self, survive: Likelihood) -> Likelihood {
+        if self.min_length == self.readings {
+            return Likelihood { value: 1.0, basis: Basis::Rules };
+        }
+        Likelihood { value: (survive.value / self.chance_to_be_picked()).min(1.0), ..survive }
+    }
+
+    /// The chance that a run gets to `count`, with no minimum length. It is cheap to find.
+    pub fn chance_to_reach(&self, count: u64) -> Likelihood {
+        if count <= self.start {
+            return Likelihood { value: 1.0, basis: Basis::Rules };
+        }
+        self.race(count, &Course::of(self, count, self.readings, SMALL_BUDGET)).reached
+    }
+
+    /// The chance that a run lasts the minimum length. It is cheap to find.
+    pub fn chance_to_be_picked(&self) -> f64 {
+        if self.min_length == 0 { 1.0 } else { Survival::of(self).after(self.min_length) }
+    }
+
+    /// The mean number of readings in a run that is not picked, to about 1 in 1,000.
+    pub(super) fn expected_length(&self) -> f64 {
+        let course = Course::of(self, self.ceiling(), self.readings, SMALL_BUDGET);
+        // The sum of the chances that each reading is made, by the trapezium rule.
+        let made: Vec<_> = (sample_readings(self.readings - 1))
+            .map(|reading| (reading as f64, course.after(reading).undecided()))
+            .collect();
+        let between = |&[(from, first), (to, last)]: &[(f64, f64); 2]| {
+            (to - from - 1.0) * first.midpoint(last) + last
+        };
+        1.0 + made.array_windows().map(between).sum::<f64>()
+    }
+
+    fn survival(&self) -> Likelihood {
+        let value = match self.mode {
+            BookMode::Bulk => lineage::exact_survival(&self.coin, self.start, self.readings),
+            BookMode::Standard => Survival::of(self).after(self.readings),
+        };
+        let is_sure = self.coin.is_fixed() || self.readings < model::soonest_ruin(self);
+        Likelihood { value, basis: if is_sure { Basis::Rules } else { Basis::Computed } }
+    }
+
+    fn race(&self, target: u64, course: &Course) -> Race {
+        let likelihood = |value, is_sure: bool, readings| {
+            let basis = match course.is_exact_after(readings) {
+                _ if is_sure || self.coin.is_fixed() => Basis::Rules,
+                true => Basis::Computed,
+                false => Basis::Estimated,
+            };
+            Likelihood { value, basis }
+        };
+        let (readings, split) = (self.readings, course.after(self.readings));
+        let cannot_reach = readings < model::soonest(self, target);
+        let cannot_lose = readings < model::soonest_ruin(self);
+        let is_forced = target == 2 || (cannot_reach && cannot_lose);
+        Race {
+            reached: likelihood(split.reached, cannot_reach, readings),
+            ruined: likelihood(split.ruined, cannot_lose, readings),
+            still_reading: likelihood(split.undecided(), is_forced, readings),
+            ever: likelihood(course.ever(), false, u64::MAX),
+        }
+    }
+
+    fn expected_count(&self) -> f64 {
+        let (start, readings, drift) = (self.start as f64, self.readings as f64, self.coin.drift);
+        match self.mode {
+            BookMode::Bulk => start * (readings * drift.ln_1p()).exp(),
+            BookMode::Standard if self.coin.is_fixed() => (start + readings * drift).max(0.0),
+            BookMode::Standard => standard::expected_count(&self.coin, self.start, self.readings),
+        }
+    }
+
+    fn median_life(&self, survival: &Survival) -> Median {
+        // Exactly a half is common (from one object, at the first reading), so rounding is allowed for.
+        const SLACK: f64 = 1e-12;
+        let ever_ruined = (self.start as f64 * self.coin.ln_odds_against()).exp();
+        if ever_ruined <= 0.5 + SLACK {
+            return Median::Never;
+        }
+        let is_past = |reading| survival.after(reading) <= 0.5 + SLACK;
+        let mut bounds = (0..=limits::COUNT.ilog10()).map(|power| 10_u64.pow(power));
+        let Some(bound) = bounds.find(|&bound| is_past(bound)) else { return Median::Vast };
+        let median = least(bound / 10, bound, is_past);
+        let exact_until = match self.mode {
+            BookMode::Standard => limits::FAIR_READINGS,
+            BookMode::Bulk => lineage::TABULATED,
+        };
+        if median <= exact_until { Median::Exactly(median) } else { Median::About(median) }
+    }
+}
+
+/// Every early reading, then ever fewer, up to the last: even steps on a logarithmic axis.
+fn sample_readings(last: u64) -> impl Iterator<Item = u64> {
+    iter::successors(Some(0), move |&reading| {
+        (reading < last).then(|| last.min(reading + (reading / 25).max(1)))
+    })
+}
+
+/// The least number in `low..high` that passes a test which all higher ones pass too, else `high`.
+fn least(mut low: u64, mut high: u64, passes: impl Fn(u64) -> bool) -> u64 {
+    while low < high {
+        let middle = low.midpoint(high);
+        if passes(middle) { high = middle } else { low = middle + 1 }
+    }
+    high
+}
