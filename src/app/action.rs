@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::book::BookAction;
 use super::dice::roll::RollDice;
 use super::pm;
 use super::reply::Reply;
@@ -16,6 +17,7 @@ use super::{Call, Result};
 pub enum Action {
     /// Sends a reply that was made earlier.
     Show(Box<Reply>),
+    Book(BookAction),
     /// Draws from a table again.
     Draw(pm::choose::Choose),
     TablePage(pm::show::TablePage),
@@ -30,6 +32,7 @@ impl Action {
     pub(super) async fn run(self, call: &Call, _typed: String) -> Result<Reply> {
         match self {
             Self::Show(reply) => Ok(*reply),
+            Self::Book(action) => action.run(call).await,
             Self::Draw(request) => call.run(request).await,
             Self::TablePage(page) => page.run(call).await,
             Self::TableList(page) => pm::list::turn_to(call, page).await,

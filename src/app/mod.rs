@@ -1,6 +1,7 @@
 //! The use cases. Each checks access, calls the core and the store, and returns a [`Reply`].
 
 pub mod action;
+pub mod book;
 pub mod buttons;
 mod call;
 pub mod dice;

@@ -2,6 +2,7 @@
 
 mod axis;
 mod backend;
+pub mod book;
 mod canvas;
 pub mod distribution;
 mod font;
@@ -17,6 +18,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Chart {
+    BookOdds(book::OddsChart),
+    BookRun(book::RunChart),
+    BookTrials(book::TrialsChart),
     Rows(rows::Rows),
     Strip(distribution::Strip),
     Distribution(distribution::Distribution),
@@ -56,6 +60,9 @@ impl Chart {
 
     fn picture(&self) -> &dyn Picture {
         match self {
+            Self::BookOdds(chart) => chart,
+            Self::BookRun(chart) => chart,
+            Self::BookTrials(chart) => chart,
             Self::Rows(chart) => chart,
             Self::Strip(chart) => chart,
             Self::Distribution(chart) => chart,

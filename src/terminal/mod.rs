@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backup;
+mod book;
 mod dice;
 mod failure;
 mod general;
@@ -66,6 +67,9 @@ pub enum Mode {
 /// The commands that Discord has too.
 #[derive(Subcommand)]
 pub enum Command {
+    /// The book of duplication: read it, compute its odds, or try many runs
+    #[command(subcommand)]
+    Book(book::BookCommand),
     /// Roll dice, and see how likely the result was
     Roll(dice::RollArguments),
     /// The exact odds of a roll, or of one roll against another
@@ -93,6 +97,7 @@ impl Cli {
 pub fn play(config: &Config, command: Command, common: Common) -> Result<(), Failure> {
     let session = Session::new(config, common)?;
     match command {
+        Command::Book(command) => command.run(&session),
         Command::Roll(arguments) => arguments.run(&session),
         Command::Odds(arguments) => arguments.run(&session),
         Command::Macro(command) => command.run(&session),

@@ -1,5 +1,6 @@
 //! `/help`: a short page on each topic, with examples to copy. A topic is one file here.
 
+mod book;
 mod dice;
 mod settings;
 mod tables;
@@ -9,8 +10,15 @@ use super::{Call, Error, Result, Suggestion, UseCase};
 use crate::words::{closest, shortened};
 
 /// In the order of the front page.
-const TOPICS: &[Topic] =
-    &[dice::ROLL, dice::ODDS, dice::GAMES, dice::MACROS, tables::TOPIC, settings::TOPIC];
+const TOPICS: &[Topic] = &[
+    book::TOPIC,
+    dice::ROLL,
+    dice::ODDS,
+    dice::GAMES,
+    dice::MACROS,
+    tables::TOPIC,
+    settings::TOPIC,
+];
 
 struct Topic {
     name: &'static str,

@@ -18,11 +18,13 @@ pub enum Basis {
     /// It is exact but for rounding, which may have made it 0 or 1.
     Computed,
     Estimated,
+    /// It is what other chances leave, and is smaller than their error.
+    Negligible,
 }
 
 impl Likelihood {
     pub fn is_exact(self) -> bool {
-        self.basis != Basis::Estimated
+        matches!(self.basis, Basis::Rules | Basis::Computed)
     }
 
     /// The value, kept off 0 and 1 unless it is truly there.
@@ -33,6 +35,11 @@ impl Likelihood {
         }
     }
 
+    /// The text without any "about".
+    pub fn figure(self) -> String {
+        if self.basis == Basis::Negligible { "almost none".into() } else { percent(self.honest()) }
+    }
+
     pub fn complement(self) -> Self {
         Self { value: 1.0 - self.value, ..self }
     }
@@ -40,7 +47,7 @@ impl Likelihood {
 
 impl fmt::Display for Likelihood {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = percent(self.honest());
+        let text = self.figure();
         let is_a_figure = text.starts_with(|first: char| first.is_ascii_digit());
         write!(f, "{}{text}", if is_a_figure && !self.is_exact() { "about " } else { "" })
     }

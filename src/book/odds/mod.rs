@@ -26,6 +26,11 @@ const SMALL_BUDGET: u64 = 1_000_000;
 /// Up to this target the full budget is enough to follow a race in bulk to its very end.
 const SETTLING_TARGET: u64 = 400;
 
+/// How far an exact chance near 1 may be out.
+const ROUNDING: f64 = 1e-12;
+/// The same for an estimate, late in a race.
+const ESTIMATE_ERROR: f64 = 2e-3;
+
 /// The odds of a [`Book`](super::Book).
 #[derive(Clone, Debug, PartialEq)]
 pub struct BookOdds {
@@ -100,8 +105,7 @@ impl Split {
     }
 
     fn undecided(self) -> f64 {
-        // What is left of a subtraction is noise below this.
-        Some(1.0 - self.reached - self.ruined).filter(|&rest| rest > 1e-12).unwrap_or(0.0)
+        Some(1.0 - self.reached - self.ruined).filter(|&rest| rest > ROUNDING).unwrap_or(0.0)
     }
 }
 
@@ -143,7 +147,10 @@ impl Plan {
     }
 
     /// The chance that a run gets to `count`, with no minimum length. It is cheap to find.
+    ///
+    /// A run that was stopped counts as having got to any count beyond where it stopped.
     pub fn chance_to_reach(&self, count: u64) -> Likelihood {
+        let count = count.min(self.ceiling());
         if count <= self.start {
             return Likelihood { value: 1.0, basis: Basis::Rules };
         }
@@ -190,10 +197,17 @@ impl Plan {
         let cannot_reach = readings < model::soonest(self, target);
         let cannot_lose = readings < model::soonest_ruin(self);
         let is_forced = target == 2 || (cannot_reach && cannot_lose);
+        let mut still_reading = likelihood(split.undecided(), is_forced, readings);
+        still_reading.basis = match (still_reading.basis, still_reading.value) {
+            (Basis::Computed, ..=ROUNDING) | (Basis::Estimated, ..=ESTIMATE_ERROR) => {
+                Basis::Negligible
+            }
+            (basis, _) => basis,
+        };
         Race {
             reached: likelihood(split.reached, cannot_reach, readings),
             ruined: likelihood(split.ruined, cannot_lose, readings),
-            still_reading: likelihood(split.undecided(), is_forced, readings),
+            still_reading,
             ever: likelihood(course.ever(), false, u64::MAX),
         }
     }
@@ -208,13 +222,12 @@ impl Plan {
     }
 
     fn median_life(&self, survival: &Survival) -> Median {
-        // Exactly a half is common (from one object, at the first reading), so rounding is allowed for.
-        const SLACK: f64 = 1e-12;
+        // Exactly a half is common: one object has it at the first reading.
         let ever_ruined = (self.start as f64 * self.coin.ln_odds_against()).exp();
-        if ever_ruined <= 0.5 + SLACK {
+        if ever_ruined <= 0.5 + ROUNDING {
             return Median::Never;
         }
-        let is_past = |reading| survival.after(reading) <= 0.5 + SLACK;
+        let is_past = |reading| survival.after(reading) <= 0.5 + ROUNDING;
         let mut bounds = (0..=limits::COUNT.ilog10()).map(|power| 10_u64.pow(power));
         let Some(bound) = bounds.find(|&bound| is_past(bound)) else { return Median::Vast };
         let median = least(bound / 10, bound, is_past);

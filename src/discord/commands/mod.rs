@@ -1,5 +1,6 @@
 //! The slash commands. Each is a short function whose doc comment is what Discord shows.
 
+mod book;
 mod dice;
 mod general;
 mod pm;
@@ -7,5 +8,13 @@ mod pm;
 use super::{Bot, Never};
 
 pub fn all() -> Vec<poise::Command<Bot, Never>> {
-    vec![dice::roll(), dice::odds(), dice::macros(), pm::pm(), general::settings(), general::help()]
+    vec![
+        book::book(),
+        dice::roll(),
+        dice::odds(),
+        dice::macros(),
+        pm::pm(),
+        general::settings(),
+        general::help(),
+    ]
 }

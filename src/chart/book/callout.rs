@@ -1,0 +1,128 @@
+//! Labels beside points of a plot, each put where it hides the least.
+
+use plotters::style::{Color, RGBColor};
+
+use crate::chart::canvas::{Canvas, Drawn, Label, Point};
+use crate::chart::plot::{Bounds, Plot};
+use crate::chart::{ChartError, theme};
+use crate::words::grouped;
+
+/// The room that a plot must leave above itself, for the label of a point on its top edge.
+pub const HEADROOM: f64 = 46.0;
+const HEIGHT: f64 = 30.0;
+const PADDING: f64 = 6.0;
+/// From a point to its label.
+const GAP: f64 = 13.0;
+
+pub struct Callouts<'a, 'pixels> {
+    canvas: &'a Canvas<'pixels>,
+    room: Bounds,
+    /// Places on the data, which a label should not cover.
+    data: Vec<Point>,
+    /// Labels and markers, which it must not.
+    taken: Vec<Bounds>,
+}
+
+impl<'a, 'pixels> Callouts<'a, 'pixels> {
+    /// For a plot that shows the line through `points`.
+    pub fn new(
+        canvas: &'a Canvas<'pixels>,
+        plot: &Plot,
+        points: impl Iterator<Item = Point>,
+    ) -> Self {
+        let Bounds { left, top, bottom, .. } = plot.inner;
+        let room = Bounds { left, top: top - HEADROOM, right: canvas.width - 6.0, bottom };
+        let mut callouts = Self { canvas, room, data: Vec::new(), taken: Vec::new() };
+        let points: Vec<_> = points.collect();
+        points.array_windows().for_each(|&[from, to]| callouts.avoid(from, to));
+        callouts
+    }
+
+    /// Draws the target as a dashed line across the plot. Returns where its label may go.
+    pub fn target_line(&mut self, plot: &Plot, target: u64) -> Result<[Point; 2], ChartError> {
+        let y = plot.at(0.0, target as f64).1;
+        let ends = [(plot.inner.left, y), (plot.inner.right, y)];
+        self.canvas.dashed_line(ends[0], ends[1], theme::GREEN)?;
+        self.avoid(ends[0], ends[1]);
+        Ok(ends)
+    }
+
+    /// Labels the target at one end of its line, or at the top if it is far off the plot.
+    pub fn target_label(&mut self, target: u64, line: Option<[Point; 2]>) -> Drawn {
+        let text = format!("target {}", grouped(target));
+        let top = self.room.top + HEADROOM;
+        match line {
+            Some(ends) => self.label(&text, &ends, theme::GREEN),
+            None => {
+                let corners = [(self.room.right, top), (self.room.left, top)];
+                self.label(&format!("↑ {text}"), &corners, theme::GREEN)
+            }
+        }
+    }
+
+    pub fn marker(&mut self, (x, y): Point, color: RGBColor) -> Drawn {
+        const RADIUS: f64 = 9.5;
+        self.taken.push(Bounds {
+            left: x - RADIUS,
+            top: y - RADIUS,
+            right: x + RADIUS,
+            bottom: y + RADIUS,
+        });
+        self.canvas.dot((x, y), RADIUS, color.mix(0.25))?;
+        self.canvas.dot((x, y), 6.5, color)
+    }
+
+    /// Writes `text` beside one of the `anchors`.
+    pub fn label(&mut self, text: &str, anchors: &[Point], color: RGBColor) -> Drawn {
+        let style = Label::PLAIN.bold().colored(color);
+        let text = style.face.fitted(text, self.room.right - self.room.left - 2.0 * PADDING);
+        let width = style.face.width(&text) + 2.0 * PADDING;
+
+        let (above, level, below) = (-GAP - HEIGHT, -HEIGHT / 2.0, GAP);
+        let (centred, before, after) = (-width / 2.0, -GAP - width, GAP);
+        let offsets = [
+            (centred, above),
+            (after, level),
+            (before, level),
+            (after, above),
+            (before, above),
+            (centred, below),
+            (after, below),
+            (before, below),
+            (centred, above - HEIGHT),
+            (centred, below + HEIGHT),
+            (before - HEIGHT, level),
+            (centred, above - 2.0 * HEIGHT),
+        ];
+        let places = anchors.iter().flat_map(|&(x, y)| offsets.map(|(dx, dy)| (x + dx, y + dy)));
+        let boxes = places.map(|corner| self.within_room(corner, width));
+        let Some(best) = boxes.min_by_key(|place| self.harm(place)) else { return Ok(()) };
+
+        self.taken.push(best);
+        let backing = theme::BACKGROUND.mix(0.8);
+        self.canvas.rectangle((best.left, best.top), (best.right, best.bottom), backing)?;
+        self.canvas.text(&text, (best.left + PADDING, best.top + HEIGHT / 2.0), style)
+    }
+
+    fn avoid(&mut self, from: Point, to: Point) {
+        let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 6.0).ceil().max(1.0);
+        let parts = (0..steps as u32).map(|step| f64::from(step) / steps);
+        self.data
+            .extend(parts.map(|t| (from.0 + (to.0 - from.0) * t, from.1 + (to.1 - from.1) * t)));
+    }
+
+    fn within_room(&self, (x, y): Point, width: f64) -> Bounds {
+        let left = x.min(self.room.right - width).max(self.room.left).round();
+        let top = y.min(self.room.bottom - HEIGHT - 2.0).max(self.room.top).round();
+        Bounds { left, top, right: left + width, bottom: top + HEIGHT }
+    }
+
+    /// The labels and markers that a label here would cover, and then the data.
+    fn harm(&self, place: &Bounds) -> (usize, usize) {
+        let Bounds { left, top, right, bottom } = *place;
+        let overlaps =
+            |it: &&Bounds| it.left < right && left < it.right && it.top < bottom && top < it.bottom;
+        let is_covered = |(x, y): &&Point| (left..right).contains(x) && (top..bottom).contains(y);
+        (self.taken.iter().filter(overlaps).count(), self.data.iter().filter(is_covered).count())
+    }
+}
