@@ -7,5 +7,7 @@ mod database;
 mod standin;
 mod terminal;
 
+mod book_discord;
+mod book_terminal;
 mod general;
 mod startup;

@@ -1,0 +1,172 @@
+//! `/book` and its buttons, against the stand-in Discord.
+
+use serde_json::{Value, json};
+
+use crate::standin::{ANA, Answer, BORIN, World};
+
+async fn read(world: &World, options: Value) -> Answer {
+    world.slash(ANA, "book read", options).await
+}
+
+#[tokio::test]
+async fn each_command_answers_the_channel_at_once_with_a_graph() {
+    let world = World::start().await;
+    for (command, words) in [
+        ("book read", "The book of duplication · bulk"),
+        ("book odds", "Anything left: 3.59%"),
+        ("book trials", "the odds say 3.59%"),
+    ] {
+        let answer = world.slash(ANA, command, json!({ "readings": "50 bulk" })).await;
+        answer.assert_says(words);
+        assert!(
+            answer.picture().is_some() && !answer.is_private && !answer.text().contains("replay\n")
+        );
+    }
+    world.slash(ANA, "help", json!({ "topic": "book read" })).await.assert_says("ups&downs");
+}
+
+#[tokio::test]
+async fn refusals_are_private_and_never_deferred() {
+    let world = World::start().await;
+    for (options, cause) in [
+        (json!({ "readings": "50 bulk", "mode": "standard" }), "given twice"),
+        (json!({ "readings": "50", "start": -3 }), "not a count"),
+        (json!({ "readings": "1000000001" }), "1,000,000,000"),
+        (json!({ "readings": "1e6", "min_length": 1_000_000, "chance": "49%" }), "hopeless"),
+    ] {
+        assert!(!read(&world, options).await.assert_refused(cause).was_deferred);
+    }
+}
+
+#[tokio::test]
+async fn the_ledger_pages_privately_after_a_restart() {
+    let mut world = World::start().await;
+    let run = read(&world, json!({ "readings": "100,000 with 1,000", "seed": "oddtome" })).await;
+    run.assert_says("replay").assert_says("1,288 objects at reading 54,752");
+    world.restart().await;
+
+    let first = world.press(BORIN, &run, "Ledger").await;
+    first.assert_says("page 1 of 5,001").assert_says("sure  ups&downs");
+    assert!(first.is_private && !first.is_replacement);
+    assert_eq!(first.buttons(), ["Next", "Last", "Peak", "CSV"]);
+
+    let peak = world.press(BORIN, &first, "Peak").await;
+    assert!(peak.assert_says("54,752  1,288         +1 ◂ peak").is_replacement);
+    world.press(BORIN, &peak, "Next").await.assert_says("page 2,739 of");
+    let last = world.press(BORIN, &peak, "Last").await;
+    assert_eq!(last.assert_says("100,000  1,100").buttons(), ["First", "Previous", "Peak", "CSV"]);
+}
+
+#[tokio::test]
+async fn the_csv_holds_the_first_hundred_thousand_readings() {
+    let world = World::start().await;
+    for (readings, words) in [(100_000, "The whole ledger"), (100_001, "the first 100,000")] {
+        let run = read(&world, json!({ "readings": format!("{readings} with 1e6") })).await;
+        let page = world.press(ANA, &run, "Ledger").await;
+        let sent = world.press(ANA, &page, "CSV").await;
+        assert!(sent.assert_says(words).is_private);
+        let csv = std::str::from_utf8(sent.file(".csv").unwrap()).unwrap();
+        assert!(csv.starts_with("reading,sure,ups_downs\n0,1000000,0\n"));
+        assert!(csv.lines().last().unwrap().starts_with("100000,"));
+    }
+}
+
+#[tokio::test]
+async fn read_on_works_once_for_the_reader_and_keeps_its_marks() {
+    let mut world = World::start().await;
+    let options =
+        json!({ "readings": "5 with 2 rubies", "chance": "1", "min_length": 3, "seed": "x" });
+    let run = read(&world, options).await;
+    assert_eq!(run.buttons(), ["Ledger", "Read again", "Read on"]);
+    world.restart().await;
+
+    world.press(BORIN, &run, "Read on").await.assert_refused("only for the person");
+    let next = world.press(ANA, &run, "Read on").await;
+    next.assert_says("Ana reads on")
+        .assert_says("7 rubies → 12 rubies")
+        .assert_says("picked · replay");
+    assert!(
+        !next.is_private && !next.text().contains("Picked to") && !next.text().ends_with("seed x")
+    );
+    world.press(ANA, &run, "Read on").await.assert_refused("works once");
+    world.press(ANA, &next, "Read on").await.assert_says("12 rubies → 17").assert_says("replay");
+
+    let again = world.press(BORIN, &run, "Read again").await;
+    again
+        .assert_says("Borin starts a new run")
+        .assert_says("2 rubies → 7")
+        .assert_says("Picked to");
+    assert!(!again.text().contains("replay"));
+}
+
+#[tokio::test]
+async fn read_on_drops_only_a_reached_target_and_needs_a_start_within_the_limit() {
+    let world = World::start().await;
+    let mut run = read(&world, json!({ "readings": "3", "chance": "1", "target": 6 })).await;
+    for words in ["the target of 6 was reached at reading 2", "6 objects → 9 objects after"] {
+        run = world.press(ANA, &run, "Read on").await;
+        run.assert_says(words);
+    }
+    for (start, chance, is_offered) in
+        [(1, "0", false), (999_999_999, "1", true), (1_000_000_000, "1", false)]
+    {
+        let run = read(&world, json!({ "readings": "1", "start": start, "chance": chance })).await;
+        assert_eq!(run.buttons().contains(&"Read on"), is_offered, "{start}");
+    }
+}
+
+#[tokio::test]
+async fn a_private_run_stays_private_until_that_same_run_is_revealed() {
+    let mut world = World::start().await;
+    let run = read(&world, json!({ "readings": "50 with 100", "private": true })).await;
+    world.restart().await;
+    for label in ["Read again", "Read on"] {
+        let next = world.press(ANA, &run, label).await;
+        assert!(run.is_private && next.is_private && next.buttons().contains(&"Reveal"));
+    }
+    let shown = world.press(ANA, &run, "Reveal").await;
+    shown.assert_says("Made in private by Ana");
+    assert!(run.text().lines().all(|line| shown.text().contains(line)));
+    assert_eq!((shown.is_private, shown.picture()), (false, run.picture()));
+    assert_eq!(shown.buttons(), ["Ledger"]);
+}
+
+#[tokio::test]
+async fn a_long_run_is_deferred_and_holds_up_no_quick_command() {
+    let mut world = World::start().await;
+    let long = read(&world, json!({ "readings": "2e7 with 1e6", "private": true })).await;
+    assert!(long.was_deferred && long.is_private && long.picture().is_some());
+
+    // Seconds of work even in a release build. It is never waited for.
+    let options = json!({ "readings": "1e7 bulk with 1e9", "runs": 10 });
+    let mut slow = world.send_slash(ANA, "book trials", options);
+    slow.wait_for(|answer| answer.was_deferred).await.unwrap();
+    for person in [ANA, BORIN] {
+        let quick = world.slash(person, "book read", json!({ "readings": "50 bulk" })).await;
+        assert!(quick.picture().is_some());
+    }
+    assert!(slow.borrow().finished_after.is_none());
+    world.bot.signal("KILL").await;
+    world.bot.exit().await;
+}
+
+#[tokio::test]
+async fn an_objects_name_is_only_ever_text() {
+    let world = World::start().await;
+    let name = "@everyone **[a](https://b.example)**\nPeak: 99";
+    let run = read(&world, json!({ "readings": "1", "chance": "0", "object": name })).await;
+    assert!(!run.markdown().contains("[a](") && !run.text().contains("\nPeak: 99"));
+}
+
+#[tokio::test]
+async fn autocomplete_previews_how_the_text_will_be_read() {
+    let world = World::start().await;
+    let preview = async |typed: &str| {
+        world.autocomplete(ANA, "book read", "readings", json!({ "readings": typed })).await
+    };
+    let label = "1 hour bulk → 600 readings (1 hour), each to every object";
+    assert_eq!(preview("1 hour bulk").await.choices(), [(label, "1 hour bulk")]);
+    assert!(preview("50 blk").await.choices()[0].0.contains("Did you mean “bulk”?"));
+    assert_eq!(preview("").await.choices()[0].1, "50 bulk");
+    read(&world, json!({ "readings": label })).await.assert_says("· bulk");
+}
