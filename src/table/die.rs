@@ -1,7 +1,7 @@
 //! A table's die, as the number of ways to roll each total.
 
 use super::TableError;
-use crate::dice::Expression;
+use crate::dice::{Effort, Expression};
 use crate::words::shortened;
 
 /// The distribution of a die's totals, in whole numbers.
@@ -24,17 +24,21 @@ struct Run {
 impl Die {
     pub fn parse(text: &str) -> Result<Self, TableError> {
         let unusable = |cause| TableError::UnusableDie { die: shortened(text, 50).into(), cause };
-        let dice = text.parse::<Expression>().map_err(|error| unusable(error.to_string()))?;
+        let dice = text.parse::<Expression>().map_err(|error| unusable(error.message().into()))?;
         if !dice.has_dice() {
             return Err(unusable("It is only a number.".into()));
         }
-        Self::of(&dice)
-            .ok_or_else(|| unusable("Its odds are too much work to find exactly.".into()))
+        Self::of(&dice).ok_or_else(|| unusable("Its odds cannot be worked out exactly.".into()))
     }
 
-    /// The distribution of these dice, unless it is too much work.
-    pub fn of(dice: &Expression) -> Option<Self> {
-        dice.ways().map(Self::from_ways)
+    /// Dice that explode, or have too many ways to count, get their chances on a very fine scale.
+    fn of(dice: &Expression) -> Option<Self> {
+        const SCALE: f64 = (1_u128 << 100) as f64;
+        if let Some(ways) = dice.ways() {
+            return Some(Self::from_ways(ways));
+        }
+        let odds = dice.exact_odds(&mut Effort::quick())?;
+        Some(Self::from_ways(odds.iter().map(|(total, it)| (total, (it * SCALE).ceil() as u128))))
     }
 
     /// From each total and its ways, in rising order.
@@ -56,14 +60,6 @@ impl Die {
     /// All the ways to roll the die.
     pub fn ways(&self) -> u128 {
         self.ways
-    }
-
-    /// Each total with its chance.
-    pub fn chances(&self) -> impl Iterator<Item = (i64, f64)> {
-        self.runs.iter().flat_map(|run| {
-            let chance = run.ways_each as f64 / self.ways as f64;
-            (run.first..=run.last).map(move |total| (total, chance))
-        })
     }
 
     /// The lowest and the highest total.

@@ -99,6 +99,8 @@ fn rows_that_are_cut_short_or_never_come_up_are_named() {
 fn a_die_table_has_the_odds_of_its_die() {
     assert_eq!(real(defined(Some("2d6"), "a=5 or less|b=6-9|c=10+")), "5/18 5/9 1/6");
     assert_eq!(real(defined(Some("d66"), "a=11-26|b")), "1/3 1/36");
+    let exploding = Table::new(defined(Some("d6!"), "a=1-5|b=7+")).unwrap();
+    assert!((exploding.odds().chance(1) - 1.0 / 6.0).abs() < 1e-12);
     assert_eq!(
         warnings(defined(Some("d10"), "a=1-4|b=4-6|c=2|d=11-12|e=9-10")),
         [

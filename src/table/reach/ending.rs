@@ -19,7 +19,7 @@ pub fn endless_table(library: &Library) -> Option<usize> {
     }
     let size = library.volumes().len();
     let mut means = System::new(size);
-    let mut repeats = RepeatsCache::default();
+    let mut repeats = RepeatsCache::new();
     let mut is_reached = vec![false; size];
     let mut waiting = vec![Library::ROOT];
     while let Some(place) = waiting.pop() {

@@ -40,7 +40,7 @@ struct Sloped {
 }
 
 pub fn solve(library: &Library, target: &Target) -> Likelihood {
-    let mut repeats = RepeatsCache::default();
+    let mut repeats = RepeatsCache::new();
     let volumes = library.volumes().iter().enumerate();
     let equations: Vec<_> =
         volumes.map(|(at, it)| Equation::new(library, at, it, target, &mut repeats)).collect();
@@ -69,7 +69,7 @@ pub fn solve(library: &Library, target: &Target) -> Likelihood {
         // Rounding may keep the last digits restless, long after the promised ones are still.
         has_settled = steps.iter().all(|step| step.abs() < 1e-10);
     }
-    Likelihood { chance: q[Library::ROOT], is_exact: has_settled && !repeats.has_estimated }
+    Likelihood { chance: q[Library::ROOT], is_exact: has_settled && repeats.is_exact() }
 }
 
 /// Which tables give the target with a chance above 0.

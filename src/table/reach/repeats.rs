@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::dice::Expression;
+use crate::dice::{Effort, Expression};
 use crate::random::Seed;
-use crate::table::die::Die;
 
 /// Each number of draws above 0, with its chance.
 #[derive(Debug)]
@@ -30,19 +29,21 @@ impl Repeats {
     }
 }
 
-/// Works out each expression once, and stops being exact when that has cost too much.
-#[derive(Default)]
+/// Works out each expression once, and estimates when that has cost too much.
 pub struct RepeatsCache {
     known: HashMap<String, Rc<Repeats>>,
-    /// Counted in totals worked out.
-    spent: usize,
-    pub has_estimated: bool,
+    effort: Effort,
+    estimates: u32,
 }
 
 impl RepeatsCache {
-    const BUDGET: usize = 1_000_000;
-    /// What any expression is taken to cost, since one with few totals may still be slow.
-    const LEAST_COST: usize = 25_000;
+    pub fn new() -> Self {
+        Self { known: HashMap::new(), effort: Effort::quick(), estimates: 0 }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.estimates == 0
+    }
 
     pub fn of(&mut self, times: Option<&Expression>) -> Rc<Repeats> {
         let key = times.map(Expression::to_string).unwrap_or_default();
@@ -57,17 +58,14 @@ impl RepeatsCache {
     }
 
     fn totals(&mut self, dice: &Expression) -> Vec<(i64, f64)> {
-        let is_affordable = self.spent < Self::BUDGET || !dice.has_dice();
-        if let Some(die) = is_affordable.then(|| Die::of(dice)).flatten() {
-            let totals: Vec<_> = die.chances().collect();
-            self.spent += if dice.has_dice() { totals.len().max(Self::LEAST_COST) } else { 0 };
-            return totals;
+        if let Some(odds) = dice.exact_odds(&mut self.effort) {
+            return odds.iter().collect();
         }
+        // Ever fewer, so that a table of thousands of hard rolls is still answered.
+        self.estimates += 1;
+        let samples = (1_000 / self.estimates).max(1);
         // A fixed seed, so that the same question always gets the same answer.
-        let samples = if is_affordable { 200 } else { 4 };
         let mut generator = Seed::new("repeats").generator();
-        self.spent += Self::LEAST_COST;
-        self.has_estimated = true;
         let sample = |_| (dice.roll(&mut generator).unwrap_or(0), 1.0 / f64::from(samples));
         (0..samples).map(sample).collect()
     }
