@@ -11,3 +11,4 @@ mod book_discord;
 mod book_terminal;
 mod general;
 mod startup;
+mod tables;

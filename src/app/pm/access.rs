@@ -50,6 +50,13 @@ impl Viewer {
         if old.has_settings_of(new) { self.must_edit(table) } else { self.must_manage(table) }
     }
 
+    /// Whether their renaming of `named` may write its new name into `holder`: that must be theirs
+    /// to manage, and everyone who can read it must be free to know the name.
+    pub fn may_relink(self, holder: &Entry, named: &Entry) -> bool {
+        let keeps_secret = is_secret(holder) && holder.maker == named.maker;
+        self.manages(holder) && (!is_secret(named) || keeps_secret)
+    }
+
     fn manages(self, table: &Entry) -> bool {
         self.is_gm || table.maker == self.user
     }
@@ -58,11 +65,6 @@ impl Viewer {
 /// Whether a table's name and odds must stay out of the channel.
 pub fn is_secret(table: &Entry) -> bool {
     table.summary.access == Access::Secret
-}
-
-/// Whether everyone who can read the table `holder` may know of the table `named`.
-pub fn may_name(holder: &Entry, named: &Entry) -> bool {
-    !is_secret(named) || (is_secret(holder) && holder.maker == named.maker)
 }
 
 fn refusal(table: &Entry, rule: &str) -> Error {

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use super::access::{is_secret, may_name};
 use super::desk::Desk;
 use super::linked::View;
 use super::rows::named;
@@ -72,8 +71,8 @@ impl UseCase for RenameTable {
 impl Desk<'_> {
     /// Writes a table under a new name, and says what became of the links to it.
     ///
-    /// Links are rewritten, unless that would show a secret table's new name to others or take a
-    /// row past its limit. Those links, and any that an undo brings back, follow the former name.
+    /// A link that this person may not rewrite, that would take its row past a limit, or that an
+    /// undo brings back, keeps the old name and is led here by the table's former names.
     pub(super) async fn rename(
         &mut self,
         mut entry: Entry,
@@ -86,23 +85,19 @@ impl Desk<'_> {
             return Err(name_is_taken(&name));
         }
         let old_name = std::mem::replace(&mut entry.name, name);
-        // A secret table may have a namesake, and then only its maker's links surely mean it.
-        let has_namesake = is_secret(&entry) && others.iter().any(|other| other.name == old_name);
         entry.former_names.retain(|former| *former != entry.name && *former != old_name);
         entry.former_names.insert(0, old_name.clone());
 
         let (mut rewritten, mut kept, mut still_used) = (0, 0, Vec::new());
         for other in others.into_iter().filter(|other| other.summary.has_links) {
-            let is_seen = usize::from(self.viewer.sees(&other));
             let mut other = self.shelf.load(other).await?;
             if other.table.links().contains(&old_name) {
-                let is_ours = !has_namesake || other.entry.maker == entry.maker;
                 match self.relinked(other.definition(), &old_name, &entry.name).await? {
-                    Some(version) if is_ours && may_name(&other.entry, &entry) => {
+                    Some(version) if self.viewer.may_relink(&other.entry, &entry) => {
                         other = self.shelf.write(other.entry, version).await?;
-                        rewritten += is_seen;
+                        rewritten += 1;
                     }
-                    _ => kept += is_seen,
+                    _ => kept += usize::from(self.viewer.sees(&other.entry)),
                 }
             }
             let used = entry.former_names.iter().filter(|it| other.table.links().contains(it));

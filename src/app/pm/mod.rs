@@ -17,6 +17,8 @@ mod save;
 pub mod settings;
 pub mod show;
 pub mod suggest;
+#[cfg(test)]
+mod tests;
 pub mod undo;
 
 use super::Error;

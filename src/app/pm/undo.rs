@@ -112,7 +112,7 @@ fn described(opening: &str, Record { change, author, made_at }: Record) -> Line 
         UserId::TERMINAL => line.text("from the terminal"),
         _ => line.text("by ").span(Span::Person(author)),
     };
-    line.text(" on ").span(Span::Time(made_at)).text(".")
+    line.text(", ").span(Span::Time(made_at)).text(".")
 }
 
 fn nothing_to_undo(name: &TableName) -> Error {

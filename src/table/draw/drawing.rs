@@ -10,7 +10,6 @@ use crate::dice::DiceBudget;
 use crate::random::Generator;
 use crate::table::text::{Link, Piece};
 use crate::table::{Definition, Library, Style, limits};
-use crate::words::grouped;
 
 pub struct Drawing<'a> {
     library: &'a Library,
@@ -132,7 +131,7 @@ impl<'a> Drawing<'a> {
                     Piece::Words(words) => self.write(words)?,
                     Piece::Dice(dice) => {
                         let total = dice.roll_within(self.generator, &mut self.dice)?;
-                        self.write(&grouped(total))?;
+                        self.write(&total.to_string())?;
                     }
                     Piece::Link(link) => self.follow(inner, link)?,
                 }

@@ -9,7 +9,9 @@ use crate::words::grouped;
 pub enum DrawError {
     #[error("A modifier shifts the roll of a table's die, and “{0}” has no die.")]
     ModifierWithoutDie(TableName),
-    #[error("The deck “{0}” has no cards left. Shuffle it to put them back.")]
+    #[error(
+        "The deck “{0}” is empty: no card is left that could come up. Shuffle it to put them back."
+    )]
     EmptyDeck(TableName),
     #[error(
         "With that modifier every roll of “{0}” falls in a gap, so it would be rerolled for ever."

@@ -1,0 +1,113 @@
+//! Making, showing and drawing from tables in Discord.
+
+use serde_json::json;
+
+use super::Player;
+use crate::standin::{ANA, BORIN, GM, World};
+
+#[tokio::test]
+async fn a_table_is_made_in_private_and_drawn_from_in_public() {
+    let world = World::start().await;
+    let (ana, borin) = (Player(&world, ANA), Player(&world, BORIN));
+    let added = ana.with("add", " Loot ", json!({ "choice": "Potion", "chance": "60%" })).await;
+    assert!(added.is_private && added.picture().is_some());
+    added.assert_says("Potion · 60%").assert_says("Default: Nothing · 40%");
+    let bare = ana.with("add", "loot", json!({ "choice": "Sword", "chance": "3" })).await;
+    bare.assert_refused("3% for a fixed chance, or x3");
+    let over = ana.with("add", "LOOT", json!({ "choice": "Sword", "chance": "1/2" })).await;
+    over.assert_says("Row #2 is cut short from 50% to 40%");
+
+    let drawn = borin.pm("choose", "loot").await;
+    assert!(!drawn.is_private && drawn.picture().is_some());
+    drawn.assert_says("Borin draws from Loot");
+    world.press(GM, &drawn, "Again").await.assert_says("Gale draws from Loot");
+    borin.pm("show", "loto").await.assert_refused("Did you mean “Loot”?");
+    let odds = borin.with("probability", "loot", json!({ "choice": "sword" })).await;
+    assert!(!odds.is_private && odds.picture().is_some());
+    odds.assert_says("40%").assert_says("takes 2 draws, and a 90% chance 5 draws");
+}
+
+#[tokio::test]
+async fn a_nested_draw_shows_its_roll_its_path_and_its_haul() {
+    let world = World::start().await;
+    let ana = Player(&world, ANA);
+    let row = json!({ "choice": "[[780d1]] gp and [[gems]]", "chance": "1+", "die": "d1" });
+    ana.with("add", "hoard", row).await.assert_says("“gems” is missing");
+    ana.pm("choose", "hoard").await.assert_says("780 gp and [[gems]]").assert_says("is missing");
+    ana.add("gems", "jasper").await;
+    let drawn = ana.with("choose", "hoard", json!({ "count": 3, "modifier": 2 })).await;
+    drawn.assert_says("rolled 1 + 2 = 3 on d1").assert_says("↳ gems #1");
+    drawn.assert_says("Haul: 2,340 gp, 3 × jasper");
+    ana.with("choose", "gems", json!({ "modifier": 2 })).await.assert_refused("has no die");
+}
+
+#[tokio::test]
+async fn a_private_draw_is_revealed_once_by_its_owner() {
+    let world = World::start().await;
+    let ana = Player(&world, ANA);
+    ana.add("loot", "coin [[d1000000]]").await;
+    let hidden = ana.with("choose", "loot", json!({ "private": true })).await;
+    assert!(hidden.is_private);
+    world.press(BORIN, &hidden, "Reveal").await.assert_refused("only for the person");
+    let shown = world.press(ANA, &hidden, "Reveal").await;
+    assert!(!shown.is_private && shown.picture().is_some());
+    shown.assert_says(&hidden.text()).assert_says("Made in private by Ana");
+}
+
+#[tokio::test]
+async fn long_tables_page_and_their_rows_autocomplete() {
+    let mut world = World::start().await;
+    for row in 1..=41 {
+        Player(&world, ANA).add("long", &format!("{row} {}", "*_".repeat(1_900))).await;
+    }
+    Player(&world, ANA).add("long", "Rope").await;
+    let first = Player(&world, BORIN).pm("show", "long").await;
+    assert_eq!((first.buttons(), first.files.len()), (vec!["Next", "Last"], 1));
+
+    world.restart().await;
+    let last = world.press(GM, &first, "Last").await;
+    assert!(last.is_replacement && last.picture().is_some());
+    last.assert_says("#42 Rope").assert_says("41 to 42 of 42");
+    let ana = Player(&world, ANA);
+    let typed = |choice| json!({ "table": "long", "choice": choice });
+    assert_eq!(ana.offered("remove", "choice", typed("")).await.len(), 25);
+    assert_eq!(ana.offered("remove", "choice", typed("#41")).await, ["#41"]);
+    assert_eq!(ana.offered("change", "choice", typed("ROP")).await, ["Rope"]);
+    assert_eq!(ana.offered("choose", "table", json!({ "table": "ON" })).await, ["long"]);
+
+    // The stand-in fails this test if any of these breaks one of Discord's limits.
+    let hundred = ana.with("choose", "long", json!({ "count": 100 })).await;
+    assert!(hundred.picture().is_some() && hundred.file(".txt").is_some());
+    ana.with("choose", "long", json!({ "count": 101 })).await.assert_refused("1 to 100, and 101");
+}
+
+#[tokio::test]
+async fn every_change_can_be_undone_in_turn() {
+    let world = World::start().await;
+    let ana = Player(&world, ANA);
+    ana.add("loot", "Rope").await;
+    let mut shown = Vec::new();
+    for (command, options) in [
+        ("add", json!({ "choice": "Gem", "chance": "10%" })),
+        ("change", json!({ "choice": "gem", "chance": "20%", "text": "Ruby", "position": 1 })),
+        ("settings", json!({ "style": "deck", "default": "Dust", "access": "open" })),
+        ("remove", json!({ "choice": "#2" })),
+        ("reset", json!({})),
+        ("delete", json!({})),
+    ] {
+        shown.push(ana.pm("show", "loot").await.text());
+        ana.with(command, "loot", options).await;
+        assert_ne!(shown.last(), Some(&ana.pm("show", "loot").await.text()), "{command}");
+    }
+    assert_eq!(ana.offered("undo", "table", json!({ "table": "" })).await, ["loot"]);
+
+    // A new table of the same name has a history of its own, on top of the old one's.
+    ana.add("loot", "Another").await;
+    ana.with("rename", "loot", json!({ "name": "swag" })).await.assert_says("Renamed");
+    ana.pm("undo", "swag").await.assert_says("Restored loot");
+    ana.pm("undo", "loot").await.assert_says("so it is gone");
+    while let Some(before) = shown.pop() {
+        ana.pm("undo", "loot").await.assert_says("by <@1>");
+        assert_eq!(ana.pm("show", "loot").await.text(), before);
+    }
+}

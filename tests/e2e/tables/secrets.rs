@@ -1,0 +1,144 @@
+//! A secret table is not there for others, and stays out of the channel.
+
+use serde_json::json;
+
+use super::Player;
+use crate::standin::{ANA, Answer, BORIN, GM, World};
+
+/// Ana's secret `lair`, which Gale's `road` leads to.
+async fn prepare(world: &World) {
+    let row = json!({ "choice": "Dragon", "chance": "100%", "access": "secret" });
+    Player(world, ANA).with("add", "lair", row).await.assert_says("secret");
+    Player(world, GM).add("road", "Ahead: [[lair]]").await;
+}
+
+/// Looks at all that was sent: the text, the picture's alt text and the buttons' ids.
+#[track_caller]
+fn assert_silent_on(answer: &Answer, secret: &str) {
+    assert!(!answer.body.to_string().contains(secret), "{secret:?} in {}", answer.body);
+}
+
+#[tokio::test]
+async fn others_get_the_very_answers_that_a_missing_table_gives() {
+    let world = World::start().await;
+    prepare(&world).await;
+    Player(&world, GM.in_server(801)).add("road", "Ahead: [[lair]]").await;
+    let (near, far) = (Player(&world, BORIN), Player(&world, BORIN.in_server(801)));
+
+    let choice = || json!({ "choice": "Dragon" });
+    for (command, table, options) in [
+        ("choose", "lair", json!({})),
+        ("show", "lair", json!({})),
+        ("show", "lairs", json!({})),
+        ("probability", "lair", choice()),
+        ("remove", "lair", choice()),
+        ("change", "lair", json!({ "choice": "#1", "text": "Kitten" })),
+        ("reset", "lair", json!({})),
+        ("delete", "lair", json!({})),
+        ("undo", "lair", json!({})),
+        ("shuffle", "lair", json!({})),
+        ("settings", "lair", json!({})),
+        ("rename", "lair", json!({ "name": "den" })),
+        ("choose", "road", json!({})),
+        ("show", "road", json!({})),
+        ("probability", "road", choice()),
+        ("add", "lair", json!({ "choice": "Kitten" })),
+        ("rename", "lair", json!({ "name": "den" })),
+        ("rename", "den", json!({ "name": "lair" })),
+        ("delete", "lair", json!({})),
+    ] {
+        let secret = near.with(command, table, options.clone()).await;
+        let missing = far.with(command, table, options).await;
+        assert_eq!((secret.text(), secret.files), (missing.text(), missing.files), "{command}");
+    }
+    assert_eq!(near.list().await.text(), far.list().await.text());
+    assert_eq!(near.offered("choose", "table", json!({ "table": "" })).await, ["road"]);
+    for (command, table) in [("remove", "lair"), ("probability", "road")] {
+        let typed = json!({ "table": table, "choice": "drag" });
+        assert_eq!(near.offered(command, "choice", typed.clone()).await, [""; 0]);
+        assert_eq!(Player(&world, GM).offered(command, "choice", typed).await, ["Dragon"]);
+    }
+    Player(&world, GM).pm("choose", "road").await.assert_says("Ahead: Dragon");
+
+    Player(&world, ANA).pm("delete", "lair").await.assert_says("Deleted");
+    near.pm("undo", "lair").await.assert_says("Kitten");
+    Player(&world, GM).list().await.assert_says("2 tables");
+}
+
+#[tokio::test]
+async fn its_replies_are_private_and_reveal_posts_the_result_alone() {
+    let world = World::start().await;
+    prepare(&world).await;
+    for person in [ANA, GM] {
+        let player = Player(&world, person);
+        let shown = player.with("show", "lair", json!({ "private": true })).await;
+        assert!(shown.is_private && shown.buttons().is_empty());
+        assert!(player.pm("show", "lair").await.is_private);
+        assert!(player.with("probability", "road", json!({ "choice": "Dragon" })).await.is_private);
+
+        let drawn = player.pm("choose", "lair").await;
+        assert!(drawn.is_private && drawn.picture().is_some());
+        world.press(BORIN, &drawn, "Again").await.assert_refused("only for the person");
+        let revealed = world.press(person, &drawn, "Reveal").await;
+        assert!(!revealed.is_private && revealed.files.is_empty() && revealed.buttons().is_empty());
+        assert_silent_on(revealed.assert_says("Dragon"), "lair");
+        assert_silent_on(&revealed, "%");
+    }
+}
+
+#[tokio::test]
+async fn a_public_reply_through_it_has_the_result_but_not_the_name() {
+    let world = World::start().await;
+    prepare(&world).await;
+    let gm = Player(&world, GM);
+    let drawn = gm.pm("choose", "road").await;
+    assert!(!drawn.is_private);
+    assert_silent_on(drawn.assert_says("Ahead: Dragon"), "lair");
+    assert_silent_on(&gm.pm("show", "road").await, "lair");
+    assert_silent_on(&world.press(BORIN, &drawn, "Again").await, "Dragon");
+    for command in ["choose", "show"] {
+        let private = gm.with(command, "road", json!({ "private": true })).await;
+        assert_silent_on(&world.press(GM, private.assert_says("lair"), "Reveal").await, "lair");
+    }
+}
+
+#[tokio::test]
+async fn renaming_keeps_links_working_and_tells_no_one_the_new_name() {
+    let world = World::start().await;
+    prepare(&world).await;
+    let (ana, borin, gm) = (Player(&world, ANA), Player(&world, BORIN), Player(&world, GM));
+    gm.with("rename", "lair", json!({ "name": "the duke did it" })).await.assert_says("old name");
+    gm.pm("choose", "road").await.assert_says("Ahead: Dragon");
+    assert_silent_on(&borin.pm("show", "road").await, "duke");
+    assert_silent_on(&borin.pm("show", "lair").await, "duke");
+
+    // Nor does someone who renames their own table learn that a secret one links to it.
+    borin.add("gems", "Opal").await;
+    ana.with("change", "the duke did it", json!({ "choice": "#1", "text": "[[gems]]" })).await;
+    assert_silent_on(
+        &borin.with("rename", "gems", json!({ "name": "rocks" })).await,
+        "other table",
+    );
+    gm.pm("choose", "road").await.assert_says("Ahead: Opal");
+}
+
+#[tokio::test]
+async fn old_buttons_stop_working_when_a_table_turns_secret() {
+    let world = World::start().await;
+    let ana = Player(&world, ANA);
+    for row in 0..21 {
+        ana.add("plot", &format!("twist {row}")).await;
+    }
+    let (shown, drawn) = (ana.pm("show", "plot").await, ana.pm("choose", "plot").await);
+    ana.set("plot", "access", "secret").await;
+    for (message, button) in [(&shown, "Next"), (&drawn, "Again")] {
+        world.press(BORIN, message, button).await.assert_refused("no table called");
+        let own = world.press(ANA, message, button).await;
+        assert!(own.assert_says("twist").is_private && !own.is_replacement);
+    }
+
+    Player(&world, BORIN).add("plot", "of land").await;
+    let opened = ana.with("settings", "plot", json!({ "access": "open" })).await;
+    opened.assert_refused("Another table is called “plot”");
+    ana.list().await.assert_says("rename the one above");
+}
