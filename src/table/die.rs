@@ -1,8 +1,8 @@
 //! A table's die, as the number of ways to roll each total.
 
-use super::TableError;
+use super::{TableError, limits};
 use crate::dice::{Effort, Expression};
-use crate::words::shortened;
+use crate::words::{grouped, shortened};
 
 /// The distribution of a die's totals, in whole numbers.
 #[derive(Clone, Debug)]
@@ -28,7 +28,15 @@ impl Die {
         if !dice.has_dice() {
             return Err(unusable("It is only a number.".into()));
         }
-        Self::of(&dice).ok_or_else(|| unusable("Its odds cannot be worked out exactly.".into()))
+        match Self::of(&dice) {
+            Some(die) if die.runs.len() <= limits::DIE_STEPS => Ok(die),
+            Some(die) => Err(unusable(format!(
+                "The limit is {} totals with differing chances, and it has {}.",
+                grouped(limits::DIE_STEPS),
+                grouped(die.runs.len())
+            ))),
+            None => Err(unusable("Its odds are too much work to find exactly.".into())),
+        }
     }
 
     /// Dice that explode, or have too many ways to count, get their chances on a very fine scale.
@@ -37,7 +45,8 @@ impl Die {
         if let Some(ways) = dice.ways() {
             return Some(Self::from_ways(ways));
         }
-        let odds = dice.exact_odds(&mut Effort::quick())?;
+        // One draw may have to read hundreds of linked tables.
+        let odds = dice.exact_odds(&mut Effort::quick().split(10))?;
         Some(Self::from_ways(odds.iter().map(|(total, it)| (total, (it * SCALE).ceil() as u128))))
     }
 

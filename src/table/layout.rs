@@ -71,7 +71,17 @@ impl Layout {
     /// Picking the row first and its roll second has the odds of rolling until the roll is wanted,
     /// but takes no longer for the last card of a deck.
     pub fn roll_for(&self, choice: usize, modifier: i64, generator: &mut Generator) -> i64 {
-        let ways = self.stretches_of(choice).iter().map(|each| self.ways_into(each, modifier));
+        let stretches = self.stretches_of(choice);
+        // A choice that is strewn between thousands of rows is quicker rolled for than added up.
+        for _ in 0..stretches.len() / 4 {
+            let roll = self.die.total_of(generator.below_wide(self.die.ways()));
+            let total = i128::from(roll) + i128::from(modifier);
+            let next = stretches.partition_point(|stretch| stretch.end <= total);
+            if stretches.get(next).is_some_and(|stretch| stretch.low <= total) {
+                return roll;
+            }
+        }
+        let ways = stretches.iter().map(|stretch| self.ways_into(stretch, modifier));
         let mut way = generator.below_wide(ways.clone().map(|ways| ways.end - ways.start).sum());
         for ways in ways {
             match way.checked_sub(ways.end - ways.start) {

@@ -8,6 +8,8 @@ pub const TABLE_TEXT_BYTES: usize = 2 << 20;
 pub const ROW_CHARACTERS: usize = 4_000;
 /// Characters in a table's name.
 pub const NAME_CHARACTERS: usize = 100;
+/// Totals of a table's die, counting neighbours that are equally likely as one.
+pub const DIE_STEPS: usize = 2_000;
 /// Tables inside one another in a draw, the first included.
 pub const DEPTH: usize = 20;
 /// Draws from nested tables in one command.

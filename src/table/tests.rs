@@ -150,6 +150,10 @@ fn each_limit_allows_its_value_and_refuses_the_next() {
     full.push("a".into());
     assert_eq!(of(full), Some(TableError::TooMuchText((2 << 20) + 1)));
 
+    let with_die = |die| Table::new(defined(Some(die), "a=1+")).map(drop);
+    assert_eq!([with_die("d1000000"), with_die("2d1000")], [Ok(()), Ok(())]);
+    assert!(with_die("2d1001").unwrap_err().to_string().contains("it has 2,001"));
+
     // These two denominators multiply to 2¹²⁸ − 1.
     let widest = "a=1/18446744073709551615|b=1/18446744073709551617";
     assert!(Table::new(plain(widest)).is_ok());

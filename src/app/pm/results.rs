@@ -37,7 +37,7 @@ impl Results<'_> {
 
     /// Only what came up, for a table whose very name is secret.
     pub fn alone(&self) -> Reply {
-        Reply::public().lines(self.texts().map(|(line, _)| line)).lines(self.haul())
+        Reply::public().lines(self.bare_lines()).lines(self.haul())
     }
 
     fn reply(&self, reply: Reply, secrets: &Secrets, is_shown: impl Fn(usize) -> bool) -> Reply {
@@ -63,7 +63,7 @@ impl Results<'_> {
                 return summed_up(reply.lines(lines));
             }
         }
-        let bare = self.texts().map(|(line, _)| line);
+        let bare = self.bare_lines();
         // A chat message loses its end to an attachment, and a terminal its start to scrolling.
         if self.is_chat() { summed_up(reply).lines(bare) } else { summed_up(reply.lines(bare)) }
     }
@@ -76,6 +76,14 @@ impl Results<'_> {
             (None, _) => Line::from(counted(times, "draw")),
         };
         line.text(" from ").user(self.linked.root().name.as_str())
+    }
+
+    /// The results alone. If even the first must go in an attachment, its start is shown.
+    fn bare_lines(&self) -> impl Iterator<Item = Line> {
+        let mut lines = self.texts().map(|(line, _)| line).peekable();
+        let overflows = self.is_chat() && lines.peek().is_some_and(|it| it.size() > Reply::ROOM);
+        let start = overflows.then(|| fitted(&self.outcome.draws[0].text, Reply::ROOM / 3));
+        start.map(|start| Line::from("It begins: ").user(start)).into_iter().chain(lines)
     }
 
     /// A line for each draw, with the choices that it gave.

@@ -1,10 +1,12 @@
 //! Picking choices from one table over the course of one command.
 
+use std::collections::BTreeMap;
+
 use super::pool::Pool;
 use crate::machine::{Machine, Probability};
 use crate::random::Generator;
 use crate::table::checked::Method;
-use crate::table::{Drawn, Leftover, Style, Volume};
+use crate::table::{Drawn, Style, Volume};
 
 /// A table, less whatever this command has used up.
 pub struct Source<'a> {
@@ -14,14 +16,14 @@ pub struct Source<'a> {
     uses_up: bool,
     /// The cards that were out, and the choices that have been used up since.
     pub out: Drawn,
-    /// The odds of what is left, for one modifier. It is built only if the machine will not do.
-    pool: Option<(i64, Pool)>,
+    /// The odds of what is left, by modifier. One is built only if the machine will not do.
+    pools: BTreeMap<i64, Pool>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(volume: &'a Volume, unique: bool) -> Self {
         let uses_up = unique || volume.table.definition().style == Style::Deck;
-        Self { volume, unique, uses_up, out: volume.drawn.clone(), pool: None }
+        Self { volume, unique, uses_up, out: volume.drawn.clone(), pools: BTreeMap::new() }
     }
 
     /// Makes one draw, adding what comes up to `choices`. It adds nothing if the rows have run out.
@@ -42,10 +44,8 @@ impl<'a> Source<'a> {
             return Some(machine.choose(generator));
         }
         let table = &self.volume.table;
-        self.pool.take_if(|(built_for, _)| *built_for != modifier);
-        let (_, pool) = self.pool.get_or_insert_with(|| {
-            (modifier, Pool::new(table.shares_without(&self.out, modifier)))
-        });
+        let build = || Pool::new(table.shares_without(&self.out, modifier));
+        let pool = self.pools.entry(modifier).or_insert_with(build);
         let has_run_out = !pool.has_rows() && !self.out.is_empty();
         if self.uses_up && has_run_out {
             return None;
@@ -53,14 +53,13 @@ impl<'a> Source<'a> {
         let choice = pool.choose(generator)?;
         // The default is no card, so it stays in a deck.
         if self.unique || (self.uses_up && choice < machine.len()) {
-            pool.take_out(choice);
+            self.pools.values_mut().for_each(|pool| pool.take_out(choice));
             self.out.insert(choice);
         }
         Some(choice)
     }
 
     fn each(&mut self, chances: &[Probability], generator: &mut Generator, hits: &mut Vec<usize>) {
-        debug_assert_eq!(self.volume.table.definition().leftover, Leftover::Default);
         let mut has_rows = false;
         for (row, chance) in chances.iter().enumerate() {
             if chance.numerator() > 0 && !self.out.contains(&row) {

@@ -48,7 +48,7 @@ fn a_seed_always_gives_the_same_draws() {
 
 #[test]
 fn the_roll_that_is_shown_has_the_odds_of_the_die_and_leads_to_its_row() {
-    let library = library([("t", defined(Some("2d6"), "middle=6-8|rest=2-12"))]);
+    let library = library([("t", defined(Some("2d6"), "middle=6-8|odd=5|odd=11|rest=2-12"))]);
     let outcome = draw(&library, Order { modifier: 2, ..times(20_000) }).unwrap();
     let is_middle = |draw: &Draw| (6..=8).contains(&(draw.roll.unwrap() + 2));
     assert!(outcome.draws.iter().all(|draw| is_middle(draw) == (draw.index == 0)));

@@ -77,7 +77,8 @@ async fn long_tables_page_and_their_rows_autocomplete() {
 
     // The stand-in fails this test if any of these breaks one of Discord's limits.
     let hundred = ana.with("choose", "long", json!({ "count": 100 })).await;
-    assert!(hundred.picture().is_some() && hundred.file(".txt").is_some());
+    assert!(hundred.picture().is_some() && hundred.file(".md").is_some());
+    hundred.assert_says("It begins: ");
     ana.with("choose", "long", json!({ "count": 101 })).await.assert_refused("1 to 100, and 101");
 }
 
