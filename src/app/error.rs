@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::action::Button;
 use super::reply::{Example, Line, Reply};
 use crate::chart::ChartError;
 use crate::store::StoreError;
@@ -50,6 +51,14 @@ impl Error {
     pub fn or_example(mut self, example: Example) -> Self {
         if let Self::Refused(refusal) = &mut self {
             refusal.example.get_or_insert(example);
+        }
+        self
+    }
+
+    /// Gives a refusal a button, such as one that leads back to what was typed.
+    pub fn with_button(mut self, button: Button) -> Self {
+        if let Self::Refused(refusal) = &mut self {
+            refusal.reply.buttons.push(button);
         }
         self
     }
