@@ -10,6 +10,7 @@ mod die;
 mod draw;
 mod edit;
 mod error;
+pub mod format;
 mod layout;
 mod library;
 pub mod limits;

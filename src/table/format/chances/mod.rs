@@ -1,0 +1,72 @@
+//! What a column of numbers means. One number cannot tell, so the column is read as a whole.
+
+pub mod cell;
+mod rolls;
+mod shares;
+
+use super::draft::{Draft, Rows};
+use super::error::{Cause, ReadError};
+use super::notes::{Notes, excerpt};
+use crate::table::Chance;
+
+/// What a header or title says the numbers are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// Rolls of this die.
+    Die(String),
+    /// Rolls of a die that is not named.
+    Rolls,
+    /// The highest roll of each row.
+    UpperBounds,
+    Weights,
+    Percentages,
+    /// Whatever `/pm add` would take them for.
+    Chances,
+    Unstated,
+}
+
+impl Meaning {
+    pub fn is_rolls(&self) -> bool {
+        matches!(self, Self::Die(_) | Self::Rolls | Self::UpperBounds)
+    }
+}
+
+/// A row whose chance is yet to be understood.
+#[derive(Debug)]
+pub struct Entry {
+    pub line: usize,
+    /// As [`cell::normalised`] gives it.
+    pub chance: String,
+    pub text: String,
+}
+
+/// Whether these cells will be read as rolls of a die.
+pub fn are_rolls<'a>(cells: impl Iterator<Item = &'a str> + Clone, meaning: &Meaning) -> bool {
+    match meaning {
+        Meaning::Weights => false,
+        _ if meaning.is_rolls() || cells.clone().any(cell::is_span) => true,
+        Meaning::Unstated => rolls::are_likely(cells),
+        _ => false,
+    }
+}
+
+/// The table that the entries make. `notes` gains what the numbers were taken for.
+pub fn table(entries: &[Entry], meaning: &Meaning, mut notes: Notes) -> Result<Draft, ReadError> {
+    if let Some(entry) = entries.iter().find(|entry| cell::is_date(&entry.chance)) {
+        return Err(Cause::Date(excerpt(&entry.chance)).at(entry.line));
+    }
+    let cells = entries.iter().map(|entry| entry.chance.as_str());
+    let (die, chances) = if entries.is_empty() {
+        (if let Meaning::Die(die) = meaning { Some(die.clone()) } else { None }, Vec::new())
+    } else if are_rolls(cells, meaning) {
+        let (die, ranges) = rolls::read(entries, meaning, &mut notes)?;
+        (Some(die), ranges.into_iter().map(Chance::Range).collect())
+    } else {
+        (None, shares::read(entries, meaning, &mut notes)?)
+    };
+    let mut rows = Rows::default();
+    for (entry, chance) in entries.iter().zip(chances) {
+        rows.push(Some(entry.line), &entry.text, chance)?;
+    }
+    Ok(Draft { rows: rows.finish(&mut notes)?, die, notes, ..Draft::default() })
+}

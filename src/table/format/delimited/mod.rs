@@ -1,0 +1,136 @@
+//! CSV and its kin: cells between commas, semicolons, tabs or pipes.
+
+mod split;
+pub mod write;
+
+use std::cmp::Reverse;
+
+use self::split::Records;
+use super::draft::Drafts;
+use super::error::{AtLine, ReadError};
+use super::grid::{Grid, Line};
+
+/// In the order that settles a tie: the later ones are the likelier to be part of a text.
+const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
+/// How many records are tried with each separator.
+const SAMPLE: usize = 100;
+
+/// What shows that a text is delimited, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    None,
+    /// Most lines hold the separator.
+    Cells,
+    /// So many lines have a cell in a column of numbers.
+    Odds(usize),
+    /// This line is a header. The earliest wins, since a row's text may hold anything.
+    Header {
+        is_sure: bool,
+        line: Reverse<usize>,
+    },
+}
+
+impl Evidence {
+    /// A header is sure when it names the odds. A word such as "item" also turns up in prose.
+    pub fn header(line: usize, is_sure: bool) -> Self {
+        Self::Header { is_sure, line: Reverse(line) }
+    }
+}
+
+/// The separator that makes the most sense of the text, and how much sense that is.
+pub fn sniff(text: &str) -> (char, Evidence) {
+    if let Some(separator) = declared(text) {
+        return (separator, Evidence::header(0, true));
+    }
+    let tried =
+        SEPARATORS.into_iter().rev().map(|separator| (separator, evidence(text, separator)));
+    let best = tried.max_by_key(|&(_, evidence)| evidence);
+    best.filter(|&(_, evidence)| evidence > Evidence::None).unwrap_or((',', Evidence::None))
+}
+
+/// Excel's `sep=;` line.
+fn declared(text: &str) -> Option<char> {
+    let mut chars = text.lines().next()?.strip_prefix("sep=")?.chars();
+    chars.next().filter(|&separator| separator != '"' && chars.next().is_none())
+}
+
+fn evidence(text: &str, separator: char) -> Evidence {
+    let mut grid = Grid::separated_by(separator);
+    let mut records = Records::new(text, separator).map_while(Result::ok);
+    while let Some((number, cells)) = records.next().filter(|_| grid.lines.len() < SAMPLE) {
+        grid.push(number, cells);
+    }
+    let split = grid.lines.iter().filter(|line| line.lone().is_none()).count();
+    let with_odds = grid.lines_with_odds();
+    // In "2,000 gold" the comma is part of a number.
+    let has_thousands = separator == ',' && grid.lines.iter().any(splits_thousands);
+    let is_common = |count: usize| count * 2 >= grid.lines.len() || count >= 4;
+    match grid.named_header() {
+        _ if split == 0 => Evidence::None,
+        Some(header)
+            if header.cells.len() > 1 && (header.names_odds() || split * 2 > grid.lines.len()) =>
+        {
+            Evidence::header(header.number, header.names_odds())
+        }
+        _ if has_thousands => Evidence::None,
+        _ if with_odds * 2 > split && (is_common(with_odds) || with_odds == split && split > 1) => {
+            Evidence::Odds(with_odds)
+        }
+        _ if split * 2 > grid.lines.len() => Evidence::Cells,
+        _ => Evidence::None,
+    }
+}
+
+fn splits_thousands(line: &Line) -> bool {
+    line.cells.windows(2).any(|pair| {
+        let digits = pair[1].bytes().take_while(u8::is_ascii_digit).count();
+        pair[0].ends_with(|c: char| c.is_ascii_digit()) && digits == 3 && pair[1].starts_with("000")
+    })
+}
+
+pub fn name(separator: char) -> &'static str {
+    match separator {
+        '\t' => "tab-separated text",
+        '|' => "pipe-separated text",
+        ';' => "CSV with semicolons",
+        _ => "CSV",
+    }
+}
+
+/// Reads every table of the text. A header among the rows starts another.
+pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<Drafts, ReadError> {
+    let mut drafts = Drafts::default();
+    let mut grid = Grid::separated_by(separator);
+    let mut header: Option<Vec<Box<str>>> = None;
+    let mut has_rows = false;
+    for record in Records::new(text, separator).skip(declared(text).iter().count()) {
+        let (number, cells) = record?;
+        let line = Line { number, cells, follows_blank: false };
+        if let Some(comment) = line.lone().and_then(|text| text.strip_prefix("# "))
+            && grid.settings.read(comment).at(number)?
+        {
+            continue;
+        }
+        if line.is_header() {
+            let title = grid
+                .lines
+                .pop_if(|above| has_rows && above.follows_blank && above.lone().is_some());
+            let is_repeat = header.as_ref() == Some(&line.cells);
+            if has_rows && is_repeat && title.is_none() {
+                continue; // It heads a new page of the same table.
+            }
+            if has_rows && (title.is_some() || grid.is_after_blank()) {
+                drafts.push(
+                    std::mem::replace(&mut grid, Grid::separated_by(separator)).table(picks)?,
+                )?;
+                grid.lines.extend(title);
+                has_rows = false;
+            }
+            header = Some(line.cells.clone());
+        }
+        has_rows = has_rows || (line.lone().is_none() && line.has_number());
+        grid.push(number, line.cells);
+    }
+    drafts.push(grid.table(picks)?)?;
+    Ok(drafts)
+}

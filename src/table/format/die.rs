@@ -1,0 +1,166 @@
+//! A table's die: named in a header or a title, or implied by the ranges.
+
+use crate::table::Range;
+
+/// The die that a header or title starts with, and the words after it: `d6 Weather`, `%d8`.
+pub fn leading(text: &str) -> Option<(String, &str)> {
+    let (first, mut rest) = first_word(text);
+    let mut die = term(first.trim_start_matches(['%', '(']))?;
+    // "d12 + d8" is one die, and "d20 + level" is a d20.
+    while let Some((word, after)) = rest.strip_prefix('+').map(first_word)
+        && let Some(term) = term(word).or_else(|| Some(word.parse::<u32>().ok()?.to_string()))
+        && die.len() < 100
+    {
+        die = format!("{die}+{term}");
+        rest = after;
+    }
+    Some((die, rest.trim_start_matches([' ', ':', '-', '–', '—'])))
+}
+
+/// The die of a header or title, at its start, after "Roll", or in brackets: `Weather (2d6)`.
+pub fn named_in(text: &str) -> Option<String> {
+    let (first, rest) = first_word(text);
+    let is_order = ["roll", "die", "dice"].contains(&&*first.trim_end_matches(':').to_lowercase());
+    let bracketed = text.rsplit_once('(').map(|(_, inside)| inside);
+    let places = [Some(text), is_order.then_some(rest), bracketed];
+    places.into_iter().flatten().find_map(leading).map(|(die, _)| die)
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// `2d6`, `d%`, `1d8+1d12` or the German `W20`, in our notation.
+fn term(word: &str) -> Option<String> {
+    let word = word.trim_end_matches([':', ')', '.', ',']);
+    let term = (word.len() <= 40).then(|| word.to_lowercase().replace('w', "d"))?;
+    let (count, sides) = term.split_once('d')?;
+    let is_term = count.bytes().all(|byte| byte.is_ascii_digit())
+        && sides.starts_with(|c: char| c.is_ascii_digit() || c == '%')
+        && sides.ends_with(|c: char| c.is_ascii_digit() || c == '%')
+        && sides.chars().all(|c| c.is_ascii_digit() || "d%+-".contains(c));
+    is_term.then_some(term)
+}
+
+/// The number of sides, if this is one plain die.
+pub fn sides(die: &str) -> Option<i64> {
+    match die.strip_prefix('1').unwrap_or(die).strip_prefix('d')? {
+        "%" => Some(100),
+        "66" | "666" => None,
+        sides => sides.parse().ok(),
+    }
+}
+
+/// Whether the die's odds could be much work, going by the product of its numbers.
+pub fn is_large(die: &str) -> bool {
+    let spelt_out = die.replace('%', "100");
+    let numbers = spelt_out.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
+    die.len() > 40 || numbers.map(|number: f64| number.max(1.0)).product::<f64>() > 20_000.0
+}
+
+/// One die with this many sides.
+pub fn with_sides(sides: i64) -> String {
+    match sides {
+        // Our d66 and d666 are d6s read as digits.
+        66 | 666 => format!("(d6-1)*{0}+d{0}", sides / 6),
+        _ => format!("d{sides}"),
+    }
+}
+
+/// Whether `next` is the roll after `last`, on an ordinary die or on d6s read as digits.
+pub fn follows(last: i64, next: i64) -> bool {
+    match next.checked_sub(last) {
+        Some(1) => true,
+        Some(5) => last % 10 == 6 && is_in_sixes(last),
+        Some(45) => last % 100 == 66 && is_in_sixes(last),
+        _ => false,
+    }
+}
+
+fn is_in_sixes(roll: i64) -> bool {
+    roll >= 11 && roll.to_string().bytes().all(|digit| (b'1'..=b'6').contains(&digit))
+}
+
+/// The lowest and highest number that the ranges name.
+pub fn span(ranges: &[Range]) -> (i64, i64) {
+    let ends = || ranges.iter().flat_map(|range| [range.low(), range.high()]).flatten();
+    (ends().min().unwrap_or(1), ends().max().unwrap_or(1))
+}
+
+/// The dice, other than a single one, that books use for rolls from `low` to `high`.
+pub fn usual_for(ranges: &[Range]) -> Option<&'static str> {
+    let mut ends = ranges.iter().flat_map(|range| [range.low(), range.high()]).flatten();
+    match span(ranges) {
+        (2, 8) => Some("2d4"),
+        (2, 12) => Some("2d6"),
+        (2, 16) => Some("2d8"),
+        (2, 20) => Some("2d10"),
+        (2, 24) => Some("2d12"),
+        (3, 18) => Some("3d6"),
+        (4, 24) => Some("4d6"),
+        (11, 66) if ends.all(is_in_sixes) => Some("d66"),
+        (111, 666) if ends.all(is_in_sixes) => Some("d666"),
+        _ => None,
+    }
+}
+
+/// The die that the ranges call for, and whether it is the only one that would fit them.
+pub fn implied(ranges: &[Range]) -> (String, bool) {
+    let (low, high) = span(ranges);
+    let open_below = ranges.iter().any(|range| range.low().is_none());
+    let open_above = ranges.iter().any(|range| range.high().is_none());
+    let is_closed = !open_below && !open_above;
+    if let Some(dice) = usual_for(ranges) {
+        return (dice.to_owned(), false);
+    }
+    if (open_below || low == 2) && !is_closed && (7..=12).contains(&high) {
+        return ("2d6".to_owned(), false);
+    }
+    if low < 1 {
+        let sides = high.saturating_sub(low).saturating_add(1);
+        return (format!("{}{}", with_sides(sides), low.saturating_sub(1)), is_closed);
+    }
+    let usual = [4, 6, 8, 10, 12, 20, 100].into_iter().find(|&sides| sides >= high);
+    (with_sides(usual.filter(|_| open_above).unwrap_or(high)), is_closed && low == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headers_name_their_die() {
+        for (header, die) in [
+            ("D8", Some("d8")),
+            ("%d8", Some("d8")),
+            ("dice: 1d7", Some("1d7")),
+            ("d% Roll", Some("d%")),
+            ("Roll (2d6)", Some("2d6")),
+            ("d12 + d8", Some("d12+d8")),
+            ("d20 + level", Some("d20")),
+            ("1W20", Some("1d20")),
+            ("Dragon", None),
+            ("Worth 3d6 gold", None),
+        ] {
+            assert_eq!(named_in(header).as_deref(), die, "{header}");
+        }
+    }
+
+    #[test]
+    fn ranges_imply_a_die() {
+        for (ranges, die) in [
+            ("1-4 5-12", "d12"),
+            ("2-6 7 8-12", "2d6"),
+            ("<=6 7-9 10+", "2d6"),
+            ("1-9 10-16 17+", "d20"),
+            ("11-36 41-66", "d66"),
+            ("00-49 50-99", "d100-1"),
+        ] {
+            let ranges: Vec<Range> =
+                ranges.split(' ').map(|range| range.parse().unwrap()).collect();
+            assert_eq!(implied(&ranges).0, die);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Which line is the header, and where the rows begin.
+
+use super::{Grid, Line, Role, SAMPLE, column};
+use crate::table::format::chances::{Meaning, cell};
+use crate::table::format::notes::{Notes, excerpt};
+
+/// How many lines of titles and prose may stand above a header.
+const ABOVE: usize = 50;
+
+/// The lines above the table, its header, and its rows.
+pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a Line>, &'a [Line]) {
+    let lines = &grid.lines[..];
+    let start = end_of_titles(lines);
+    let marked = (grid.has_marked_header && !starts_with_row(lines)).then_some(0);
+    let at = named(lines).or(marked).or_else(|| {
+        let at = unnamed(lines)?;
+        let (number, first) = (lines[at].number, excerpt(lines[at].filled().next()?));
+        notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
+        Some(at)
+    });
+    match at {
+        Some(at) => (&lines[..at], Some(&lines[at]), &lines[at + 1..]),
+        None => (&lines[..start], None, &lines[start..]),
+    }
+}
+
+/// The index of the first line past the titles, which have one cell where rows have several.
+pub fn end_of_titles(lines: &[Line]) -> usize {
+    let Some(first_full) = lines.iter().take(ABOVE).position(|line| line.lone().is_none()) else {
+        return 0;
+    };
+    // "Sword," may be a row without its weight, unless a blank line sets it apart.
+    let could_be_row = |at: usize| {
+        let is_padded = lines[at].cells.len() > 1;
+        lines[at].has_number() || (is_padded && !lines[at + 1].follows_blank)
+    };
+    let has_odds = lines[first_full].has_number();
+    let is_title = |&at: &usize| match has_odds {
+        true => !could_be_row(at),
+        false => lines[at + 1].follows_blank || lines[at].cell(0).starts_with('#'),
+    };
+    (0..first_full).rev().find(is_title).map_or(0, |at| at + 1)
+}
+
+/// The index of the line whose words show it to be the header.
+pub fn named(lines: &[Line]) -> Option<usize> {
+    let first_full = lines.iter().take(ABOVE).position(|line| line.lone().is_none());
+    let mut by_text_alone = None;
+    for (at, line) in lines.iter().enumerate().take(ABOVE) {
+        let below = &lines[at + 1..];
+        let heads_odds = |(column, header): (usize, &str)| match Role::of(header) {
+            Role::Odds(Meaning::Die(_)) => column::is_numeric(column, below),
+            Role::Odds(_) => column::is_numeric(column, below) && !line.has_number(),
+            _ => false,
+        };
+        let is_full = line.lone().is_none()
+            || (line.cells.len() > 1 && below.first().is_some_and(Line::has_number));
+        if is_ours(line)
+            || (is_full && line.cells.iter().map(|cell| &**cell).enumerate().any(heads_odds))
+        {
+            return Some(at);
+        }
+        if line.has_number() && line.lone().is_none() {
+            break;
+        }
+        let names_text = line.filled().any(|header| Role::of(header) == Role::Text);
+        if names_text && at == first_full.unwrap_or(0) {
+            by_text_alone = Some(at);
+        }
+    }
+    by_text_alone
+}
+
+/// The last line of words alone above a column of numbers.
+fn unnamed(lines: &[Line]) -> Option<usize> {
+    let first_row = lines.iter().take(ABOVE).position(Line::has_number)?;
+    let at = lines[..first_row].iter().rposition(|line| line.lone().is_none())?;
+    let heads_numbers = |column| {
+        !lines[at].cell(column).is_empty() && column::is_numeric(column, &lines[first_row..])
+    };
+    (0..lines[at].cells.len()).any(heads_numbers).then_some(at)
+}
+
+/// Markdown demands a header, so a table that has none puts its first row there.
+fn starts_with_row(lines: &[Line]) -> bool {
+    let [first, below @ ..] = lines else { return true };
+    cell::is_numeric(first.cell(0)) && column::is_numeric(0, &below[..below.len().min(SAMPLE)])
+}
+
+/// Whether this is the header that our exports and forms have.
+pub fn is_ours(line: &Line) -> bool {
+    line.filled().count() == 2 && line.cell(1).eq_ignore_ascii_case("text") && line.is_header()
+}

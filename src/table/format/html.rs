@@ -1,0 +1,73 @@
+//! The HTML that turns up in a row's text.
+
+const BREAKS: [&str; 16] = [
+    "blockquote",
+    "br",
+    "div",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "hr",
+    "li",
+    "ol",
+    "p",
+    "section",
+    "tr",
+    "ul",
+];
+const STYLES: [&str; 25] = [
+    "a", "b", "big", "caption", "center", "code", "del", "em", "figure", "font", "i", "img",
+    "mark", "pre", "s", "small", "span", "strike", "strong", "sub", "sup", "table", "tbody",
+    "thead", "u",
+];
+
+/// What stands for the tag `<inside>` in plain text. Nothing does if it is not HTML: `<villain>`
+/// is a blank to fill in.
+pub fn in_place_of(inside: &str) -> Option<&'static str> {
+    let name = inside.trim_start_matches('/').split([' ', '\n', '/']).next()?.to_ascii_lowercase();
+    match name.as_str() {
+        name if BREAKS.contains(&name) => Some("\n"),
+        name if STYLES.contains(&name) || name.starts_with("!--") => Some(""),
+        "td" | "th" => Some(" "),
+        _ => None,
+    }
+}
+
+/// The words of some HTML, with a line for each paragraph.
+pub fn plain(html: &str) -> String {
+    let mut pieces = html.split('<');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let tag = piece.split_once('>').and_then(|(tag, rest)| Some((in_place_of(tag)?, rest)));
+        let (mark, rest) = tag.unwrap_or(("<", piece));
+        text.extend([mark, rest]);
+    }
+    let text = html_escape::decode_html_entities(&text);
+    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// HTML that shows the text as it is.
+pub fn escaped(text: &str) -> String {
+    html_escape::encode_text(text).replace('\n', "<br>")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_go_and_words_stay() {
+        let html = "<p>A <b class='x'>bold</b>&nbsp; <villain></p><p>1 < 2 &amp; 3<br/>end</p>";
+        assert_eq!(plain(html), "A bold <villain>\n1 < 2 & 3\nend");
+    }
+
+    #[test]
+    fn escaped_text_comes_back() {
+        let text = "<b> &amp; <br>\nnext";
+        assert_eq!(plain(&escaped(text)), text);
+    }
+}

@@ -1,0 +1,91 @@
+//! Markdown within one cell, heading or list item.
+
+use pulldown_cmark::{Event, Parser};
+
+use crate::table::format::html;
+
+/// The parser's work can grow faster than its input, and no row that is kept comes near this.
+const LONGEST_PARSED: usize = 32 * 1_024;
+
+/// The words without their emphasis, links and escapes. Dice and `[[…]]` stay as they are.
+pub fn plain(markdown: &str) -> String {
+    let markdown = markdown.trim();
+    let has_markup = markdown.contains(['*', '_', '`', '\\', '<', '&', '[']);
+    if !has_markup || markdown.len() > LONGEST_PARSED {
+        return markdown.to_owned();
+    }
+    // The leading sign keeps `1. ` or `# ` from starting a block.
+    let source = format!("§ {}", protected(markdown));
+    let mut text = String::new();
+    for event in Parser::new(&source) {
+        match event {
+            Event::Text(words) => text.push_str(&words),
+            // Obsidian's Dice Roller writes its rolls as code.
+            Event::Code(code) => match code.strip_prefix("dice:").map(str::trim) {
+                Some(dice) => text.extend(["[[", dice.trim_matches(['[', ']']), "]]"]),
+                None => text.push_str(&code),
+            },
+            Event::InlineHtml(tag) => {
+                text.push_str(html::in_place_of(tag.trim_matches(['<', '>'])).unwrap_or(&tag));
+            }
+            _ => {}
+        }
+    }
+    text.strip_prefix('§').unwrap_or(&text).trim().to_owned()
+}
+
+/// Escapes the signs that multiply or are part of a name, lest two of them pass for emphasis.
+fn protected(markdown: &str) -> String {
+    let mut source = String::with_capacity(markdown.len());
+    let (mut previous, mut in_brackets, mut in_code) = (' ', false, false);
+    let mut chars = markdown.chars().peekable();
+    while let Some(c) = chars.next() {
+        let multiplies = (previous.is_ascii_digit() || previous == ')')
+            && chars.peek().is_some_and(|&next| next.is_ascii_digit() || next == '(');
+        match c {
+            '`' => in_code = !in_code,
+            '[' | ']' if previous == c => in_brackets = c == '[',
+            '*' | '_' if !in_code && (in_brackets || multiplies) => source.push('\\'),
+            _ => {}
+        }
+        source.push(c);
+        if c == '\\' {
+            source.extend(chars.next());
+        }
+        previous = c;
+    }
+    source
+}
+
+/// Markdown for one cell that shows the text as it is.
+pub fn escaped(text: &str) -> String {
+    let mut markdown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let is_markup = matches!(c, '\\' | '|' | '*' | '_' | '`' | '<' | '>' | '&' | '~')
+            || (c == '(' && markdown.ends_with(']'));
+        match c {
+            '\n' => markdown.push_str("<br>"),
+            _ if is_markup => markdown.extend(['\\', c]),
+            _ => markdown.push(c),
+        }
+    }
+    markdown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_goes_and_dice_stay() {
+        for (markdown, text) in [
+            ("**Bold** and [a link](x.md)", "Bold and a link"),
+            ("1. *one*<br>two &amp; <villain>", "1. one\ntwo & <villain>"),
+            ("2d6*10 gp and 1d4*100 sp", "2d6*10 gp and 1d4*100 sp"),
+            ("[[d6*d6]] *of* [[d4*d4 x _gems_]]", "[[d6*d6]] of [[d4*d4 x _gems_]]"),
+            ("`dice: 2d6*10` gp", "[[2d6*10]] gp"),
+        ] {
+            assert_eq!(plain(markdown), text);
+        }
+    }
+}

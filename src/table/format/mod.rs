@@ -1,0 +1,134 @@
+//! Tables in files and pasted text: reading them as people really save them, and writing them.
+//!
+//! Bytes become text (`decode`), the text picks a reader, and each reader gives [`Draft`]s. CSV
+//! and Markdown share `grid`, and they and plain text share `chances`. Whatever a reader guesses
+//! or leaves out goes into its [`Notes`]; where a guess could spoil the odds unseen, it refuses.
+
+mod chances;
+mod decode;
+mod delimited;
+mod die;
+mod draft;
+mod error;
+mod export;
+mod foundry;
+mod grid;
+mod html;
+mod json;
+mod markdown;
+mod naming;
+mod notes;
+mod roll20;
+mod settings;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod text;
+mod unsupported;
+
+use delimited::Evidence;
+pub use delimited::write::form as form_text;
+pub use draft::Draft;
+use draft::Drafts;
+use error::Cause;
+pub use error::ReadError;
+pub use export::{Export, Format, export, export_all};
+pub use notes::Notes;
+
+use super::TableName;
+
+/// The largest file that is read.
+pub const FILE_BYTES: usize = 8 << 20;
+/// The most tables in one file, which is as many as a server may have.
+const TABLES_IN_A_FILE: usize = 500;
+/// A die such as `d1000000` takes a few bytes to write and many milliseconds to work out.
+const LARGE_DICE_IN_A_FILE: usize = 20;
+
+/// What is known of a file beside its bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Source<'a> {
+    /// Names the table if nothing else does. Its extension only settles what the content leaves open.
+    pub file_name: Option<&'a str>,
+    /// The name to give the table, or the one to pick from a file that has several.
+    pub table: Option<&'a TableName>,
+    /// The columns to use, by header or number, with commas between them.
+    pub column: Option<&'a str>,
+}
+
+/// The tables of a file.
+#[derive(Debug)]
+pub struct Import {
+    /// What the file turned out to be: "Markdown", "Foundry JSON".
+    pub format: &'static str,
+    /// At least one, each with a name of its own.
+    pub tables: Vec<(TableName, Draft)>,
+    /// What holds for the file as a whole.
+    pub notes: Notes,
+}
+
+/// Refuses a file by its size alone, before it is read.
+pub fn check_size(bytes: u64) -> Result<(), ReadError> {
+    if bytes > FILE_BYTES as u64 { Err(Cause::FileTooLarge(bytes).into()) } else { Ok(()) }
+}
+
+/// Reads a file in whichever format it has.
+pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
+    check_size(bytes.len() as u64)?;
+    unsupported::check_bytes(bytes)?;
+    let mut notes = Notes::default();
+    let text = decode::text_of(bytes, &mut notes)?;
+    let (stem, extension) = naming::stem_and_extension(source.file_name.unwrap_or_default());
+    let column = source.column.filter(|column| !column.trim().is_empty());
+    let (format, drafts) = if json::is_json(&text) {
+        without_columns(column)?;
+        json::read(&text)?
+    } else {
+        read_text(&decode::composed(&text), &extension, column, &mut notes)?
+    };
+    let tables = naming::named(drafts.all, source.table, stem, &mut notes)?;
+    Ok(Import { format, tables, notes })
+}
+
+/// Tries the formats from the most distinctive to the least.
+fn read_text(
+    text: &str,
+    extension: &str,
+    column: Option<&str>,
+    notes: &mut Notes,
+) -> Result<(&'static str, Drafts), ReadError> {
+    let (separator, evidence) = delimited::sniff(text);
+    // Below a header, a line that looks like another format is inside some row's text.
+    let is_first = |line: usize| evidence <= Evidence::header(line, true);
+    if roll20::first_command(text).is_some_and(is_first) {
+        without_columns(column)?;
+        return Ok(("Roll20 commands", roll20::read(text, notes)?));
+    }
+    if markdown::first_table(text).is_some_and(is_first) {
+        return Ok(("Markdown", markdown::read(text, column, notes)?));
+    }
+    unsupported::check_text(text, extension)?;
+
+    let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
+    let numbering = text::numbered::sniff(text);
+    let is_delimited = match evidence {
+        Evidence::Header { .. } => true,
+        Evidence::Odds(_) => is_sheet || column.is_some() || numbering.is_none(),
+        // Commas alone prove nothing: "Dwarf, hill".
+        Evidence::Cells => {
+            numbering.is_none() && (is_sheet || column.is_some() || matches!(separator, '\t' | '|'))
+        }
+        Evidence::None => numbering.is_none() && is_sheet && text.contains('"'),
+    };
+    if is_delimited {
+        return Ok((delimited::name(separator), delimited::read(text, separator, column)?));
+    }
+    without_columns(column)?;
+    match numbering {
+        Some(numbering) => Ok(("numbered text", text::numbered::read(text, numbering)?)),
+        None => Ok(("a list", text::list::read(text, notes)?)),
+    }
+}
+
+fn without_columns(column: Option<&str>) -> Result<(), Cause> {
+    column.map_or(Ok(()), |_| Err(Cause::NoColumns))
+}

@@ -1,0 +1,129 @@
+use super::*;
+
+const WEIGHTS: &str = "x3 Rope | x1 Lamp";
+
+#[test]
+fn any_separator_order_or_padding_gives_the_same_table() {
+    let files = [
+        "weight,text\n3,Rope\n1,Lamp",
+        "Item;WEIGHT \r\nRope;3\r\nLamp;1\r\n;\r\n",
+        "3\tRope\r1\tLamp",
+        "| Rope | 3 |\n| Lamp | 1 |",
+        "name, weight, notes\n\"Rope\", \"3\", frayed\n\nLamp, 1,",
+        "sep=:\nRope:3\nLamp:1",
+        "Camp gear,\n,\n# saved on Monday\nThing,Gewicht\nRope,3.0\nLamp,1E+00\nTotal,4",
+        "#,Item,Weight\n1,Rope,3\n2,Lamp,1\n\nFrom the quartermaster",
+        "Item,Weight,Item,Weight\nRope,3,Lamp,1",
+        "Rope,3\nLamp,",
+        "weight | text\n3 | Rope\nLamp",
+    ];
+    assert_read("gear.csv", &files.map(|file| (file, WEIGHTS)));
+    assert_read("gear.txt", &files.map(|file| (file, WEIGHTS)));
+}
+
+#[test]
+fn a_header_says_what_a_bare_number_is() {
+    assert_read(
+        "t.csv",
+        &[
+            ("weight,text\n1,A\n2,B", "x1 A | x2 B"),
+            ("weight;text\n2,5;A\n0,5;B", "x2.5 A | x0.5 B"),
+            ("%;text\n12,5;A\n20;B", "12.5% A | 20% B"),
+            ("text,Drop chance (%)\nA,1\nB,2", "1% A | 2% B"),
+            ("chance,text\n0.25,A\n1,B", "25% A | 100% B"),
+            ("chance,text\n3,A\n1,B", "x3 A | x1 B"),
+            ("chance,text\n1 in 3,A\nx2,B\n0,C", "1/3 A | x2 B | 0% C"),
+            ("chance,text\n01-75,A\n76-00,B", "d100: 1-75 A | 76-100 B"),
+            ("d20,text\n5,A\n20,B", "d20: 5 A | 20 B"),
+            ("Roll,Item,Weight\n1-3,A,10\n4,B,2", "d4: 1-3 A | 4 B"),
+            ("min,max,text\n1,4,A\n5,6,B", "d6: 1-4 A | 5-6 B"),
+            (
+                "item,min,max,chance\nA,1,4,50%\nB,2,3,25%",
+                "50% A · min: 1 · max: 4 | 25% B · min: 2 · max: 3",
+            ),
+            ("Item,Price\nA,15\nB,2", "x1 A · Price: 15 | x1 B · Price: 2"),
+            ("d2,Gold\n1,50\n2,300", "d2: 1 50 | 2 300"),
+        ],
+    );
+}
+
+#[test]
+fn without_a_header_the_numbers_speak_and_the_reading_is_told() {
+    for (file, table, told) in [
+        ("1,A\n2,Chance\n3,C", "d3: 1 A | 2 Chance | 3 C", "faces on a d3"),
+        ("A,10\nB,45\nC,100", "d100: 1-10 A | 11-45 B | 46-100 C", "upper bounds"),
+        ("5,A\n20,B", "d20: 1-5 A | 6-20 B", "upper bounds"),
+        ("5,A\n10,B", "x5 A | x10 B", "weights"),
+        ("2,A\n1,B", "x2 A | x1 B", "weights"),
+        ("0.5,A\n0.25,B", "50% A | 25% B", "probabilities"),
+        ("1-6|A\n7-12|B", "d12: 1-6 A | 7-12 B", "ranges on a d12"),
+        ("1,4,A\n5,8,B", "d8: 1-4 A | 5-8 B", "ranges on a d8"),
+        ("1,A,10%\n2,B,20%", "10% 1 · A | 20% 2 · B", "kept as text"),
+        ("Thing,Rarity\nA,4\nB,1", "x4 A | x1 B", "Line 1 (“Thing”) was taken as the header"),
+    ] {
+        assert_eq!(outline(&import("t.csv", file, None)), table);
+        assert!(remarks("t.csv", file).contains(told), "{}", remarks("t.csv", file));
+    }
+}
+
+#[test]
+fn quotes_and_separators_in_a_text_survive() {
+    assert_read(
+        "t.csv",
+        &[
+            (
+                "1,\"Dwarf, hill\"\n2,\"A \"\"map\"\"\nof sorts\"",
+                "d2: 1 Dwarf, hill | 2 A \"map\"\nof sorts",
+            ),
+            (
+                "d2,text\n1,Dwarf, hill\n2,\"Halt!\" he cries",
+                "d2: 1 Dwarf, hill | 2 \"Halt!\" he cries",
+            ),
+            ("1,Dwarf, hill\n2,Elf", "d2: 1 Dwarf, hill | 2 Elf"),
+            ("1,'=1+1\n2,'tis cursed", "d2: 1 =1+1 | 2 'tis cursed"),
+            ("Item\n\"Dwarf, hill\"\nElf", "x1 Dwarf, hill | x1 Elf"),
+            ("d4\tResult\n1-3\tA long\nline\n4\tB", "d4: 1-3 A long line | 4 B"),
+        ],
+    );
+}
+
+#[test]
+fn several_tables_and_repeated_headers_are_told_apart() {
+    assert_read(
+        "t.csv",
+        &[
+            (
+                "Gems\nd2,text\n1,A\n2,B\n\nArt\nweight,text\n3,C",
+                "Gems = d2: 1 A | 2 B\nArt = x3 C",
+            ),
+            ("d2,text\n1,A\nd2,text\n2,B", "d2: 1 A | 2 B"),
+        ],
+    );
+}
+
+#[test]
+fn what_is_truly_unclear_is_refused_with_its_line() {
+    assert_refused(
+        "t.csv",
+        &[
+            ("d6,text\n3-Jan,A\n4-6,B", "Line 2: “3-Jan” is a date"),
+            ("1/3/2025,A\n4/6/2025,B", "Line 1: “1/3/2025” is a date"),
+            ("d6,text\n45660,A\n4-6,B", "Line 2: “45660” is a date"),
+            ("d6,text\n1-3,A\n6-4,B", "Line 3: The range 6-4 runs backwards"),
+            ("d6,text\n1-3,A\n,B\n5-6,C", "Line 3: “B” has no roll"),
+            ("d6,text\n1-3,A\n4-5 B\n6,C", "Line 3: “4-5 B” is not a range"),
+            ("chance,text\n25%,A\n3,B", "Line 3: 3 could mean two things"),
+            ("chance,text\n2.5,A\n3,B", "Line 2: 2.5 could mean two things"),
+            ("weight;text\n1.500;A\n3;B", "Line 2: 1.500 could be a decimal"),
+            ("weight,text\n3,A\n#DIV/0!,B\n1,C", "Line 3: “#DIV/0!” is not a chance"),
+            ("weight,text\n-3,A", "Line 2: A chance cannot be negative"),
+            ("%,text\n12,5,A\n20,B", "Line 2: This row has more cells"),
+            ("text,%\nA,12,5\nB,20", "Line 2: This row has more cells"),
+            ("text,%\nA,\nB,20", "Line 2: “A” has no percentage"),
+            ("d3,text\n1,\"A\n2,B\n3,\"C\"", "Line 2: A quotation mark"),
+            ("text,weight,chance\nA,3,10%", "Line 1: More than one column"),
+            ("weight,text\n3,\n1,", "no text"),
+            ("weight,text\n3,A\n# style: pile", "Line 3: “pile” is not a value"),
+        ],
+    );
+}

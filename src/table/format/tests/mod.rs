@@ -1,0 +1,104 @@
+//! Whole files, from their bytes to their tables.
+
+mod delimited;
+mod hostile;
+mod markdown;
+mod round_trip;
+mod text;
+mod virtual_tabletops;
+
+use super::{Import, Source, read};
+use crate::table::{Definition, Table};
+
+fn import(file_name: &str, text: &str, column: Option<&str>) -> Import {
+    let source = Source { file_name: Some(file_name), column, ..Source::default() };
+    read(text.as_bytes(), source).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+/// Each table on one line, once it has passed its checks: `d6: 1-3 Rain | 4-6 Sun`.
+fn outline(import: &Import) -> String {
+    let outline = |(name, draft): &(_, super::Draft)| {
+        Table::new(draft.over(&Definition::default())).unwrap();
+        let rows = draft.rows.iter().map(|row| format!("{} {}", row.chance, row.text));
+        let name = if import.tables.len() > 1 { format!("{name} = ") } else { String::new() };
+        let die = draft.die.as_ref().map(|die| format!("{die}: ")).unwrap_or_default();
+        format!("{name}{die}{}", rows.collect::<Vec<_>>().join(" | "))
+    };
+    import.tables.iter().map(outline).collect::<Vec<_>>().join("\n")
+}
+
+/// Checks every case, so that one run shows all that fail.
+#[track_caller]
+fn assert_read(file_name: &str, cases: &[(&str, &str)]) {
+    let source = Source { file_name: Some(file_name), ..Source::default() };
+    let wrong = cases.iter().filter_map(|&(text, expected)| {
+        let got =
+            read(text.as_bytes(), source).map_or_else(|error| error.to_string(), |it| outline(&it));
+        (got != expected).then(|| format!("{text:?}\n  gave {got:?}\n   not {expected:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "\n{wrong}");
+}
+
+#[track_caller]
+fn assert_refused(file_name: &str, cases: &[(&str, &str)]) {
+    let source = Source { file_name: Some(file_name), ..Source::default() };
+    for &(text, cause) in cases {
+        match read(text.as_bytes(), source) {
+            Ok(import) => panic!("{text:?} was read as {}", outline(&import)),
+            Err(error) => assert!(error.to_string().contains(cause), "{text:?}: {error}"),
+        }
+    }
+}
+
+/// Everything that the reader said of a file.
+fn remarks(file_name: &str, text: &str) -> String {
+    let import = import(file_name, text, None);
+    let notes = import.tables.iter().map(|(_, draft)| &draft.notes).chain([&import.notes]);
+    notes
+        .flat_map(|notes| notes.reading.iter().chain(&notes.warnings))
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    assert_refused(
+        "loot.txt",
+        &[
+            ("PK\x03\x04....xl/workbook.xml", "xlsx"),
+            ("%PDF-1.7", "PDF"),
+            ("name: Loot\nresults:\n  - text: Sword\n    weight: 3\n", "YAML"),
+            ("---\n- text: Sword\n  weight: 3\n", "YAML"),
+            ("<!DOCTYPE html><table>", "HTML"),
+            ("[{\"item\": \"Sword\"}]", "neither a Foundry table"),
+            ("{\"oddtome\": 2, \"tables\": 7}", "version 2"),
+            ("\0\0\0\0\0\0\0\0\0\0\0\x01", "not a text file"),
+            (" \n\n", "no rows"),
+        ],
+    );
+    assert_refused("loot.YML", &[("sword: 3", "YAML")]);
+}
+
+#[test]
+fn a_name_comes_from_the_option_the_file_or_its_headings() {
+    let names = |text: &str, file_name, table: Option<&str>| {
+        let table = table.map(|name| name.parse().unwrap());
+        let source = Source { file_name, table: table.as_ref(), column: None };
+        read(text.as_bytes(), source).map_or_else(
+            |error| error.to_string(),
+            |it| it.tables.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "),
+        )
+    };
+    let one = "d4 Moods\n1-2 Glum\n3-4 Merry";
+    assert_eq!(names(one, Some("e\u{301}tats.txt"), None), "états");
+    assert_eq!(names(one, Some("message.txt"), None), "Moods");
+    assert_eq!(names(one, Some("a.txt"), Some("humours")), "humours");
+    assert!(names("Glum", None, None).contains("needs a name"));
+
+    let three = "# Gems\nOpal\n# Art\nVase\n# gems\nJade";
+    assert_eq!(names(three, None, None), "Gems, Art, gems 2");
+    assert_eq!(names(three, None, Some("ART")), "Art");
+    assert!(names(three, None, Some("coins")).contains("several tables (Gems, Art, gems 2)"));
+}

@@ -1,0 +1,68 @@
+use super::*;
+
+#[test]
+fn numbered_lines_make_a_die_table() {
+    assert_read(
+        "t.txt",
+        &[
+            ("1. A\n2) B\n3: C", "d3: 1 A | 2 B | 3 C"),
+            ("1.A\n\n2.B", "d2: 1 A | 2 B"),
+            ("1. A\n1. B", "d2: 1 A | 2 B"),
+            ("01-05 A, or two\n06 – 99 B\n00 C", "d100: 1-5 A, or two | 6-99 B | 100 C"),
+            ("d8 Omens\n1-4\tA\n4-6\tB", "d8: 1-4 A | 4-6 B"),
+            ("2d6: Mood\n6 or less A\n7-9 B\n10+ C", "2d6: 6 or less A | 7-9 B | 10+ C"),
+            ("1 - 4 goblins\n2 - an ogre", "d2: 1 4 goblins | 2 an ogre"),
+            ("1 +1 sword\n2 -2 to hit", "d2: 1 +1 sword | 2 -2 to hit"),
+            ("Omens\n\nSome prose.\n\n1. A\n2. B\n\nMore prose.", "d2: 1 A | 2 B"),
+            ("d10\n1-8 A\n9 B\n0 C", "d10: 1-8 A | 9 B | 10 C"),
+            ("d100\n00-49 A\n50-99 B", "d100-1: 0-49 A | 50-99 B"),
+            ("d2 Gems\n1 A\n2 B\nd2 Art\n1 C\n2 D", "Gems = d2: 1 A | 2 B\nArt = d2: 1 C | 2 D"),
+            (
+                "# Gems\n1. A\n2. B\n\n# Art\n\nProse.\n\n1. C\n2. D",
+                "Gems = d2: 1 A | 2 B\nArt = d2: 1 C | 2 D",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_wrapped_line_joins_the_row_above() {
+    assert_read(
+        "t.txt",
+        &[
+            ("1. A pit\nwith spikes\n2. B", "d2: 1 A pit with spikes | 2 B"),
+            ("1. A pit\n2 yards deep\n2. B", "d2: 1 A pit 2 yards deep | 2 B"),
+            (
+                "d4 Traps\n1-2 A pit\n30 feet deep\n3 B\n4 A den of\n2d6 rats",
+                "d4: 1-2 A pit 30 feet deep | 3 B | 4 A den of 2d6 rats",
+            ),
+            ("d2\n1 A\n2 A purse of\n50 coins", "d2: 1 A | 2 A purse of 50 coins"),
+            ("1.\nA\n2.\nB", "d2: 1 A | 2 B"),
+        ],
+    );
+    assert!(remarks("t.txt", "1. A\nb\n2. C").contains("Joined to the row above: line 2 (“b”)"));
+}
+
+#[test]
+fn other_lines_are_entries_and_repeats_add_up() {
+    assert_read(
+        "t.txt",
+        &[
+            ("Rat\nBat\n\nRat", "x2 Rat | x1 Bat"),
+            ("Dwarf, hill\nElf, dark", "x1 Dwarf, hill | x1 Elf, dark"),
+            ("10 gold\n50 gold\nA ring", "x1 10 gold | x1 50 gold | x1 A ring"),
+            ("1,000 gold\n2,000 gold", "x1 1,000 gold | x1 2,000 gold"),
+            ("1-4 goblins\n2-8 rats\nOgre", "x1 1-4 goblins | x1 2-8 rats | x1 Ogre"),
+            ("2d6 goblins\nd4 rats", "x1 2d6 goblins | x1 d4 rats"),
+            ("10\n20", "x1 10 | x1 20"),
+            ("[[2d6]] gold\n{name} arrives", "x1 [[2d6]] gold | x1 {name} arrives"),
+            ("d4 Pests\nRat\nBat\nRat\nGnat", "d4: 1-2 Rat | 3 Bat | 4 Gnat"),
+            ("Pests:\n- Rat\n* **Bat**", "x1 Rat | x1 Bat"),
+            ("25% Potion\nx3 Rope\nLamp", "25% Potion | x3 Rope | x1 Lamp"),
+            ("Potion (1/4)\nRope - 10%", "25% Potion | 10% Rope"),
+            ("Arrows x20\n1/2 loaf", "x1 Arrows x20 | x1 1/2 loaf"),
+        ],
+    );
+    assert!(remarks("t.txt", "3 Rope\n1 Lamp").contains("kept as text"));
+    assert!(remarks("t.txt", "d6 Pests\nRat\nBat").contains("says d6, but 2 lines follow"));
+}

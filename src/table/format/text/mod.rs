@@ -1,0 +1,61 @@
+//! Plain text: a numbered table, or a list with one entry a line.
+
+pub mod list;
+pub mod numbered;
+mod prefix;
+
+use std::borrow::Cow;
+
+use super::markdown::{self, inline};
+
+/// A line that has something on it.
+#[derive(Clone)]
+struct Line<'a> {
+    number: usize,
+    /// Without its bullet or heading mark.
+    text: Cow<'a, str>,
+    follows_blank: bool,
+    is_heading: bool,
+    is_bullet: bool,
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let mut last_filled = 0;
+    let is_rule = |line: &str| line.len() > 2 && line.chars().all(|c| "-=_*".contains(c));
+    // Obsidian marks a block with "^its-name".
+    let is_block_id = |line: &str| line.starts_with('^') && line.len() > 2 && !line.contains(' ');
+    let all = (1..).zip(text.lines().map(str::trim)).skip(front_matter(text));
+    let filled =
+        all.filter(move |(_, line)| !line.is_empty() && !is_rule(line) && !is_block_id(line));
+    filled.map(move |(number, line)| {
+        let follows_blank = number > std::mem::replace(&mut last_filled, number) + 1;
+        let (heading, bullet) = (markdown::heading(line), bullet(line));
+        let text = heading.or(bullet).unwrap_or(line);
+        let has_markup = text.contains("**") || text.contains("](");
+        let text = if has_markup { inline::plain(text).into() } else { text.into() };
+        Line {
+            number,
+            text,
+            follows_blank,
+            is_heading: heading.is_some(),
+            is_bullet: bullet.is_some(),
+        }
+    })
+}
+
+/// How many lines of Markdown front matter the text starts with.
+fn front_matter(text: &str) -> usize {
+    let Some(rest) = text.strip_prefix("---\n") else { return 0 };
+    let has_keys = rest.lines().next().is_some_and(|line| line.contains(':'));
+    rest.lines().position(|line| line == "---").filter(|_| has_keys).map_or(0, |index| index + 2)
+}
+
+fn bullet(line: &str) -> Option<&str> {
+    let text = line.strip_prefix(['-', '*', '•', '◦', '–'])?;
+    text.starts_with(char::is_whitespace).then(|| text.trim_start())
+}
+
+/// Whether the line starts with a bullet or `1.`.
+pub fn is_list_item(line: &str) -> bool {
+    bullet(line).is_some() || prefix::of(line, false).is_some_and(|prefix| prefix.mark.is_some())
+}
