@@ -25,11 +25,18 @@ pub enum Action {
     TableList(usize),
     /// Rolls the same dice again.
     Roll(RollDice),
+    /// Saves the text of a table's form.
+    SaveTable(pm::edit::Edit),
+    /// Saves a form's text over a change that was made while the form was open.
+    OverwriteTable(pm::edit::SaveEdit),
+    /// Opens a table's form again, with the text that was refused.
+    ReopenTable(pm::edit::SaveEdit),
+    StarterTables,
 }
 
 impl Action {
-    /// `_typed` is the text of a submitted form, and empty for a button.
-    pub(super) async fn run(self, call: &Call, _typed: String) -> Result<Reply> {
+    /// `typed` is the text of a submitted form, and empty for a button.
+    pub(super) async fn run(self, call: &Call, typed: String) -> Result<Reply> {
         match self {
             Self::Show(reply) => Ok(*reply),
             Self::Book(action) => action.run(call).await,
@@ -37,6 +44,10 @@ impl Action {
             Self::TablePage(page) => page.run(call).await,
             Self::TableList(page) => pm::list::turn_to(call, page).await,
             Self::Roll(request) => request.again(call).await,
+            Self::SaveTable(edit) => call.run(edit.with_text(typed)).await,
+            Self::OverwriteTable(save) => call.run(save).await,
+            Self::ReopenTable(save) => Ok(save.reopened()),
+            Self::StarterTables => call.run(pm::starter::AddStarters).await,
         }
     }
 }

@@ -8,6 +8,7 @@ mod failure;
 mod general;
 mod output;
 mod pm;
+mod pm_files;
 mod render;
 mod session;
 

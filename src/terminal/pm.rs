@@ -111,6 +111,8 @@ pub enum PmCommand {
     },
     /// Put a deck's drawn cards back
     Shuffle(Table),
+    #[command(flatten)]
+    Files(super::pm_files::FileCommand),
 }
 
 #[derive(Args)]
@@ -148,6 +150,7 @@ impl PmCommand {
             Self::Show { table, private } => {
                 session.run(ShowTable { table: table.name(), private })
             }
+            Self::Files(command) => command.run(session),
             Self::List => session.run(ListTables),
             Self::Probability(Row { table, choice }) => {
                 session.run(FindProbability { table, choice: choice.join(" ") })
@@ -192,6 +195,8 @@ macro_rules! choices {
         }
     };
 }
+
+pub(super) use choices;
 
 choices!(AccessChoice for Access: Locked, Open, Secret);
 choices!(StyleChoice for Style: Repeat, Deck, Drops);

@@ -2,6 +2,7 @@
 
 mod book;
 mod dice;
+mod files;
 mod settings;
 mod tables;
 
@@ -17,6 +18,7 @@ const TOPICS: &[Topic] = &[
     dice::GAMES,
     dice::MACROS,
     tables::TOPIC,
+    files::TOPIC,
     settings::TOPIC,
 ];
 

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::desk::Desk;
-use super::example_of_adding;
 use super::overview::access_word;
 use super::paging::{Page, fitted};
+use super::{example_of_adding, starter};
 use crate::app::action::{Action, Pressers};
 use crate::app::reply::{Delivery, Example, Line, Reply};
 use crate::app::{Call, Result, Surface, UseCase};
@@ -52,9 +52,10 @@ async fn listed(call: &Call, page: usize) -> Result<Reply> {
 }
 
 fn no_tables(reply: Reply) -> Reply {
-    reply
+    let reply = reply
         .title("No tables yet")
-        .line(Line::from("Adding a row makes one: ").example(example_of_adding("loot")))
+        .line(Line::from("Adding a row makes one: ").example(example_of_adding("loot")));
+    starter::offered(reply)
 }
 
 fn line(entries: &[Entry], at: usize) -> Line {

@@ -4,6 +4,7 @@ mod book;
 mod dice;
 mod general;
 mod pm;
+mod pm_files;
 
 use super::{Bot, Never};
 

@@ -2,6 +2,7 @@
 
 use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
 
+use super::pm_files::{edit, export, import, starter};
 use crate::app::pm::choose::Choose;
 use crate::app::pm::list::ListTables;
 use crate::app::pm::manage::{DeleteTable, RenameTable};
@@ -31,7 +32,11 @@ use crate::table::{Access, Leftover, Style};
         "rename",
         "undo",
         "settings",
-        "shuffle"
+        "shuffle",
+        "edit",
+        "import",
+        "export",
+        "starter"
     ),
     subcommand_required
 )]
@@ -249,6 +254,8 @@ macro_rules! choices {
         }
     };
 }
+
+pub(super) use choices;
 
 choices!(AccessChoice for Access: Locked "locked", Open "open", Secret "secret");
 choices!(StyleChoice for Style: Repeat "repeat", Deck "deck", Drops "drops");
