@@ -142,7 +142,8 @@ fn the_best_run_has_the_highest_peak_and_replays() {
 #[test]
 fn each_limit_is_allowed_and_one_past_it_is_refused() {
     let (big, blessed) = (limits::START, chance("0.6"));
-    let cases: [(u64, &dyn Fn(u64) -> Result<Job, BookError>); 8] = [
+    type Ask<'a> = &'a dyn Fn(u64) -> Result<Job, BookError>;
+    let cases: [(u64, Ask); 8] = [
         (1_000_000_000, &|readings| job(Book::new(readings), 1)),
         (10_000_000, &|readings| job(Book::new(readings).mode(Bulk), 1)),
         (10_000_000, &|readings| job(Book::new(readings).chance(blessed), 1)),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::terminal::Terminal;
 
 fn number(value: &Value) -> i64 {
-    value.as_i64().unwrap()
+    value.as_i64().expect("the field is a whole number")
 }
 
 #[test]

@@ -32,16 +32,31 @@ impl Chain {
             work: budget,
             room: budget / WORK_PER_ENTRY,
         };
-        let (mut split, mut states) = (Split::default(), vec![(start, 1.0)]);
+        let mut split = Split::default();
+        let mut states = States { lowest: start, chances: vec![1.0] };
         let mut chain = Self { history: vec![split], is_settled: false };
         while !chain.is_settled && chain.history.len() as u64 <= readings {
             let Some(next) = matrix.step(&states, &mut split) else { break };
             states = next;
             chain.history.push(split);
-            let still_reading: f64 = states.iter().map(|&(_, chance)| chance).sum();
+            let still_reading: f64 = states.iter().map(|(_, chance)| chance).sum();
             chain.is_settled = still_reading <= split.reached.min(split.ruined) * 1e-13;
         }
         chain
+    }
+}
+
+/// The runs that are still reading: the chances of the counts `lowest`, `lowest + 2` and so on.
+struct States {
+    lowest: u64,
+    chances: Vec<f64>,
+}
+
+impl States {
+    /// Each count whose chance an `f64` can hold, in rising order.
+    fn iter(&self) -> impl Iterator<Item = (u64, f64)> {
+        let states = (self.lowest..).step_by(2).zip(self.chances.iter().copied());
+        states.filter(|&(_, chance)| chance >= f64::MIN_POSITIVE)
     }
 }
 
@@ -56,11 +71,11 @@ struct Matrix {
 }
 
 impl Matrix {
-    /// One reading, from the chance of each count in rising order. `None` if it is past the budget.
-    fn step(&mut self, states: &[(u64, f64)], split: &mut Split) -> Option<Vec<(u64, f64)>> {
+    /// One reading, or `None` if that is past the budget.
+    fn step(&mut self, states: &States, split: &mut Split) -> Option<States> {
         let mut first = None;
         let mut next: Vec<f64> = Vec::new();
-        for &(count, chance) in states {
+        for (count, chance) in states.iter() {
             let row = match self.rows.entry(count) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
@@ -80,8 +95,7 @@ impl Matrix {
                 *sum += chance * step;
             }
         }
-        let counts = (first.unwrap_or(0)..).map(|pairs| 2 * pairs);
-        Some(counts.zip(next).filter(|&(_, chance)| chance >= f64::MIN_POSITIVE).collect())
+        Some(States { lowest: 2 * first.unwrap_or(0), chances: next })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The odds of a plan: computed, never simulated.
 
+mod answer;
 pub(super) mod binomial;
 mod chain;
 mod estimate;
@@ -12,6 +13,8 @@ mod tests;
 
 use std::iter;
 
+use answer::Moment;
+pub use answer::{BookOdds, Median, Race};
 use likelihood::Basis;
 pub use likelihood::Likelihood;
 use model::{Course, Survival};
@@ -19,9 +22,9 @@ use model::{Course, Survival};
 use super::limits;
 use super::plan::{BookMode, Plan};
 
-/// Multiplications that the odds may spend on an exact race in bulk: about 0.2 s and 12 MB.
+/// Multiplications that the odds may spend on an exact race in bulk: about 0.2 s and 20 MB.
 const FULL_BUDGET: u64 = 400_000_000;
-/// The same for a figure that is only a remark in a reply: under a millisecond.
+/// The same for a figure that is only a remark in a reply.
 const SMALL_BUDGET: u64 = 1_000_000;
 /// Up to this target the full budget is enough to follow a race in bulk to its very end.
 const SETTLING_TARGET: u64 = 400;
@@ -30,65 +33,6 @@ const SETTLING_TARGET: u64 = 400;
 const ROUNDING: f64 = 1e-12;
 /// The same for an estimate, late in a race.
 const ESTIMATE_ERROR: f64 = 2e-3;
-
-/// The odds of a [`Book`](super::Book).
-#[derive(Clone, Debug, PartialEq)]
-pub struct BookOdds {
-    pub(crate) survive: Likelihood,
-    pub(crate) race: Option<Race>,
-    /// The mean final count, with no stop at the target. It may be infinite.
-    pub(crate) expected_count: f64,
-    pub(crate) median_life: Median,
-    /// The chances over time, from reading 0 to the last.
-    pub(crate) curve: Vec<Moment>,
-}
-
-impl BookOdds {
-    /// The chance that anything is left after all the readings, with no stop at the target.
-    pub fn survive(&self) -> f64 {
-        self.survive.value
-    }
-
-    /// The chance of reaching the target within the readings, if there is a target.
-    pub fn reach_target(&self) -> Option<f64> {
-        self.race.map(|race| race.reached.value)
-    }
-
-    /// Whether both chances are exact. A distant target in bulk mode may get a close estimate.
-    pub fn is_exact(&self) -> bool {
-        self.race.is_none_or(|race| race.reached.is_exact())
-    }
-}
-
-/// The three ways that a run with a target can stand after its readings, which sum to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Race {
-    pub reached: Likelihood,
-    pub ruined: Likelihood,
-    pub still_reading: Likelihood,
-    /// The chance of reaching the target with no limit on the readings.
-    pub ever: Likelihood,
-}
-
-/// The reading by which half of all runs have lost everything, with no stop at a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Median {
-    Exactly(u64),
-    About(u64),
-    /// It exists, but is over 10¹⁵.
-    Vast,
-    Never,
-}
-
-/// The chances after some of the readings.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
-    pub reading: u64,
-    /// Zero where there is no target.
-    pub reached: f64,
-    /// Everything is lost, and no target was reached first.
-    pub ruined: f64,
-}
 
 /// The chances that a run has ended at the target, and at zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -205,7 +149,11 @@ impl Plan {
             (basis, _) => basis,
         };
         Race {
-            reached: likelihood(split.reached, cannot_reach, readings),
+            reached: likelihood(
+                if cannot_reach { 0.0 } else { split.reached },
+                cannot_reach,
+                readings,
+            ),
             ruined: likelihood(split.ruined, cannot_lose, readings),
             still_reading,
             ever: likelihood(course.ever(), false, u64::MAX),

@@ -3,7 +3,7 @@
 //! Reading `i` is bit `i` of the generator's stream, lowest first, and 1 duplicates. A word is
 //! looked at only as closely as it needs:
 //!
-//! 1. its population count, if that shows that it stays clear of zero and the peak;
+//! 1. its population count, alone or in a block, if it stays clear of zero and the peak;
 //! 2. its bytes, from a table, if it comes near them;
 //! 3. its bits, if it touches zero, the target or a new peak.
 
