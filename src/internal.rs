@@ -2,3 +2,14 @@
 
 pub use crate::book::Coin;
 pub use crate::launch::main;
+
+/// Reads and rolls dice as `/roll` does, for the first total.
+pub fn roll_total(dice: &str, generator: &mut crate::Generator) -> Option<i64> {
+    Some(crate::dice::Script::parse(dice).ok()?.roll(generator).ok()?.first()?.total)
+}
+
+/// Makes the whole reply to `/roll`, and returns its PNG.
+pub fn roll_picture(dice: &str, seed: &crate::Seed) -> Option<Vec<u8>> {
+    let script = crate::dice::Script::parse(dice).ok()?;
+    crate::app::dice::roll::anonymous_reply(&script, seed)?.chart?.png().ok()
+}

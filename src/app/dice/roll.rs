@@ -95,8 +95,16 @@ fn for_the_gms(result: Reply, call: &Call) -> Reply {
         .button(Button::new("Show", show).only_for(Pressers::OwnerAndGms))
 }
 
+/// [`outcome`] with no caller, for the benchmark.
+pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
+    let surface = Surface::Chat;
+    let heading =
+        Heading { name: None, expansion: None, is_again: false, is_sorted: false, surface };
+    outcome(script, &heading, seed).ok()
+}
+
 /// The whole reply to a script, but for its buttons.
-pub fn outcome(
+fn outcome(
     script: &Script,
     heading: &Heading,
     seed: &Seed,

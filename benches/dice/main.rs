@@ -1,0 +1,72 @@
+//! The dice beside icepool, d20 and matplotlib, in one run.
+//!
+//! `cargo bench --bench dice` runs `peers.py` with `python3`, or with the interpreter that
+//! `PYTHON` names. oddtome keeps no cache of rolls or odds, and the script empties the peers'.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::hint::black_box;
+use std::process::{Command, ExitCode};
+
+use oddtome::{Expression, Seed, internal};
+use support::{seconds_per_call, shown};
+
+const ODDS: [&str; 7] =
+    ["4d6kh3", "10d10kh5", "20d20kh10", "50d10kh10", "100d6", "8d6!", "100d100"];
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/dice");
+
+/// The peers' seconds for a job, and the mean that they found. `None` if they cannot be run.
+fn peers(job: &str) -> Option<(f64, f64)> {
+    let python = std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into());
+    let output = Command::new(python).arg(format!("{FOLDER}/peers.py")).arg(job).output().ok()?;
+    let answer = String::from_utf8(output.stdout).ok()?;
+    let (seconds, mean) = answer.trim().split_once(' ')?;
+    seconds.parse().ok().zip(mean.parse().ok())
+}
+
+/// Prints one row, and says whether it met its goal.
+fn report(what: &str, ours: f64, theirs: Option<f64>, goal: f64) -> bool {
+    let compared = theirs.map_or_else(String::new, |theirs| {
+        format!("{:>12} {:>8.0}× (goal {goal}×)", shown(theirs), theirs / ours)
+    });
+    println!("{what:<26} {:>10} {compared}", shown(ours));
+    theirs.is_none_or(|theirs| theirs / ours >= goal)
+}
+
+fn main() -> ExitCode {
+    let (seed, mut all_met) = (Seed::new("bench"), true);
+    let mut generator = seed.generator();
+    println!("{:<26} {:>10} {:>12} {:>9}", "", "oddtome", "peers", "ratio");
+
+    for dice in ODDS {
+        let mut odds = || {
+            let expression: Expression = black_box(dice).parse().expect("the dice are valid");
+            expression.odds(&mut generator).expect("the odds can be had")
+        };
+        let (checked, theirs) = (odds(), peers(dice));
+        assert!(checked.is_exact(), "{dice} was sampled");
+        assert!(
+            theirs.is_none_or(|(_, mean)| (mean - checked.mean()).abs() < 1e-9),
+            "{dice} differs"
+        );
+        let theirs = theirs.map(|(seconds, _)| seconds);
+        all_met &= report(&format!("odds of {dice}"), seconds_per_call(odds), theirs, 100.0);
+    }
+
+    let roll = seconds_per_call(|| internal::roll_total(black_box("4d6kh3"), &mut generator));
+    all_met &= report("parse and roll 4d6kh3", roll, peers("roll").map(|it| it.0), 30.0);
+    let reply = seconds_per_call(|| {
+        internal::roll_picture(black_box("4d6kh3"), &seed).expect("it is drawn")
+    });
+    let theirs = peers("reply").map(|(seconds, _)| seconds);
+    all_met &= report("whole reply to 4d6kh3", reply, theirs, 15.0);
+
+    if theirs.is_none() {
+        eprintln!(
+            "\nThe peers could not be run, so there are no ratios. To install them:\n  \
+             python3 -m pip install -r {FOLDER}/requirements.txt"
+        );
+    }
+    if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
