@@ -78,7 +78,7 @@ impl Analysis {
         }
         // A divisor such as (2*d2-3) has both signs and still is never zero.
         let skips_zero = |ways: Vec<(i64, u128)>| ways.iter().all(|&(total, _)| total != 0);
-        if least < 0 && most > 0 && ways(&step.operand, 20_000).is_some_and(skips_zero) {
+        if least < 0 && most > 0 && ways(&step.operand, 1_000).is_some_and(skips_zero) {
             let (negative, positive) = (apply((least, -1))?, apply((1, most))?);
             return Ok((negative.0.min(positive.0), negative.1.max(positive.1)));
         }
@@ -97,24 +97,22 @@ impl Analysis {
 
     fn modified(&self, pool: &Pool, mut count: Bounds) -> Result<Bounds, DiceError> {
         let thrown = Faces::of(pool.die);
-        let (mut shown, mut by_chains) = (thrown.clone(), None);
+        // What the dice may show so far, and what an extra die would if one were added now.
+        let (mut shown, mut extra, mut by_chains) = (thrown.clone(), thrown.clone(), None);
         for (index, &modifier) in pool.modifiers.iter().enumerate() {
             match modifier {
                 Modifier::Select(selection) => {
                     let kept = |count: i64| selection.ranks(count as usize).len() as i64;
                     count = (kept(count.0), kept(count.1));
                 }
-                Modifier::Clamp(_) => shown = inherit(shown, modifier, &thrown),
+                Modifier::Clamp(_) => {}
                 Modifier::Reroll(condition, repeat) => {
                     check_triggers(&shown, condition, "reroll", "2d6r2")?;
                     if repeat == Repeat::UntilItStops {
                         check_stops(&thrown, condition, "reroll", "4d6rr1")?;
                     }
-                    shown = inherit(shown, modifier, &thrown);
                 }
                 Modifier::Explode(condition, explosion) => {
-                    let earlier = pool.modifiers[..index].iter();
-                    let extra = earlier.fold(thrown.clone(), |all, &it| inherit(all, it, &thrown));
                     check_triggers(&shown, condition, "explode", "3d6!")?;
                     if explosion != Explosion::Once {
                         check_stops(&extra, condition, "explode", "3d6!")?;
@@ -137,6 +135,8 @@ impl Analysis {
                     }
                 }
             }
+            shown = inherit(shown, modifier, &thrown);
+            extra = inherit(extra, modifier, &thrown);
         }
         if pool.scoring.success.is_some_and(|success| shown.split(success).0.is_empty()) {
             let message = "No die can meet this, so the count of successes would never succeed.";
@@ -175,7 +175,7 @@ impl Chain<'_> {
     }
 }
 
-/// What a die may show after a reroll or a clamp.
+/// What a die may show after a modifier, if that is a reroll or a clamp.
 fn inherit(shown: Faces, modifier: Modifier, thrown: &Faces) -> Faces {
     match modifier {
         Modifier::Clamp(clamp) => shown.map(|value| clamp.apply(value)),

@@ -72,9 +72,19 @@ impl DiceError {
         self
     }
 
-    /// Records the roll that the span points into, and forgets a fix that fails in its turn.
-    pub(super) fn within(mut self, text: &str, works: impl FnOnce(&str) -> bool) -> Self {
+    pub(super) fn adding(mut self, sentence: &str) -> Self {
+        self.0.message = format!("{} {sentence}", self.0.message);
+        self
+    }
+
+    /// Records the roll that the span points into.
+    pub(super) fn within(mut self, text: &str) -> Self {
         text.clone_into(&mut self.0.text);
+        self
+    }
+
+    /// A fix is a guess. One that fails in its turn gives way to the example.
+    pub(super) fn checking_fix(mut self, works: impl FnOnce(&str) -> bool) -> Self {
         self.0.fix.take_if(|fix| !works(fix));
         self
     }

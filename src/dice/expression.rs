@@ -89,7 +89,8 @@ impl FromStr for Expression {
     fn from_str(text: &str) -> Result<Self, DiceError> {
         check_length(text)?;
         let text = text.trim();
-        let tree = strict(text).map_err(|error| error.within(text, |fix| strict(fix).is_ok()))?;
+        let tree = strict(text)
+            .map_err(|error| error.within(text).checking_fix(|fix| strict(fix).is_ok()))?;
         Ok(Self { text: text.to_owned(), tree })
     }
 }

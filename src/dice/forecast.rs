@@ -1,6 +1,7 @@
 //! The odds of one roll of a script, and of passing its check or reaching its game's outcomes.
 
 use super::bounds::ends;
+use super::condition::Condition;
 use super::error::DiceError;
 use super::odds::{Effort, Odds, sample};
 use super::script::{Judge, Roll};
@@ -70,8 +71,22 @@ impl Roll {
         self.judged(totals, chances)
     }
 
+    /// The odds leave out the rarest totals, which must not make a check look settled.
+    fn chance_to_pass(&self, check: Condition, totals: &Odds) -> f64 {
+        let chance = totals.chance_of(check);
+        if !totals.is_exact() || chance > 0.0 && chance < 1.0 {
+            return chance;
+        }
+        let (least, greatest) = self.range(totals);
+        let ends = [least.unwrap_or(i64::MIN), greatest.unwrap_or(i64::MAX)];
+        match ends.map(|end| check.holds(end)) {
+            [true, false] | [false, true] => chance.clamp(f64::MIN_POSITIVE, 1.0_f64.next_down()),
+            _ => chance,
+        }
+    }
+
     fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
-        let pass = self.check().map(|check| totals.chance_of(check));
+        let pass = self.check().map(|check| self.chance_to_pass(check, &totals));
         Forecast { totals, pass, outcomes: self.outcomes().iter().copied().zip(chances).collect() }
     }
 }

@@ -67,6 +67,10 @@ impl Macros {
 
     /// The rolls that the text stands for, and their text if any macro was in it.
     pub fn parse(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
+        self.read(text).map_err(|error| error.checking_fix(|fix| self.read(fix).is_ok()))
+    }
+
+    fn read(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
         check_length(text)?;
         let rolls = self.expand(text, &mut Vec::new())?;
         if rolls.iter().map(String::as_str).eq(segments(text)) {
@@ -101,7 +105,7 @@ impl Macros {
                 (Ok(times), Some((name, added))) => {
                     rolls.extend(repeated(self.call(name, added, open)?, times));
                 }
-                (Err(error), Some(_)) => return Err(error.within(segment, |_| false)),
+                (Err(error), Some(_)) => return Err(error.within(segment)),
                 (_, None) => rolls.push(segment.to_owned()),
             }
             // Checked at every level, so that macros of macros cannot multiply out of hand.
@@ -155,7 +159,7 @@ impl Macros {
         match name.filter(|_| word.starts_with(char::is_alphabetic)) {
             Some(name) => {
                 let mended = format!("{name}{rest}");
-                error.fix(mended)
+                error.adding(&format!("Did you mean the macro {name}?")).fix(mended)
             }
             None => error,
         }
@@ -177,7 +181,7 @@ fn with_numbers<'a>(
     for index in 1..=wanted {
         cursor.skip_spaces();
         cursor.eat("+");
-        let number = cursor.signed_number().map_err(|error| error.within(added, |_| false))?;
+        let number = cursor.signed_number().map_err(|error| error.within(added))?;
         let Some(number) = number.filter(|_| !cursor.sees(char::is_alphabetic)) else {
             let numbers = counted(wanted, "number");
             let error = DiceError::new(format!("The macro {name} takes {numbers} after its name."));

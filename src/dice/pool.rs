@@ -75,15 +75,6 @@ impl Pool {
         Self { count, die, modifiers: Vec::new(), scoring: Scoring::default(), span: 0..0 }
     }
 
-    /// Whether a die may come to have a value that is not one of its faces.
-    pub fn leaves_its_faces(&self) -> bool {
-        use Explosion::{Compound, Penetrate};
-        let leaves = |it: &Modifier| {
-            matches!(it, Modifier::Clamp(_) | Modifier::Explode(_, Compound | Penetrate))
-        };
-        self.modifiers.iter().any(leaves)
-    }
-
     /// How many dice are left to count, if that is the same on every roll.
     pub fn dice_kept(&self) -> Option<usize> {
         let Count::Fixed(count) = self.count else { return None };
@@ -97,6 +88,12 @@ impl Pool {
 impl Modifier {
     pub fn adds_dice(self) -> bool {
         matches!(self, Self::Explode(_, explosion) if explosion != Explosion::Compound)
+    }
+
+    /// Whether it may give a die a value that is not one of its faces.
+    pub fn leaves_the_faces(&self) -> bool {
+        use Explosion::{Compound, Penetrate};
+        matches!(self, Self::Clamp(_) | Self::Explode(_, Compound | Penetrate))
     }
 
     /// Whether it also applies to the extra dice of an explosion that is written after it.

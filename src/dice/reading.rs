@@ -108,55 +108,56 @@ fn pool(pool: &Pool, alone: bool) -> String {
 }
 
 fn rules(pool: &Pool) -> Vec<String> {
-    let faces = |condition| faces(condition, pool);
     let mut rules = match pool.die {
         Die::Digits(digits) => vec![format!("{digits} d6s read as digits")],
         Die::SpareTens { keep, .. } => vec![format!("roll the tens twice, keep the {keep} result")],
         Die::Sides(_) | Die::Fate => Vec::new(),
     };
-    rules.extend(pool.modifiers.iter().map(|modifier| match *modifier {
+    let mut die = Some(pool.die);
+    for modifier in &pool.modifiers {
+        rules.push(rule(*modifier, die));
+        die = die.filter(|_| !modifier.leaves_the_faces());
+    }
+    let Scoring { success, failure, double } = pool.scoring;
+    rules.extend(success.map(|on| format!("count {} as successes", faces(on, die))));
+    rules.extend(double.map(|on| format!("count {} twice", faces(on, die))));
+    rules.extend(failure.map(|on| format!("take one off for {}", faces(on, die))));
+    rules
+}
+
+fn rule(modifier: Modifier, die: Option<Die>) -> String {
+    match modifier {
         Modifier::Select(Selection::Keep(end, 1)) => format!("keep the {end}"),
         Modifier::Select(Selection::Drop(end, 1)) => format!("drop the {end}"),
         Modifier::Select(Selection::Keep(end, number)) => format!("keep the {end} {number}"),
         Modifier::Select(Selection::Drop(end, number)) => format!("drop the {end} {number}"),
-        Modifier::Reroll(on, Repeat::Once) => format!("reroll {} once", faces(on)),
-        Modifier::Reroll(on, Repeat::UntilItStops) => {
-            format!("reroll {} until none is left", faces(on))
+        Modifier::Reroll(on, repeat) => {
+            let how = if repeat == Repeat::Once { "once" } else { "until none is left" };
+            format!("reroll {} {how}", faces(on, die))
         }
-        Modifier::Explode(on, Explosion::Once) => format!("explode {} once", faces(on)),
-        Modifier::Explode(on, Explosion::Chain) => format!("explode {} again and again", faces(on)),
-        Modifier::Explode(on, Explosion::Compound) => {
-            format!("compound {} into the same die", faces(on))
-        }
-        Modifier::Explode(on, Explosion::Penetrate) => {
-            format!("explode {} with 1 off each extra die", faces(on))
+        Modifier::Explode(on, explosion) => {
+            let (verb, how) = match explosion {
+                Explosion::Once => ("explode", "once"),
+                Explosion::Chain => ("explode", "again and again"),
+                Explosion::Penetrate => ("explode", "with 1 off each extra die"),
+                Explosion::Compound => ("compound", "into the same die"),
+            };
+            format!("{verb} {} {how}", faces(on, die))
         }
         Modifier::Clamp(Clamp::AtLeast(least)) => format!("raise each die to at least {least}"),
         Modifier::Clamp(Clamp::AtMost(most)) => format!("lower each die to at most {most}"),
-    }));
-    let Scoring { success, failure, double } = pool.scoring;
-    rules.extend(success.map(|on| format!("count {} as successes", faces(on))));
-    rules.extend(double.map(|on| format!("count {} twice", faces(on))));
-    rules.extend(failure.map(|on| format!("take one off for {}", faces(on))));
-    rules
+    }
 }
 
-/// `6s` where a condition picks out one face, and otherwise `5 or more`.
-fn faces(condition: Condition, pool: &Pool) -> String {
-    // Compounding, penetration and clamps can take a die past its faces.
-    let stays_on_its_faces =
-        pool.modifiers.len() < 2 && pool.scoring.success.is_none() || !pool.leaves_its_faces();
+/// `6s` where a condition picks out one face, and otherwise `5 or more`. `die` is `None` once a
+/// value may be off its faces.
+fn faces(condition: Condition, die: Option<Die>) -> String {
     let number = condition.number;
     match condition.comparison {
-        Comparison::Equal => format!("{number}s"),
-        Comparison::AtMost if stays_on_its_faces && number == pool.die.lowest() => {
-            format!("{number}s")
-        }
-        Comparison::AtLeast if stays_on_its_faces && number == pool.die.highest() => {
-            format!("{number}s")
-        }
-        Comparison::More => format!("{} or more", number + 1),
-        Comparison::Less => format!("{} or less", number - 1),
-        _ => condition.to_string(),
+        Comparison::More => faces(Comparison::AtLeast.to(number + 1), die),
+        Comparison::Less => faces(Comparison::AtMost.to(number - 1), die),
+        Comparison::AtMost if die.map(Die::lowest) != Some(number) => condition.to_string(),
+        Comparison::AtLeast if die.map(Die::highest) != Some(number) => condition.to_string(),
+        _ => format!("{number}s"),
     }
 }

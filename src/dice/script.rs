@@ -72,7 +72,8 @@ impl Script {
 
 impl Roll {
     pub(super) fn parse(text: &str) -> Result<Self, DiceError> {
-        Self::read(text).map_err(|error| error.within(text, |fix| Self::read(fix).is_ok()))
+        Self::read(text)
+            .map_err(|error| error.within(text).checking_fix(|fix| Self::read(fix).is_ok()))
     }
 
     fn read(text: &str) -> Result<Self, DiceError> {

@@ -84,7 +84,9 @@ impl UseCase for SaveMacro {
             // It must work for players who have none of this GM's own macros.
             shelves.own.clear();
         }
-        let (script, call_text) = shelves.macros().try_out(&name, dice).map_err(|error| {
+        let (tried_name, tried_dice) = (name.clone(), dice.to_owned());
+        let tried = call.quick(move || shelves.macros().try_out(&tried_name, &tried_dice)).await?;
+        let (script, call_text) = tried.map_err(|error| {
             mistake::refusal(&error).or_example(save_example(name.as_str(), error.suggestion()))
         })?;
 

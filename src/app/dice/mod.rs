@@ -22,7 +22,8 @@ async fn read(
     dice: &str,
     example: impl FnOnce(&str) -> Example,
 ) -> Result<(Script, Option<String>)> {
-    let parsed = macros_for(call, dice).await?.parse(dice);
+    let (macros, dice) = (macros_for(call, dice).await?, dice.to_owned());
+    let parsed = call.quick(move || macros.parse(&dice)).await?;
     parsed.map_err(|error| mistake::refusal(&error).or_example(example(error.suggestion())))
 }
 

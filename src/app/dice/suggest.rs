@@ -8,25 +8,28 @@ const STARTERS: [&str; 4] = ["d20+5", "d20+5 adv vs 15", "4d6kh3", "2d6+3 # dama
 
 /// What was typed with a preview of its reading, then the macros that it may be the start of.
 pub async fn dice(call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
-    let (typed, shelves) = (typed.trim(), Shelves::of(call).await?);
-    let mut names = matching(&shelves, typed);
-    names.retain(|name| name.value != MacroName::normalised(typed));
-    let macros = shelves.macros();
-    let previewed = |text: &str| {
-        let preview = match macros.parse(text) {
-            Ok((script, _)) => script.reading(),
-            Err(error) => format!("⚠ {}", error.message()),
-        };
-        Suggestion { label: format!("{text} → {preview}"), value: text.to_owned() }
+    let (typed, shelves) = (typed.trim().to_owned(), Shelves::of(call).await?);
+    call.quick(move || previews(&typed, shelves)).await
+}
+
+fn previews(typed: &str, shelves: Shelves) -> Vec<Suggestion> {
+    /// With the preview, as many as Discord shows.
+    const MOST_NAMES: usize = 24;
+
+    let whole_name = MacroName::normalised(typed);
+    let names = matching(&shelves, typed).into_iter().filter(|name| name.value != whole_name);
+    let (names, macros) = (names.take(MOST_NAMES), shelves.macros());
+    let choice = |text: &str, preview| Suggestion {
+        label: format!("{text} → {preview}"),
+        value: text.to_owned(),
     };
-    Ok(match typed {
-        "" => names.into_iter().chain(STARTERS.map(previewed)).collect(),
+    let reading = |text| macros.parse(text).map(|(script, _)| choice(text, script.reading()));
+    match reading(typed) {
+        _ if typed.is_empty() => names.chain(STARTERS.into_iter().flat_map(reading)).collect(),
+        Ok(preview) => std::iter::once(preview).chain(names).collect(),
         // Enter takes the first choice, and half a name is no use as a roll.
-        _ if macros.parse(typed).is_err() => {
-            names.into_iter().take(24).chain([previewed(typed)]).collect()
-        }
-        _ => std::iter::once(previewed(typed)).chain(names).collect(),
-    })
+        Err(error) => names.chain([choice(typed, format!("⚠ {}", error.message()))]).collect(),
+    }
 }
 
 /// [`dice`] for a macro that is being saved, whose numbers are yet to be filled in.

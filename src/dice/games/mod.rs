@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::cursor::Cursor;
 use super::error::DiceError;
 use super::odds::Odds;
-use super::parse::{comment, notation};
+use super::parse::{check_sign, comment, notation};
 use super::roller::Tray;
 use super::tree::Node;
 
@@ -87,7 +87,7 @@ pub fn read(cursor: &mut Cursor<'_>) -> Result<Option<Arc<dyn Game>>, DiceError>
 /// Whether a word such as `b1`, which another game would take, comes next.
 fn looks_like_an_option(mut cursor: Cursor<'_>) -> bool {
     cursor.sees(char::is_alphabetic) && {
-        let is_check = super::parse::check_sign(&mut { cursor }).is_some();
+        let is_check = check_sign(&mut { cursor }).is_some();
         cursor.advance();
         is_check || cursor.sees_digit()
     }

@@ -12,6 +12,12 @@ use crate::dice::condition::Condition;
 use crate::dice::pool::{Count, Explosion, Modifier, Pool, Repeat};
 
 pub fn pool(pool: &Pool, work: &mut Work) -> Option<Mass> {
+    /// Each one multiplies the work by up to four, and deepens the stack.
+    const MOST_EXPLOSIONS: usize = 8;
+
+    if pool.modifiers.iter().filter(|modifier| modifier.adds_dice()).count() > MOST_EXPLOSIONS {
+        return None;
+    }
     let counts = match &pool.count {
         Count::Fixed(count) => Mass::certain(*count),
         Count::Rolled(count) => exact::node(count, work)?,

@@ -49,12 +49,11 @@ pub fn sample(
 pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Option<Odds> {
     const FEWEST_ROLLS: u64 = 20;
 
-    // Arithmetic and modifiers take time too, however few dice they throw.
-    let most_rolls = effort.sample_dice / (size(tree) + 20);
+    // Arithmetic takes time however few dice it throws, and each modifier handles every die.
+    let (nodes, passes) = size(tree);
+    let most_rolls = effort.sample_dice / (nodes + passes + 20);
+    let mut budget = DiceBudget::of(effort.sample_dice / passes.max(1));
     let (mut tray, mut tally) = (Tray::default(), Tally::default());
-    let mut passes = 1;
-    tree.each_pool(&mut |pool| passes = passes.max(pool.modifiers.len() as u64));
-    let mut budget = DiceBudget::of(effort.sample_dice / passes);
     for _ in 0..most_rolls {
         let Ok(total) = tray.roll(tree, generator, &mut budget) else { break };
         tally.add(total);
@@ -62,19 +61,24 @@ pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Opti
     (tally.rolls >= FEWEST_ROLLS).then(|| tally.into_odds())
 }
 
-fn size(tree: &Node) -> u64 {
-    1 + match tree {
-        Node::Number(_) => 0,
+/// The number of nodes, and the most modifiers that one pool has.
+fn size(tree: &Node) -> (u64, u64) {
+    let (children, modifiers): (Vec<&Node>, _) = match tree {
+        Node::Number(_) => (Vec::new(), 0),
         Node::Pool(pool) => match &pool.count {
-            Count::Fixed(_) => pool.modifiers.len() as u64,
-            Count::Rolled(count) => pool.modifiers.len() as u64 + size(count),
+            Count::Fixed(_) => (Vec::new(), pool.modifiers.len()),
+            Count::Rolled(count) => (vec![count], pool.modifiers.len()),
         },
-        Node::Negate(inner) | Node::Brackets(inner) | Node::Labelled(inner, _) => size(inner),
+        Node::Negate(inner) | Node::Brackets(inner) | Node::Labelled(inner, _) => (vec![inner], 0),
         Node::Chain(first, steps) => {
-            size(first) + steps.iter().map(|step| size(&step.operand)).sum::<u64>()
+            (steps.iter().map(|it| &it.operand).chain([&**first]).collect(), 0)
         }
-        Node::Call(_, first, others) => size(first) + others.iter().map(size).sum::<u64>(),
-    }
+        Node::Call(_, first, others) => (others.iter().chain([&**first]).collect(), 0),
+    };
+    children
+        .into_iter()
+        .map(size)
+        .fold((1, modifiers as u64), |all, it| (all.0 + it.0, all.1.max(it.1)))
 }
 
 #[derive(Default)]

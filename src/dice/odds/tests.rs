@@ -89,6 +89,13 @@ fn only_two_kinds_of_roll_are_sampled() {
 }
 
 #[test]
+fn a_check_is_certain_only_if_no_total_says_otherwise() {
+    let pass = |text| roll(text).exact_forecast(&mut Effort::quick()).unwrap().pass.unwrap();
+    assert_eq!([pass("d20 vs 21"), pass("d20 vs 1")], [0.0, 1.0]);
+    assert!(pass("3d6! vs 500") > 0.0 && pass("100d6 vs 101") < 1.0);
+}
+
+#[test]
 fn summaries_of_a_distribution() {
     let (d20, two_d6) = (exact("d20"), exact("2d6"));
     assert_eq!((d20.middle(0.1), d20.at_least(1), d20.at_least(21)), ((3, 18), 1.0, 0.0));

@@ -177,7 +177,8 @@ impl<'a> Parser<'a> {
             let error = DiceError::new("A number or dice should come here.").at(cursor.word_span());
             return error.fix(format!("{before}{}", cursor.rest()));
         }
-        let error = DiceError::new("This is not a number, dice or a function.").at(span.clone());
+        let error =
+            DiceError::new("This is not dice, a number, or a name that I know.").at(span.clone());
         let functions = Function::NAMED.map(|(name, _)| name);
         match closest(&cursor.text()[span.clone()], functions) {
             Some(name) if word.peek() == Some('(') => error.fix(cursor.replacing(span, name)),

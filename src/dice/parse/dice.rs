@@ -1,14 +1,14 @@
 //! A term of dice: the die, and which of the words after it are its modifiers.
 
 use super::Parser;
+use super::arithmetic::after_times;
+use super::modifiers::{Spacing, read_run};
 use crate::dice::cursor::Cursor;
 use crate::dice::die::Die;
 use crate::dice::error::DiceError;
 use crate::dice::limits::MAX_SIDES;
 use crate::dice::pool::{Count, Pool};
 use crate::dice::tree::Node;
-
-use super::modifiers::{Spacing, read_run};
 
 impl Parser<'_> {
     /// Whether a `d` comes next that is a die's and not the start of a word.
@@ -47,9 +47,8 @@ impl Parser<'_> {
             Some(sides) => DiceError::limit("sides on a die", MAX_SIDES, sides),
             None => {
                 let (here, next) = (self.cursor.position(), self.cursor.after_spaces());
-                let sides = if next.sees_digit() { "" } else { "6" };
-                let mended = next
-                    .replacing(here..if sides.is_empty() { next.position() } else { here }, sides);
+                let closed_up = next.replacing(here..next.position(), "");
+                let mended = if next.sees_digit() { closed_up } else { self.cursor.inserting("6") };
                 DiceError::new("The number of sides should come straight after the d.").fix(mended)
             }
         };
@@ -82,9 +81,7 @@ fn spaced_modifiers<'a>(
         };
     }
     let has_digit = start.text()[start.position()..end.position()].contains(char::is_numeric);
-    if end.sees(char::is_alphanumeric) && super::arithmetic::after_times(end).is_none()
-        || !(has_digit || is_keep)
-    {
+    if end.sees(char::is_alphanumeric) && after_times(end).is_none() || !(has_digit || is_keep) {
         return Ok(None);
     }
     *pool = changed;

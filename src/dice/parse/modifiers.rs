@@ -101,7 +101,9 @@ fn attached_count(cursor: &mut Cursor<'_>, pool: &mut Pool) -> Result<bool, Dice
 
     let condition = comparison.to(number);
     let faces = [pool.die.lowest(), number, pool.die.highest()];
-    if !pool.leaves_its_faces() && !faces.into_iter().any(|face| condition.holds(face)) {
+    if !pool.modifiers.iter().any(Modifier::leaves_the_faces)
+        && !faces.into_iter().any(|face| condition.holds(face))
+    {
         let span = cursor.position()..ahead.position();
         let mended = cursor.replacing(span.clone(), &format!(" {sign} {number}"));
         let message = format!(

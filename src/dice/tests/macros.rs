@@ -55,6 +55,15 @@ fn a_call_that_cannot_work_says_why() {
     assert!(error("swrod adv").ends_with("Try: sword adv"));
 }
 
+/// Found by fuzzing: each of these was once answered with a suggestion that failed too.
+#[test]
+fn a_suggestion_works_among_the_macros() {
+    for text in ["pol", "swrod*/1", "5+pool#", "25pool", "55sword"] {
+        let error = expanded(text).unwrap_err();
+        assert!(expanded(error.suggestion()).is_ok(), "{text}: {error}");
+    }
+}
+
 #[test]
 fn macros_of_macros_stop_at_the_limits() {
     let doubling = (0..100).map(|level| (format!("m{level}"), format!("m{0}; m{0}", level + 1)));

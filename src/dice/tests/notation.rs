@@ -43,7 +43,7 @@ fn every_spelling_is_read_as_its_kin_are() {
         (&["3d6!5", "3d6x>4", "3d6!>=5", "3d6ie5"], "3d6, explode 5 or more again and again"),
         (&["3d6e", "3d6xo", "3d6 e6"], "3d6, explode 6s once"),
         (&["d6!p"], "1d6, explode 6s with 1 off each extra die"),
-        (&["2d20!!k1"], "2d20, compound 20 or more into the same die, keep the highest"),
+        (&["2d20!!k1"], "2d20, compound 20s into the same die, keep the highest"),
         (&["8d4kh4!"], "8d4, keep the highest 4, explode 4s again and again"),
         (&["1d6 e4 r3"], "1d6, explode 4 or more once, reroll 3 or less once"),
         (&["8d6mi2", "8d6min2"], "8d6, raise each die to at least 2"),
