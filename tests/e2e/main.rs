@@ -9,6 +9,7 @@ mod terminal;
 
 mod book_discord;
 mod book_terminal;
+mod dice;
 mod files;
 mod general;
 mod startup;
