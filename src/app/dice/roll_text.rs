@@ -149,7 +149,9 @@ impl Detail {
     }
 
     fn chances(self, Made { rolled, forecast, .. }: &Made<'_>) -> Option<String> {
-        let forecast = forecast.filter(|_| self.explains)?;
+        let Some(forecast) = self.explains.then_some(forecast)? else {
+            return Some("too many dice to work out the odds".into());
+        };
         let (odds, total) = (&forecast.totals, rolled.total);
         if let Some(Verdict::Game { index, outcome, .. }) = rolled.verdict() {
             return Some(format!("{outcome}: {}", chance_text(forecast.outcomes[index].1, odds)));

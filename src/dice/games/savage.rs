@@ -27,12 +27,14 @@ struct TraitRoll {
 
 fn read(cursor: &mut Cursor<'_>) -> Option<Arc<dyn Game>> {
     let sides = number(cursor, 4..=12).filter(|sides| sides % 2 == 0)?;
-    let bonus = bonus(cursor)?;
+    let early_bonus = bonus(cursor)?;
     let (mut ahead, mut target) = (cursor.after_spaces(), 4);
     if check_sign(&mut ahead) == Some(Comparison::AtLeast) {
         *cursor = ahead;
         target = number(cursor, 1..=100)?;
     }
+    // What is added to a macro lands after its target.
+    let bonus = early_bonus + bonus(cursor)?;
     Some(Arc::new(TraitRoll { sides, bonus, target }))
 }
 

@@ -85,9 +85,12 @@ fn savage_worlds() {
         Some(last) => dice[..=last].iter().sum::<i64>(),
         None => 100,
     };
-    for (text, sides, bonus, target) in
-        [("sw4", 4, 0, 4), ("sw8+1 vs 6", 8, 1, 6), ("sw12+4", 12, 4, 4), ("sw6-2", 6, -2, 4)]
-    {
+    for (text, sides, bonus, target) in [
+        ("sw4", 4, 0, 4),
+        ("sw8+1 vs 6", 8, 1, 6),
+        ("sw12+4", 12, 4, 4),
+        ("sw6-1 vs 4 -1", 6, -2, 4),
+    ] {
         assert_follows(text, &[sides, sides, 6, 6], |dice| {
             match compounded(&dice[..2], sides).max(compounded(&dice[2..], 6)) + bonus - target {
                 _ if dice[0] == 1 && dice[2] == 1 => "critical failure",

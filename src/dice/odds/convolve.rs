@@ -28,6 +28,9 @@ pub fn add(left: &Mass, right: &Mass, work: &mut Work) -> Option<Mass> {
 
 /// The sum of `count` values, each from `one`.
 pub fn repeat(one: &Mass, count: usize, work: &mut Work) -> Option<Mass> {
+    if count == 1 {
+        return Some(one.clone());
+    }
     let Some((least, most)) = one.ends().filter(|_| count > 0) else {
         return Some(Mass::certain(0));
     };

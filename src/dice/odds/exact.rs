@@ -42,6 +42,7 @@ pub fn node(tree: &Node, work: &mut Work) -> Option<Mass> {
 /// A value is the greater if the left has it and the right no more, or the right has it and the
 /// left less.
 fn greater(left: &Mass, right: &Mass, work: &mut Work) -> Option<Mass> {
+    work.spend(left.len() + right.len(), Work::PER_ENTRY)?;
     let winning = |own: &Mass, other: &Mass, wins_ties: bool| {
         let (mut other, mut beaten) = (other.entries().iter().peekable(), 0.0);
         let entries = own.entries().iter().map(|&(value, chance)| {

@@ -61,7 +61,7 @@ impl Mass {
 
     /// `None` if the function fails or the work runs out.
     pub fn map(mut self, work: &mut Work, function: impl Fn(i64) -> Option<i64>) -> Option<Self> {
-        work.spend(self.len(), 4)?;
+        work.spend(self.len(), 10)?;
         for (value, _) in &mut self.0 {
             *value = function(*value)?;
         }

@@ -22,7 +22,7 @@ pub fn pool(pool: &Pool, work: &mut Work) -> Option<Mass> {
         Count::Fixed(count) => Mass::certain(*count),
         Count::Rolled(count) => exact::node(count, work)?,
     };
-    work.spend(pool.die.faces() as usize, 10)?;
+    work.spend(pool.die.faces() as usize, 25)?;
     let faces = (0..pool.die.faces()).map(|index| (pool.die.face(index), pool.die.chance(index)));
     let dice = Dice { pool, thrown: Mass::gather(faces.collect()) };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Odds;
 use super::mass::Mass;
-use super::work::Effort;
+use super::work::{Effort, MAX_VALUES};
 use crate::dice::bounds::fewest_dice;
 use crate::dice::error::DiceError;
 use crate::dice::limits::{DiceBudget, MAX_DICE_SAMPLED};
@@ -51,7 +51,7 @@ pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Opti
 
     // Arithmetic takes time however few dice it throws, and each modifier handles every die.
     let (nodes, passes) = size(tree);
-    let most_rolls = effort.sample_dice / (nodes + passes + 20);
+    let most_rolls = (effort.sample_dice / (nodes + passes + 20)).min(MAX_VALUES as u64);
     let mut budget = DiceBudget::of(effort.sample_dice / passes.max(1));
     let (mut tray, mut tally) = (Tray::default(), Tally::default());
     for _ in 0..most_rolls {
