@@ -1,0 +1,113 @@
+//! What a host relies on: the health check, logs, backups and completions.
+
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::database;
+use crate::standin::{ANA, BORIN, GM, World};
+use crate::terminal::{Terminal, oddtome};
+
+fn log_lines(world: &World) -> Vec<Value> {
+    let parsed = |line| serde_json::from_str(line).expect("each line of the log is JSON");
+    world.bot.log().lines().map(parsed).collect()
+}
+
+#[tokio::test]
+async fn healthz_follows_the_gateway_and_the_database() {
+    let world = World::start_with(&[("ODDTOME_HTTP_ADDR", "127.0.0.1:0")]).await;
+    let lines = log_lines(&world);
+    let address = lines.iter().find_map(|line| line["address"].as_str()).unwrap();
+    let client = reqwest::Client::builder().no_proxy().build().unwrap();
+    let get = async |path| {
+        let response = client.get(format!("http://{address}{path}")).send().await.unwrap();
+        (response.status().as_u16(), response.text().await.unwrap().trim().to_owned())
+    };
+    assert_eq!(get("/healthz").await, (200, r#"{"database":true,"gateway":true}"#.into()));
+    assert_eq!(get("/").await.0, 404);
+
+    database::execute(world.folder.path(), "DROP TABLE settings").await;
+    assert_eq!(get("/healthz").await, (503, r#"{"database":false,"gateway":true}"#.into()));
+
+    world.discord.state().is_gateway_silent = true;
+    let session_timed_out = Some(4_009);
+    world.discord.state().sessions.get_mut(&0).unwrap().drop_connection(session_timed_out);
+    world.discord.wait_until("the bot tries again", |state| state.ignored_frames > 0).await;
+    assert_eq!(get("/healthz").await, (503, r#"{"database":false,"gateway":false}"#.into()));
+}
+
+#[tokio::test]
+async fn the_most_talkative_log_holds_no_token_and_no_ones_text() {
+    let mut world = World::start_with(&[("RUST_LOG", "trace")]).await;
+    world.slash(ANA, "roll", json!({ "dice": "d20 # xyzzy" })).await;
+    world.slash(ANA, "roll", json!({ "dice": "xyzzy +" })).await;
+    world.slash(GM, "pm add", json!({ "table": "xyzzy", "choice": "xyzzy" })).await;
+    // serenity warns of an event that it cannot read by quoting it.
+    let unreadable = json!({ "text": "xyzzy" });
+    world.discord.state().sessions.get_mut(&0).unwrap().dispatch("INTERACTION_CREATE", unreadable);
+    world
+        .slash(ANA, "book read", json!({ "readings": "5", "object": "xyzzy", "seed": "xyzzy" }))
+        .await;
+    world.bot.signal("TERM").await;
+    world.bot.exit().await;
+
+    for secret in ["xyzzy", "stand-in.bot.token", "interaction-token", "Ana"] {
+        assert!(!world.bot.log().contains(secret), "{secret} is in:\n{}", world.bot.log());
+    }
+    let lines = log_lines(&world);
+    assert!(
+        lines
+            .iter()
+            .any(|line| line["message"] == "answered" && line["span"]["command"] == "pm add")
+    );
+}
+
+#[tokio::test]
+async fn a_persons_own_tables_and_macros_follow_them_and_no_one_else() {
+    let world = World::start().await;
+    world.slash(ANA.in_dm(), "pm add", json!({ "table": "mine", "choice": "Lute" })).await;
+    world.slash(ANA.in_dm(), "macro save", json!({ "name": "strum", "dice": "3d4" })).await;
+    world.slash(GM, "pm add", json!({ "table": "theirs", "choice": "Crown" })).await;
+
+    let choose =
+        async |person, table| world.slash(person, "pm choose", json!({ "table": table })).await;
+    for place in [ANA.in_dm(), ANA.in_dm().with_own_install(), ANA.with_own_install()] {
+        choose(place, "mine").await.assert_says("Lute");
+        choose(place, "theirs").await.assert_refused("theirs");
+        world.slash(place, "roll", json!({ "dice": "strum" })).await.assert_says("3d4");
+    }
+    choose(BORIN.with_own_install(), "mine").await.assert_refused("mine");
+}
+
+#[tokio::test]
+async fn a_backup_made_while_the_bot_runs_holds_its_latest_change() {
+    let world = World::start().await;
+    world.slash(GM, "pm add", json!({ "table": "loot", "choice": "Rope" })).await;
+    let restored = Terminal::new();
+    let backup = format!("backup '{}'", restored.path("oddtome.db").display());
+    oddtome(world.folder.path(), &backup).assert().success();
+    assert_eq!(restored.json("pm show loot --guild 800")["choices"][0]["text"], "Rope");
+
+    restored.refuses("backup oddtome.db", "never overwrites");
+    restored.fails("backup no/folder.db", 1, "cannot be written");
+    Terminal::new().fails("backup copy.db", 1, "does not exist");
+}
+
+#[test]
+fn completions_know_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Terminal::new().run(&format!("completions {shell}"));
+        assert!(script.contains("choose") && script.contains("min-length"), "{shell}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = World::empty_folder();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oddtome"));
+    command.args(["roll", "d20"]).current_dir(&folder).stdout(writer).stderr(Stdio::piped());
+    let output = command.output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
+}

@@ -1,0 +1,65 @@
+//! Runs the examples in the README and docs/, and checks their links.
+//!
+//! In a `console` block, a line that starts with `$ oddtome` is run. A page's commands run in
+//! order in one folder. If a command has a `--seed`, the lines under it must be its whole output.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::terminal::Terminal;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs =
+        fs::read_dir(root.join("docs")).expect("there are docs").flatten().map(|it| it.path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let with_text =
+        |path| (fs::read_to_string(&path).map(|text| (path, text))).expect("a page is text");
+    pages.chain([root.join("README.md")]).map(with_text).collect()
+}
+
+/// Each command of a page, with the lines shown under it.
+fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
+    let mut examples: Vec<(&str, Vec<&str>)> = Vec::new();
+    for block in page.split("```console\n").skip(1) {
+        for line in block.lines().take_while(|line| *line != "```") {
+            match (line.strip_prefix("$ "), examples.last_mut()) {
+                (Some(command), _) => examples.push((command, Vec::new())),
+                (None, Some((_, shown))) => shown.push(line),
+                (None, None) => panic!("{line:?} comes before any command"),
+            }
+        }
+    }
+    examples
+}
+
+#[test]
+fn every_example_runs_and_prints_what_is_shown() {
+    let mut ran = 0;
+    for (path, page) in pages() {
+        let terminal = Terminal::new();
+        for (command, shown) in examples(&page) {
+            let output = terminal.run_in_shell(command);
+            if command.contains("--seed") && !shown.is_empty() {
+                assert_eq!(
+                    output.trim_end(),
+                    shown.join("\n").trim_end(),
+                    "{}: {command}",
+                    path.display()
+                );
+            }
+            ran += 1;
+        }
+    }
+    assert!(ran >= 30, "only {ran} examples were found");
+}
+
+#[test]
+fn every_link_to_a_file_leads_somewhere() {
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
+            assert!(path.with_file_name(target).exists(), "{}: {target}", path.display());
+        }
+    }
+}
