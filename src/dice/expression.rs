@@ -40,7 +40,8 @@ impl Expression {
     }
 
     /// The chance of each total. It is estimated from sample rolls, drawn from `generator`, only
-    /// where extra dice meet keep or drop, or exact odds would take more than about a second.
+    /// where extra dice meet keep or drop, or exact odds would take more than a fixed budget of work,
+    /// which is a few seconds at most.
     ///
     /// `None` if a roll throws so many dice that even sampling it is too slow.
     pub fn odds(&self, generator: &mut Generator) -> Option<Odds> {

@@ -24,6 +24,11 @@ pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
             || { text }.eat_word("p");
         return if is_explosion { Err(ambiguous(start)) } else { Ok(tidied(text.rest())) };
     }
+    if spells_out_a_modifier(start) {
+        let message = "Modifiers are written in short, such as kh3, d1 or r1. If this is a comment, \
+                       put a # before it.";
+        return Err(DiceError::new(message).at(start.word_span()).example("4d6r1kh3"));
+    }
     if opens_like_notation(start) {
         return Err(ambiguous(start));
     }
@@ -46,6 +51,15 @@ pub fn is_chat_tag(cursor: Cursor<'_>) -> bool {
         && ["<@", "<#", "<:", "<a:"].iter().any(|it| cursor.after(it).is_some())
 }
 
+/// Such as `drop lowest` or `reroll 1s`, but not `drop kick`.
+fn spells_out_a_modifier(mut cursor: Cursor<'_>) -> bool {
+    ["keep", "drop", "reroll", "explode"].iter().any(|verb| cursor.eat_word(verb)) && {
+        let mut object = cursor.after_spaces();
+        object.eat("the ");
+        object.sees_digit() || ["lowest", "highest"].iter().any(|end| object.eat_word(end))
+    }
+}
+
 fn opens_like_notation(start: Cursor<'_>) -> bool {
     let mut ahead = start;
     ahead.skip_while(|next| matches!(next, '(' | ' '));
@@ -61,7 +75,9 @@ fn opens_like_notation(start: Cursor<'_>) -> bool {
         return !is_chat_tag(ahead);
     }
     let is_keep = ["kh", "kl"].iter().any(|keep| { ahead }.eat_word(keep));
+    let stands_alone = |word| ahead.after(word).is_some_and(|it| it.after_spaces().is_at_end());
     is_keep
+        || ["x", "dl", "dh"].into_iter().any(stands_alone)
         || ahead.eat_one_of(&SPELLINGS).is_some() && {
             ahead.comparison();
             let next = ahead.after_spaces();
@@ -96,13 +112,12 @@ fn stray(start: Cursor<'_>) -> DiceError {
     let error = |message| DiceError::new(message).at(start.word_span());
     let mut next = start;
     next.advance();
-    let without = |with| start.replacing(start.position()..next.position(), with);
+    let without = start.replacing(start.position()..next.position(), "");
     match start.peek() {
-        Some(')') => error("This bracket was never opened.").fix(without("")),
+        Some(')') => error("This bracket was never opened.").fix(without),
         Some('(') => error("An operator is missing before this bracket.").fix(start.inserting("*")),
-        Some(',') => {
-            error("Rolls are separated by a semicolon.").fix(without(" + ")).example("d20+5; 2d6+3")
-        }
+        Some(',') => error("Numbers take no commas, and rolls are separated by a semicolon.")
+            .example("d20+5; 2d6+3"),
         _ => error("This is not notation that can come here. A comment needs a # before it.")
             .fix(start.inserting(" # ")),
     }

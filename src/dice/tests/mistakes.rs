@@ -51,7 +51,8 @@ fn what_cannot_work_is_refused_before_it_is_rolled() {
         ("drop every die", &["1d20dex"]),
         ("against a number", &["d20 vs d20"]),
         ("nothing to roll", &["", " ; "]),
-        ("notation", &["d20+5 kh1", "d20 != 5", "4d6 kh3z", "d20 > 5 > 3"]),
+        ("written in short", &["4d6 drop lowest", "4d6 keep the highest 3", "2d6 reroll 1s"]),
+        ("notation", &["d20 + 5 x", "4d6 dl", "d20+5 kh1", "d20 != 5", "4d6 kh3z", "d20 > 5 > 3"]),
     ];
     for (cause, texts) in causes {
         for text in *texts {

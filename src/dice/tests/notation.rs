@@ -97,7 +97,7 @@ fn comments_leave_the_roll_alone() {
         let roll = roll(text);
         assert_eq!((roll.reading().as_str(), roll.comment.as_deref()), ("1d20", Some(comment)));
     }
-    let words = "dex|deception|disarm|critical thinking|to hit|fire|klingon|troll2|goblin 2|max damage|\
+    let words = "dex|drop kick|deception|disarm|critical thinking|to hit|fire|klingon|troll2|goblin 2|max damage|\
                  2nd attack|vs poison|(stealth)|🎲|xbow|half-orc|p1|e|tiger1|dart3";
     for comment in words.split('|') {
         let roll = roll(&format!("1d20 {comment}"));
