@@ -27,7 +27,7 @@ mod warning;
 pub use chance::{Chance, TypedChance, Weight};
 pub use checked::Table;
 pub use definition::{Access, Definition, Drawn, Leftover, Row, Style};
-pub use draw::{Draw, DrawError, Haul, Item, Order, Outcome, Step};
+pub use draw::{Draw, DrawError, Item, Order, Outcome, Step};
 pub use error::TableError;
 pub use library::{Library, Volume};
 pub use name::TableName;

@@ -8,7 +8,9 @@ use super::linked::View;
 use super::{example_for, quoted};
 use crate::app::{Call, Error, Result};
 use crate::store::Timestamp;
-use crate::store::tables::{Change, Entry, MOST_BYTES, MOST_TABLES, Record, Stored, Version};
+use crate::store::tables::{
+    Change, Entry, MOST_BYTES, MOST_TABLES, Record, Stored, Usage, Version,
+};
 use crate::table::{Access, Definition, TableName};
 use crate::words::grouped;
 
@@ -136,15 +138,15 @@ impl Desk<'_> {
 
     /// Commits, unless the realm would be past a quota.
     pub(super) async fn finish(mut self) -> Result<()> {
-        let usage = self.shelf.usage().await?;
-        if usage.tables > MOST_TABLES {
-            return Err(too_many_tables(usage.tables));
+        let Usage { tables, bytes } = self.shelf.usage().await?;
+        if tables > MOST_TABLES {
+            return Err(too_many_tables(tables));
         }
-        let Some(room) = MOST_BYTES.checked_sub(usage.bytes) else {
+        let Some(room) = MOST_BYTES.checked_sub(bytes) else {
             return Err(no_room(format!(
                 "The tables here may take 50 MB ({} bytes), and this would make {}.",
                 grouped(MOST_BYTES),
-                grouped(usage.bytes)
+                grouped(bytes)
             )));
         };
         self.shelf.trim_history(room).await?;

@@ -32,6 +32,7 @@ pub struct Order {
     pub with_paths: bool,
 }
 
+#[cfg(test)]
 impl Order {
     /// One plain draw.
     pub const ONE: Self =

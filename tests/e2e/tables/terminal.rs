@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::terminal::Terminal;
 
 fn field(list: &Value, name: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[name].clone()).collect()
+    list.as_array().into_iter().flatten().map(|item| item[name].clone()).collect()
 }
 
 #[test]
