@@ -2,6 +2,23 @@
 
 use crate::terminal::Terminal;
 
+/// Imports a Markdown file of tables, each a name and the texts of its rows.
+fn import(terminal: &Terminal, tables: impl IntoIterator<Item = (String, Vec<String>)>) {
+    let mut file = String::new();
+    for (name, rows) in tables {
+        file += &format!("# {name}\n\n| weight | result |\n| --- | --- |\n");
+        file.extend(rows.iter().map(|row| format!("| 1 | {row} |\n")));
+        file.push('\n');
+    }
+    std::fs::write(terminal.path("tables.md"), file).expect("the folder can be written");
+    terminal.json("pm import tables.md");
+}
+
+/// Rows that differ from each other, each of `bytes` bytes.
+fn rows(count: usize, bytes: usize) -> Vec<String> {
+    (0..count).map(|row| format!("{:x<bytes$}", format!("r{row}"))).collect()
+}
+
 #[test]
 fn names_rows_and_counts() {
     let terminal = Terminal::new();
@@ -15,6 +32,30 @@ fn names_rows_and_counts() {
     assert_eq!(million.matches("\"index\"").count(), 1_000_000);
     terminal.refuses("pm choose coin --count 1000001", "1,000,000, and 1,000,001");
     terminal.refuses("pm choose coin --count 0", "from 1 to");
+}
+
+#[test]
+fn ten_thousand_rows_and_two_mebibytes() {
+    let terminal = Terminal::new();
+    let mut heavy = rows(1_024, 2_048);
+    heavy[0].pop();
+    import(&terminal, [("long".into(), rows(9_999, 6)), ("heavy".into(), heavy)]);
+    terminal.run("pm add long last");
+    terminal.refuses("pm add long more", "10,000 rows, and this one would have 10,001");
+    terminal.run("pm add heavy a");
+    terminal.refuses("pm add heavy b", "(2,097,152 bytes), and this one would hold 2,097,153");
+}
+
+#[test]
+fn five_hundred_tables() {
+    let terminal = Terminal::new();
+    import(&terminal, (1..500).map(|number| (format!("t{number}"), rows(2, 4))));
+    terminal.run("pm add t500 a");
+    terminal.refuses("pm add t501 a", "500 tables here, and this would make 501");
+    terminal.run("pm delete t1");
+    terminal.run("pm add t501 a");
+    terminal.refuses("pm undo t1", "would make 501");
+    terminal.run("pm add t502 a --guild 800");
 }
 
 #[test]
