@@ -31,19 +31,22 @@ fn weight(row: u64) -> u64 {
     1 + row * 7_919 % 100
 }
 
-fn machine_against_weighted_index() {
+/// The chances are the same whatever `scale` is, nearly, but their denominator grows with it.
+fn machine_against_weighted_index(scale: u128) {
     let weights = (0..LONG).map(weight);
-    let total = weights.clone().sum::<u64>().into();
-    let chances = weights.clone().flat_map(|weight| Probability::new(weight.into(), total));
-    let machine = Machine::with_choices(chances).expect("the weights have one small denominator");
+    let shares = weights.clone().map(|weight| (u128::from(weight) * scale) | u128::from(scale > 1));
+    let total: u128 = shares.clone().sum();
+    let chances = shares.flat_map(|share| Probability::new(share, total));
+    let machine = Machine::with_choices(chances).expect("the weights have one denominator");
     let index = WeightedIndex::new(weights).expect("the weights are above 0");
 
     let mut ours = Seed::new("bench").generator();
     let mut theirs = Xoshiro256PlusPlus::seed_from_u64(20);
     let ours = seconds_per_call(|| machine.choose(&mut ours));
     let theirs = seconds_per_call(|| index.sample(&mut theirs));
-    let ratio = ours / theirs;
-    println!("Machine {}, WeightedIndex {}: {ratio:.2} times", shown(ours), shown(theirs));
+    let (bits, ratio, ours, theirs) =
+        (total.ilog2() + 1, ours / theirs, shown(ours), shown(theirs));
+    println!("Machine, {bits}-bit denominator: {ours}, WeightedIndex {theirs}: {ratio:.2} times");
 }
 
 /// Imports a table of this kind and size, and returns its name.
@@ -82,7 +85,8 @@ fn median(mut seconds: Vec<f64>) -> f64 {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    machine_against_weighted_index();
+    machine_against_weighted_index(1);
+    machine_against_weighted_index(1 << 100);
 
     let world = World::start().await;
     for kind in [Kind::Weights, Kind::DieWithModifier, Kind::Deck, Kind::Nested] {

@@ -37,6 +37,8 @@ pub struct Machine {
     denominator: u128,
     /// The running total after each choice, over `denominator`, stopping at 1.
     totals: Vec<u128>,
+    /// The leading 64 bits of each total, which are much quicker to search.
+    rough_totals: Vec<u64>,
 }
 
 /// Why a [`Machine`] was left unchanged.
@@ -57,7 +59,12 @@ pub enum MachineError {
 impl Machine {
     /// An empty machine, which always picks the default choice, 0.
     pub const fn new() -> Self {
-        Self { probabilities: Vec::new(), denominator: 1, totals: Vec::new() }
+        Self {
+            probabilities: Vec::new(),
+            denominator: 1,
+            totals: Vec::new(),
+            rough_totals: Vec::new(),
+        }
     }
 
     /// A machine with these choices, in this order.
@@ -80,10 +87,12 @@ impl Machine {
             self.denominator =
                 self.denominator.checked_mul(factor).ok_or(MachineError::DenominatorTooLarge)?;
             self.totals.iter_mut().for_each(|total| *total *= factor);
+            self.rough_totals = self.totals.iter().map(|&total| self.rough(total)).collect();
         }
         let share = probability.numerator() * (self.denominator / own);
-        let total = self.total_before(self.len()).saturating_add(share);
-        self.totals.push(total.min(self.denominator));
+        let total = self.total_before(self.len()).saturating_add(share).min(self.denominator);
+        self.totals.push(total);
+        self.rough_totals.push(self.rough(total));
         self.probabilities.push(probability);
         Ok(self.len() - 1)
     }
@@ -135,8 +144,25 @@ impl Machine {
     /// Picks an index from 0 to [`len`](Self::len), inclusive.
     #[inline]
     pub fn choose(&self, generator: &mut Generator) -> usize {
-        let number = generator.below_wide(self.denominator);
+        self.choice_at(generator.below_wide(self.denominator))
+    }
+
+    /// The first choice whose running total is above `number`.
+    #[inline]
+    fn choice_at(&self, number: u128) -> usize {
+        let rough_number = self.rough(number);
+        let index = self.rough_totals.partition_point(|&total| total <= rough_number);
+        if self.total_before(index) <= number {
+            return index;
+        }
+        // A total above the number has the same leading bits.
         self.totals.partition_point(|&total| total <= number)
+    }
+
+    /// A number up to the denominator, less the low bits that keep it from fitting in 64.
+    #[inline]
+    fn rough(&self, number: u128) -> u64 {
+        (number >> u64::BITS.saturating_sub(self.denominator.leading_zeros())) as u64
     }
 
     fn real_probability(&self, index: usize) -> Probability {
@@ -144,6 +170,7 @@ impl Machine {
         Probability::share(total - self.total_before(index), self.denominator)
     }
 
+    #[inline]
     fn total_before(&self, index: usize) -> u128 {
         index.checked_sub(1).map_or(0, |previous| self.totals[previous])
     }

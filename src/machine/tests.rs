@@ -90,3 +90,11 @@ proptest! {
         prop_assert_eq!(sum, Ratio::ONE);
     }
 }
+
+#[test]
+fn choices_that_differ_only_in_their_last_bits_are_told_apart() {
+    let shares = [1 << 100, 1, 0, 1].map(|share| Probability::share(share, u128::MAX));
+    let machine = Machine::with_choices(shares).unwrap();
+    let numbers = [0, (1 << 100) - 1, 1 << 100, (1 << 100) + 1, (1 << 100) + 2, u128::MAX - 1];
+    assert_eq!(numbers.map(|number| machine.choice_at(number)), [0, 0, 1, 3, 4, 4]);
+}

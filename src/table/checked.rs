@@ -96,7 +96,7 @@ impl Table {
     /// About how much memory this takes.
     pub fn bytes(&self) -> usize {
         /// A row, its share, its place in the machine, its chance and the allocator's margin.
-        const PER_CHOICE: usize = size_of::<Row>() + 16 + 48 + 8 + 8 + 24;
+        const PER_CHOICE: usize = size_of::<Row>() + 16 + 56 + 8 + 8 + 24;
         let link_bytes = |name: &TableName| size_of::<TableName>() + 2 * name.key().len() + 48;
         size_of::<Self>()
             + self.texts().map(|text| text.len() + PER_CHOICE).sum::<usize>()
