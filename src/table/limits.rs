@@ -18,5 +18,5 @@ pub const NESTED_DRAWS: usize = 1_000;
 pub const DRAW_TEXT_BYTES: usize = 64 << 10;
 /// Bytes of text that all the draws of one command give. Only the terminal's counts can reach it.
 pub const COMMAND_TEXT_BYTES: usize = 256 << 20;
-/// Rows tried and pieces of text resolved in one command.
-pub const COMMAND_STEPS: usize = 100_000_000;
+/// Rows tried in one command. Writing out a piece of text counts as ten.
+pub const COMMAND_STEPS: usize = 1_000_000_000;

@@ -63,9 +63,13 @@ impl Results<'_> {
                 return summed_up(reply.lines(lines));
             }
         }
-        let bare = self.bare_lines();
         // A chat message loses its end to an attachment, and a terminal its start to scrolling.
-        if self.is_chat() { summed_up(reply).lines(bare) } else { summed_up(reply.lines(bare)) }
+        if self.is_chat() {
+            return summed_up(reply).lines(self.bare_lines());
+        }
+        // A million styled lines would take half a gigabyte.
+        let plain = self.each_draw().map(|draws| self.number_of(draws) + &joined(draws));
+        summed_up(reply.fixed(plain.collect()))
     }
 
     fn title(&self) -> Line {
@@ -81,7 +85,7 @@ impl Results<'_> {
     /// The results alone. If even the first must go in an attachment, its start is shown.
     fn bare_lines(&self) -> impl Iterator<Item = Line> {
         let mut lines = self.texts().map(|(line, _)| line).peekable();
-        let overflows = self.is_chat() && lines.peek().is_some_and(|it| it.size() > Reply::ROOM);
+        let overflows = lines.peek().is_some_and(|it| it.size() > Reply::ROOM);
         let start = overflows.then(|| fitted(&self.outcome.draws[0].text, Reply::ROOM / 3));
         start.map(|start| Line::from("It begins: ").user(start)).into_iter().chain(lines)
     }
@@ -90,15 +94,21 @@ impl Results<'_> {
     fn texts(&self) -> impl Iterator<Item = (Line, &[Draw])> {
         let all_bytes: usize = self.outcome.draws.iter().map(|draw| draw.text.len()).sum();
         let must_shorten = self.is_chat() && all_bytes > MOST_CHARACTERS;
-        self.outcome.draws.chunk_by(|a, b| a.number == b.number).map(move |draws| {
-            let mut text =
-                draws.iter().map(|draw| draw.text.as_str()).collect::<Vec<_>>().join(", ");
+        self.each_draw().map(move |draws| {
+            let mut text = joined(draws);
             if must_shorten {
                 text = shortened(&text, MOST_CHARACTERS / self.order.count).into_owned();
             }
-            let number = (self.order.count > 1).then(|| format!("{}) ", draws[0].number + 1));
-            (number.map_or_else(Line::new, Line::from).user_bold(text), draws)
+            (Line::from(self.number_of(draws)).user_bold(text), draws)
         })
+    }
+
+    fn each_draw(&self) -> impl Iterator<Item = &[Draw]> {
+        self.outcome.draws.chunk_by(|a, b| a.number == b.number)
+    }
+
+    fn number_of(&self, draws: &[Draw]) -> String {
+        if self.order.count > 1 { format!("{}) ", draws[0].number + 1) } else { String::new() }
     }
 
     /// Such as ` · rolled 14 + 2 = 16 on d20 · #3, 25%`.
@@ -178,6 +188,10 @@ impl Results<'_> {
     fn is_chat(&self) -> bool {
         self.caller.surface == Surface::Chat
     }
+}
+
+fn joined(draws: &[Draw]) -> String {
+    draws.iter().map(|draw| draw.text.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 /// The first few of `all` things, and how many more there are.

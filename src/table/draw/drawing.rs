@@ -126,7 +126,7 @@ impl<'a> Drawing<'a> {
             let start = self.text.len();
             let inner = Place { is_counted: is_counted && part.kind == Kind::Link, ..place };
             for piece in &part.pieces {
-                self.spend(1)?;
+                self.spend(10)?;
                 match piece {
                     Piece::Words(words) => self.write(words)?,
                     Piece::Dice(dice) => {
