@@ -70,9 +70,14 @@ pub fn is_dropped(c: char) -> bool {
     (c.is_control() && !matches!(c, '\n' | '\t')) || c == '\u{feff}'
 }
 
-/// An accent and its letter as one character, as a keyboard types them. macOS stores them apart.
-pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+/// The text as a keyboard would type it, so that a row or a name can be found by typing it: macOS
+/// stores accents apart from their letters, and web pages have no-break spaces.
+pub fn as_typed(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: char = '\u{a0}';
+    if text.is_ascii() || (is_nfc(text) && !text.contains(NO_BREAK)) {
+        return text.into();
+    }
+    text.nfc().map(|c| if c == NO_BREAK { ' ' } else { c }).collect()
 }
 
 pub fn tidied(text: &str) -> String {

@@ -83,7 +83,7 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
         without_columns(column)?;
         json::read(&text)?
     } else {
-        read_text(&decode::composed(&text), &extension, column, &mut notes)?
+        read_text(&decode::as_typed(&text), &extension, column, &mut notes)?
     };
     let tables = naming::named(drafts.all, source.table, stem, &mut notes)?;
     Ok(Import { format, tables, notes })
@@ -109,7 +109,7 @@ fn read_text(
     unsupported::check_text(text, extension)?;
 
     let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
-    let numbering = text::numbered::sniff(text);
+    let numbering = text::numbering::sniff(text);
     let is_delimited = match evidence {
         Evidence::Header { .. } => true,
         Evidence::Odds(_) => is_sheet || column.is_some() || numbering.is_none(),
@@ -117,7 +117,10 @@ fn read_text(
         Evidence::Cells => {
             numbering.is_none() && (is_sheet || column.is_some() || matches!(separator, '\t' | '|'))
         }
-        Evidence::None => numbering.is_none() && is_sheet && text.contains('"'),
+        // A sheet with one column, which may be quoted or stand to the right of an empty one.
+        Evidence::None => {
+            numbering.is_none() && is_sheet && (text.contains('"') || text.starts_with(','))
+        }
     };
     if is_delimited {
         return Ok((delimited::name(separator), delimited::read(text, separator, column)?));

@@ -22,7 +22,7 @@ pub fn named(
     stem: &str,
     notes: &mut Notes,
 ) -> Result<Vec<(TableName, Draft)>, Cause> {
-    let from_file = usable(&decode::composed(stem));
+    let from_file = usable(&decode::as_typed(stem));
     if drafts.len() <= 1 {
         let draft = drafts.pop().ok_or(Cause::NoRows)?;
         // A long paste reaches Discord as message.txt.

@@ -23,7 +23,7 @@ pub fn chances(table: &Definition) -> impl Iterator<Item = String> {
     })
 }
 
-/// Whether every row has a weight that no reader could take for thousands or for a total.
+/// Whether every row has a weight that no reader could take for thousands.
 fn has_plain_weights(table: &Definition) -> bool {
     let is_whole = |chance| matches!(chance, Chance::Weight(w) if !w.to_string().contains('.'));
     !table.rows.is_empty() && table.rows.iter().all(|row| is_whole(row.chance))

@@ -53,6 +53,9 @@ pub fn read(
         }
         Some(die) => {
             notes.explain(format!("The numbers are {what} on a {die}."));
+            if are_bare && ranges.len() > 1 && !are_in_step(&ranges) && rise_to_a_die(&ranges) {
+                notes.warn("Each number was taken as one face. If they are upper bounds, head them “up to”.");
+            }
             die.to_owned()
         }
         None => {

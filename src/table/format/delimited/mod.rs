@@ -64,6 +64,8 @@ fn evidence(text: &str, separator: char) -> Evidence {
     let with_odds = grid.lines_with_odds();
     // In "2,000 gold" the comma is part of a number.
     let has_thousands = separator == ',' && grid.lines.iter().any(splits_thousands);
+    // Among prose, a few lines will do if their separator is one that prose lacks.
+    let is_clean = with_odds == split && split > 1 && separator != ',';
     let is_common = |count: usize| count * 2 >= grid.lines.len() || count >= 4;
     match grid.named_header() {
         _ if split == 0 => Evidence::None,
@@ -73,7 +75,7 @@ fn evidence(text: &str, separator: char) -> Evidence {
             Evidence::header(header.number, header.names_odds())
         }
         _ if has_thousands => Evidence::None,
-        _ if with_odds * 2 > split && (is_common(with_odds) || with_odds == split && split > 1) => {
+        _ if with_odds * 2 > split && (is_common(with_odds) || is_clean) => {
             Evidence::Odds(with_odds)
         }
         _ if split * 2 > grid.lines.len() => Evidence::Cells,
@@ -82,10 +84,7 @@ fn evidence(text: &str, separator: char) -> Evidence {
 }
 
 fn splits_thousands(line: &Line) -> bool {
-    line.cells.windows(2).any(|pair| {
-        let digits = pair[1].bytes().take_while(u8::is_ascii_digit).count();
-        pair[0].ends_with(|c: char| c.is_ascii_digit()) && digits == 3 && pair[1].starts_with("000")
-    })
+    line.cell(0).ends_with(|c: char| c.is_ascii_digit()) && line.cell(1).starts_with("000")
 }
 
 pub fn name(separator: char) -> &'static str {

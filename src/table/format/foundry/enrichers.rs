@@ -7,7 +7,7 @@ const LONGEST: usize = 300;
 
 /// A result's HTML as a row's text.
 pub fn plain(source: &str) -> String {
-    let source = html::plain(&decode::composed(source));
+    let source = html::plain(&decode::as_typed(source));
     let mut text = String::with_capacity(source.len());
     let mut rest = source.as_str();
     while let Some(start) = rest.find(['@', '&', '[']) {

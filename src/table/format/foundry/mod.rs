@@ -181,7 +181,7 @@ impl RollTable {
         let title = self
             .name
             .as_deref()
-            .map_or(Title::None, |name| Title::Name(decode::composed(name).into()));
+            .map_or(Title::None, |name| Title::Name(decode::as_typed(name).into()));
         Ok(Draft { title, rows, die, settings, notes })
     }
 }
@@ -229,7 +229,7 @@ impl TableResult {
         if !is_text && (in_file.is_some() || (is_table && !name.is_empty())) {
             name = format!(
                 "[[{}]]",
-                in_file.map_or(name.as_str().into(), |name| decode::composed(name))
+                in_file.map_or(name.as_str().into(), |name| decode::as_typed(name))
             );
         } else if is_repeated {
             return description;

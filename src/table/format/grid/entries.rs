@@ -69,7 +69,9 @@ pub fn of(
             }
         }
     }
-    if let Some(total) = entries.pop_if(|last| has_odds && is_total(last, &numbers, are_rolls)) {
+    // A total's label stands to the left of its sum. On the right it is a row called "Total".
+    let may_sum = !are_rolls && layout.first_odds() > 0;
+    if let Some(total) = entries.pop_if(|last| has_odds && is_total(last, &numbers, may_sum)) {
         notes.warn(format!("Line {} was taken as a total, not as a row.", total.line));
     }
     if layout.groups.len() > 1 && are_rolls {
@@ -128,7 +130,7 @@ fn entry(line: &Line, group: &Group, (last, overflow): (usize, &str)) -> Entry {
 }
 
 /// Whether the last entry is a spreadsheet's sum of the bare numbers or percentages above it.
-fn is_total(last: &Entry, numbers: &[String], are_rolls: bool) -> bool {
+fn is_total(last: &Entry, numbers: &[String], may_sum: bool) -> bool {
     let is_word = |text: &str| {
         let word = text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
         ["total", "totals", "sum", "summe"].contains(&word.as_str())
@@ -139,5 +141,5 @@ fn is_total(last: &Entry, numbers: &[String], are_rolls: bool) -> bool {
         Some(numbers.len() > 2 && (sum - 2.0 * size(&last.chance)?).abs() < 1e-6 * sum)
     };
     let is_named = last.text.is_empty() || (is_word(&last.text) && !last.text.contains(' '));
-    is_word(&last.chance) || (!are_rolls && is_named && adds_up() == Some(true))
+    is_word(&last.chance) || (may_sum && is_named && adds_up() == Some(true))
 }

@@ -76,9 +76,18 @@ fn unnamed(lines: &[Line]) -> Option<usize> {
     let first_row = lines.iter().take(ABOVE).position(Line::has_number)?;
     let at = lines[..first_row].iter().rposition(|line| line.lone().is_none())?;
     let heads_numbers = |column| {
-        !lines[at].cell(column).is_empty() && column::is_numeric(column, &lines[first_row..])
+        could_be_label(lines[at].cell(column)) && column::is_numeric(column, &lines[first_row..])
     };
     (0..lines[at].cells.len()).any(heads_numbers).then_some(at)
+}
+
+/// Whether a cell above some numbers is their label, and not a faulty number: `#DIV/0!`, `about 3`.
+fn could_be_label(cell: &str) -> bool {
+    let is_missing =
+        ["", "nan", "inf", "n/a", "na", "null", "?", "tbd"].contains(&&*cell.to_lowercase());
+    let is_error = cell.len() > 1 && cell.starts_with('#');
+    let is_loose_number = cell.contains(char::is_numeric) && !cell.starts_with(char::is_uppercase);
+    !(is_missing || is_error || is_loose_number)
 }
 
 /// Markdown demands a header, so a table that has none puts its first row there.

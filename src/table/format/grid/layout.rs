@@ -51,6 +51,10 @@ pub fn of(
 ) -> Result<Layout, ReadError> {
     let width = width(grid, header, body);
     let mut columns = column::all(header, body);
+    if matches!(&columns[..], [only] if only.is_numeric && (only.at > 0 || matches!(only.role, Role::Odds(_))))
+    {
+        return Err(Cause::NoText.into());
+    }
     columns.retain(|column| column.at < width);
     let from = low_ends(&columns);
     let picked = picks.map(|picks| pick(&columns, picks)).transpose()?.unwrap_or_default();

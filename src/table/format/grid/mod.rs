@@ -119,8 +119,12 @@ impl Grid {
         }
         let mut notes = Notes::default();
         let (above, header, body) = header::split(&self, &mut notes);
-        let mut titles = Lines::default();
-        above.iter().for_each(|line| titles.add(line.number, line.filled().next().unwrap_or("")));
+        let [mut titles, mut row_like] = <[Lines; 2]>::default();
+        for line in above {
+            let kind = if line.lone().is_some() { &mut titles } else { &mut row_like };
+            kind.add(line.number, line.filled().next().unwrap_or_default());
+        }
+        notes.warn_of(&row_like, "Above the header, so left out");
         notes.explain_of(&titles, "Above the table, so not a row");
         let is_title = |text: &&str| !text.starts_with('#');
         let title = above.iter().filter_map(Line::lone).find(is_title).map(str::to_owned);

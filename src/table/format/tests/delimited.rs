@@ -27,6 +27,7 @@ fn a_header_says_what_a_bare_number_is() {
         "t.csv",
         &[
             ("weight,text\n1,A\n2,B", "x1 A | x2 B"),
+            ("weight,text\n1,A\n1,B\n2,Total", "x1 A | x1 B | x2 Total"),
             ("weight;text\n2,5;A\n0,5;B", "x2.5 A | x0.5 B"),
             ("%;text\n12,5;A\n20;B", "12.5% A | 20% B"),
             ("text,Drop chance (%)\nA,1\nB,2", "1% A | 2% B"),
@@ -123,6 +124,11 @@ fn what_is_truly_unclear_is_refused_with_its_line() {
             ("d3,text\n1,\"A\n2,B\n3,\"C\"", "Line 2: A quotation mark"),
             ("text,weight,chance\nA,3,10%", "Line 1: More than one column"),
             ("weight,text\n3,\n1,", "no text"),
+            ("weight\n3\n1", "no text"),
+            ("d6\n1-4\n5-6", "no text"),
+            (",3\n,1", "no text"),
+            ("A,n/a\nB,3\nC,1", "Line 1: “n/a” is not a chance"),
+            ("A,about 3\nB,3\nC,1", "Line 1: “about 3” is not a chance"),
             ("weight,text\n3,A\n# style: pile", "Line 3: “pile” is not a value"),
         ],
     );

@@ -6,6 +6,10 @@ fn numbered_lines_make_a_die_table() {
         "t.txt",
         &[
             ("1. A\n2) B\n3: C", "d3: 1 A | 2 B | 3 C"),
+            ("2 A\n3-11 B\n12 C", "2d6: 2 A | 3-11 B | 12 C"),
+            ("01-10 A\n51-00 B", "d100: 1-10 A | 51-100 B"),
+            ("1-2 A\n5-6 C\n3-4 B", "d6: 1-2 A | 5-6 C | 3-4 B"),
+            ("1-50 A\n40-100 B", "d100: 1-50 A | 40-100 B"),
             ("1.A\n\n2.B", "d2: 1 A | 2 B"),
             ("1. A\n1. B", "d2: 1 A | 2 B"),
             ("01-05 A, or two\n06 – 99 B\n00 C", "d100: 1-5 A, or two | 6-99 B | 100 C"),
@@ -49,6 +53,7 @@ fn other_lines_are_entries_and_repeats_add_up() {
         "t.txt",
         &[
             ("Rat\nBat\n\nRat", "x2 Rat | x1 Bat"),
+            ("Old épée\nOld\u{a0}e\u{301}pe\u{301}e", "x2 Old épée"),
             ("Dwarf, hill\nElf, dark", "x1 Dwarf, hill | x1 Elf, dark"),
             ("10 gold\n50 gold\nA ring", "x1 10 gold | x1 50 gold | x1 A ring"),
             ("1,000 gold\n2,000 gold", "x1 1,000 gold | x1 2,000 gold"),
@@ -57,6 +62,13 @@ fn other_lines_are_entries_and_repeats_add_up() {
             ("10\n20", "x1 10 | x1 20"),
             ("[[2d6]] gold\n{name} arrives", "x1 [[2d6]] gold | x1 {name} arrives"),
             ("d4 Pests\nRat\nBat\nRat\nGnat", "d4: 1-2 Rat | 3 Bat | 4 Gnat"),
+            ("1d2 Pests\nRat\nBat", "1d2: 1 Rat | 2 Bat"),
+            ("# Pests\n\nSome prose.\n\n- Rat\n- Bat\n\nMore.\nAnd more.", "x1 Rat | x1 Bat"),
+            (
+                "Arrows, 20\nRope\nLamp\nTorches, 5\nInk",
+                "x1 Arrows, 20 | x1 Rope | x1 Lamp | x1 Torches, 5 | x1 Ink",
+            ),
+            ("Ward 50%\nCharm 25%\nLamp", "x1 Ward 50% | x1 Charm 25% | x1 Lamp"),
             ("Pests:\n- Rat\n* **Bat**", "x1 Rat | x1 Bat"),
             ("25% Potion\nx3 Rope\nLamp", "25% Potion | x3 Rope | x1 Lamp"),
             ("Potion (1/4)\nRope - 10%", "25% Potion | 10% Rope"),
@@ -65,4 +77,21 @@ fn other_lines_are_entries_and_repeats_add_up() {
     );
     assert!(remarks("t.txt", "3 Rope\n1 Lamp").contains("kept as text"));
     assert!(remarks("t.txt", "d6 Pests\nRat\nBat").contains("says d6, but 2 lines follow"));
+}
+
+#[test]
+fn a_line_that_may_be_a_title_is_kept_and_pointed_out() {
+    assert_read("t.txt", &[("Pests\n\nRat\nBat", "x1 Pests | x1 Rat | x1 Bat")]);
+    assert!(remarks("t.txt", "Pests\n\nRat\nBat").contains("Line 1 (“Pests”) was kept as a row"));
+}
+
+#[test]
+fn a_date_in_place_of_a_range_is_refused() {
+    assert_refused(
+        "t.txt",
+        &[
+            ("3-Jan Rat\n6-Apr Bat", "Line 1: “3-Jan” is a date"),
+            ("1 Rat\n2 Bat\n5-Mar Gnat", "Line 3: “5-Mar” is a date"),
+        ],
+    );
 }

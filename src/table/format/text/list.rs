@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::survey::Survey;
 use super::{Line, lines, prefix};
 use crate::table::format::chances::{self, Entry, Meaning, cell};
 use crate::table::format::die;
@@ -16,23 +17,18 @@ const DIFFERENT_LINES: usize = 10 * limits::ROWS;
 
 /// Reads every list of the text. Each heading, or title with a die, starts another.
 pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
-    let (bullets, all) = lines(text)
-        .filter(|line| !line.is_heading)
-        .fold((0, 0), |(bullets, all), line| (bullets + usize::from(line.is_bullet), all + 1));
-    let only_bullets_count = bullets > 1 && bullets * 2 >= all;
-    // "d4 rats" is an entry where other lines start with dice too.
-    let is_first = |line: &Line| line.follows_blank || line.number == 1;
-    let dice_are_titles = lines(text).all(|line| die_title(&line).is_none() || is_first(&line));
-
+    let survey = Survey::of(text)?;
     let mut drafts = Drafts::default();
     let (mut list, mut prose) = (List::default(), Lines::default());
     let mut lines = lines(text).peekable();
     while let Some(line) = lines.next() {
         let below = lines.peek().filter(|next| !next.is_heading);
         let has_list_below = below.is_some_and(|next| !next.follows_blank);
-        let is_lead_in =
-            list.is_empty() && is_first(&line) && below.is_some() && line.text.ends_with(':');
-        let names_die = dice_are_titles && has_list_below && die_title(&line).is_some();
+        let is_lead_in = list.is_empty()
+            && line.starts_paragraph()
+            && below.is_some()
+            && line.text.ends_with(':');
+        let names_die = has_list_below && survey.is_die_title(&line);
         let is_header =
             list.is_empty() && line.number == 1 && has_list_below && is_header(&line.text);
         if line.is_heading || names_die || is_lead_in {
@@ -42,21 +38,24 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
             let next =
                 List { title: Some(line.text.trim_end_matches(':').to_owned()), ..List::default() };
             std::mem::replace(&mut list, next).finish(&mut drafts)?;
-        } else if is_header || (only_bullets_count && !line.is_bullet) {
+        } else if is_header || (survey.has_bullets && !line.is_bullet) {
             prose.add(line.number, &line.text);
         } else {
-            list.add(&line, all)?;
+            if list.is_empty()
+                && list.title.is_none()
+                && survey.paragraphs == 2
+                && below.is_some()
+                && !has_list_below
+            {
+                let (number, text) = (line.number, excerpt(&line.text));
+                notes.warn(format!("Line {number} (“{text}”) was kept as a row. If it is a title, start it with “# ”."));
+            }
+            list.add(&line, survey.entries)?;
         }
     }
     list.finish(&mut drafts)?;
     notes.explain_of(&prose, "Taken as a title or prose, not as a row");
     Ok(drafts)
-}
-
-/// `d6 Weather` is a title, but `2d6 goblins` is more likely an entry.
-fn die_title(line: &Line) -> Option<String> {
-    let (die, _) = die::leading(&line.text).filter(|_| !line.is_bullet)?;
-    die.starts_with('d').then_some(die)
 }
 
 /// Words that head a column, and that nobody would put in a list.
@@ -101,9 +100,15 @@ impl List {
         let mut items: Vec<_> =
             self.counts.into_iter().map(|(text, (line, count))| (line, count, text)).collect();
         items.sort_unstable();
+        if are_odds_alone(&items, self.title.as_deref()) {
+            return Err(Cause::NoText.into());
+        }
         let mut notes = Notes::default();
         let draft = match with_chances(&items) {
-            Some(entries) => chances::table(&entries, &Meaning::Chances, notes)?,
+            Some(entries) => {
+                notes.explain("The chances were taken from the lines.");
+                chances::table(&entries, &Meaning::Chances, notes)?
+            }
             None => {
                 if self.numbered.count() * 2 > items.len() {
                     notes.warn_of(
@@ -121,6 +126,15 @@ impl List {
 
 /// A line's first place, how often it comes, and its text.
 type Item = (usize, u64, String);
+
+/// Whether the list is a column of odds under its header, copied without the text beside it.
+fn are_odds_alone(items: &[Item], title: Option<&str>) -> bool {
+    let texts = || items.iter().map(|(_, _, text)| text.as_str());
+    let has_header =
+        items.len() > 1 && texts().take(1).any(|first| matches!(Role::of(first), Role::Odds(_)));
+    let has_ranges = title.and_then(die::named_in).is_some() && texts().any(cell::is_span);
+    (has_header || has_ranges) && texts().skip(1).all(cell::is_numeric)
+}
 
 fn evenly(items: &[Item], die: Option<String>, mut notes: Notes) -> Result<Draft, ReadError> {
     let total: u64 = items.iter().map(|&(_, count, _)| count).sum();
@@ -155,7 +169,11 @@ fn evenly(items: &[Item], die: Option<String>, mut notes: Notes) -> Result<Draft
 fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
     let stated = items.iter().filter(|(_, _, text)| stated_chance(text).is_some()).count();
     let repeats: u64 = items.iter().map(|&(_, count, _)| count).sum();
-    if stated * 2 <= items.len() || repeats > DIFFERENT_LINES as u64 {
+    // "Fire resistance 50%" is a result, unless every line has the like.
+    let is_likely = stated == items.len()
+        || (stated * 2 > items.len()
+            && items.iter().any(|(_, _, text)| leading_chance(text).is_some()));
+    if !is_likely || repeats > DIFFERENT_LINES as u64 {
         return None;
     }
     let entries = items.iter().flat_map(|(line, count, text)| {
@@ -170,30 +188,32 @@ fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
 }
 
 fn stated_chance(line: &str) -> Option<(&str, &str)> {
-    const GAP: [char; 5] = [' ', ':', '-', '–', '—'];
+    let (chance, text) = leading_chance(line).or_else(|| trailing_chance(line))?;
+    Some((chance, text.trim_matches([' ', ':', '-', '–', '—'])))
+}
 
-    let is_share = |chance: &str| {
-        cell::is_numeric(chance) && (chance.ends_with('%') || chance.contains(" in "))
-    };
-    // "3x Arrows" and "Arrows x20" are quantities, and "1/2 loaf" is half a loaf.
-    let leads =
-        |chance: &str| is_share(chance) || (chance.starts_with('x') && cell::is_explicit(chance));
-    let spaces = || line.match_indices(' ').map(|(at, _)| line.split_at(at));
-    let leading = spaces()
-        .take(3)
-        .map(|(chance, text)| (chance.trim_end_matches(':'), text))
-        .find(|(chance, _)| leads(chance));
+/// "3x Arrows" is a quantity and "1/2 loaf" is half a loaf, so neither counts.
+fn leading_chance(line: &str) -> Option<(&str, &str)> {
+    let cuts = line.match_indices(' ').take(3).map(|(at, _)| line.split_at(at));
+    let mut cuts = cuts.map(|(chance, text)| (chance.trim_end_matches(':'), text));
+    cuts.find(|(chance, _)| {
+        is_share(chance) || (chance.starts_with('x') && cell::is_explicit(chance))
+    })
+}
+
+fn trailing_chance(line: &str) -> Option<(&str, &str)> {
     let bracketed = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-    let trailing = [
-        bracketed.filter(|(_, chance)| {
-            is_share(chance) || (chance.contains('/') && cell::is_explicit(chance))
-        }),
+    let is_fraction = |chance: &str| chance.contains('/') && cell::is_explicit(chance);
+    let forms = [
+        bracketed.filter(|(_, chance)| is_share(chance) || is_fraction(chance)),
         line.rsplit_once(": ")
             .filter(|(_, chance)| cell::is_numeric(chance) && !cell::is_span(chance)),
         line.rsplit_once(' ')
             .filter(|(_, chance)| is_share(chance) && !chance.starts_with(['+', '-'])),
     ];
-    let found = leading
-        .or_else(|| trailing.into_iter().flatten().next().map(|(text, chance)| (chance, text)));
-    found.map(|(chance, text)| (chance, text.trim_matches(GAP)))
+    forms.into_iter().flatten().next().map(|(text, chance)| (chance, text))
+}
+
+fn is_share(chance: &str) -> bool {
+    (chance.ends_with('%') || chance.contains(" in ")) && cell::is_numeric(chance)
 }

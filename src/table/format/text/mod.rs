@@ -2,11 +2,16 @@
 
 pub mod list;
 pub mod numbered;
+pub mod numbering;
 mod prefix;
+mod survey;
 
 use std::borrow::Cow;
 
+use super::chances::cell;
+use super::error::{Cause, ReadError};
 use super::markdown::{self, inline};
+use super::notes::excerpt;
 
 /// A line that has something on it.
 #[derive(Clone)]
@@ -17,6 +22,18 @@ struct Line<'a> {
     follows_blank: bool,
     is_heading: bool,
     is_bullet: bool,
+}
+
+impl Line<'_> {
+    fn starts_paragraph(&self) -> bool {
+        self.follows_blank || self.number == 1
+    }
+
+    /// The refusal for a line that starts with a range that a spreadsheet made a date of.
+    fn date_for_roll(&self) -> Option<ReadError> {
+        let word = self.text.split_whitespace().next().filter(|word| word.contains(['-', '/']))?;
+        cell::is_date(word).then(|| Cause::Date(excerpt(word)).at(self.number))
+    }
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {

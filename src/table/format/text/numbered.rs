@@ -1,5 +1,6 @@
 //! Lines that start with their roll, as they come out of a book or a PDF.
 
+use super::numbering::Numbering;
 use super::prefix::{self, Prefix};
 use super::{Line, lines};
 use crate::table::format::chances::{self, Entry, Meaning};
@@ -7,78 +8,11 @@ use crate::table::format::die;
 use crate::table::format::draft::{Draft, Drafts};
 use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::notes::{Lines, Notes};
-use crate::table::limits;
+use crate::table::{TableError, limits};
+use crate::words::shortened;
 
-/// How many lines tell whether a text is numbered.
-const SAMPLE: usize = 1_000;
 /// How many lines one row may be wrapped over, when looking for the row after it.
 const LOOKAHEAD: usize = 12;
-
-/// How a text writes its rolls.
-#[derive(Clone, Copy)]
-pub struct Numbering {
-    has_marks: bool,
-    dash_is_mark: bool,
-    /// Every item is "1.", which Markdown counts up for itself.
-    is_all_ones: bool,
-}
-
-/// How the text is numbered, unless its numbers are more likely quantities or weights.
-pub fn sniff(text: &str) -> Option<Numbering> {
-    let sample: Vec<_> = lines(text).filter(|line| !line.is_heading).take(SAMPLE).collect();
-    let rows =
-        |dash_is_mark| sample.iter().filter_map(move |line| prefix::of(&line.text, dash_is_mark));
-    let dash_is_mark = rows(false).any(|row| row.has_dash_mark() && row.bounds.0 == row.bounds.1);
-    let rows: Vec<_> = rows(dash_is_mark).collect();
-    let most = |test: &dyn Fn(&Prefix) -> bool| {
-        rows.iter().filter(|row| test(row)).count() * 2 > rows.len()
-    };
-    let has_more_cells =
-        |row: &Prefix| row.text.starts_with(['|', ';', ',']) || row.text.contains('\t');
-    let wraps_all = rows.len() < sample.len() / 2 + 1;
-    if most(&has_more_cells)
-        || (most(&|row| row.text.is_empty()) && rows.len() * 3 > sample.len() * 2)
-    {
-        return None;
-    }
-
-    let has_marks = most(&|row| row.mark.is_some());
-    let is_all_ones = has_marks && rows.len() > 1 && rows.iter().all(|row| row.bounds == (1, 1));
-    let continues =
-        |at: usize| rows[at.saturating_sub(2)..at].iter().any(|above| is_next(above, &rows[at]));
-    let in_step = 1 + (1..rows.len()).filter(|&at| continues(at)).count();
-    let rise = rows.is_sorted_by(|a, b| a.bounds.1 < b.bounds.0);
-    let mut above = sample.iter().take_while(|line| prefix::of(&line.text, false).is_none());
-    let has_die = above.any(|line| die::leading(&line.text).is_some());
-    let first = rows.first()?;
-    let starts_a_die = first.bounds.0 <= 3 || matches!(first.bounds.0, 11 | 111);
-    // Between tabs a number is a cell of its own, and may well be a weight.
-    let has_tabs = sample.iter().any(|line| line.text.contains('\t'));
-    let is_numbered = match rows.len() {
-        1 => {
-            sample.len() <= 1 + usize::from(has_die)
-                && first.bounds.0 == 1
-                && (has_marks || has_die)
-        }
-        count if has_marks || (has_die && starts_a_die) => {
-            is_all_ones || rise || in_step * 2 >= count
-        }
-        count if has_tabs => starts_a_die && in_step == count && first.bounds.0 <= 1,
-        count => {
-            let is_sure = most(&|row| row.bounds.0 < row.bounds.1) || count >= 4 || !wraps_all;
-            let is_die = first.bounds.0 <= 1 || count >= 4 || first.bounds.0 < first.bounds.1;
-            starts_a_die && is_die && is_sure && in_step > 1 && in_step * 3 >= count * 2
-        }
-    };
-    is_numbered.then_some(Numbering { has_marks, dash_is_mark, is_all_ones })
-}
-
-/// Whether `row` carries on from `above`, allowing ranges a slip of one either way.
-fn is_next(above: &Prefix, row: &Prefix) -> bool {
-    let (last, next) = (above.bounds.1, row.bounds.0);
-    die::follows(last, next)
-        || (row.bounds.0 < row.bounds.1 && next >= last && last.abs_diff(next) <= 2)
-}
 
 /// Reads every table of the text. One ends where the numbers start again below a title or a gap.
 pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
@@ -94,6 +28,9 @@ pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
             !line.is_heading && !table.is_wrapped(row, is_apart, below, numbering)
         });
         let Some(row) = row else {
+            if let Some(error) = line.date_for_roll().filter(|_| !numbering.has_marks) {
+                return Err(error);
+            }
             if let Some(words) = held.replace(line) {
                 table.take_words(&words);
             }
@@ -155,18 +92,14 @@ impl Table {
         if numbering.is_all_ones || die::follows(last, low) || is_ten || (is_apart && low <= 3) {
             return false;
         }
-        let is_likely_row = numbering.has_marks || low < high || low.abs_diff(last) <= 2;
-        match self.comes_next(&mut below, numbering) {
-            Some(true) => low != last || !is_likely_row,
-            Some(false) => false,
-            None => {
-                !is_likely_row
-                    && self
-                        .title_die()
-                        .and_then(|die| die::sides(&die))
-                        .is_none_or(|sides| low > sides || low < last)
-            }
+        if numbering.has_marks || low < high || low == last {
+            return false;
         }
+        let sides = || self.title_die().and_then(|die| die::sides(&die));
+        let could_be_last = || {
+            low.abs_diff(last) <= 2 || sides().is_some_and(|sides| (last..=sides).contains(&low))
+        };
+        self.comes_next(&mut below, numbering).unwrap_or_else(|| !could_be_last())
     }
 
     /// Whether the next roll below is the one that the table is waiting for, if there is any.
@@ -196,7 +129,7 @@ impl Table {
             _ => {
                 let is_sure = line.is_heading || die::named_in(&line.text).is_some();
                 if is_sure || !matches!(self.caption, Some((_, true))) {
-                    self.caption = Some((crate::words::shortened(&line.text, 200).into(), is_sure));
+                    self.caption = Some((shortened(&line.text, 200).into(), is_sure));
                 }
                 if !is_sure {
                     self.prose.add(line.number, &line.text);
@@ -222,7 +155,7 @@ impl Table {
         match self.count {
             0 => return Err(Cause::NoRows.into()),
             count if count > limits::ROWS => {
-                return Err(crate::table::TableError::TooManyRows(count).into());
+                return Err(TableError::TooManyRows(count).into());
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The roll at the start of a line: `1.`, `01-05`, `3 or less:`.
 
-use crate::table::TableError;
 use crate::table::format::chances::cell;
+use crate::table::{Range, TableError};
 
 const MARKS: [char; 3] = ['.', ')', ':'];
 const DASHES: [char; 3] = ['-', '–', '—'];
@@ -17,6 +17,10 @@ pub struct Prefix<'a> {
 }
 
 impl Prefix<'_> {
+    pub fn is_span(&self) -> bool {
+        self.bounds.0 < self.bounds.1
+    }
+
     pub fn has_dash_mark(&self) -> bool {
         self.mark.is_some_and(|mark| DASHES.contains(&mark))
     }
@@ -52,7 +56,7 @@ fn parsed<'a>(roll: &str, rest: &'a str) -> Option<Prefix<'a>> {
         return None;
     }
     let roll = cell::normalised(roll.trim_end());
-    let bounds = match roll.parse::<crate::table::Range>() {
+    let bounds = match roll.parse::<Range>() {
         Ok(range) => range.bounds(),
         Err(TableError::BackwardRange(_)) => {
             let low = roll.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;

@@ -1,0 +1,51 @@
+//! What a list is like as a whole, which decides what each of its lines is.
+
+use super::{Line, lines};
+use crate::table::format::die;
+use crate::table::format::error::ReadError;
+
+#[derive(Default)]
+pub struct Survey {
+    /// Lines other than headings.
+    pub entries: usize,
+    pub paragraphs: usize,
+    /// Whether the entries are the lines with bullets, and the others prose.
+    pub has_bullets: bool,
+    /// Whether entries start with dice, as "d4 rats" does.
+    has_dice_in_entries: bool,
+}
+
+impl Survey {
+    pub fn of(text: &str) -> Result<Self, ReadError> {
+        let mut survey = Self::default();
+        let (mut bullets, mut has_headings, mut dates, mut first_date) = (0, false, 0, None);
+        for line in lines(text) {
+            has_headings |= line.is_heading;
+            bullets += usize::from(line.is_bullet);
+            survey.entries += usize::from(!line.is_heading);
+            survey.paragraphs += usize::from(line.starts_paragraph());
+            survey.has_dice_in_entries |=
+                !line.starts_paragraph() && die::leading(&line.text).is_some();
+            if let Some(date) = line.date_for_roll() {
+                dates += 1;
+                first_date.get_or_insert(date);
+            }
+        }
+        survey.has_bullets = bullets > 1 && (has_headings || bullets * 2 >= survey.entries);
+        first_date.filter(|_| dates * 2 > survey.entries).map_or(Ok(survey), Err)
+    }
+
+    /// `d6 Weather` is a title, but `1d6 goblins` is an entry unless six lines follow it.
+    pub fn is_die_title(&self, line: &Line) -> bool {
+        let may_be_title = line.starts_paragraph() && !line.is_bullet;
+        let Some((die, _)) = die::leading(&line.text).filter(|_| may_be_title) else {
+            return false;
+        };
+        let fits = die::sides(&die).is_some_and(|sides| sides == self.entries as i64 - 1)
+            && line.number == 1;
+        match die.starts_with('d') {
+            true => fits || !self.has_dice_in_entries,
+            false => fits && !self.has_dice_in_entries,
+        }
+    }
+}
