@@ -2,6 +2,8 @@
 
 pub use crate::book::Coin;
 pub use crate::launch::main;
+pub use crate::table::format::{FILE_BYTES, Source, read as read_tables};
+pub use crate::table::{Definition, Table};
 
 /// Reads and rolls dice as `/roll` does, for the first total.
 pub fn roll_total(dice: &str, generator: &mut crate::Generator) -> Option<i64> {

@@ -53,11 +53,13 @@ struct Marks {
 pub fn is_json(text: &str) -> bool {
     let lines = text.lines().skip_while(|line| is_filler(line));
     let mut signs = lines.flat_map(str::chars).filter(|c| !c.is_whitespace());
-    match (signs.next(), signs.next(), signs.next()) {
-        (Some('{'), Some('"' | '}') | None, _) | (Some('['), Some('{' | '"') | None, _) => true,
-        (Some('['), Some(']'), None) | (Some('['), Some('['), Some('"' | '[' | '{')) => true,
-        _ => false,
-    }
+    matches!(
+        (signs.next(), signs.next(), signs.next()),
+        (Some('{'), Some('"' | '}') | None, _)
+            | (Some('['), Some('{' | '"') | None, _)
+            | (Some('['), Some(']'), None)
+            | (Some('['), Some('['), Some('"' | '[' | '{'))
+    )
 }
 
 fn is_filler(line: &str) -> bool {

@@ -84,7 +84,8 @@ proptest! {
 
 #[test]
 fn every_format_takes_10_000_rows_and_refuses_one_more() {
-    let formats: [(&str, fn(usize) -> String, &str); 6] = [
+    type NthRow = fn(usize) -> String;
+    let formats: [(&str, NthRow, &str); 6] = [
         ("weight,text\n", |n| format!("2,row {n}\n"), ""),
         ("|%|text|\n|-|-|\n", |n| format!("|0.01|row {n}|\n"), ""),
         ("", |n| format!("{n}. row\n"), ""),

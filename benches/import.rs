@@ -1,0 +1,141 @@
+//! Import time and peak memory at 1,000 and 10,000 rows, and the time that hostile files take.
+//!
+//! `cargo bench --bench import`
+
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use oddtome::internal::{Definition, FILE_BYTES, Source, Table, read_tables};
+use support::{seconds_per_call, shown};
+
+/// The system's allocator, keeping count of the bytes in use and of their peak.
+struct Counting;
+
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
+// SAFETY: every call is passed on to `System` unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        PEAK.fetch_max(IN_USE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        IN_USE.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: as above.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// A format's name, what a file starts with, its row `n`, and what it ends with.
+type Sample = (&'static str, &'static str, fn(usize) -> String, &'static str);
+
+const FORMATS: [Sample; 7] = [
+    ("CSV", "weight,text\n", |n| format!("{},\"Trinket {n}, slightly worn\"\n", n % 9 + 1), ""),
+    ("Markdown", "| roll | text |\n|-|-|\n", |n| format!("| {n} | **Trinket** {n}, worn |\n"), ""),
+    ("numbered text", "", |n| format!("{n}. Trinket {n},\nslightly worn\n"), ""),
+    ("list", "", |n| format!("Trinket {n}, slightly worn\n"), ""),
+    ("Roll20", "", |n| format!("!import-table-item --Loot --Trinket {n}, worn --3 --\n"), ""),
+    (
+        "Foundry JSON",
+        r#"{"results":["#,
+        |n| format!(r#"{{"range":[{n},{n}],"text":"<p>[[/r 1d4]] trinkets {n}</p>"}},"#),
+        "]}",
+    ),
+    (
+        "oddtome JSON",
+        r#"{"oddtome":1,"tables":[{"name":"Loot","rows":["#,
+        |n| format!(r#"{{"chance":"x3","text":"Trinket {n}, slightly worn"}},"#),
+        "]}]}",
+    ),
+];
+
+/// What a file starts with, what then repeats up to the size limit, and what it ends with.
+fn hostile() -> Vec<(&'static str, String, &'static str)> {
+    let wide = |cell: &str| format!("{}a\n", cell.repeat(90));
+    let many_tables =
+        format!("\nd6,text{}\n{}", ",a".repeat(39), format!("{}1\n", "1,".repeat(40)).repeat(205));
+    let narrow = [
+        ("", "a\n", ""),
+        ("", "\n", "a"),
+        ("", ",", ""),
+        ("", "\"", ""),
+        ("", "1. a\n", ""),
+        ("", "1,a\n", ""),
+        ("1. a\n2. b\n", "7 c\n", ""),
+        ("|d6|a|\n|-|-|\n", "|*|_|[|<|\n", ""),
+        ("|d6|a|\n|-|-|\n|1|", "*a **[", "|"),
+        ("", "**[a](\n", ""),
+        ("", "!import-table-item --a --b\n", ""),
+        ("{\"results\":", "[", ""),
+        ("{\"results\":[", "{\"range\":[1,9]},", "{\"range\":[1,9]}]}"),
+        ("{\"results\":[{\"range\":[1,9],\"text\":\"", "@A[[[/", "\"}]}"),
+        ("a", "\u{301}\u{323}", ""),
+    ];
+    let grids = [wide("1,"), wide("a,"), wide(","), many_tables]
+        .map(|unit| ("weight,text\n1,a\n", unit, ""));
+    narrow
+        .map(|(start, unit, end)| (start, unit.to_owned(), end))
+        .into_iter()
+        .chain(grids)
+        .collect()
+}
+
+/// Reads and checks every table, as an import does before it saves them.
+fn import(file: &str) -> Option<Vec<Table>> {
+    let source = Source { file_name: Some("loot"), ..Source::default() };
+    let tables = read_tables(file.as_bytes(), source).ok()?.tables;
+    tables.iter().map(|(_, draft)| Table::new(draft.over(&Definition::default())).ok()).collect()
+}
+
+/// The most megabytes that importing the file needs beyond the file itself.
+fn peak_of(file: &str) -> f64 {
+    let before = IN_USE.load(Relaxed);
+    PEAK.store(before, Relaxed);
+    import(file);
+    (PEAK.load(Relaxed) - before) as f64 / 1e6
+}
+
+fn main() {
+    println!(
+        "| format | 1,000 rows | 10,000 rows | ratio | peak at 1,000 | peak at 10,000 | ratio |"
+    );
+    for (format, start, row, end) in FORMATS {
+        let [(few, small), (many, large)] = [1_000, 10_000].map(|rows| {
+            let body: String = (1..=rows).map(row).collect();
+            let file = format!("{start}{}{end}", body.trim_end_matches(','));
+            assert_eq!(import(&file).map(|tables| tables[0].definition().rows.len()), Some(rows));
+            (seconds_per_call(|| import(&file)), peak_of(&file))
+        });
+        println!(
+            "| {format} | {} | {} | {:.1} | {small:.2} MB | {large:.2} MB | {:.1} |",
+            shown(few),
+            shown(many),
+            many / few,
+            large / small
+        );
+    }
+
+    println!("\n| 8 MiB of | time | peak |");
+    for (start, unit, end) in hostile() {
+        let repeats = (FILE_BYTES - start.len() - end.len()) / unit.len();
+        let file = format!("{start}{}{end}", unit.repeat(repeats));
+        let clock = Instant::now();
+        let peak = peak_of(&file);
+        println!(
+            "| {:.20} | {} | {peak:.0} MB |",
+            format!("{unit:?}"),
+            shown(clock.elapsed().as_secs_f64())
+        );
+    }
+}
