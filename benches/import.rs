@@ -63,8 +63,8 @@ const FORMATS: [Sample; 7] = [
 /// What a file starts with, what then repeats up to the size limit, and what it ends with.
 fn hostile() -> Vec<(&'static str, String, &'static str)> {
     let wide = |cell: &str| format!("{}a\n", cell.repeat(90));
-    let many_tables =
-        format!("\nd6,text{}\n{}", ",a".repeat(39), format!("{}1\n", "1,".repeat(40)).repeat(205));
+    let rows = format!("{}1\n", "1,".repeat(40)).repeat(205);
+    let many_tables = format!("\nTitle\nd6,text{}\n{rows}", ",a".repeat(39));
     let narrow = [
         ("", "a\n", ""),
         ("", "\n", "a"),

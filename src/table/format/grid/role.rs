@@ -30,60 +30,51 @@ impl Role {
         if header.len() > 100 {
             return Self::Unknown;
         }
+        if let Some(die) = die::named_in(header) {
+            return Self::Odds(Meaning::Die(die));
+        }
         let lower = header.to_lowercase();
         let words: Vec<_> =
-            lower.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
-        let name = words.join(" ");
-        let is = |names: &str| names.split(", ").any(|known| known == name);
-        let ends_in = |names: &str| {
-            words.len() <= 3 && names.split(", ").any(|known| words.last() == Some(&known))
-        };
+            lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let has_percent_sign = lower.contains(['%', '％']) && !lower.contains(char::is_numeric);
+        // "Drop chance" is a header, and "Goblins flee at the first chance" is not.
+        match words.last().copied().unwrap_or_default() {
+            _ if words.len() > 3 => Self::Unknown,
+            _ if has_percent_sign => Self::Odds(Meaning::Percentages),
+            "percent" | "percentage" | "pct" | "prozent" => Self::Odds(Meaning::Percentages),
+            "chance" | "chances" | "probability" | "odds" | "likelihood" => {
+                Self::Odds(Meaning::Chances)
+            }
+            _ if header == "#" => Self::Index,
+            _ => Self::named(&words.join(" ")),
+        }
+    }
 
-        if let Some(die) = die::named_in(header) {
-            Self::Odds(Meaning::Die(die))
-        } else if (lower.contains(['%', '％'])
-            && !lower.contains(char::is_numeric)
-            && words.len() <= 3)
-            || ends_in("percent, percentage, pct, prozent")
-        {
-            Self::Odds(Meaning::Percentages)
-        } else if is(
-            "weight, weights, weighting, wt, relative weight, drop weight, frequency, freq, \
-                      gewicht, gewichtung, poids, peso",
-        ) {
-            Self::Odds(Meaning::Weights)
-        } else if is("p, prob, rate, drop rate, wahrscheinlichkeit, probabilité, probabilidad")
-            || ends_in("chance, chances, probability, odds, likelihood")
-        {
-            Self::Odds(Meaning::Chances)
-        } else if is(
-            "roll, rolls, die, dice, range, face, die roll, dice roll, roll range, wurf, dé, dado",
-        ) {
-            Self::Odds(Meaning::Rolls)
-        } else if is(
-            "max, to, high, up to, upper, upper bound, max roll, roll max, range max, cumulative",
-        ) {
-            Self::Odds(Meaning::UpperBounds)
-        } else if is("min, from, low, lower, lower bound, min roll, roll min, range min") {
-            Self::From
-        } else if is(
-            "text, result, results, item, items, name, item name, choice, entry, outcome, \
-                      description, effect, loot, treasure, encounter, event, ergebnis",
-        ) {
-            Self::Text
-        } else if is(
-            "price, cost, value, gp, gold, level, cr, xp, hp, quantity, qty, amount, lb, lbs",
-        ) || words.first() == Some(&"weight")
-        {
-            Self::Detail
-        } else if header == "#" || is("no, nr, number, index, id, row") {
-            Self::Index
-        } else if is(
-            "note, notes, remark, remarks, comment, comments, source, page, url, img, image",
-        ) {
-            Self::Aside
-        } else {
-            Self::Unknown
+    fn named(name: &str) -> Self {
+        match name {
+            "weight" | "weights" | "weighting" | "wt" | "relative weight" | "drop weight"
+            | "frequency" | "freq" | "gewicht" | "gewichtung" | "poids" | "peso" => {
+                Self::Odds(Meaning::Weights)
+            }
+            "p" | "prob" | "rate" | "drop rate" | "wahrscheinlichkeit" | "probabilité"
+            | "probabilidad" => Self::Odds(Meaning::Chances),
+            "roll" | "rolls" | "die" | "dice" | "range" | "face" | "die roll" | "dice roll"
+            | "roll range" | "wurf" | "dé" | "dado" => Self::Odds(Meaning::Rolls),
+            "max" | "to" | "high" | "up to" | "upper" | "upper bound" | "max roll" | "roll max"
+            | "range max" | "cumulative" => Self::Odds(Meaning::UpperBounds),
+            "min" | "from" | "low" | "lower" | "lower bound" | "min roll" | "roll min"
+            | "range min" => Self::From,
+            "text" | "result" | "results" | "item" | "items" | "name" | "item name" | "choice"
+            | "entry" | "outcome" | "description" | "effect" | "loot" | "treasure"
+            | "encounter" | "event" | "ergebnis" => Self::Text,
+            "price" | "cost" | "value" | "gp" | "gold" | "level" | "cr" | "xp" | "hp"
+            | "quantity" | "qty" | "amount" | "lb" | "lbs" => Self::Detail,
+            // "Weight (lb)" is what the thing weighs.
+            _ if name.starts_with("weight ") => Self::Detail,
+            "no" | "nr" | "number" | "index" | "id" | "row" => Self::Index,
+            "note" | "notes" | "remark" | "remarks" | "comment" | "comments" | "source"
+            | "page" | "url" | "img" | "image" => Self::Aside,
+            _ => Self::Unknown,
         }
     }
 }
