@@ -175,3 +175,10 @@ fn every_chart_is_drawn_at_its_edges() {
         assert!(terminal.run(&format!("book {command}")).ends_with("Graph: oddtome.png\n"));
     }
 }
+
+#[test]
+fn only_certain_ruin_has_an_expected_count_of_zero() {
+    let terminal = Terminal::new();
+    assert!(terminal.run("book odds 1e6 bulk --chance 1%").contains("count: under 0.01\n"));
+    assert!(terminal.run("book odds 1e6 bulk --chance 0").contains("count: 0\n"));
+}

@@ -39,7 +39,7 @@ impl UseCase for ShowBookOdds {
         }
         Ok(reply
             .line(chance("Anything left", odds.survive))
-            .line(Line::from("Expected count: ").bold(expected(odds.expected_count)))
+            .line(Line::from("Expected count: ").bold(expected(&odds)))
             .line(Line::from("Median life: ").then(median(odds.median_life)))
             .chart(Chart::BookOdds(OddsChart::new(&plan, &odds)))
             .json(result(&odds)))
@@ -81,11 +81,13 @@ fn chance(event: &str, likelihood: Likelihood) -> Line {
     }
 }
 
-fn expected(count: f64) -> String {
+fn expected(odds: &BookOdds) -> String {
+    let count = odds.expected_count;
     match count {
         _ if count > limits::COUNT as f64 => "over 10¹⁵".into(),
         100.0.. => decimal(count, 0),
-        _ if count > 0.0 && count < 0.01 => "under 0.01".into(),
+        // A tiny mean may have been rounded to 0, which it is only if nothing can be left.
+        ..0.01 if odds.survive.honest() > 0.0 => "under 0.01".into(),
         _ => decimal(count, 2),
     }
 }

@@ -33,6 +33,8 @@ const SETTLING_TARGET: u64 = 400;
 const ROUNDING: f64 = 1e-12;
 /// The same for an estimate, late in a race.
 const ESTIMATE_ERROR: f64 = 2e-3;
+/// Only the runs that reach the target are estimated, so the error is within this share of them.
+const ESTIMATE_SHARE: f64 = 0.05;
 
 /// The chances that a run has ended at the target, and at zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -142,12 +144,13 @@ impl Plan {
         let cannot_lose = readings < model::soonest_ruin(self);
         let is_forced = target == 2 || (cannot_reach && cannot_lose);
         let mut still_reading = likelihood(split.undecided(), is_forced, readings);
-        still_reading.basis = match (still_reading.basis, still_reading.value) {
-            (Basis::Computed, ..=ROUNDING) | (Basis::Estimated, ..=ESTIMATE_ERROR) => {
-                Basis::Negligible
-            }
-            (basis, _) => basis,
+        let error = match still_reading.basis {
+            Basis::Estimated => (course.ever() * ESTIMATE_SHARE).clamp(ROUNDING, ESTIMATE_ERROR),
+            _ => ROUNDING,
         };
+        if still_reading.basis != Basis::Rules && still_reading.value <= error {
+            still_reading.basis = Basis::Negligible;
+        }
         Race {
             reached: likelihood(
                 if cannot_reach { 0.0 } else { split.reached },

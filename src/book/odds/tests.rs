@@ -200,3 +200,13 @@ fn expected_lengths_follow_the_classic_results() {
     assert_close(plan(Standard, 1_000, 1_000_000, 9_999, "0.4").expected_length(), 5_000.0, 2e-3);
     assert_close(plan(Bulk, 1, 1_000, 1 << 20, "1").expected_length(), 20.0, 0.0);
 }
+
+#[test]
+fn a_far_target_does_not_hide_the_runs_that_are_still_reading() {
+    for readings in [1_000, 20_000] {
+        let odds = plan(Bulk, 1, readings, 1_000_000, "0.5").odds();
+        let still_reading = odds.race.unwrap().still_reading;
+        assert_eq!(still_reading.basis, Basis::Estimated);
+        assert_close(still_reading.value, odds.survive(), 0.01);
+    }
+}
