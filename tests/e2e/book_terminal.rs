@@ -182,3 +182,15 @@ fn only_certain_ruin_has_an_expected_count_of_zero() {
     assert!(terminal.run("book odds 1e6 bulk --chance 1%").contains("count: under 0.01\n"));
     assert!(terminal.run("book odds 1e6 bulk --chance 0").contains("count: 0\n"));
 }
+
+#[test]
+fn the_advice_after_a_short_run_keeps_the_book_and_works() {
+    let terminal = Terminal::new();
+    let text = terminal.run("book read 5 bulk with 2 shields --chance 10% --target 9 --seed b");
+    let advice = "book read '10 bulk' --start 2 --min-length 10 --chance 10% --object shields";
+    assert!(text.contains(advice), "{text}");
+    terminal.run(advice);
+
+    let hopeless = terminal.run("book read 5 --chance 1e-9 --seed b");
+    assert!(hopeless.contains("cursed (1 in 1 billion)") && hopeless.contains("raise start.\n"));
+}

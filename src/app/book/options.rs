@@ -7,7 +7,10 @@ use crate::app::reply::Example;
 use crate::app::{Call, Error, Result};
 use crate::book::{Book, BookMode, Job, Noun, Plan, Readings, parse_count};
 use crate::machine::Probability;
-use crate::words::grouped;
+use crate::words::{grouped, percent};
+
+/// A chance that takes more characters than this to write exactly is rounded in a title.
+const LONGEST_CHANCE: usize = 11;
 
 /// The options as they were typed. Buttons keep them in this form.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -88,7 +91,11 @@ impl Setup {
         let chance = self.plan.chance();
         let copy = if chance > Probability::HALF { "blessed" } else { "cursed" };
         let title = format!("{subject} · {}", self.plan.mode());
-        if chance == Probability::HALF { title } else { format!("{title} · {copy} ({chance})") }
+        match chance.to_string() {
+            _ if chance == Probability::HALF => title,
+            exact if exact.len() <= LONGEST_CHANCE => format!("{title} · {copy} ({exact})"),
+            _ => format!("{title} · {copy} ({})", percent(chance.to_f64())),
+        }
     }
 
     /// The value of `readings` that gives this many readings in this mode.
@@ -108,6 +115,7 @@ impl Setup {
                 "chance",
                 Some(plan.chance()).filter(|&it| it != Probability::HALF).map(|it| it.to_string()),
             ),
+            ("object", (self.object != Noun::default()).then(|| self.object.typed().to_owned())),
         ];
         let command =
             Example::of("book read").argument("readings", self.readings_text(plan.readings()));

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::options::Setup;
-use crate::app::reply::{Example, Line, Reply};
-use crate::book::{BookEnding, BookRun, Likelihood, game_time};
+use crate::app::reply::{Line, Reply};
+use crate::book::{Book, BookEnding, BookRun, Job, Likelihood, game_time};
 use crate::chart::Chart;
 use crate::chart::book::RunChart;
 use crate::machine::Probability;
@@ -23,14 +23,17 @@ pub(super) struct Story {
     run: BookRun,
     /// The chance of a peak as high as this one, or of the target if that stopped the run.
     peak_chance: Likelihood,
-    picked: Option<Line>,
+    /// On how the run was picked, or why it was so short.
+    remarks: Vec<Line>,
 }
 
 impl Story {
     /// Computes the odds, which may take some milliseconds.
     pub fn new(setup: Setup, run: BookRun) -> Self {
         let peak_chance = setup.plan.chance_to_reach(run.peak_count());
-        Self { peak_chance, picked: picked(&setup), setup, run }
+        let consolation = consolation(&setup, &run).into_iter().flatten();
+        let remarks = picked(&setup).into_iter().chain(consolation).collect();
+        Self { setup, run, peak_chance, remarks }
     }
 
     pub fn run(&self) -> &BookRun {
@@ -46,8 +49,7 @@ impl Story {
             .lines(lead)
             .line(self.outcome())
             .line(self.peak())
-            .lines(self.picked.clone())
-            .lines(self.consolation().into_iter().flatten())
+            .lines(self.remarks.clone())
             .chart(Chart::BookRun(RunChart::new(&self.setup.plan, &self.run, &self.setup.object)));
         if self.run.final_count() > 0 && self.setup.plan.chance() <= Probability::HALF {
             return reply.warning("Read on for ever and the count is sure to reach 0.");
@@ -90,35 +92,37 @@ impl Story {
         let (reading, time) = (grouped(peak.reading), game_time(peak.reading));
         line.text(format!(" at reading {reading} ({time} in). {rarity}"))
     }
+}
 
-    /// For a run that was over before it began.
-    fn consolation(&self) -> Option<[Line; 2]> {
-        let plan = &self.setup.plan;
-        if (self.run.readings(), self.run.final_count()) != (1, 0) {
-            return None;
-        }
-        let cause = match (plan.start(), plan.chance()) {
-            (_, chance) if chance == Probability::ZERO => return None,
-            (1, chance) if chance == Probability::HALF => {
-                "half of all runs from one object end".to_owned()
-            }
-            (start, chance) => {
-                let all_at_once = chance.complement().to_f64().powf(start as f64);
-                format!("{} of such runs end", percent(all_at_once))
-            }
-        };
-        let readings = self.setup.readings_text(plan.readings().max(10));
-        let example = Example::of("book read").argument("readings", readings);
-        Some([
-            Line::from(format!("That is just luck: {cause} at the first reading.")),
-            Line::from("For a longer story, raise ")
-                .code("start")
-                .text(" or set ")
-                .code("min_length")
-                .text(": ")
-                .example(example.option("min_length", 10)),
-        ])
+/// For a run that was over before it began.
+fn consolation(setup: &Setup, run: &BookRun) -> Option<[Line; 2]> {
+    if (run.readings(), run.final_count()) != (1, 0) {
+        return None;
     }
+    let cause = match (setup.plan.start(), setup.plan.chance()) {
+        (_, chance) if chance == Probability::ZERO => return None,
+        (1, chance) if chance == Probability::HALF => "half of all runs from one object".to_owned(),
+        (start, chance) => {
+            let all_at_once = chance.complement().to_f64().powf(start as f64);
+            format!("{} of such runs", percent(all_at_once))
+        }
+    };
+    let advice = Line::from("For a longer story, raise ").code("start");
+    Some([
+        Line::from(format!("That is just luck: {cause} end at the first reading.")),
+        match longer(setup) {
+            Some(it) => advice.text(" or set ").code("min_length").text(": ").example(it.example()),
+            None => advice.text("."),
+        },
+    ])
+}
+
+/// The same book and objects with a minimum length, unless a curse makes that hopeless.
+fn longer(Setup { plan, object }: &Setup) -> Option<Setup> {
+    const LENGTH: u64 = 10;
+    let book = Book::new(plan.readings().max(LENGTH)).mode(plan.mode()).start(plan.start());
+    let plan = book.chance(plan.chance()).min_length(LENGTH).plan().ok()?;
+    Job::single(plan).is_ok().then(|| Setup { plan, object: object.clone() })
 }
 
 /// Says that runs were thrown away, and how many it takes, if the plan has a minimum length.
