@@ -60,14 +60,21 @@ fn at_least(sorted: &[u64], count: u64) -> u64 {
     (sorted.len() - sorted.partition_point(|&each| each < count)) as u64
 }
 
+/// What each run's seed begins with. It must be quick to hash, and survive being shown in a
+/// message and typed back, so a long or ornate seed gives way to a plain word made from it.
+fn stem(seed: &Seed) -> String {
+    let text = seed.as_str();
+    let is_plain = text.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
+    if is_plain && text.len() <= LONGEST_STEM {
+        return text.to_owned();
+    }
+    format!("{:016x}", seed.generator().next_word())
+}
+
 impl Job {
     /// Makes every run, each from a seed of its own: `seed-1`, `seed-2` and so on.
     pub fn trials(&self, seed: &Seed, progress: &mut dyn FnMut(f64)) -> Result<Trials, BookError> {
-        // A long seed would be slow to hash for every run, and the best run's too long to retype.
-        let stem = match seed.as_str().len() {
-            ..=LONGEST_STEM => seed.to_string(),
-            _ => format!("{:016x}", seed.generator().next_word()),
-        };
+        let stem = stem(seed);
         let seed_of = |run: u64| Seed::new(format!("{stem}-{run}"));
         let mut meter = self.meter(progress);
         let (mut finals, mut peaks, mut fan) = (Vec::new(), Vec::new(), Vec::new());

@@ -170,3 +170,13 @@ async fn autocomplete_previews_how_the_text_will_be_read() {
     assert_eq!(preview("").await.choices()[0].1, "50 bulk");
     read(&world, json!({ "readings": label })).await.assert_says("· bulk");
 }
+
+#[tokio::test]
+async fn the_best_of_the_trials_replays_from_its_seed_as_shown() {
+    let world = World::start().await;
+    let options = json!({ "readings": "500 with 100", "seed": "`@ana`" });
+    let text = world.slash(ANA, "book trials", options).await.text();
+    let between = |from, to| text.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let (peak, seed) = (between("a peak of ", "."), between("seed:", "\n"));
+    read(&world, json!({ "readings": "500 with 100", "seed": seed })).await.assert_says(peak);
+}
