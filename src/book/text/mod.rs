@@ -24,9 +24,12 @@ pub enum TextError {
     NoNumber,
     #[error("“{0}” is not a count. Write it like 50, 185,786, 10k or 1e6.")]
     NotACount(String),
-    #[error("“{0}” is past every limit: the most readings are {most}.", most = grouped(limits::FAIR_READINGS))]
+    #[error(
+        "“{0}” is past every limit: {readings} readings, a start of {start}, a target of 10¹⁵.",
+        readings = grouped(limits::FAIR_READINGS), start = grouped(limits::START)
+    )]
     Enormous(String),
-    #[error("“{0}m” could be minutes or millions. Write {0} minutes or {0} million.")]
+    #[error("“{0}m” could be minutes or millions. Write {0} min or {0} million.")]
     MinutesOrMillions(String),
     #[error("That is less than one reading, which takes 6 seconds.")]
     TooBrief,
