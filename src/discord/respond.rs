@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse};
@@ -111,7 +112,8 @@ async fn deliver(
     call: &Call,
     work: BoxFuture<'_, app::Result<Reply>>,
 ) -> Result<(), RestError> {
-    let mut answer = pin!(answer_of(call, work));
+    let known_audience = OnceLock::new();
+    let mut answer = pin!(answer_of(call, work, &known_audience));
     let promised = tokio::select! {
         biased;
         audience = call.turned_long() => audience,
@@ -120,8 +122,8 @@ async fn deliver(
             Answer::Replacement(message) => exchange.replace(message).await,
             Answer::Form(id, form) => exchange.open_form(id, &form).await,
         },
-        // Slow without warning, as under a locked database. Private gives nothing away.
-        () = tokio::time::sleep(PATIENCE) => Audience::Private,
+        // Slow without warning, as under a locked database. In doubt, private gives nothing away.
+        () = tokio::time::sleep(PATIENCE) => *known_audience.get().unwrap_or(&Audience::Private),
     };
     let (deferred, answer) = tokio::join!(exchange.defer(promised), answer);
     deferred?;
@@ -132,8 +134,16 @@ async fn deliver(
     exchange.answer_late(promised, message).await
 }
 
-async fn answer_of(call: &Call, work: BoxFuture<'_, app::Result<Reply>>) -> Answer {
+/// Fills in `audience` as soon as there is a reply, whose graph and buttons may yet be held up.
+async fn answer_of(
+    call: &Call,
+    work: BoxFuture<'_, app::Result<Reply>>,
+    audience: &OnceLock<Audience>,
+) -> Answer {
     let outcome = AssertUnwindSafe(work).catch_unwind().await;
+    if let Ok(Ok(reply)) = &outcome {
+        audience.get_or_init(|| reply.audience);
+    }
     let error = match outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked"))) {
         Ok(mut reply) => match std::mem::take(&mut reply.delivery) {
             Delivery::NewMessage => return Answer::New(Message::prepare(reply, call).await),
