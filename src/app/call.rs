@@ -8,7 +8,7 @@ use super::reply::{Audience, Reply};
 use super::{App, Progress, Result, UseCase};
 use crate::random::Seed;
 use crate::store::settings::Settings;
-use crate::store::{Realm, RoleId, Store, UserId};
+use crate::store::{Location, Realm, RoleId, Store, UserId};
 
 /// Who asks, and from where.
 #[derive(Clone, Debug)]
@@ -80,10 +80,11 @@ impl Call {
 
     /// The store if it exists, so that merely looking something up leaves no file behind.
     pub async fn existing_store(&self) -> Result<Option<&Store>> {
-        if self.app.store.initialized() || self.app.location.path().exists() {
-            return self.store().await.map(Some);
+        let is_absent = |location: &Location| !location.path().exists();
+        if !self.app.store.initialized() && self.app.location.as_ref().is_some_and(is_absent) {
+            return Ok(None);
         }
-        Ok(None)
+        self.store().await.map(Some)
     }
 
     pub async fn settings(&self) -> Result<Settings> {

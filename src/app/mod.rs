@@ -38,7 +38,8 @@ pub struct Suggestion {
 
 /// What every command in the process shares.
 pub struct App {
-    location: Location,
+    /// `None` if the setting names no SQLite file.
+    location: Option<Location>,
     store: OnceCell<Store>,
     jobs: jobs::Jobs,
 }
@@ -46,11 +47,17 @@ pub struct App {
 impl App {
     /// An app that opens its database when a command first needs it.
     pub fn new(location: Location) -> Self {
-        Self { location, store: OnceCell::new(), jobs: jobs::Jobs::for_this_machine() }
+        Self { location: Some(location), ..Self::without_database() }
+    }
+
+    /// An app in which whatever needs the database fails, and the rest works.
+    pub fn without_database() -> Self {
+        Self { location: None, store: OnceCell::new(), jobs: jobs::Jobs::for_this_machine() }
     }
 
     pub async fn store(&self) -> std::result::Result<&Store, StoreError> {
-        self.store.get_or_try_init(|| Store::open(&self.location)).await
+        let location = self.location.as_ref().ok_or(StoreError::BadUrl)?;
+        self.store.get_or_try_init(|| Store::open(location)).await
     }
 
     pub async fn close(&self) {

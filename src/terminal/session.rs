@@ -25,7 +25,8 @@ pub fn runtime() -> Result<Runtime, Failure> {
 
 impl Session {
     pub fn new(config: &Config, common: Common) -> Result<Self, Failure> {
-        let app = Arc::new(App::new(config.database().map_err(Failure::other)?));
+        // DATABASE_URL is often some other project's, which must not stop a reading of the book.
+        let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
         let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
         let caller = Caller::at_terminal(realm, common.seed.clone().map(Seed::new));
         Ok(Self { runtime: runtime()?, call: Call::new(app, caller), common })

@@ -111,3 +111,13 @@ fn a_closed_pipe_is_no_failure() {
     let output = command.output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
 }
+
+#[test]
+fn another_programs_database_url_stops_only_what_needs_a_database() {
+    let terminal = Terminal::new();
+    std::fs::write(terminal.path(".env"), "DATABASE_URL=postgres://db/shop").unwrap();
+    assert!(terminal.run("book read 50 bulk").contains("The book of duplication"));
+    for line in ["pm list", "pm add loot Rope"] {
+        terminal.fails(line, 1, "DATABASE_URL must name an SQLite file");
+    }
+}
