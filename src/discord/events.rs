@@ -26,7 +26,10 @@ pub async fn on_event(framework: FrameworkContext<'_, Bot, Never>, event: &FullE
         FullEvent::Ready { data_about_bot } => {
             tracing::info!(shard, servers = data_about_bot.guilds.len(), "connected");
         }
-        FullEvent::Resume { .. } => tracing::info!(shard, "resumed"),
+        FullEvent::Resume { .. } => {
+            tracing::info!(shard, "resumed");
+            bot.resumed.notify_one();
+        }
         _ => {}
     }
     Ok(())

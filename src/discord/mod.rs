@@ -25,6 +25,8 @@ use crate::app::App;
 struct Bot {
     app: Arc<App>,
     rest: rest::Rest,
+    /// Told when a shard has lost its connection and got it back.
+    resumed: Arc<tokio::sync::Notify>,
 }
 
 /// A command answers its own errors, so poise is never handed one.

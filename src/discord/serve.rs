@@ -6,7 +6,9 @@ use std::time::Duration;
 use serenity::all::{
     Client, ClientBuilder, CurrentApplicationInfo, FullEvent, GatewayIntents, HttpBuilder,
 };
+use serenity::futures::FutureExt;
 use tokio::net::TcpListener;
+use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
@@ -23,26 +25,41 @@ const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(60);
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
+/// Why the bot left the gateway.
+#[derive(PartialEq, Eq)]
+enum Leaving {
+    ForGood,
+    ForMoreShards,
+}
+
 /// Runs the bot until it is told to stop.
 pub fn serve(config: &Config) -> Result<(), ServeError> {
     let options = Options::read(config)?;
     logging::start(&config.text("RUST_LOG").unwrap_or_default());
-    let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(run(&options));
-    // Dropping the runtime would wait for any job that outlasted the drain.
-    runtime.shutdown_background();
-    outcome
+    loop {
+        // A runtime of its own, so that no old shard can live on and handle a command twice.
+        let runtime = tokio::runtime::Runtime::new()?;
+        let outcome = runtime.block_on(run(&options));
+        // Dropping the runtime would wait for any job that outlasted the drain.
+        runtime.shutdown_timeout(GOODBYE_PATIENCE);
+        if outcome? == Leaving::ForGood {
+            return Ok(());
+        }
+    }
 }
 
-async fn run(options: &Options) -> Result<(), ServeError> {
+async fn run(options: &Options) -> Result<Leaving, ServeError> {
     let mut stop = std::pin::pin!(stop_signal()?);
+    let rest = Rest::new(&options.origin, &options.token)?;
+    let resumed = Arc::new(Notify::new());
     let app = Arc::new(startup::open_database(&options.database).await?);
     let in_flight = TaskTracker::new();
 
     let served = async {
+        let bot = Bot { app: Arc::clone(&app), rest: rest.clone(), resumed: Arc::clone(&resumed) };
         let (mut client, shards) = tokio::select! {
-            prepared = prepare(options, &app, &in_flight) => prepared?,
-            () = &mut stop => return Ok(()),
+            prepared = prepare(options, bot, &in_flight) => prepared?,
+            () = &mut stop => return Ok(Leaving::ForGood),
         };
         let manager = Arc::clone(&client.shard_manager);
         tracing::info!(
@@ -51,16 +68,21 @@ async fn run(options: &Options) -> Result<(), ServeError> {
             total = shards.total,
             "starting shards"
         );
-        tokio::select! {
-            // serenity reads this range as including its end.
-            ended = client.start_shard_range(shards.first..shards.last, shards.total) => ended?,
+        // serenity reads this range as including its end.
+        let connected = client.start_shard_range(shards.first..shards.last, shards.total);
+        let leaving = tokio::select! {
+            ended = connected => ended.map(|()| Leaving::ForGood)?,
             never = expire_hourly(&app) => match never {},
-            () = &mut stop => {}
-        }
+            advised = shards.outgrown(&rest, &resumed), if options.shards.is_none() => {
+                tracing::info!(advised, "reconnecting with more shards");
+                Leaving::ForMoreShards
+            }
+            () = &mut stop => Leaving::ForGood,
+        };
         tracing::info!(in_flight = in_flight.len(), "stopping");
         // A gateway that does not return the goodbye must not hold up the exit.
         let _ = timeout(GOODBYE_PATIENCE, manager.shutdown_all()).await;
-        Ok(())
+        Ok(leaving)
     };
     let outcome = served.await;
 
@@ -69,23 +91,26 @@ async fn run(options: &Options) -> Result<(), ServeError> {
         tracing::warn!(in_flight = in_flight.len(), "gave up waiting for commands");
     }
     app.close().await;
-    outcome
+    match outcome {
+        Ok(Leaving::ForMoreShards) if stop.now_or_never().is_some() => Ok(Leaving::ForGood),
+        _ => outcome,
+    }
 }
 
 /// Everything short of connecting to the gateway.
 async fn prepare(
     options: &Options,
-    app: &Arc<App>,
+    bot: Bot,
     in_flight: &TaskTracker,
 ) -> Result<(Client, Shards), ServeError> {
     let listener = match options.health {
         Some(address) => Some(TcpListener::bind(address).await.map_err(ServeError::Health)?),
         None => None,
     };
-    let rest = Rest::new(&options.origin, &options.token)?;
+    let (app, rest) = (Arc::clone(&bot.app), &bot.rest);
     let application: CurrentApplicationInfo = rest.get("/oauth2/applications/@me").await?;
-    startup::register(&rest, &application, options.dev_guild).await?;
-    let (gateway, shards) = startup::find_gateway(&rest, options.shards).await?;
+    startup::register(rest, &application, options.dev_guild).await?;
+    let (gateway, shards) = startup::find_gateway(rest, options.shards).await?;
 
     // serenity heeds the proxy only while its rate limiter is off.
     let http = HttpBuilder::new(&options.token)
@@ -94,10 +119,7 @@ async fn prepare(
         .ratelimiter_disabled(true)
         .application_id(application.id)
         .build();
-    let framework = Tracked {
-        inner: framework(Bot { app: Arc::clone(app), rest }),
-        in_flight: in_flight.clone(),
-    };
+    let framework = Tracked { inner: framework(bot), in_flight: in_flight.clone() };
     let client =
         ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework).await?;
     // serenity falls back to the real gateway when its own look-up fails.
@@ -106,7 +128,7 @@ async fn prepare(
     if let Some(listener) = listener {
         tracing::info!(address = %listener.local_addr()?, "serving /healthz");
         let manager = Arc::clone(&client.shard_manager);
-        tokio::spawn(Health { app: Arc::clone(app), manager, shards }.serve(listener));
+        tokio::spawn(Health { app, manager, shards }.serve(listener));
     }
     Ok((client, shards))
 }

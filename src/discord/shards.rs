@@ -1,6 +1,17 @@
 //! This process's share of the gateway's shards.
 
 use std::str::FromStr;
+use std::time::Duration;
+
+use serenity::all::BotGateway;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::rest::Rest;
+
+/// The least and the most time between two looks at how many shards Discord advises.
+const SOONEST_LOOK: Duration = Duration::from_secs(10 * 60);
+const LATEST_LOOK: Duration = Duration::from_secs(60 * 60);
 
 /// The shards from `first` to `last`, inclusive, out of `total`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +29,26 @@ impl Shards {
 
     pub fn count(self) -> usize {
         (self.last - self.first) as usize + 1
+    }
+
+    /// Discord advises a shard for about 1,000 servers and refuses one with 2,500, so half as many
+    /// again leaves time to act, and spares a growing bot most restarts.
+    pub fn are_too_few_for(self, advised: u32) -> bool {
+        u64::from(advised) * 2 >= u64::from(self.total) * 3
+    }
+
+    /// Resolves, with Discord's advice, once the bot is in too many servers for these shards.
+    /// A lost connection may be the first sign, so `resumed` brings the next look forward.
+    pub async fn outgrown(self, rest: &Rest, resumed: &Notify) -> u32 {
+        loop {
+            let _ = timeout(LATEST_LOOK - SOONEST_LOOK, resumed.notified()).await;
+            match rest.get::<BotGateway>("/gateway/bot").await {
+                Ok(gateway) if self.are_too_few_for(gateway.shards) => return gateway.shards,
+                Ok(_) => {}
+                Err(error) => tracing::warn!(%error, "the advised number of shards is unknown"),
+            }
+            sleep(SOONEST_LOOK).await;
+        }
     }
 }
 
@@ -49,6 +80,14 @@ mod tests {
         assert_eq!("15/16".parse(), Ok(Shards { first: 15, last: 15, total: 16 }));
         for text in ["0-16/16", "3-1/4", "0/0", "0-3", "a/b"] {
             assert!(text.parse::<Shards>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn shards_are_too_few_when_half_as_many_again_are_advised() {
+        for (total, least) in [(1, 2), (2, 3), (10, 15)] {
+            let shards = Shards::all(total);
+            assert!(shards.are_too_few_for(least) && !shards.are_too_few_for(least - 1));
         }
     }
 }

@@ -164,6 +164,9 @@ pub async fn find_gateway(
 
     let gateway: BotGateway = rest.get("/gateway/bot").await?;
     let shards = chosen.unwrap_or(Shards::all(gateway.shards));
+    if shards.are_too_few_for(gateway.shards) {
+        tracing::warn!(advised = gateway.shards, "the total in ODDTOME_SHARDS should be raised");
+    }
     let limit = gateway.session_start_limit;
     let starts_left = limit.remaining / shards.count() as u64;
     if limit.remaining < RESERVE.max(shards.count() as u64) {

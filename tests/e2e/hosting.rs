@@ -121,3 +121,19 @@ fn another_programs_database_url_stops_only_what_needs_a_database() {
         terminal.fails(line, 1, "DATABASE_URL must name an SQLite file");
     }
 }
+
+#[tokio::test]
+async fn a_bot_that_outgrows_its_shards_comes_back_with_more() {
+    let mut world = World::start_with(&[("ODDTOME_HTTP_ADDR", "127.0.0.1:0")]).await;
+    world.discord.state().recommended_shards = 2;
+    world.discord.state().sessions.get_mut(&0).unwrap().drop_connection(Some(4_000));
+    world.discord.wait_until("both shards connect", |state| state.sessions.len() == 2).await;
+    assert!(world.discord.state().sessions.values().all(|session| session.total_shards == 2));
+
+    world
+        .slash(GM, "pm add", json!({ "table": "loot", "choice": "Rope" }))
+        .await
+        .assert_says("Rope");
+    world.bot.signal("TERM").await;
+    assert_eq!(world.bot.exit().await.code(), Some(0));
+}
