@@ -47,15 +47,15 @@ impl<'a, 'pixels> Callouts<'a, 'pixels> {
         Ok(ends)
     }
 
-    /// Labels the target at one end of its line, or at the top if it is far off the plot.
+    /// Labels the target at one end of its line, or in a corner if it is far off the plot.
     pub fn target_label(&mut self, target: u64, line: Option<[Point; 2]>) -> Drawn {
         let text = format!("target {}", grouped(target));
-        let top = self.room.top + HEADROOM;
+        let Bounds { left, top, right, bottom } = self.room;
         match line {
             Some(ends) => self.label(&text, &ends, theme::GREEN),
             None => {
-                let corners = [(self.room.right, top), (self.room.left, top)];
-                self.label(&format!("↑ {text}"), &corners, theme::GREEN)
+                let corners = [top + HEADROOM, bottom].map(|y| [(right, y), (left, y)]);
+                self.label(&format!("↑ {text}"), corners.as_flattened(), theme::GREEN)
             }
         }
     }
@@ -124,5 +124,29 @@ impl<'a, 'pixels> Callouts<'a, 'pixels> {
             |it: &&Bounds| it.left < right && left < it.right && it.top < bottom && top < it.bottom;
         let is_covered = |(x, y): &&Point| (left..right).contains(x) && (top..bottom).contains(y);
         (self.taken.iter().filter(overlaps).count(), self.data.iter().filter(is_covered).count())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chart::axis::Axis;
+    use crate::chart::canvas::render;
+
+    #[test]
+    fn a_far_targets_label_leaves_a_crowded_top_alone() {
+        let draw = |canvas: &Canvas| {
+            let bounds = Bounds::below(100.0, canvas);
+            let plot = Plot::new(bounds, Axis::whole(0.0, 40.0), Axis::whole(0.0, 10.0));
+            let zigzag = (0..=40).map(|x| plot.at(x.into(), if x % 2 == 0 { 10.0 } else { 5.0 }));
+            let mut callouts = Callouts::new(canvas, &plot, zigzag);
+            let peak = "peak 1,000,000,037 at reading 469";
+            callouts.label(peak, &[plot.at(20.0, 10.0)], theme::GOLD)?;
+            callouts.target_label(1_000_000_000_000_000, None)?;
+            let place = callouts.taken.pop().unwrap();
+            assert_eq!(callouts.harm(&place), (0, 0));
+            Ok(())
+        };
+        render(theme::FULL_HEIGHT, draw).unwrap();
     }
 }
