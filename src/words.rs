@@ -64,8 +64,8 @@ pub fn roughly(size: f64) -> String {
     match size {
         ..10.0 => decimal(size, 1),
         ..1e6 => decimal(size, 0),
-        ..1e9 => format!("{} million", decimal(size / 1e6, 1)),
-        ..1e12 => format!("{} billion", decimal(size / 1e9, 1)),
+        ..999.95e6 => format!("{} million", decimal(size / 1e6, 1)),
+        ..999.95e9 => format!("{} billion", decimal(size / 1e9, 1)),
         ..=1e15 => format!("{} trillion", decimal(size / 1e12, 1)),
         _ => "over 10¹⁵".into(),
     }
@@ -111,6 +111,12 @@ mod tests {
             chances.map(percent).join(" | "),
             "0% | under 1 in 10¹⁵ | 1 in 5 million | 0.046% | 25% | 99.96% | over 99.99% | 100%"
         );
+    }
+
+    #[test]
+    fn a_size_that_rounds_up_takes_the_next_word() {
+        let sizes = [999.9e6, 1.0 / 1e-9, 999.96e9];
+        assert_eq!(sizes.map(roughly), ["999.9 million", "1 billion", "1 trillion"]);
     }
 
     #[test]
