@@ -124,7 +124,8 @@ fn a_minimum_length_gives_the_conditional_distribution() {
 fn after_its_minimum_length_a_run_takes_its_chances() {
     for mode in [Standard, Bulk] {
         let book = Book::new(40).mode(mode).min_length(10);
-        let lasts = book.odds().unwrap().survive() / book.plan().unwrap().chance_to_be_picked();
+        let lasts =
+            book.odds().unwrap().survive() / book.plan().unwrap().chance_to_be_picked().value;
         let survived = trials(book, 5_000).survived();
         assert_fits([(survived, lasts), (5_000 - survived, 1.0 - lasts)]);
     }

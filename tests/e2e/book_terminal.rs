@@ -194,3 +194,11 @@ fn the_advice_after_a_short_run_keeps_the_book_and_works() {
     let hopeless = terminal.run("book read 5 --chance 1e-9 --seed b");
     assert!(hopeless.contains("cursed (1 in 1 billion)") && hopeless.contains("raise start.\n"));
 }
+
+#[test]
+fn every_run_is_said_to_last_only_if_none_can_fail() {
+    let terminal = Terminal::new();
+    assert!(terminal.run("book read 9 with 1000 --min-length 9").contains("Every run does"));
+    let in_bulk = terminal.run("book read 9 bulk with 1000 --min-length 9");
+    assert!(in_bulk.contains("Nearly every run does"));
+}

@@ -128,7 +128,7 @@ fn longer(Setup { plan, object }: &Setup) -> Option<Setup> {
 /// Says that runs were thrown away, and how many it takes, if the plan has a minimum length.
 pub(super) fn picked(setup: &Setup) -> Option<Line> {
     let length = counted(setup.plan.min_length()?, "reading");
-    let rarity = how_many_runs(setup.plan.chance_to_be_picked(), ["does", "do"]);
+    let rarity = how_many_runs(setup.plan.chance_to_be_picked().honest(), ["does", "do"]);
     Some(Line::from(format!("Picked to last at least {length}. {rarity}")))
 }
 

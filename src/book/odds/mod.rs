@@ -89,7 +89,7 @@ impl Plan {
         if self.min_length == self.readings {
             return Likelihood { value: 1.0, basis: Basis::Rules };
         }
-        Likelihood { value: (survive.value / self.chance_to_be_picked()).min(1.0), ..survive }
+        Likelihood { value: (survive.value / self.chance_to_be_picked().value).min(1.0), ..survive }
     }
 
     /// The chance that a run gets to `count`, with no minimum length. It is cheap to find.
@@ -104,8 +104,9 @@ impl Plan {
     }
 
     /// The chance that a run lasts the minimum length. It is cheap to find.
-    pub fn chance_to_be_picked(&self) -> f64 {
-        if self.min_length == 0 { 1.0 } else { Survival::of(self).after(self.min_length) }
+    pub fn chance_to_be_picked(&self) -> Likelihood {
+        let readings = self.min_length;
+        self.lasting(readings, if readings == 0 { 1.0 } else { Survival::of(self).after(readings) })
     }
 
     /// The mean number of readings in a run that is not picked, to about 1 in 1,000.
@@ -126,7 +127,12 @@ impl Plan {
             BookMode::Bulk => lineage::exact_survival(&self.coin, self.start, self.readings),
             BookMode::Standard => Survival::of(self).after(self.readings),
         };
-        let is_sure = self.coin.is_fixed() || self.readings < model::soonest_ruin(self);
+        self.lasting(self.readings, value)
+    }
+
+    /// `value` as the chance of lasting these readings.
+    fn lasting(&self, readings: u64, value: f64) -> Likelihood {
+        let is_sure = self.coin.is_fixed() || readings < model::soonest_ruin(self);
         Likelihood { value, basis: if is_sure { Basis::Rules } else { Basis::Computed } }
     }
 
