@@ -75,6 +75,8 @@ async fn long_tables_page_and_their_rows_autocomplete() {
     assert_eq!(ana.offered("change", "choice", typed("ROP")).await, ["Rope"]);
     assert_eq!(ana.offered("choose", "table", json!({ "table": "ON" })).await, ["long"]);
 
+    // Now whichever row comes up first is too long for a message.
+    ana.with("remove", "long", json!({ "choice": "Rope" })).await.assert_says("Removed");
     // The stand-in fails this test if any of these breaks one of Discord's limits.
     let hundred = ana.with("choose", "long", json!({ "count": 100 })).await;
     assert!(hundred.picture().is_some() && hundred.file(".md").is_some());
