@@ -132,7 +132,7 @@ fn outcome(
     }
 
     let json = Json { seed: seed.to_string(), rolls: made.iter().map(RollJson::of).collect() };
-    let footer = (heading.surface == Surface::Terminal).then(|| format!("Seed: {seed}"));
+    let footer = (heading.surface == Surface::Terminal).then(|| format!("seed {seed}"));
     Ok(Reply { chart, footer, ..Reply::public().lines(lines(heading, &made)).json(json) })
 }
 
