@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::error::DiceError;
 use super::games::starts_game;
 use super::limits::{MAX_ROLLS, check_length};
-use super::parse::{Keyword, starts_roll};
+use super::parse::{Keyword, after_times, starts_roll};
 use super::script::{Roll, Script, repeat_count, segments, too_many_rolls};
 use crate::words::{closest, counted};
 
@@ -146,8 +146,9 @@ impl Macros {
         let word_ends = word_ends.filter(|&(_, it)| !it.is_alphanumeric() && it != '_');
         let ends = word_ends.map(|(end, _)| end).chain([text.len()]);
         let named = |end| {
-            let (name, _) = self.0.get_key_value(&MacroName::normalised(text.get(..end)?))?;
-            Some((name.as_str(), &text[end..]))
+            let typed = text.get(..end)?.trim_end();
+            let (name, _) = self.0.get_key_value(&MacroName::normalised(typed))?;
+            Some((name.as_str(), &text[typed.len()..]))
         };
         if self.0.is_empty() { None } else { ends.filter_map(named).last() }
     }
@@ -198,11 +199,11 @@ fn extend(rolls: &mut [String], added: &str) -> Result<(), DiceError> {
     let (added, is_critical) =
         if rolls.len() > 1 { without_crit(added) } else { (added.into(), false) };
     if !added.trim().is_empty() {
-        rolls[0] = extended(&rolls[0], added.trim())?;
+        rolls[0] = extended(&rolls[0], added.trim_end())?;
     }
     for roll in rolls.iter_mut().skip(1).filter(|_| is_critical) {
         if Roll::parse(roll)?.tree.has_dice() {
-            *roll = extended(roll, "crit")?;
+            *roll = extended(roll, " crit")?;
         }
     }
     Ok(())
@@ -210,26 +211,29 @@ fn extend(rolls: &mut [String], added: &str) -> Result<(), DiceError> {
 
 /// Takes `crit` out of an addition, unless it is in the comment.
 fn without_crit(added: &str) -> (String, bool) {
-    let probe = format!("d20 {added}");
-    let notation_end = Roll::parse(&probe).map_or(0, |roll| roll.ends.1.saturating_sub(4));
+    const PROBE: &str = "d20";
+
+    let notation_end = Roll::parse(&format!("{PROBE}{added}"))
+        .map_or(0, |roll| roll.ends.1.saturating_sub(PROBE.len()));
     let (notation, comment) = added.split_at(notation_end);
     let is_crit = |word: &&str| {
         Keyword::read(&mut Cursor::new(word)) == Some(Keyword::Critical) && word.len() == 4
     };
-    let (crits, others): (Vec<_>, Vec<_>) = notation.split_whitespace().partition(is_crit);
-    (format!("{} {comment}", others.join(" ")), !crits.is_empty())
+    let (crits, others): (Vec<_>, Vec<_>) = notation.split(char::is_whitespace).partition(is_crit);
+    (others.join(" ") + comment, !crits.is_empty())
 }
 
 /// Adds to a roll's sum, so that a bonus goes neither to its check's target nor into its comment.
+///
+/// The addition keeps its spacing, which decides what `!` and `>` mean.
 fn extended(roll: &str, added: &str) -> Result<String, DiceError> {
     let saved = Roll::parse(roll)?;
     let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
-    let scales = Cursor::new(added).sees(|next| matches!(next, '*' | '/'));
     let (repeat, dice) = sum.split_at(saved.ends.1 - saved.text.len());
-    let joined = if scales && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-')) {
-        format!("{repeat}({dice}) {added}")
+    let joined = if scales(added) && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-')) {
+        format!("{repeat}({dice}){added}")
     } else {
-        format!("{sum} {added}")
+        format!("{sum}{added}")
     };
     let both = Roll::parse(&joined)?;
     // A check of its own takes the place of the saved one.
@@ -237,6 +241,15 @@ fn extended(roll: &str, added: &str) -> Result<String, DiceError> {
     let comments: Vec<_> = [saved.comment, both.comment].into_iter().flatten().collect();
     let mark = if comments.is_empty() { "" } else { " # " };
     Ok(format!("{}{check}{mark}{}", &joined[..both.ends.1], comments.join(", ")))
+}
+
+/// Whether an addition starts, after any keywords, by multiplying or dividing.
+fn scales(added: &str) -> bool {
+    let mut cursor = Cursor::new(added).after_spaces();
+    while Keyword::read(&mut cursor).is_some() {
+        cursor.skip_spaces();
+    }
+    cursor.sees(|next| matches!(next, '*' | '/')) || after_times(cursor).is_some()
 }
 
 fn repeated(rolls: Vec<String>, times: usize) -> Vec<String> {

@@ -14,6 +14,7 @@ mod dice;
 mod keywords;
 mod modifiers;
 
+pub use arithmetic::after_times;
 pub use comment::comment;
 pub use keywords::{Keyword, Keywords};
 

@@ -25,7 +25,7 @@ async fn each_limit_is_reached_and_one_more_is_refused() {
         ("10 500d1e", "10 500d1e; d2", "10,000 dice", "10,001"),
         ("pool 1000", "pool 1001", "1,000 dice", "1,001"),
         ("ten; ten", "ten; ten; d6", "20 rolls", "21"),
-        ("wordy", "wordy+1", "1,000 characters", "1,004"),
+        ("wordy", "wordy+1", "1,000 characters", "1,003"),
     ] {
         assert!(!totals(&roll(&world, at).await).is_empty(), "{at}");
         roll(&world, past)
