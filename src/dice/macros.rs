@@ -150,7 +150,9 @@ impl Macros {
             let (name, _) = self.0.get_key_value(&MacroName::normalised(typed))?;
             Some((name.as_str(), &text[typed.len()..]))
         };
-        if self.0.is_empty() { None } else { ends.filter_map(named).last() }
+        // A macro may be called `max`, and `max(d6, d8)` is still dice.
+        let may_be_name = !self.0.is_empty() && !starts_roll(Cursor::new(text));
+        may_be_name.then(|| ends.filter_map(named).last())?
     }
 
     /// Offers a macro's name for a word that is nearly it.
