@@ -119,6 +119,8 @@ impl<'a> Cursor<'a> {
         self.eat_one_of(&[
             (">=", AtLeast),
             ("<=", AtMost),
+            ("=>", AtLeast),
+            ("=<", AtMost),
             ("==", Equal),
             ("≥", AtLeast),
             ("≤", AtMost),

@@ -24,7 +24,7 @@ pub enum Meaning {
 }
 
 /// The longest come first, so that they win.
-pub const SPELLINGS: [(&str, Meaning); 30] = [
+pub const SPELLINGS: [(&str, Meaning); 31] = [
     ("min", Meaning::Minimum),
     ("max", Meaning::Maximum),
     ("kh", Meaning::Keep(Highest)),
@@ -47,6 +47,7 @@ pub const SPELLINGS: [(&str, Meaning); 30] = [
     ("tl", Meaning::Success(AtMost)),
     ("<<", Meaning::Success(AtMost)),
     ("ds", Meaning::Double),
+    ("df", Meaning::Failure),
     ("k", Meaning::Keep(Highest)),
     ("d", Meaning::Drop(Lowest)),
     ("r", Meaning::Reroll(Repeat::Once, AtMost)),

@@ -54,12 +54,12 @@ fn every_spelling_is_read_as_its_kin_are() {
         ),
         (&["5d10tl3", "5d10<<3", "5d10<4"], "5d10, count 3 or less as successes"),
         (
-            &["3d6>3f1", "3d6f1t4", "3d6 t4 f1"],
+            &["3d6>3f1", "3d6f1t4", "3d6 t4 f1", "3d6cs>3df=1"],
             "3d6, count 4 or more as successes, take one off for 1s",
         ),
         (&["5d10 t7ds10"], "5d10, count 7 or more as successes, count 10s twice"),
         (
-            &["2d10 >= 10", "2d10 vs 10", "2d10dc10", "2d10 DC 10"],
+            &["2d10 >= 10", "2d10 => 10", "2d10 vs 10", "2d10dc10", "2d10 DC 10"],
             "2d10; passes on a total of 10 or more",
         ),
         (&["2d6>7", "2d6 > 7"], "2d6; passes on a total of more than 7"),
