@@ -32,7 +32,10 @@ fn read(cursor: &mut Cursor<'_>) -> Option<Arc<dyn Game>> {
         // A bonus die and a penalty die cancel.
         bonus_dice += sign * if cursor.sees_digit() { number(cursor, 0..=2)? } else { 1 };
     }
-    (bonus_dice.abs() <= 2).then(|| Arc::new(SkillRoll { skill, bonus_dice }) as _)
+    // Taken for a comment, either word would leave its die out.
+    let is_spelled_out = ["bonus", "penalty"].iter().any(|it| cursor.after_spaces().eat_word(it));
+    (bonus_dice.abs() <= 2 && !is_spelled_out)
+        .then(|| Arc::new(SkillRoll { skill, bonus_dice }) as _)
 }
 
 impl SkillRoll {

@@ -4,7 +4,7 @@
 use super::modifiers::SPELLINGS;
 use super::{Keyword, check_sign, starts_roll};
 use crate::dice::cursor::Cursor;
-use crate::dice::error::DiceError;
+use crate::dice::error::{DiceError, Span};
 
 /// Reads the rest of a roll as its comment.
 pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
@@ -28,6 +28,10 @@ pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
         let message = "Modifiers are written in short, such as kh3, d1 or r1. If this is a comment, \
                        put a # before it.";
         return Err(DiceError::new(message).at(start.word_span()).example("4d6r1kh3"));
+    }
+    if let Some((word, sign)) = spelled_operator(start) {
+        let message = "An operator is written as a sign. If this is a comment, put a # before it.";
+        return Err(DiceError::new(message).at(word.clone()).fix(start.replacing(word, sign)));
     }
     if opens_like_notation(start) {
         return Err(ambiguous(start));
@@ -60,6 +64,15 @@ fn spells_out_a_modifier(mut cursor: Cursor<'_>) -> bool {
     }
 }
 
+/// The place of the word in `plus 3` or `x d4`, and the sign that it stands for.
+fn spelled_operator(start: Cursor<'_>) -> Option<(Span, &'static str)> {
+    let mut end = start;
+    let sign = end.eat_one_of(&[("plus", "+"), ("minus", "-"), ("times", "*"), ("x", "*")])?;
+    let operand = end.after_spaces();
+    let is_operand = operand.sees_digit() || operand.sees_dice() || operand.peek() == Some('(');
+    is_operand.then(|| (start.position()..end.position(), sign))
+}
+
 fn opens_like_notation(start: Cursor<'_>) -> bool {
     let mut ahead = start;
     ahead.skip_while(|next| matches!(next, '(' | ' '));
@@ -87,6 +100,8 @@ fn opens_like_notation(start: Cursor<'_>) -> bool {
 
 /// Finds the likes of `+ 2d6`, `vs 15` or a closing `adv` further into a comment that has no `#`.
 fn notation_among_words(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    // Only damage is doubled, so `d20 please crit` is a wish.
+    let is_attack = cursor.text()[..cursor.position()].to_ascii_lowercase().contains("d20");
     while !cursor.is_at_end() {
         let starts_word = cursor.follows_space();
         let mut ahead = cursor;
@@ -95,9 +110,9 @@ fn notation_among_words(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
                 && (ahead.eat("-") || ahead.eat("*") || check_sign(&mut ahead).is_some());
         let operand = ahead.after_spaces();
         let mut keyword = cursor;
-        let closes =
-            matches!(Keyword::read(&mut keyword), Some(Keyword::Advantage | Keyword::Disadvantage))
-                && keyword.after_spaces().is_at_end();
+        let closes = Keyword::read(&mut keyword)
+            .is_some_and(|it| it != Keyword::Critical || !is_attack)
+            && keyword.after_spaces().is_at_end();
         if operates && (operand.sees_digit() || operand.sees_dice())
             || starts_word && (closes || cursor.sees_dice())
         {

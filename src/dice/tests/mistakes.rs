@@ -26,6 +26,10 @@ fn a_mistake_is_pointed_at_and_mended() {
         ("d20 - sneak", "sneak", "d20 # sneak"),
         ("1d8 slashing + 2d6", "+ 2d6", "1d8[slashing] + 2d6"),
         ("d20 stealth adv", "adv", "d20[stealth] adv"),
+        ("2d6+4 slashing crit", "crit", "2d6+4[slashing] crit"),
+        ("2d6 plus 3", "plus", "2d6 + 3"),
+        ("d20 Minus d4", "Minus", "d20 - d4"),
+        ("2d6 x (d4)", "x", "2d6 * (d4)"),
         ("d20 stealth vs 15", "vs 15", "d20[stealth] vs 15"),
         ("d20; é−d6", "é", "d20 # é−d6"),
     ] {
@@ -52,6 +56,7 @@ fn what_cannot_work_is_refused_before_it_is_rolled() {
         ("against a number", &["d20 vs d20"]),
         ("nothing to roll", &["", " ; "]),
         ("written in short", &["4d6 drop lowest", "4d6 keep the highest 3", "2d6 reroll 1s"]),
+        ("bonus dice (b1)", &["coc 45 bonus", "coc 45 penalty die"]),
         ("notation", &["d20 + 5 x", "4d6 dl", "d20+5 kh1", "d20 != 5", "4d6 kh3z", "d20 > 5 > 3"]),
     ];
     for (cause, texts) in causes {

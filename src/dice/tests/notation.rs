@@ -87,6 +87,7 @@ fn every_spelling_is_read_as_its_kin_are() {
 fn comments_leave_the_roll_alone() {
     for (text, comment) in [
         ("1d20 please don't miss", "please don't miss"),
+        ("d20 please crit", "please crit"),
         ("d20 ! attack", "attack"),
         ("d20#+5 to hit", "+5 to hit"),
         ("d20 #@everyone", "@everyone"),
@@ -98,7 +99,7 @@ fn comments_leave_the_roll_alone() {
         assert_eq!((roll.reading().as_str(), roll.comment.as_deref()), ("1d20", Some(comment)));
     }
     let words = "dex|drop kick|deception|disarm|critical thinking|to hit|fire|klingon|troll2|goblin 2|max damage|\
-                 2nd attack|vs poison|(stealth)|🎲|xbow|half-orc|p1|e|tiger1|dart3";
+                 2nd attack|vs poison|(stealth)|🎲|xbow|times up|plus size|half-orc|p1|e|tiger1|dart3";
     for comment in words.split('|') {
         let roll = roll(&format!("1d20 {comment}"));
         assert_eq!((roll.reading().as_str(), roll.comment.as_deref()), ("1d20", Some(comment)));
