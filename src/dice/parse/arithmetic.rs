@@ -173,6 +173,12 @@ impl<'a> Parser<'a> {
             let error = DiceError::new("A number or dice should come here, but the roll ends.");
             return error.at(span).fix(before.to_owned());
         }
+        if let Some(mended) =
+            dice_first(cursor).filter(|_| before.is_empty() && word.peek() != Some('('))
+        {
+            let error = DiceError::new("A roll starts with its dice, or with a macro's name.");
+            return error.at(if span.is_empty() { cursor.word_span() } else { span }).fix(mended);
+        }
         if span.is_empty() {
             let error = DiceError::new("A number or dice should come here.").at(cursor.word_span());
             return error.fix(format!("{before}{}", cursor.rest()));
@@ -186,4 +192,21 @@ impl<'a> Parser<'a> {
             _ => error.fix(format!("{before} # {}", cursor.rest())),
         }
     }
+}
+
+/// Mends `attack d20+5`, and another bot's `/r d20+5` or `[[d20+5]]`.
+fn dice_first(mut cursor: Cursor<'_>) -> Option<String> {
+    if let Some(inline) = cursor.after("[[") {
+        return Some(inline.rest().replacen("]]", "", 1));
+    }
+    cursor.skip_while(|next| matches!(next, '/' | '!'));
+    if cursor.eat_word("roll") || cursor.eat_word("r") {
+        return Some(cursor.rest().to_owned());
+    }
+    let words = cursor;
+    while !(cursor.follows_space() && cursor.sees_dice()) {
+        cursor.peek()?;
+        cursor.advance();
+    }
+    Some(format!("{} # {}", cursor.rest(), &words.text()[words.position()..cursor.position()]))
 }

@@ -78,6 +78,14 @@ impl<'a> Parser<'a> {
 
     fn check(&mut self) -> Result<Option<Condition>, DiceError> {
         let mut ahead = self.cursor.after_spaces();
+        if let Some(after) = ahead.after(">>").or(ahead.after("<<")) {
+            let error = DiceError::new("This counts dice, so it touches them and its number.");
+            let mended = after.replacing(after.position()..after.after_spaces().position(), "");
+            return Err(error
+                .at(ahead.position()..after.position())
+                .fix(mended)
+                .example("5d10>>7"));
+        }
         let Some(comparison) = check_sign(&mut ahead) else { return Ok(None) };
         self.cursor = ahead.after_spaces();
         let start = self.cursor.position();

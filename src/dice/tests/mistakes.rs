@@ -31,6 +31,11 @@ fn a_mistake_is_pointed_at_and_mended() {
         ("d20 Minus d4", "Minus", "d20 - d4"),
         ("2d6 x (d4)", "x", "2d6 * (d4)"),
         ("d20 stealth vs 15", "vs 15", "d20[stealth] vs 15"),
+        ("sneak attack 3d6+2", "sneak", "3d6+2 # sneak attack"),
+        ("roll 6 4d6d1", "roll", "6 4d6d1"),
+        ("/r 2d6", "/r", "2d6"),
+        ("[[d20+5]] to hit", "[[d20+5]]", "d20+5 to hit"),
+        ("4d6 >> 4", ">>", "4d6 >>4"),
         ("d20; é−d6", "é", "d20 # é−d6"),
     ] {
         let error = error(text);
