@@ -42,7 +42,11 @@ impl Series<'_> {
     }
 
     fn mean(&self) -> String {
-        format!("mean {}", decimal(self.odds.mean(), 2))
+        format!("mean {}{}", self.about(), decimal(self.odds.mean(), 2))
+    }
+
+    fn about(&self) -> &'static str {
+        if self.odds.is_exact() { "" } else { "about " }
     }
 }
 
@@ -53,7 +57,9 @@ impl Distribution {
         let fails = |&bar: &usize| series.check.is_some_and(|it| !it.holds(bins.total_of(bar)));
         let greyed = (0..chances.len()).filter(fails).collect();
         let legend = match series.check {
-            Some(check) => format!("passes: {}", percent(series.odds.chance_of(check))),
+            Some(check) => {
+                format!("passes: {}{}", series.about(), percent(series.odds.chance_of(check)))
+            }
             None => series.mean(),
         };
         let sets = vec![BarSet { legend, chances, greyed }];
@@ -132,5 +138,27 @@ impl Picture for Distribution {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::{Effort, Script};
+    use crate::random::Seed;
+
+    fn legend(dice: &str) -> String {
+        let script = Script::parse(dice).unwrap();
+        let roll = &script.rolls()[0];
+        let forecast = roll.forecast(&mut Effort::quick(), &mut Seed::new("").generator()).unwrap();
+        let series = Series { dice, odds: &forecast.totals, check: roll.check() };
+        Distribution::of(series).sets.remove(0).legend
+    }
+
+    #[test]
+    fn a_sampled_figure_is_not_given_as_exact() {
+        assert_eq!([legend("2d6"), legend("d20 vs 11")], ["mean 7", "passes: 50%"]);
+        assert!(legend("4d6!kh3").starts_with("mean about 12."));
+        assert!(legend("4d6!kh3 vs 13").starts_with("passes: about "));
     }
 }
