@@ -32,11 +32,23 @@ impl Drop for Ticket {
     }
 }
 
+/// How many quick and long jobs run at once: at least two of each, so that one person's job is
+/// never all that runs.
+fn workers() -> (usize, usize) {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    (cores.max(2) * 2, (cores / 2).max(2))
+}
+
+/// The blocking threads that a runtime needs: one for each job, and two for whatever else blocks.
+pub fn blocking_threads() -> usize {
+    let (quick, long) = workers();
+    quick + long + 2
+}
+
 impl Jobs {
     pub fn for_this_machine() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        // At least two in each lane, so that one person's job is never all that runs.
-        Self::new(cores.max(2) * 2, (cores / 2).max(2))
+        let (quick, long) = workers();
+        Self::new(quick, long)
     }
 
     fn new(quick_workers: usize, long_workers: usize) -> Self {

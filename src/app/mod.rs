@@ -15,7 +15,7 @@ pub mod settings;
 
 pub use call::{Call, Caller, Surface};
 pub use error::{Error, Result};
-pub use jobs::Progress;
+pub use jobs::{Progress, blocking_threads};
 use reply::{Example, Reply};
 use tokio::sync::OnceCell;
 

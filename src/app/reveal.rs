@@ -7,12 +7,6 @@ use crate::store::Timestamp;
 use crate::store::settings::Charts;
 
 impl Reply {
-    /// Makes the reply private, with a Reveal button that posts it without its other buttons.
-    pub fn revealable(self, call: &Call) -> Self {
-        let public = Self { buttons: Vec::new(), ..self.clone() };
-        self.revealing(public, call)
-    }
-
     /// Makes the reply private, with a Reveal button that posts `public`.
     pub fn revealing(self, public: Self, call: &Call) -> Self {
         let mark = Line::from("Made in private by ")

@@ -5,10 +5,10 @@ use plotters::element::{Circle, PathElement, Polygon, Rectangle, Text};
 use plotters::prelude::{DrawingArea, IntoDrawingArea};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontFamily, FontStyle, RGBColor};
-use tiny_skia::Pixmap;
 
 use super::backend::{SCALE, SkiaBackend};
 use super::font::Face;
+use super::sheet::Sheet;
 use super::{ChartError, theme};
 
 pub type Point = (f64, f64);
@@ -57,24 +57,13 @@ pub struct Canvas<'a> {
 
 /// Runs `draw` on a blank canvas and encodes the result.
 pub fn render(height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Vec<u8>, ChartError> {
-    let mut pixmap = Pixmap::new(theme::WIDTH, height).ok_or(ChartError::Empty)?;
-    let RGBColor(red, green, blue) = theme::BACKGROUND;
-    pixmap.fill(tiny_skia::Color::from_rgba8(red, green, blue, 255));
+    let mut sheet = Sheet::blank(height)?;
     draw(&Canvas {
-        area: SkiaBackend(&mut pixmap).into_drawing_area(),
+        area: SkiaBackend(&mut sheet.0).into_drawing_area(),
         width: theme::WIDTH.into(),
         height: height.into(),
     })?;
-
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, theme::WIDTH, height);
-    // Every pixel is opaque, so tiny-skia's premultiplied colours are the plain ones.
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixmap.data())?;
-    writer.finish()?;
-    Ok(bytes)
+    sheet.into_png()
 }
 
 impl Canvas<'_> {

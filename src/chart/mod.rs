@@ -8,6 +8,7 @@ pub mod distribution;
 mod font;
 mod plot;
 pub mod rows;
+mod sheet;
 mod theme;
 
 use serde::{Deserialize, Serialize};

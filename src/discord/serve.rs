@@ -8,6 +8,7 @@ use serenity::all::{
 };
 use serenity::futures::FutureExt;
 use tokio::net::TcpListener;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
@@ -17,7 +18,7 @@ use super::rest::Rest;
 use super::shards::Shards;
 use super::startup::{self, Options, ServeError};
 use super::{Bot, Never, commands, events, logging};
-use crate::app::App;
+use crate::app::{App, blocking_threads};
 use crate::config::Config;
 use crate::store::Timestamp;
 
@@ -38,7 +39,7 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
     logging::start(&config.text("RUST_LOG").unwrap_or_default());
     loop {
         // A runtime of its own, so that no old shard can live on and handle a command twice.
-        let runtime = tokio::runtime::Runtime::new()?;
+        let runtime = runtime()?;
         let outcome = runtime.block_on(run(&options));
         // Dropping the runtime would wait for any job that outlasted the drain.
         runtime.shutdown_timeout(GOODBYE_PATIENCE);
@@ -46,6 +47,11 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
             return Ok(());
         }
     }
+}
+
+fn runtime() -> std::io::Result<Runtime> {
+    // Left alone, tokio starts a thread whenever none is idle just then, and each holds memory.
+    Builder::new_multi_thread().max_blocking_threads(blocking_threads()).enable_all().build()
 }
 
 async fn run(options: &Options) -> Result<Leaving, ServeError> {
