@@ -15,5 +15,6 @@ mod files;
 mod general;
 mod hosting;
 mod manual;
+mod released_data;
 mod startup;
 mod tables;

@@ -1,0 +1,153 @@
+//! What a release stored must open whole in every later one.
+//!
+//! `tests/fixtures/database` holds, for each released format, a database and the buttons of the
+//! messages that went with it. They are never edited. A release with a new format adds its own:
+//! `FORMAT=4 cargo test record_a_new_format -- --ignored`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::database;
+use crate::standin::{ANA, Answer, BORIN, Discord, GM, Person, World};
+use crate::terminal::oddtome;
+
+const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
+
+fn fixture(format: &str, extension: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(format!("tests/fixtures/database/{format}.{extension}"))
+}
+
+/// Stores one of everything, and returns the messages whose buttons and forms are pressed later.
+async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
+    let long: String = (1..=200).map(|row| format!("Trinket {row}\n")).collect();
+    let long = world.discord.attach("trinkets.txt", long);
+    for (path, options) in [
+        ("pm add", json!({ "table": "stones", "choice": "Opal", "chance": "x3" })),
+        ("pm add", json!({ "table": "Loot", "choice": "[[stones]]", "chance": "1/3" })),
+        ("pm add", json!({ "table": "Loot", "choice": "Épée [[2d6]]", "chance": "25%" })),
+        ("pm settings", json!({ "table": "Loot", "default": "Dust" })),
+        ("pm rename", json!({ "table": "stones", "name": "gems" })),
+        ("pm add", json!({ "table": "mood", "choice": "Wary", "chance": "9+", "die": "2d6" })),
+        ("pm settings", json!({ "table": "mood", "leftover": "reroll", "access": "open" })),
+        ("pm add", json!({ "table": "cards", "choice": "Moon" })),
+        ("pm settings", json!({ "table": "cards", "style": "deck" })),
+        ("pm choose", json!({ "table": "cards" })),
+        ("pm add", json!({ "table": "cards", "choice": "Sun" })),
+        (
+            "pm add",
+            json!({ "table": "plot", "choice": "Traitor", "chance": "1.0", "access": "secret" }),
+        ),
+        ("pm settings", json!({ "table": "plot", "style": "drops" })),
+        ("pm add", json!({ "table": "old", "choice": "Relic" })),
+        ("pm delete", json!({ "table": "old" })),
+        ("pm import", json!({ "file": long })),
+        ("macro save", json!({ "name": "fireball", "dice": "8d6", "shared": true })),
+    ] {
+        world.slash(GM, path, options).await;
+    }
+    world.slash(ANA, "macro save", json!({ "name": "sword", "dice": "d20+7" })).await;
+    world.slash(ANA.in_dm(), "pm add", json!({ "table": "mine", "choice": "Lute" })).await;
+
+    let sure_book = json!({ "readings": "5", "chance": "1", "object": "shield", "private": true });
+    let mut messages = BTreeMap::new();
+    for (name, person, path, options) in [
+        ("roll", ANA, "roll", json!({ "dice": "2d1+40", "private": true })),
+        ("gm roll", ANA, "roll", json!({ "dice": "2d1+50", "gm": true })),
+        ("book", ANA, "book read", sure_book),
+        ("draw", ANA, "pm choose", json!({ "table": "gems", "private": true })),
+        ("page", ANA, "pm show", json!({ "table": "trinkets" })),
+        ("form", GM, "pm edit", json!({ "table": "gems" })),
+        ("settings", GM, "settings", json!({ "charts": "button", "gm_role": 77 })),
+        ("graph", ANA, "roll", json!({ "dice": "fitd3" })),
+    ] {
+        messages.insert(name, world.slash(person, path, options).await);
+    }
+    messages
+}
+
+#[tokio::test]
+#[ignore = "writes a fixture"]
+async fn record_a_new_format() {
+    let format = std::env::var("FORMAT").expect("FORMAT is the number of the last migration");
+    let world = World::start().await;
+    let kept = |(name, answer): (_, Answer)| {
+        let body = json!({ "custom_id": answer.body["custom_id"], "components": answer.body["components"] });
+        (name, (answer.is_private, body))
+    };
+    let messages: BTreeMap<_, _> = play(&world).await.into_iter().map(kept).collect();
+    let backup = format!("backup '{}'", fixture(&format, "db").display());
+    oddtome(world.folder.path(), &backup).assert().success();
+    fs::write(fixture(&format, "json"), serde_json::to_string_pretty(&messages).unwrap()).unwrap();
+}
+
+/// A bot on a copy of the fixture, as if no time had passed, and the fixture's messages.
+async fn open(format: &str) -> (World, BTreeMap<String, Answer>) {
+    let folder = World::empty_folder();
+    fs::copy(fixture(format, "db"), folder.path().join("oddtome.db"))
+        .expect("the fixture is there");
+    let renew =
+        "UPDATE buttons SET created_at = unixepoch(); UPDATE loot_undo SET made_at = unixepoch()";
+    database::execute(folder.path(), renew).await;
+    let mut world = World::spawn(Discord::start().await, folder, &[]);
+    world.bot.wait_for_log("\"connected\"").await;
+
+    let text = fs::read(fixture(format, "json")).expect("the messages are there");
+    let messages: BTreeMap<String, (bool, Value)> =
+        serde_json::from_slice(&text).expect("they are JSON");
+    let answer =
+        |(name, (is_private, body))| (name, Answer { is_private, body, ..Answer::default() });
+    (world, messages.into_iter().map(answer).collect())
+}
+
+#[tokio::test]
+async fn format_3_keeps_its_tables_history_macros_and_settings() {
+    let (world, _) = open("3").await;
+    let on = async |person, path, table| world.slash(person, path, json!({ "table": table })).await;
+
+    let loot = on(ANA, "pm show", "loot").await;
+    loot.assert_says("[[gems]] · 33.3%")
+        .assert_says("Épée [[2d6]] · 25%")
+        .assert_says("Dust · 41.7%");
+    on(ANA, "pm choose", "mood").await.assert_says("Wary").assert_says("2d6");
+    on(ANA, "pm choose", "cards").await.assert_says("Sun");
+    assert!(on(ANA, "pm choose", "cards").await.picture().is_none(), "Moon was already out");
+    on(ANA, "pm show", "plot").await.assert_refused("no table");
+    on(GM_BY_ROLE, "pm show", "plot").await.assert_says("Traitor").assert_says("drops");
+    on(ANA, "pm show", "trinkets").await.assert_says("200 rows");
+    on(ANA, "pm reset", "gems").await.assert_refused("locked");
+    on(ANA, "pm reset", "mood").await.assert_says("Emptied");
+    on(GM, "pm undo", "old").await.assert_says("Relic").assert_says("<@3>");
+    on(GM, "pm undo", "gems").await.assert_says("Restored stones");
+    on(ANA.in_dm(), "pm choose", "mine").await.assert_says("Lute");
+
+    let roll = world.slash(ANA, "roll", json!({ "dice": "sword" })).await;
+    assert!(roll.assert_says("d20+7").buttons().contains(&"Graph"));
+    world.slash(BORIN, "roll", json!({ "dice": "fireball" })).await.assert_says("8d6");
+}
+
+#[tokio::test]
+async fn format_3_keeps_its_buttons_and_forms() {
+    let (world, messages) = open("3").await;
+    for (person, message, button, says) in [
+        (ANA, "roll", "Reveal", "= 42"),
+        (ANA, "roll", "Again", "= 42"),
+        (GM_BY_ROLE, "gm roll", "Show", "= 52"),
+        (ANA, "book", "Reveal", "6 shields"),
+        (ANA, "book", "Ledger", "ups&downs"),
+        (ANA, "book", "Read again", "6 shields"),
+        (ANA, "book", "Read on", "11 shields"),
+        (ANA, "draw", "Reveal", "Opal"),
+        (ANA, "draw", "Again", "Opal"),
+        (ANA, "page", "Last", "Trinket 200"),
+    ] {
+        let answer = world.press(person, &messages[message], button).await;
+        assert!(answer.assert_says(says).picture().is_some() || button != "Reveal");
+    }
+    assert!(world.press(BORIN, &messages["graph"], "Graph").await.picture().is_some());
+    world.press(BORIN, &messages["gm roll"], "Show").await.assert_refused("only for");
+    world.submit(GM, &messages["form"], "Ruby\nJet").await.assert_says("Ruby · 50%");
+}
