@@ -38,9 +38,11 @@ impl Definition {
 
     /// Whether the two differ at most in their rows and cards.
     pub fn has_settings_of(&self, other: &Self) -> bool {
-        let Self { rows: _, drawn: _, die, default, leftover, style, access } = self;
-        (die, default) == (&other.die, &other.default)
-            && (*leftover, *style, *access) == (other.leftover, other.style, other.access)
+        let Self { rows, drawn: _, die, default, leftover, style, access } = self;
+        // An empty table cannot reroll, so emptying one, or undoing that, changes its leftover.
+        let is_either_empty = rows.is_empty() || other.rows.is_empty();
+        (die, default, *style, *access) == (&other.die, &other.default, other.style, other.access)
+            && (*leftover == other.leftover || is_either_empty)
     }
 }
 
