@@ -46,7 +46,7 @@ impl UseCase for Choose {
         let results = Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
 
         let reply = match call.caller.surface {
-            Surface::Terminal => results.in_private().footer(format!("Seed: {seed}")),
+            Surface::Terminal => results.in_private().footer(format!("seed {seed}")),
             Surface::Chat if is_secret => results.in_private().revealing(results.alone(), call),
             Surface::Chat if is_private => {
                 let public = results.in_public().obeying_charts_setting(call).await?;
