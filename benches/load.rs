@@ -1,6 +1,7 @@
 //! The whole bot under load: the release binary against the stand-in Discord, on one machine.
 //!
-//! `cargo bench --bench load` sends one round; `-- 10` sends ten, to show that memory stays flat.
+//! `cargo bench --bench load` sends one round; `-- 10` sends ten, to show how memory moves.
+//! With `-- 10 steady`, rows are rewritten and not added, so the cached tables stay one size.
 //! Memory is read from `/proc`, so it needs Linux.
 
 #[expect(dead_code, unused_imports, reason = "the tests use the rest of the stand-in")]
@@ -21,13 +22,17 @@ const IN_FLIGHT: usize = 100;
 const DISCORDS_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Of every 20 commands: 10 rolls, 4 draws, 2 new rows, and one each of the rest.
-fn command(number: u64) -> (&'static str, Value) {
+fn command(number: u64, is_steady: bool) -> (&'static str, Value) {
     const DICE: [&str; 5] = ["d20+5", "4d6kh3", "d20+7 adv >= 15", "8d6! # fireball", "fitd3"];
     // Each pass over the servers shifts the mix by one, so that every server sees all of it.
     match (number + number / SERVERS) % 20 {
         kind @ 0..9 => ("roll", json!({ "dice": DICE[kind as usize % DICE.len()] })),
         9 => ("roll", json!({ "dice": "d20+3", "private": true })),
         10..14 => ("pm choose", json!({ "table": "loot" })),
+        14..16 if is_steady => {
+            let text = format!("[[2d6]] gems of kind {number}");
+            ("pm change", json!({ "table": "loot", "choice": "#1", "text": text }))
+        }
         14..16 => (
             "pm add",
             json!({ "table": "loot", "choice": format!("[[2d6]] gems of kind {number}") }),
@@ -87,10 +92,11 @@ fn megabytes(world: &World, field: &str) -> f64 {
 }
 
 /// Runs one round, prints its line, and returns how many were acknowledged too late.
-async fn round(world: &World, number: u64) -> usize {
+async fn round(world: &World, number: u64, is_steady: bool) -> usize {
     let (start, is_over) = (Instant::now(), Cell::new(false));
     let play = async {
-        let all = send_all(world, COMMANDS, |index| command(number * COMMANDS + index)).await;
+        let all =
+            send_all(world, COMMANDS, |index| command(number * COMMANDS + index, is_steady)).await;
         is_over.set(true);
         (all, start.elapsed())
     };
@@ -118,6 +124,7 @@ async fn round(world: &World, number: u64) -> usize {
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let rounds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
+    let is_steady = std::env::args().any(|word| word == "steady");
     let world = World::start().await;
     println!("idle: {:.1} MB", megabytes(&world, "VmRSS"));
 
@@ -127,7 +134,7 @@ async fn main() {
     println!("round commands/s median ms p99 ms slowest ack ms books now MB peak MB");
     let mut late = 0;
     for number in 0..rounds {
-        late += round(&world, number).await;
+        late += round(&world, number, is_steady).await;
     }
     println!("{} commands, none lost, {late} acknowledged after 3 s", rounds * COMMANDS);
 }
