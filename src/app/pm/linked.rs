@@ -17,6 +17,8 @@ pub struct View {
     /// The links that lead this person nowhere.
     pub missing: Vec<TableName>,
     pub secrets: Secrets,
+    /// Whether a draw might never finish. Only [`Desk::view`] looks far enough to tell.
+    pub is_endless: bool,
 }
 
 /// The names in links that lead this person to a secret table.
@@ -58,12 +60,25 @@ impl Linked {
 
 impl Desk<'_> {
     pub async fn view(&mut self, stored: Stored) -> Result<View> {
-        Ok(self.links_for(from_ref(&stored)).await?.view(stored))
+        let links = self.links_for(from_ref(&stored)).await?;
+        if stored.table.links().is_empty() {
+            return Ok(links.view(stored));
+        }
+        let linked = self.linked_by(&links, stored.clone()).await?;
+        // The view may be posted, and a loop through a secret table tells of its odds.
+        let may_tell = is_secret(&stored.entry) || linked.secrets.0.is_empty();
+        let is_endless =
+            may_tell && self.call.quick(move || linked.library.might_not_finish()).await?;
+        Ok(View { is_endless, ..links.view(stored) })
     }
 
     /// Loads all that `root` leads to.
     pub async fn linked(&mut self, root: Stored) -> Result<Linked> {
         let links = self.links_for(from_ref(&root)).await?;
+        self.linked_by(&links, root).await
+    }
+
+    async fn linked_by(&mut self, links: &Links, root: Stored) -> Result<Linked> {
         let (entry, root) = into_volume(root);
         let (mut library, mut entries) = (Library::new(root), vec![entry]);
         let mut secrets = Secrets::default();
@@ -97,7 +112,7 @@ impl Links {
                 None => missing.push(name.clone()),
             }
         }
-        View { stored, missing, secrets }
+        View { stored, missing, secrets, is_endless: false }
     }
 }
 

@@ -19,6 +19,9 @@ use crate::words::{counted, grouped, percent};
 /// What the texts of one page share in a chat message.
 const ROOM_FOR_TEXTS: usize = 1_600;
 
+const ENDLESS: &str = "A draw from this table might never finish: its links run in a loop that \
+                       does not die away. Make rows such as “roll twice” less likely.";
+
 /// How to show a table.
 pub struct Overview<'a> {
     pub view: &'a View,
@@ -42,7 +45,8 @@ impl View {
 
     fn warnings(&self) -> impl Iterator<Item = String> {
         let own = self.stored.table.warnings().iter().map(ToString::to_string);
-        own.chain(self.missing.iter().map(missing_table))
+        let endless = self.is_endless.then(|| ENDLESS.to_owned());
+        own.chain(endless).chain(self.missing.iter().map(missing_table))
     }
 
     /// Such as `12 rows · d20 · deck, 3 cards out · locked`.
@@ -143,7 +147,8 @@ impl Overview<'_> {
         let lit = own.iter().position(|it| self.lit.is_some() && it.row() == self.lit);
         let others = self.view.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);
         let shown = lit.map(|at| own[at].to_string()).into_iter().chain(others.map(|it| it.1));
-        let more = (own.len() + self.view.missing.len()).saturating_sub(most);
+        let more = own.len() + usize::from(self.view.is_endless) + self.view.missing.len();
+        let more = more.saturating_sub(most);
         let more = (more > 0).then(|| format!("And {} more like these.", grouped(more)));
         shown
             .take(most)

@@ -59,10 +59,15 @@ pub async fn save_all(
             None => desk.create(name, version, change).await?,
         });
     }
-    let links = desk.links_for(&written).await?;
+    let views = if let [only] = &written[..] {
+        vec![desk.view(only.clone()).await?]
+    } else {
+        // Following the links of each of 500 tables to their end would hold up other changes.
+        let links = desk.links_for(&written).await?;
+        written.into_iter().map(|stored| links.view(stored)).collect()
+    };
     desk.finish().await?;
-    let saved = |(stored, is_new)| Saved { view: links.view(stored), is_new };
-    Ok(written.into_iter().zip(are_new).map(saved).collect())
+    Ok(views.into_iter().zip(are_new).map(|(view, is_new)| Saved { view, is_new }).collect())
 }
 
 /// Edits one table that is there, and returns it with whatever `edit` has to tell.

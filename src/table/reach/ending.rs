@@ -5,15 +5,28 @@ use super::repeats::RepeatsCache;
 use crate::table::text::links;
 use crate::table::{Library, Style};
 
+/// Keeps rounding from deciding which side of 1 an eigenvalue of exactly 1 is on.
+const MARGIN: f64 = 1e-9;
+
 /// The place of a table from which a draw might go on for ever, if the root can lead to one.
 ///
 /// Draws form a branching process, which may outlive every bound when the matrix of mean nested
 /// draws has an eigenvalue above 1. A loop that neither grows nor shrinks is left to the depth
 /// limit, and a deck always runs out.
 pub fn endless_table(library: &Library) -> Option<usize> {
-    /// Keeps rounding from pushing an eigenvalue of exactly 1 above it.
-    const MARGIN: f64 = 1.0 - 1e-9;
+    growing_loop(library, 1.0 - MARGIN)
+}
 
+impl Library {
+    /// Whether a draw from the root can enter a loop that does not die away. This includes one
+    /// that merely holds steady, which is drawn from but often runs into the depth limit.
+    pub fn might_not_finish(&self) -> bool {
+        growing_loop(self, 1.0 + MARGIN).is_some()
+    }
+}
+
+/// A table on a loop that grows, once every mean is multiplied by `scale`.
+fn growing_loop(library: &Library, scale: f64) -> Option<usize> {
     if !has_loop(library) {
         return None;
     }
@@ -34,7 +47,7 @@ pub fn endless_table(library: &Library) -> Option<usize> {
             for link in links(table.text_of(choice)) {
                 let Some(next) = library.find(&link.table) else { continue };
                 let mean = repeats.of(link.times.as_ref()).mean();
-                means.add(place, next, odds.chance(choice) * mean * MARGIN);
+                means.add(place, next, odds.chance(choice) * mean * scale);
                 waiting.extend((mean > 0.0).then_some(next));
             }
         }

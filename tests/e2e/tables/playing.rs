@@ -114,3 +114,20 @@ async fn every_change_can_be_undone_in_turn() {
         assert_eq!(ana.pm("show", "loot").await.text(), before);
     }
 }
+
+#[tokio::test]
+async fn a_loop_that_might_never_finish_is_pointed_out_as_it_is_made() {
+    const WARNING: &str = "might never finish";
+    let world = World::start().await;
+    let gm = Player(&world, GM);
+    gm.add("hoard", "[[2 x hoard]]").await.assert_says(WARNING);
+    gm.add("hoard", "Opal").await.assert_says(WARNING);
+    assert!(!gm.add("hoard", "Jade").await.text().contains(WARNING));
+    gm.with("remove", "hoard", json!({ "choice": "Jade" })).await.assert_says(WARNING);
+
+    gm.add("ebb", "[[flow]]").await;
+    gm.add("flow", "[[ebb]]").await.assert_says(WARNING);
+    gm.pm("show", "ebb").await.assert_says(WARNING);
+    gm.set("flow", "access", "secret").await;
+    assert!(!gm.pm("show", "ebb").await.text().contains(WARNING));
+}
