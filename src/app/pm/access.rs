@@ -57,6 +57,14 @@ impl Viewer {
         self.manages(holder) && (!is_secret(named) || keeps_secret)
     }
 
+    /// Whether a link in `holder` to the secret table `named` may be the work of someone who cannot
+    /// see it, and who hopes that this person's draw will show it to the channel.
+    pub fn distrusts_link(self, holder: &Entry, named: &Entry) -> bool {
+        let is_trusted = holder.summary.access != Access::Open
+            && (holder.maker == self.user || holder.maker == named.maker);
+        is_secret(named) && !is_trusted
+    }
+
     fn manages(self, table: &Entry) -> bool {
         self.is_gm || table.maker == self.user
     }

@@ -16,6 +16,8 @@ use crate::words::grouped;
 
 const MOST_IN_CHAT: i64 = 100;
 const MOST_IN_TERMINAL: i64 = 1_000_000;
+const WHY_PRIVATE: &str =
+    "Only you see this, since a table that others can edit links to a secret one.";
 
 /// Also the Again button, whose id has little room: hence the short names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,7 +44,7 @@ impl UseCase for Choose {
         let (order, seed) = (self.order(call.caller.surface)?, call.seed());
         let (linked, outcome) = draw(call, &self.table, order, &seed).await?;
         let is_secret = linked.is_secret(Library::ROOT);
-        let is_private = self.private || is_secret;
+        let is_private = self.private || is_secret || linked.has_distrusted_link;
         let results = Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
 
         let reply = match call.caller.surface {
@@ -50,7 +52,8 @@ impl UseCase for Choose {
             Surface::Chat if is_secret => results.in_private().revealing(results.alone(), call),
             Surface::Chat if is_private => {
                 let public = results.in_public().obeying_charts_setting(call).await?;
-                results.in_private().revealing(public, call)
+                let why = (!self.private).then(|| WHY_PRIVATE.into());
+                results.in_private().lines(why).revealing(public, call)
             }
             Surface::Chat => results.in_public(),
         };

@@ -42,6 +42,8 @@ pub struct Linked {
     /// By place in the library.
     pub entries: Vec<Entry>,
     pub secrets: Secrets,
+    /// Whether someone who may not see a secret table could have put in a link to it.
+    pub has_distrusted_link: bool,
 }
 
 impl Linked {
@@ -82,9 +84,8 @@ impl Desk<'_> {
         let (entry, root) = into_volume(root);
         let (mut library, mut entries) = (Library::new(root), vec![entry]);
         let mut secrets = Secrets::default();
-        let mut followed = 0;
+        let (mut followed, mut has_distrusted_link) = (0, false);
         while let Some(table) = library.volumes().get(followed).map(|it| it.table.clone()) {
-            followed += 1;
             for name in table.links() {
                 let Some(entry) = links.follow(name) else { continue };
                 let place = match entries.iter().position(|known| known.is(entry)) {
@@ -97,9 +98,11 @@ impl Desk<'_> {
                 };
                 library.link(name.clone(), place);
                 secrets.0.extend(is_secret(entry).then(|| name.clone()));
+                has_distrusted_link |= self.viewer.distrusts_link(&entries[followed], entry);
             }
+            followed += 1;
         }
-        Ok(Linked { library, entries, secrets })
+        Ok(Linked { library, entries, secrets, has_distrusted_link })
     }
 }
 

@@ -142,3 +142,19 @@ async fn old_buttons_stop_working_when_a_table_turns_secret() {
     opened.assert_refused("Another table is called “plot”");
     ana.list().await.assert_says("rename the one above");
 }
+
+#[tokio::test]
+async fn a_link_that_a_player_planted_does_not_make_a_gm_post_it() {
+    let world = World::start().await;
+    prepare(&world).await;
+    let (borin, gm) = (Player(&world, BORIN), Player(&world, GM));
+    borin.add("bait", "[[lair]]").await;
+    let posted = borin.pm("choose", "bait").await;
+    let again = world.press(GM, &posted, "Again").await;
+    assert!(again.assert_says("Dragon").assert_says("Only you see this").is_private);
+    let revealed = world.press(GM, &again, "Reveal").await;
+    assert_silent_on(revealed.assert_says("Dragon"), "secret");
+
+    gm.set("road", "access", "open").await;
+    assert!(gm.pm("choose", "road").await.is_private);
+}
