@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::access::is_secret;
 use super::desk::{Desk, Links};
-use super::{example_for, example_of_adding, suggest};
+use super::{example_for, example_of_adding, quoted, suggest};
 use crate::app::reply::{Audience, Example, Line, Reply};
 use crate::app::{Call, Error, Result, Suggestion, Surface, UseCase};
 use crate::store::tables::Stored;
@@ -27,7 +28,7 @@ impl UseCase for ExportTables {
     }
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (what, export) = match self.table.trim() {
+        let (what, export, spoiler) = match self.table.trim() {
             ALL => all(call, self.format).await?,
             name => one(call, name, self.format.unwrap_or(Format::Csv)).await?,
         };
@@ -39,27 +40,32 @@ impl UseCase for ExportTables {
             // The file goes to standard output, and a pipeline wants no chatter beside it.
             Surface::Terminal => {}
         }
-        let reply = losses.iter().fold(reply, |reply, loss| reply.warning(Line::new().user(loss)));
+        let warnings: Vec<_> = spoiler.iter().chain(&losses).collect();
+        let reply = warnings.iter().fold(reply, |reply, it| reply.warning(Line::new().user(*it)));
         let keeps_all = Line::from("The json format keeps everything.");
         let reply =
             reply.lines((!losses.is_empty() && self.table.trim() != ALL).then_some(keeps_all));
-        let result = json!({ "file": file_name, "text": text, "warnings": losses });
+        let result = json!({ "file": file_name, "text": text, "warnings": warnings });
         Ok(reply.file(file_name, text.into_bytes()).json(result))
     }
 }
 
-async fn one(call: &Call, name: &str, format: Format) -> Result<(String, Export)> {
+/// What was exported, its file, and any [`spoiler`].
+type Exported = (String, Export, Option<String>);
+
+async fn one(call: &Call, name: &str, format: Format) -> Result<Exported> {
     let (mut desk, stored) = Desk::reading(call, name).await?;
     let links = desk.links_for(std::slice::from_ref(&stored)).await?;
     drop(desk);
     let job = move || {
         let (name, table) = (&stored.entry.name, Table::new(portable(&stored, &links))?);
-        Ok((name.to_string(), format::export(name, &table, format)))
+        let export = format::export(name, &table, format);
+        Ok((name.to_string(), export, spoiler(&stored, &links)))
     };
     call.quick(job).await?
 }
 
-async fn all(call: &Call, format: Option<Format>) -> Result<(String, Export)> {
+async fn all(call: &Call, format: Option<Format>) -> Result<Exported> {
     if format.is_some_and(|format| format != Format::Json) {
         let cause = "All the tables together can be exported only as json.";
         return Err(Error::input(cause).or_example(example_for("export", ALL)));
@@ -81,7 +87,8 @@ async fn all(call: &Call, format: Option<Format>) -> Result<(String, Export)> {
         let definitions: Vec<_> = tables.iter().map(|stored| portable(stored, &links)).collect();
         let named: Vec<_> =
             tables.iter().map(|stored| &stored.entry.name).zip(&definitions).collect();
-        (counted(tables.len(), "table"), format::export_all(&named))
+        let spoiler = tables.iter().find_map(|stored| spoiler(stored, &links));
+        (counted(tables.len(), "table"), format::export_all(&named), spoiler)
     })
     .await
 }
@@ -95,6 +102,20 @@ fn portable(stored: &Stored, links: &Links) -> Definition {
         }
     }
     definition
+}
+
+/// A warning, if [`portable`] writes a secret table's new name into one that anyone can read.
+fn spoiler(stored: &Stored, links: &Links) -> Option<String> {
+    let renamed_secret = |name| links.follow(name).filter(|it| it.name != *name && is_secret(it));
+    let target = stored.table.links().iter().find_map(renamed_secret)?;
+    (!is_secret(&stored.entry)).then(|| {
+        format!(
+            "In this file {} links to the secret table {} by its new name. Once it is imported, \
+             players can read that name.",
+            quoted(&stored.entry.name),
+            quoted(&target.name)
+        )
+    })
 }
 
 fn too_large(bytes: usize) -> Error {

@@ -111,6 +111,10 @@ async fn renaming_keeps_links_working_and_tells_no_one_the_new_name() {
     gm.pm("choose", "road").await.assert_says("Ahead: Dragon");
     assert_silent_on(&borin.pm("show", "road").await, "duke");
     assert_silent_on(&borin.pm("show", "lair").await, "duke");
+    for table in ["road", "*"] {
+        gm.pm("export", table).await.assert_says("players can read that name");
+        assert_silent_on(&borin.pm("export", table).await, "duke");
+    }
 
     // Nor does someone who renames their own table learn that a secret one links to it.
     borin.add("gems", "Opal").await;
