@@ -32,16 +32,24 @@ fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-/// `2d6`, `d%`, `1d8+1d12` or the German `W20`, in our notation.
+/// `2d6`, `d%`, `1d8+1d12`, `4dF`, `2d20kh1`, `d6!` or the German `W20`, in our notation.
 fn term(word: &str) -> Option<String> {
     let word = word.trim_end_matches([':', ')', '.', ',']);
     let term = (word.len() <= 40).then(|| word.to_lowercase().replace('w', "d"))?;
     let (count, sides) = term.split_once('d')?;
-    let is_term = count.bytes().all(|byte| byte.is_ascii_digit())
-        && sides.starts_with(|c: char| c.is_ascii_digit() || c == '%')
+    let sides = without_rule(sides);
+    let are_sides = sides.starts_with(|c: char| c.is_ascii_digit() || c == '%')
         && sides.ends_with(|c: char| c.is_ascii_digit() || c == '%')
         && sides.chars().all(|c| c.is_ascii_digit() || "d%+-".contains(c));
-    is_term.then_some(term)
+    let is_fate = sides == "f" && !count.is_empty();
+    (count.bytes().all(|byte| byte.is_ascii_digit()) && (are_sides || is_fate)).then_some(term)
+}
+
+/// The sides, less any rule after them that keeps, drops or explodes dice.
+fn without_rule(sides: &str) -> &str {
+    let uncounted = sides.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut rules = ["kh", "kl", "dh", "dl", "!"].into_iter();
+    rules.find_map(|rule| uncounted.strip_suffix(rule)).unwrap_or(sides)
 }
 
 /// The number of sides, if this is one plain die.
@@ -120,7 +128,7 @@ pub fn implied(ranges: &[Range]) -> (String, bool) {
     }
     if low < 1 {
         let sides = high.saturating_sub(low).saturating_add(1);
-        return (format!("{}{}", with_sides(sides), low.saturating_sub(1)), is_closed);
+        return (format!("{}{}", with_sides(sides), low.saturating_sub(1)), is_closed && low == 0);
     }
     let usual = [4, 6, 8, 10, 12, 20, 100].into_iter().find(|&sides| sides >= high);
     (with_sides(usual.filter(|_| open_above).unwrap_or(high)), is_closed && low == 1)
@@ -141,6 +149,10 @@ mod tests {
             ("d12 + d8", Some("d12+d8")),
             ("d20 + level", Some("d20")),
             ("1W20", Some("1d20")),
+            ("4dF", Some("4df")),
+            ("Roll (2d20kh1)", Some("2d20kh1")),
+            ("d6!", Some("d6!")),
+            ("DF", None),
             ("Dragon", None),
             ("Worth 3d6 gold", None),
         ] {

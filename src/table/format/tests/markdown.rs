@@ -72,3 +72,15 @@ fn rows_that_fell_outside_the_table_are_pointed_out() {
     let file = "|d4|Hat|\n|-|-|\n|1-2|A|\n\n|3-4|B|";
     assert!(remarks("t.md", file).contains("left out: line 5"));
 }
+
+#[test]
+fn a_die_that_is_more_than_a_sum_is_not_taken_for_a_flat_one() {
+    assert_read(
+        "t.md",
+        &[
+            ("|4dF|Luck|\n|-|-|\n|-4 to 0|A|\n|1 to 4|B|", "4df: -4 to 0 A | 1-4 B"),
+            ("|2d20kh|Luck|\n|-|-|\n|1-10|A|\n|11-20|B|", "2d20kh: 1-10 A | 11-20 B"),
+        ],
+    );
+    assert!(remarks("t.md", "|Roll|Luck|\n|-|-|\n|-4 to 0|A|\n|1 to 4|B|").contains("another die"));
+}
