@@ -269,5 +269,7 @@ fn explain<'a>(
             odds.name(),
             other.name()
         ));
+    } else if odds.role == Role::Unknown && !odds.label.is_empty() {
+        notes.explain(format!("The odds come from {}.", odds.name()));
     }
 }

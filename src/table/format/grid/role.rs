@@ -3,6 +3,9 @@
 use crate::table::format::chances::Meaning;
 use crate::table::format::die;
 
+/// Words that make a header of several words a price.
+const OF_WORTH: [&str; 7] = ["price", "cost", "worth", "gp", "sp", "cp", "xp"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
     /// What decides the odds.
@@ -71,6 +74,8 @@ impl Role {
             | "quantity" | "qty" | "amount" | "lb" | "lbs" => Self::Detail,
             // "Weight (lb)" is what the thing weighs.
             _ if name.starts_with("weight ") => Self::Detail,
+            // "Cost (gp)", "Base price".
+            _ if name.split(' ').any(|word| OF_WORTH.contains(&word)) => Self::Detail,
             "no" | "nr" | "number" | "index" | "id" | "row" => Self::Index,
             "note" | "notes" | "remark" | "remarks" | "comment" | "comments" | "source"
             | "page" | "url" | "img" | "image" => Self::Aside,

@@ -133,3 +133,12 @@ fn what_is_truly_unclear_is_refused_with_its_line() {
         ],
     );
 }
+
+#[test]
+fn a_price_is_never_the_odds_and_an_unknown_header_is_named() {
+    assert_read(
+        "t.csv",
+        &[("Item,Cost (gp)\nRope,1\nTent,20", "x1 Rope · Cost (gp): 1 | x1 Tent · Cost (gp): 20")],
+    );
+    assert!(remarks("t.csv", "Item,Bulk\nRope,2\nTent,5").contains("odds come from “Bulk”"));
+}
