@@ -61,6 +61,18 @@ pub fn sides(die: &str) -> Option<i64> {
     }
 }
 
+/// The lowest and highest total, if this is a sum of plain dice that are all alike.
+pub fn totals(die: &str) -> Option<(i64, i64)> {
+    let (count, each) = die.split_at(die.find('d')?);
+    let count = if count.is_empty() { 1 } else { count.parse().ok()? };
+    Some((count, sides(each)?.checked_mul(count)?))
+}
+
+/// Whether the die has one total for each of so many lines.
+pub fn fits(die: &str, lines: u64) -> bool {
+    totals(die).is_some_and(|(low, high)| low <= high && high.abs_diff(low) + 1 == lines)
+}
+
 /// Whether the die's odds could be much work, going by the product of its numbers.
 pub fn is_large(die: &str) -> bool {
     let spelt_out = die.replace('%', "100");

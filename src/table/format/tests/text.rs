@@ -95,3 +95,18 @@ fn a_date_in_place_of_a_range_is_refused() {
         ],
     );
 }
+
+#[test]
+fn a_list_keeps_the_die_of_its_title_or_of_its_line_ends() {
+    assert_read(
+        "t.txt",
+        &[
+            ("2d2 Smells\nSmoke\nRot\nSalt", "2d2: 2 Smoke | 3 Rot | 4 Salt"),
+            ("# Smells (2d2)\nSmoke\nRot\nSmoke", "x2 Smoke | x1 Rot"),
+            ("2d6 rats\nA bat\nA cat", "x1 2d6 rats | x1 A bat | x1 A cat"),
+            ("Goblins 1-4\nOrcs (5)\nA troll 6", "d6: 1-4 Goblins | 5 Orcs | 6 A troll"),
+            ("Goblins 1-4\nOrcs 2-8", "x1 Goblins 1-4 | x1 Orcs 2-8"),
+            ("Room 1\nRoom 2", "x1 Room 1 | x1 Room 2"),
+        ],
+    );
+}

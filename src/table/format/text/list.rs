@@ -104,12 +104,17 @@ impl List {
             return Err(Cause::NoText.into());
         }
         let mut notes = Notes::default();
-        let draft = match with_chances(&items) {
-            Some(entries) => {
+        let draft = match (with_chances(&items), with_trailing_rolls(&items)) {
+            (Some(entries), _) => {
                 notes.explain("The chances were taken from the lines.");
                 chances::table(&entries, &Meaning::Chances, notes)?
             }
-            None => {
+            (None, Some(entries)) => {
+                notes.warn("The numbers that end the lines were taken as rolls, not as text.");
+                let die = self.title.as_deref().and_then(die::named_in);
+                chances::table(&entries, &die.map_or(Meaning::Rolls, Meaning::Die), notes)?
+            }
+            (None, None) => {
                 if self.numbered.count() * 2 > items.len() {
                     notes.warn_of(
                         &self.numbered,
@@ -138,21 +143,25 @@ fn are_odds_alone(items: &[Item], title: Option<&str>) -> bool {
 
 fn evenly(items: &[Item], die: Option<String>, mut notes: Notes) -> Result<Draft, ReadError> {
     let total: u64 = items.iter().map(|&(_, count, _)| count).sum();
-    let fits =
-        |die: &String| die::sides(die).and_then(|sides| u64::try_from(sides).ok()) == Some(total);
+    // Repeated lines are joined into one range, which only a flat die allows.
+    let is_in_order = |die: &str| die::sides(die).is_some() || total == items.len() as u64;
+    let fits = |die: &String| die::fits(die, total) && is_in_order(die);
     if let Some(die) = die.as_ref().filter(|die| !fits(die)) {
+        let repeats = if die::fits(die, total) { " with repeats and no rolls" } else { "" };
         notes.warn(format!(
-            "The title says {}, but {total} lines follow, so the die was dropped.",
+            "The title says {}, but {total} lines follow{repeats}, so the die was dropped.",
             excerpt(die)
         ));
     }
     let die = die.filter(fits);
     notes.explain(match (&die, total > items.len() as u64) {
-        (Some(die), _) => format!("Each line is one face of a {die}."),
+        (Some(die), _) if die::sides(die).is_some() => format!("Each line is one face of a {die}."),
+        (Some(die), _) => format!("Each line is one total of {die}, from the lowest up."),
         (None, true) => "Each line has weight 1, and repeated lines add up.".to_owned(),
         (None, false) => "Each line has weight 1.".to_owned(),
     });
-    let (mut rows, mut faces) = (Rows::default(), 0);
+    let lowest = die.as_deref().and_then(die::totals).map_or(1, |(low, _)| low);
+    let (mut rows, mut faces) = (Rows::default(), lowest - 1);
     for &(line, count, ref text) in items {
         let range = Range::between(faces + 1, faces + count as i64).filter(|_| die.is_some());
         faces += count as i64;
@@ -185,6 +194,25 @@ fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
         })
     });
     Some(entries.collect())
+}
+
+/// The entries of a list whose lines end in ranges that run on from 1: `Goblins 1-3`, `Orcs 4-6`.
+fn with_trailing_rolls(items: &[Item]) -> Option<Vec<Entry>> {
+    let mut last = 0;
+    let entry = |(line, count, text): &Item| {
+        let (text, roll) = text.rsplit_once(' ').filter(|_| *count == 1)?;
+        let chance = cell::normalised(roll.trim_matches(['(', ')']));
+        let (low, high) = cell::range(&chance).ok()?.bounds();
+        let text = text.trim_end_matches([' ', ':']).to_owned();
+        die::follows(std::mem::replace(&mut last, high), low).then_some(Entry {
+            line: *line,
+            chance,
+            text,
+        })
+    };
+    let entries = items.iter().map(entry).collect::<Option<Vec<_>>>()?;
+    (entries.len() > 1 && entries.iter().any(|entry| cell::is_span(&entry.chance)))
+        .then_some(entries)
 }
 
 fn stated_chance(line: &str) -> Option<(&str, &str)> {

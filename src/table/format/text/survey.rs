@@ -41,8 +41,7 @@ impl Survey {
         let Some((die, _)) = die::leading(&line.text).filter(|_| may_be_title) else {
             return false;
         };
-        let fits = die::sides(&die).is_some_and(|sides| sides == self.entries as i64 - 1)
-            && line.number == 1;
+        let fits = line.number == 1 && die::fits(&die, (self.entries as u64).saturating_sub(1));
         match die.starts_with('d') {
             true => fits || !self.has_dice_in_entries,
             false => fits && !self.has_dice_in_entries,
