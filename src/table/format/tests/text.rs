@@ -110,3 +110,20 @@ fn a_list_keeps_the_die_of_its_title_or_of_its_line_ends() {
         ],
     );
 }
+
+#[test]
+fn numbers_inside_a_row_do_not_take_the_rolls_of_others() {
+    assert_read(
+        "t.txt",
+        &[
+            ("1. A\n   1. red\n   2. blue\n2. B\n3. C", "d3: 1 A 1. red 2. blue | 2 B | 3 C"),
+            ("1. A\n   2. B\n   3. C", "d3: 1 A | 2 B | 3 C"),
+            (
+                "01-50 A band of\n2-8 goblins\n51-00 B",
+                "d100: 1-50 A band of 2-8 goblins | 51-100 B",
+            ),
+        ],
+    );
+    let nested = "- Arms\n  - Axe\n- Rope";
+    assert!(remarks("t.md", nested).contains("a row of its own: line 2"));
+}

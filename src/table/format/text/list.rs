@@ -20,6 +20,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
     let survey = Survey::of(text)?;
     let mut drafts = Drafts::default();
     let (mut list, mut prose) = (List::default(), Lines::default());
+    let (mut outer_indent, mut indented) = (None, Lines::default());
     let mut lines = lines(text).peekable();
     while let Some(line) = lines.next() {
         let below = lines.peek().filter(|next| !next.is_heading);
@@ -50,10 +51,14 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
                 let (number, text) = (line.number, excerpt(&line.text));
                 notes.warn(format!("Line {number} (“{text}”) was kept as a row. If it is a title, start it with “# ”."));
             }
+            if line.is_bullet && line.indent >= *outer_indent.get_or_insert(line.indent) + 2 {
+                indented.add(line.number, &line.text);
+            }
             list.add(&line, survey.entries)?;
         }
     }
     list.finish(&mut drafts)?;
+    notes.warn_of(&indented, "Indented under another entry, but read as a row of its own");
     notes.explain_of(&prose, "Taken as a title or prose, not as a row");
     Ok(drafts)
 }

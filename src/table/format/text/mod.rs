@@ -19,6 +19,8 @@ struct Line<'a> {
     number: usize,
     /// Without its bullet or heading mark.
     text: Cow<'a, str>,
+    /// How many spaces come before it. A tab is four.
+    indent: usize,
     follows_blank: bool,
     is_heading: bool,
     is_bullet: bool,
@@ -41,10 +43,11 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let is_rule = |line: &str| line.len() > 2 && line.chars().all(|c| "-=_*".contains(c));
     // Obsidian marks a block with "^its-name".
     let is_block_id = |line: &str| line.starts_with('^') && line.len() > 2 && !line.contains(' ');
-    let all = (1..).zip(text.lines().map(str::trim)).skip(front_matter(text));
+    let all = (1..).zip(text.lines()).skip(front_matter(text));
+    let all = all.map(|(number, line)| (number, indent(line), line.trim()));
     let filled =
-        all.filter(move |(_, line)| !line.is_empty() && !is_rule(line) && !is_block_id(line));
-    filled.map(move |(number, line)| {
+        all.filter(move |(_, _, line)| !line.is_empty() && !is_rule(line) && !is_block_id(line));
+    filled.map(move |(number, indent, line)| {
         let follows_blank = number > std::mem::replace(&mut last_filled, number) + 1;
         let (heading, bullet) = (markdown::heading(line), bullet(line));
         let text = heading.or(bullet).unwrap_or(line);
@@ -53,11 +56,16 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         Line {
             number,
             text,
+            indent,
             follows_blank,
             is_heading: heading.is_some(),
             is_bullet: bullet.is_some(),
         }
     })
+}
+
+fn indent(line: &str) -> usize {
+    line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
 /// How many lines of Markdown front matter the text starts with.

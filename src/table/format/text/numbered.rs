@@ -25,7 +25,9 @@ pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
         let is_apart = line.follows_blank || held.as_ref().is_some_and(|held| table.is_title(held));
         let row = prefix::of(&line.text, numbering.dash_is_mark).filter(|row| {
             let below = lines.clone().take(LOOKAHEAD);
-            !line.is_heading && !table.is_wrapped(row, is_apart, below, numbering)
+            let is_inner = held.as_ref().is_none_or(|held| !table.is_title(held))
+                && table.is_in_sublist(&line, row, numbering);
+            !line.is_heading && !is_inner && !table.is_wrapped(row, is_apart, below, numbering)
         });
         let Some(row) = row else {
             if let Some(error) = line.date_for_roll().filter(|_| !numbering.has_marks) {
@@ -46,7 +48,7 @@ pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
         if let Some(words) = held.take() {
             table.take_words(&words);
         }
-        table.take_row(line.number, &row);
+        table.take_row(&line, &row);
     }
     if let Some(words) = held {
         table.take_words(&words);
@@ -61,6 +63,10 @@ struct Table {
     count: usize,
     first_roll: Option<i64>,
     last_roll: Option<i64>,
+    /// That of the last row.
+    indent: usize,
+    /// Whether the last row has a numbered list of its own.
+    has_sublist: bool,
     title: Option<String>,
     /// The best title among the lines since the last row, and whether it is surely one.
     caption: Option<(String, bool)>,
@@ -72,6 +78,14 @@ impl Table {
     fn is_title(&self, line: &Line) -> bool {
         let names_die = die::leading(&line.text).is_some() && line.text.starts_with(['d', 'D']);
         self.caption.is_some() || line.is_heading || line.follows_blank || names_die
+    }
+
+    /// Whether the line is in a list that is indented under the last row, and counts from 1 again.
+    fn is_in_sublist(&mut self, line: &Line, row: &Prefix, numbering: Numbering) -> bool {
+        let is_indented = self.last_roll.is_some() && line.indent >= self.indent + 2;
+        let starts = row.bounds.0 == 1 && !numbering.is_all_ones;
+        self.has_sublist = is_indented && (self.has_sublist || starts);
+        self.has_sublist
     }
 
     /// Whether a number starts the line only because a sentence was wrapped: "30 feet away".
@@ -91,6 +105,10 @@ impl Table {
         }
         if numbering.is_all_ones || die::follows(last, low) || is_ten || (is_apart && low <= 3) {
             return false;
+        }
+        // "A band of", then "2-8 goblins", between two rows that meet.
+        if low < high && high < last && row.text.starts_with(char::is_lowercase) {
+            return self.comes_next(&mut below, numbering) == Some(true);
         }
         if numbering.has_marks || low < high || low == last {
             return false;
@@ -138,16 +156,18 @@ impl Table {
         }
     }
 
-    fn take_row(&mut self, line: usize, row: &Prefix) {
+    fn take_row(&mut self, line: &Line, row: &Prefix) {
         let caption = self.caption.take();
         if self.first_roll.is_none() {
             self.first_roll = Some(row.bounds.0);
             self.title = caption.map(|(title, _)| title);
         }
         self.last_roll = Some(row.bounds.1);
+        self.indent = line.indent;
         self.count += 1;
         if self.count <= limits::ROWS {
-            self.entries.push(Entry { line, chance: row.roll.clone(), text: row.text.to_owned() });
+            let (chance, text) = (row.roll.clone(), row.text.to_owned());
+            self.entries.push(Entry { line: line.number, chance, text });
         }
     }
 
