@@ -22,8 +22,15 @@ pub fn named_in(text: &str) -> Option<String> {
     let (first, rest) = first_word(text);
     let is_order = ["roll", "die", "dice"].contains(&&*first.trim_end_matches(':').to_lowercase());
     let bracketed = text.rsplit_once('(').map(|(_, inside)| inside);
-    let places = [Some(text), is_order.then_some(rest), bracketed];
+    // Obsidian's `dice: 1d20`, when it is written as code, has become "[[1d20]]" by now.
+    let inline = text.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
+    let places = [Some(text), is_order.then_some(rest), bracketed, inline];
     places.into_iter().flatten().find_map(leading).map(|(die, _)| die)
+}
+
+/// The first die anywhere in some words, which may or may not be the table's own.
+pub fn mentioned_in(text: &str) -> Option<String> {
+    text.split_whitespace().find_map(|word| term(word.trim_matches(['(', '[', ']', '*', '`'])))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -35,7 +42,8 @@ fn first_word(text: &str) -> (&str, &str) {
 /// `2d6`, `d%`, `1d8+1d12`, `4dF`, `2d20kh1`, `d6!` or the German `W20`, in our notation.
 fn term(word: &str) -> Option<String> {
     let word = word.trim_end_matches([':', ')', '.', ',']);
-    let term = (word.len() <= 40).then(|| word.to_lowercase().replace('w', "d"))?;
+    let term =
+        (word.len() <= 40).then(|| word.to_lowercase().replace('w', "d").replace('−', "-"))?;
     let (count, sides) = term.split_once('d')?;
     let sides = without_rule(sides);
     let are_sides = sides.starts_with(|c: char| c.is_ascii_digit() || c == '%')
@@ -66,6 +74,11 @@ pub fn totals(die: &str) -> Option<(i64, i64)> {
     let (count, each) = die.split_at(die.find('d')?);
     let count = if count.is_empty() { 1 } else { count.parse().ok()? };
     Some((count, sides(each)?.checked_mul(count)?))
+}
+
+/// Whether these are two spellings of one die, as `1d100` and `d%` are.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    one == other || totals(one).is_some_and(|ends| totals(other) == Some(ends))
 }
 
 /// Whether the die has one total for each of so many lines.

@@ -3,6 +3,7 @@
 use super::column::{self, Column};
 use super::{Grid, Line, Role};
 use crate::table::format::chances::{Meaning, cell};
+use crate::table::format::die;
 use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::notes::{Notes, excerpt};
 
@@ -163,6 +164,10 @@ fn meaning(column: &Column) -> Meaning {
     match &column.role {
         Role::Odds(meaning) => meaning.clone(),
         Role::Index => Meaning::Rolls,
+        // "Weather 2d6", above numbers that count up.
+        Role::Unknown if column.counts_up() => {
+            die::mentioned_in(&column.label).map_or(Meaning::Unstated, Meaning::Die)
+        }
         _ => Meaning::Unstated,
     }
 }

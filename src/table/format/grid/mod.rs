@@ -65,6 +65,8 @@ pub struct Grid {
     /// Whether the syntax makes the first line a header, as Markdown's does.
     pub has_marked_header: bool,
     pub title: Option<String>,
+    /// A die that the prose above tells the reader to roll.
+    pub die_in_prose: Option<String>,
     pub settings: Settings,
     unkept: usize,
     last_was_blank: bool,
@@ -146,7 +148,17 @@ impl Grid {
         if entries.is_empty() && !header.is_some_and(header::is_ours) {
             return Err(Cause::NoRows.into());
         }
-        let draft = chances::table(&entries, &layout.meaning, notes)?;
+        let mut draft = chances::table(&entries, &layout.meaning, notes)?;
+        let mentioned = title.as_deref().and_then(die::mentioned_in).or(self.die_in_prose);
+        if !matches!(layout.meaning, Meaning::Die(_))
+            && let Some((implied, mentioned)) = draft.die.as_ref().zip(mentioned)
+            && !die::are_alike(implied, &mentioned)
+        {
+            draft.notes.warn(format!(
+                "The text above the table speaks of {mentioned}. If that is its die, and not \
+                 {implied}, head the column of rolls “{mentioned}”."
+            ));
+        }
         Ok(Draft { title: title.into(), settings: self.settings, ..draft })
     }
 }

@@ -9,7 +9,7 @@ use super::draft::Drafts;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Grid};
 use super::notes::{Lines, Notes};
-use super::{settings, spelling, text};
+use super::{die, settings, spelling, text};
 use crate::table::{Definition, TableName};
 
 /// The number of the first line that is the header of a table.
@@ -35,6 +35,7 @@ pub fn heading(line: &str) -> Option<&str> {
 pub fn read(text: &str, picks: Option<&str>, notes: &mut Notes) -> Result<Drafts, ReadError> {
     let mut drafts = Drafts::default();
     let (mut title, mut lists) = (None, Lines::default());
+    let mut die_in_prose = None;
     let mut lines = (1..).zip(text.lines().map(unquoted)).peekable();
     while let Some((number, line)) = lines.next() {
         if lines.next_if(|(_, next)| starts_table(line, next)).is_none() {
@@ -42,12 +43,14 @@ pub fn read(text: &str, picks: Option<&str>, notes: &mut Notes) -> Result<Drafts
                 lists.add(number, line);
             }
             title = heading(line).or_else(|| caption(line)).or(title);
+            die_in_prose = die_to_roll(line).or(die_in_prose.filter(|_| heading(line).is_none()));
             continue;
         }
         let mut grid = Grid::separated_by('|');
         grid.push(number, cells(line).at(number)?);
         grid.has_marked_header = !grid.lines.is_empty();
         grid.title = title.map(inline::plain);
+        grid.die_in_prose = die_in_prose.take();
         while let Some((number, row)) = lines.next_if(|(_, row)| row.contains('|')) {
             grid.push(number, cells(row).at(number)?);
         }
@@ -60,6 +63,12 @@ pub fn read(text: &str, picks: Option<&str>, notes: &mut Notes) -> Result<Drafts
     }
     notes.warn_of(&lists, "Outside any table, so left out");
     Ok(drafts)
+}
+
+/// The die of "Each dawn, roll a d20."
+fn die_to_roll(line: &str) -> Option<String> {
+    let (_, rest) = line.split_once("Roll ").or_else(|| line.split_once("roll "))?;
+    die::mentioned_in(&rest[..rest.floor_char_boundary(40)])
 }
 
 fn unquoted(line: &str) -> &str {

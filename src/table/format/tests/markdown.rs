@@ -84,3 +84,24 @@ fn a_die_that_is_more_than_a_sum_is_not_taken_for_a_flat_one() {
     );
     assert!(remarks("t.md", "|Roll|Luck|\n|-|-|\n|-4 to 0|A|\n|1 to 4|B|").contains("another die"));
 }
+
+#[test]
+fn a_named_die_is_not_passed_over_for_the_one_that_the_ranges_imply() {
+    let file =
+        |above: &str, header: &str| format!("{above}\n\n|{header}|Foe|\n|-|-|\n|1-6|A|\n|7-12|B|");
+    for (header, die) in [
+        ("`dice: 1d20`", "1d20"),
+        ("Encounter d20", "d20"),
+        ("Roll [2d6]", "2d6"),
+        ("2d8−1", "2d8-1"),
+    ] {
+        assert_read("t.md", &[(&file("", header), &format!("{die}: 1-6 A | 7-12 B"))]);
+    }
+    let is_doubted =
+        |above, header| remarks("t.md", &file(above, header)).contains("speaks of d20");
+    assert!(is_doubted("## Encounters d20", "Roll"));
+    assert!(is_doubted("Each dawn, roll a d20. On 13 or more nothing happens.", "Roll"));
+    assert!(!is_doubted("Roll a d20.", "d12"));
+    assert!(!is_doubted("Roll a d20.\n## Foes", "Roll"));
+    assert!(!remarks("t.md", &file("Roll 1d12.", "Roll")).contains("speaks of"));
+}
