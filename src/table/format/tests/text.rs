@@ -127,3 +127,16 @@ fn numbers_inside_a_row_do_not_take_the_rolls_of_others() {
     let nested = "- Arms\n  - Axe\n- Rope";
     assert!(remarks("t.md", nested).contains("a row of its own: line 2"));
 }
+
+#[test]
+fn a_roll_may_be_in_brackets_or_run_into_its_text() {
+    assert_read(
+        "t.txt",
+        &[
+            ("(1) A\n[2-4] B", "d4: 1 A | 2-4 B"),
+            ("01–50Sword\n51-99Bow\n00Wand", "d100: 1-50 Sword | 51-99 Bow | 100 Wand"),
+            ("1. A pit\n(10) feet deep\n2. B", "d2: 1 A pit (10) feet deep | 2 B"),
+            ("1D6 rats\n2D6 bats\n[[3]] cats", "x1 1D6 rats | x1 2D6 bats | x1 [[3]] cats"),
+        ],
+    );
+}

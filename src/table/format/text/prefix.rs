@@ -28,6 +28,9 @@ impl Prefix<'_> {
 
 /// `dash_is_mark` settles "1 - 4 goblins": four goblins on a 1, or goblins on 1 to 4.
 pub fn of(line: &str, dash_is_mark: bool) -> Option<Prefix<'_>> {
+    if let Some((roll, rest)) = bracketed(line) {
+        return parsed(roll, rest);
+    }
     if !line.starts_with(|c: char| c.is_numeric() || "<>≤≥".contains(c)) {
         return None;
     }
@@ -36,7 +39,11 @@ pub fn of(line: &str, dash_is_mark: bool) -> Option<Prefix<'_>> {
         let next = line[at + c.len_utf8()..].chars().next();
         let is_decimal_point =
             c == '.' && next.is_some_and(|next| next.is_ascii_digit() || next == '.');
-        c.is_whitespace() || (MARKS.contains(&c) && !is_decimal_point)
+        // A PDF can lose the space between its columns: "01-50Goblins".
+        let starts_glued_word = c.is_uppercase()
+            && next.is_some_and(char::is_lowercase)
+            && line[..at].ends_with(|last: char| last.is_ascii_digit());
+        c.is_whitespace() || starts_glued_word || (MARKS.contains(&c) && !is_decimal_point)
     };
     let mut ends: Vec<_> = head.char_indices().filter(ends_word).map(|(at, _)| at).collect();
     ends.extend((head.len() == line.len()).then_some(line.len()));
@@ -47,6 +54,13 @@ pub fn of(line: &str, dash_is_mark: bool) -> Option<Prefix<'_>> {
         let is_spaced = roll.contains(' ') && roll.contains(DASHES);
         (!(is_spaced && dash_is_mark && prefix.mark.is_none())).then_some(prefix)
     })
+}
+
+/// The inside of `(1-3)` or `[1-3]`, and the words after it.
+fn bracketed(line: &str) -> Option<(&str, &str)> {
+    let (inside, rest) = line.strip_prefix(['(', '['])?.split_once([')', ']'])?;
+    let is_roll = inside.len() < 40 && inside.starts_with(char::is_numeric);
+    (is_roll && rest.starts_with(' ')).then_some((inside, rest))
 }
 
 fn parsed<'a>(roll: &str, rest: &'a str) -> Option<Prefix<'a>> {
