@@ -78,8 +78,8 @@ impl Axis {
 fn count_label(value: f64, step: f64) -> String {
     [(1e12, "T"), (1e9, "B"), (1e6, "M")]
         .into_iter()
-        .find(|&(unit, _)| value.abs() >= unit && step >= unit / 100.0)
-        .map_or_else(|| grouped(value as i128), |(unit, name)| decimal(value / unit, 2) + name)
+        .find(|&(unit, _)| value.abs() >= unit && step >= unit / 10.0)
+        .map_or_else(|| grouped(value as i128), |(unit, name)| decimal(value / unit, 1) + name)
 }
 
 #[cfg(test)]
@@ -96,6 +96,7 @@ mod tests {
         assert_eq!(labels(Axis::whole(-4.5, 4.5), 6), "-4 -2 0 2 4");
         assert_eq!(labels(Axis::whole(0.0, 1e9), 6), "0 200M 400M 600M 800M 1B");
         assert_eq!(labels(Axis::whole(999_000.0, 1_001_500.0), 3), "999,000 1,000,000 1,001,000");
+        assert_eq!(labels(Axis::whole(990_000.0, 1_015_000.0), 3), "990,000 1,000,000 1,010,000");
     }
 
     #[test]
