@@ -14,6 +14,12 @@ pub fn leading(text: &str) -> Option<(String, &str)> {
         die = format!("{die}+{term}");
         rest = after;
     }
+    // A dash is a minus only before a last number: "2d6 - 1", but not "d100 - 100 trinkets".
+    if let Some(number) = rest.strip_prefix(['-', '−', '–'])
+        && let Ok(number) = number.trim().trim_end_matches(')').parse::<u32>()
+    {
+        return Some((format!("{die}-{number}"), ""));
+    }
     Some((die, rest.trim_start_matches([' ', ':', '-', '–', '—'])))
 }
 
@@ -173,6 +179,9 @@ mod tests {
             ("Roll (2d6)", Some("2d6")),
             ("d12 + d8", Some("d12+d8")),
             ("d20 + level", Some("d20")),
+            ("2d6 - 1", Some("2d6-1")),
+            ("Morale (2d6 − 2)", Some("2d6-2")),
+            ("d100 - 100 trinkets", Some("d100")),
             ("1W20", Some("1d20")),
             ("4dF", Some("4df")),
             ("Roll (2d20kh1)", Some("2d20kh1")),
