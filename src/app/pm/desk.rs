@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::repeat;
 
 use super::access::Viewer;
-use super::{example_of_adding, quoted};
+use super::{example_for, example_of_adding, quoted};
 use crate::app::reply::Example;
 use crate::app::{Call, Error, Result};
 use crate::store::tables::{Entry, Shelf, Stored};
@@ -126,7 +126,8 @@ pub fn no_such_table(name: &TableName, visible: &[Entry]) -> Error {
     let renamed =
         visible.iter().find(|it| it.former_names.contains(name)).map(|it| it.name.as_str());
     match renamed.or_else(|| closest(name.as_str(), visible.iter().map(|it| it.name.as_str()))) {
-        Some(guess) => Error::input(format!("{missing} Did you mean “{guess}”?")),
+        Some(guess) => Error::input(format!("{missing} Did you mean “{guess}”?"))
+            .or_example(example_for("show", guess)),
         None if visible.is_empty() => Error::input(format!("{missing} Adding a row makes it."))
             .or_example(example_of_adding(name)),
         None => Error::input(missing).or_example(Example::of("pm list")),
