@@ -80,6 +80,11 @@ pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
     format!("{}…", kept.trim_end()).into()
 }
 
+/// Whether the text is one or more ASCII digits and nothing else, not even a sign.
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// The known name that `typed` most likely meant, if any is close.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing is quadratic, and no typing slip is this long.

@@ -2,6 +2,7 @@
 
 use crate::app::reply::{Block, Line, Span, Style, on_one_line};
 use crate::store::UserId;
+use crate::words::is_digits;
 
 /// A zero-width space, which shows nothing and parts what Discord would read as one token.
 const BREAK: char = '\u{200b}';
@@ -93,10 +94,9 @@ fn styled(text: &str, style: Style) -> String {
 fn without_block_marker(mut line: String) -> String {
     let first_word = line.split_whitespace().next().unwrap_or_default();
     let indent = line.len() - line.trim_start().len();
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if !first_word.is_empty() && first_word.chars().all(|c| "#>-".contains(c)) {
         line.insert(indent, '\\');
-    } else if let Some(number) = first_word.strip_suffix('.').filter(|text| is_number(text)) {
+    } else if let Some(number) = first_word.strip_suffix('.').filter(|text| is_digits(text)) {
         line.insert(indent + number.len(), '\\');
     }
     line

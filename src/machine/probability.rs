@@ -6,7 +6,7 @@ use std::str::FromStr;
 use num_rational::Ratio;
 use num_traits::CheckedDiv;
 
-use crate::words::shortened;
+use crate::words::{is_digits, shortened};
 
 /// An exact probability, kept in lowest terms.
 ///
@@ -152,8 +152,7 @@ fn number(text: &str) -> Result<Ratio<u128>, Fault> {
     let (mantissa, exponent) = text.split_once("e-").unwrap_or((text, "0"));
     let (whole, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     let digits = format!("{whole}{decimals}");
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-    if !is_number(&digits) || !is_number(exponent) {
+    if !is_digits(&digits) || !is_digits(exponent) {
         return Err(ProbabilityError::Unreadable);
     }
     let exact = || {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Range, TableError};
 use crate::machine::{Probability, ProbabilityError};
-use crate::words::shortened;
+use crate::words::{is_digits, shortened};
 
 /// How often a row comes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,10 +158,6 @@ impl FromStr for TypedChance {
             other => other.into(),
         })
     }
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use num_rational::Ratio;
 use num_traits::CheckedMul;
 
 use super::{TextError, quoted};
+use crate::words::is_digits;
 
 const SCALES: [(&str, u32); 7] = [
     ("k", 3),
@@ -94,7 +95,6 @@ fn exact(typed: &str, zeros: u32) -> Result<Ratio<u128>, TextError> {
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let (digits, exponent) = (whole.replace(',', "") + decimals, exponent.trim_start_matches('+'));
 
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
     // In much of the world `1.000` is a thousand, so it is not quietly read as 1.
     let is_ambiguous = decimals == "000" && exponent == "0" && zeros == 0;

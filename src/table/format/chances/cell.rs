@@ -2,6 +2,7 @@
 
 use crate::machine::ProbabilityError;
 use crate::table::{Range, TableError, TypedChance};
+use crate::words::is_digits;
 
 /// No roll or chance is longer: two numbers of 39 digits, and a word between them.
 const LONGEST: usize = 100;
@@ -26,10 +27,6 @@ pub fn normalised(cell: &str) -> String {
 
 fn is_digit_last(text: &str) -> bool {
     text.ends_with(|c: char| c.is_ascii_digit() || c == '+')
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `2.5E-01` as `0.25`. The point is moved in the text, so that no digit changes.
