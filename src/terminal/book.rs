@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
+use super::choices::choices;
 use super::{Failure, Session};
 use crate::app::book::{BookOptions, ModeName, ReadBook, RunTrials, ShowBookOdds};
 
@@ -60,18 +61,11 @@ pub struct PlanArguments {
     chance: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ModeChoice {
-    Standard,
-    Bulk,
-}
+choices!(ModeChoice for ModeName: Standard, Bulk);
 
 impl From<PlanArguments> for BookOptions {
     fn from(PlanArguments { readings, mode, start, target, chance }: PlanArguments) -> Self {
-        let mode = mode.map(|choice| match choice {
-            ModeChoice::Standard => ModeName::Standard,
-            ModeChoice::Bulk => ModeName::Bulk,
-        });
+        let mode = mode.map(ModeName::from);
         Self { readings: readings.join(" "), mode, start, target, chance, ..Self::default() }
     }
 }

@@ -1,7 +1,8 @@
 //! `oddtome settings` and `oddtome help`.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
+use super::choices::choices;
 use super::{Failure, Session};
 use crate::app::help::Help;
 use crate::app::settings::ChangeSettings;
@@ -18,18 +19,11 @@ pub struct SettingsArguments {
     gm_role: Option<u64>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ChartsChoice {
-    Always,
-    Button,
-}
+choices!(ChartsChoice for Charts: Always, Button);
 
 impl SettingsArguments {
     pub fn run(self, session: &Session) -> Result<(), Failure> {
-        let charts = self.charts.map(|choice| match choice {
-            ChartsChoice::Always => Charts::Always,
-            ChartsChoice::Button => Charts::Button,
-        });
+        let charts = self.charts.map(Charts::from);
         session.run(ChangeSettings { charts, gm_role: self.gm_role.map(RoleId) })
     }
 }

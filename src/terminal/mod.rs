@@ -3,6 +3,7 @@
 mod arguments;
 mod backup;
 mod book;
+mod choices;
 mod dice;
 mod failure;
 mod general;

@@ -1,7 +1,8 @@
 //! `oddtome pm`: loot tables.
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
+use super::choices::choices;
 use super::{Failure, Session};
 use crate::app::pm::choose::Choose;
 use crate::app::pm::list::ListTables;
@@ -181,22 +182,6 @@ impl PmCommand {
         }
     }
 }
-
-/// Declares the words that clap takes for a setting, since the core knows nothing of clap.
-macro_rules! choices {
-    ($choice:ident for $setting:ident: $($variant:ident),+) => {
-        #[derive(Clone, Copy, ValueEnum)]
-        pub enum $choice { $($variant),+ }
-
-        impl From<$choice> for $setting {
-            fn from(choice: $choice) -> Self {
-                match choice { $($choice::$variant => Self::$variant),+ }
-            }
-        }
-    };
-}
-
-pub(super) use choices;
 
 choices!(AccessChoice for Access: Locked, Open, Secret);
 choices!(StyleChoice for Style: Repeat, Deck, Drops);

@@ -5,9 +5,10 @@ use std::io::{self, IsTerminal, Read, stdin};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use clap::{Subcommand, ValueEnum};
+use clap::Subcommand;
 
-use super::pm::{AccessChoice, choices};
+use super::choices::choices;
+use super::pm::AccessChoice;
 use super::{Failure, Session};
 use crate::app::action::Action;
 use crate::app::pm::edit::{Edit, EditTable};

@@ -2,19 +2,14 @@
 
 use serenity::all::CreateAutocompleteResponse;
 
+use super::choices::choices;
 use crate::app::book::{
     BookOptions, ModeName, ReadBook, RunTrials, ShowBookOdds, suggest_readings,
 };
 use crate::discord::respond::{respond, suggest};
 use crate::discord::{Answered, Context};
 
-#[derive(poise::ChoiceParameter)]
-enum ModeChoice {
-    #[name = "standard"]
-    Standard,
-    #[name = "bulk"]
-    Bulk,
-}
+choices!(ModeChoice for ModeName: Standard "standard", Bulk "bulk");
 
 /// The book of duplication: each reading duplicates an object or destroys it
 #[poise::command(slash_command, subcommands("read", "odds", "trials"), subcommand_required)]
@@ -92,10 +87,7 @@ fn options(
     target: Option<i64>,
     chance: Option<String>,
 ) -> BookOptions {
-    let mode = mode.map(|choice| match choice {
-        ModeChoice::Standard => ModeName::Standard,
-        ModeChoice::Bulk => ModeName::Bulk,
-    });
+    let mode = mode.map(ModeName::from);
     let (start, target) = (as_typed(start), as_typed(target));
     BookOptions { readings, mode, start, target, chance, ..BookOptions::default() }
 }

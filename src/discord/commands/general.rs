@@ -2,6 +2,7 @@
 
 use serenity::all::{CreateAutocompleteResponse, Role};
 
+use super::choices::choices;
 use crate::app::help::{Help, suggest_topics};
 use crate::app::settings::ChangeSettings;
 use crate::discord::respond::{respond, suggest};
@@ -9,13 +10,7 @@ use crate::discord::{Answered, Context};
 use crate::store::RoleId;
 use crate::store::settings::Charts;
 
-#[derive(poise::ChoiceParameter)]
-enum ChartsChoice {
-    #[name = "always"]
-    Always,
-    #[name = "button"]
-    Button,
-}
+choices!(ChartsChoice for Charts: Always "always", Button "button");
 
 /// Show or change this server's settings
 #[poise::command(slash_command)]
@@ -26,10 +21,7 @@ pub async fn settings(
     >,
     #[description = "Members of this role are GMs; @everyone clears it"] gm_role: Option<Role>,
 ) -> Answered {
-    let charts = charts.map(|choice| match choice {
-        ChartsChoice::Always => Charts::Always,
-        ChartsChoice::Button => Charts::Button,
-    });
+    let charts = charts.map(Charts::from);
     respond(ctx, ChangeSettings { charts, gm_role: gm_role.map(|role| RoleId(role.id.get())) })
         .await
 }

@@ -1,6 +1,7 @@
 //! The slash commands. Each is a short function whose doc comment is what Discord shows.
 
 mod book;
+mod choices;
 mod dice;
 mod general;
 mod pm;

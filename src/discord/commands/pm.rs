@@ -2,6 +2,7 @@
 
 use serenity::all::{CreateAutocompleteResponse, ResolvedValue};
 
+use super::choices::choices;
 use super::pm_files::{edit, export, import, starter};
 use crate::app::pm::choose::Choose;
 use crate::app::pm::list::ListTables;
@@ -240,22 +241,6 @@ fn table_so_far(ctx: Context<'_>) -> &str {
         _ => "",
     }
 }
-
-/// Declares the words that Discord offers for a setting, since the core knows nothing of poise.
-macro_rules! choices {
-    ($choice:ident for $setting:ident: $($variant:ident $word:tt),+) => {
-        #[derive(poise::ChoiceParameter)]
-        pub(super) enum $choice { $(#[name = $word] $variant),+ }
-
-        impl From<$choice> for $setting {
-            fn from(choice: $choice) -> Self {
-                match choice { $($choice::$variant => Self::$variant),+ }
-            }
-        }
-    };
-}
-
-pub(super) use choices;
 
 choices!(AccessChoice for Access: Locked "locked", Open "open", Secret "secret");
 choices!(StyleChoice for Style: Repeat "repeat", Deck "deck", Drops "drops");

@@ -2,7 +2,8 @@
 
 use serenity::all::{Attachment, CreateAutocompleteResponse};
 
-use super::pm::{AccessChoice, choices, tables};
+use super::choices::choices;
+use super::pm::{AccessChoice, tables};
 use crate::app::pm::edit::EditTable;
 use crate::app::pm::export::{ExportTables, suggest_tables};
 use crate::app::pm::import::{Existing, ImportTables};
