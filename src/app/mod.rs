@@ -8,6 +8,7 @@ pub mod dice;
 mod error;
 pub mod help;
 mod jobs;
+mod page_turns;
 pub mod pm;
 pub mod reply;
 mod reveal;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::options::BookOptions;
 use super::{BookAction, compute};
 use crate::app::action::{Action, Button};
+use crate::app::page_turns::page_turns;
 use crate::app::reply::{Audience, Delivery, Reply};
 use crate::app::{Call, Error, Result};
 use crate::book::{BookRun, Entry, Job};
@@ -50,17 +51,10 @@ impl Ledger {
             .title(format!("Ledger · page {} of {}", grouped(page + 1), grouped(last_page + 1)))
             .fixed(table(&entries, self.peak))
             .footer(format!("seed {}", self.seed));
-        for (label, destination, is_useful) in [
-            ("First", 0, page > 1),
-            ("Previous", page.saturating_sub(1), page > 0),
-            ("Next", page + 1, page < last_page),
-            ("Last", last_page, page + 1 < last_page),
-            ("Peak", peak_page, page != peak_page),
-        ] {
-            if is_useful {
-                let turn = BookAction::Page(self.clone(), destination);
-                reply = reply.button(Button::new(label, Action::Book(turn)));
-            }
+        let to_peak = (page != peak_page).then_some(("Peak", peak_page as usize));
+        for (label, destination) in page_turns(page as usize, last_page as usize).chain(to_peak) {
+            let turn = BookAction::Page(self.clone(), destination as u64);
+            reply = reply.button(Button::new(label, Action::Book(turn)));
         }
         Ok(reply.button(Button::new("CSV", Action::Book(BookAction::Csv(self)))))
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::app::action::{Action, Button, Pressers};
+use crate::app::page_turns::page_turns;
 use crate::app::reply::{Line, Reply};
 use crate::words::{grouped, shortened};
 
@@ -48,19 +49,11 @@ impl Page {
         if last == 0 {
             return reply;
         }
-        let buttons = [
-            ("First", (here > 1).then_some(0)),
-            ("Previous", here.checked_sub(1)),
-            ("Next", (here < last).then_some(here + 1)),
-            ("Last", (here + 1 < last).then_some(last)),
-        ];
-        let button = |(label, page): (&str, Option<usize>)| {
-            Some(Button::new(label, turn_to(page?)).only_for(pressers))
-        };
+        let button = |(label, page)| Button::new(label, turn_to(page)).only_for(pressers);
         let Range { start, end } = self.range();
         let place =
             format!("{} to {} of {}", grouped(start + 1), grouped(end), grouped(self.items));
-        buttons.into_iter().filter_map(button).fold(reply.footer(place), Reply::button)
+        page_turns(here, last).map(button).fold(reply.footer(place), Reply::button)
     }
 }
 
