@@ -37,6 +37,13 @@ pub struct Suggestion {
     pub value: String,
 }
 
+impl Suggestion {
+    /// As many as Discord shows.
+    pub const MOST: usize = 25;
+    /// The longest label or value that Discord takes.
+    pub const LONGEST: usize = 100;
+}
+
 /// What every command in the process shares.
 pub struct App {
     /// `None` if the setting names no SQLite file.

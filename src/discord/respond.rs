@@ -66,21 +66,18 @@ pub fn call_for(ctx: Context<'_>) -> Call {
 pub async fn suggest(
     suggestions: impl Future<Output = app::Result<Vec<Suggestion>>>,
 ) -> CreateAutocompleteResponse {
-    const MOST: usize = 25;
-    const LONGEST: usize = 100;
-
     let suggestions = match tokio::time::timeout(PATIENCE, suggestions).await {
         Ok(outcome) => outcome.inspect_err(log).unwrap_or_default(),
         Err(_) => Vec::new(),
     };
     // A value that was cut short would run a different command from the one shown.
     let fits = |it: &Suggestion| {
-        (1..=LONGEST).contains(&it.value.chars().count()) && !it.label.trim().is_empty()
+        (1..=Suggestion::LONGEST).contains(&it.value.chars().count()) && !it.label.trim().is_empty()
     };
     let choice = |it: Suggestion| {
-        AutocompleteChoice::new(shortened(&on_one_line(&it.label), LONGEST), it.value)
+        AutocompleteChoice::new(shortened(&on_one_line(&it.label), Suggestion::LONGEST), it.value)
     };
-    let choices = suggestions.into_iter().filter(fits).take(MOST).map(choice);
+    let choices = suggestions.into_iter().filter(fits).take(Suggestion::MOST).map(choice);
     CreateAutocompleteResponse::new().set_choices(choices.collect())
 }
 

@@ -14,7 +14,7 @@ pub async fn dice(call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
 
 fn previews(typed: &str, shelves: Shelves) -> Vec<Suggestion> {
     /// With the preview, as many as Discord shows.
-    const MOST_NAMES: usize = 24;
+    const MOST_NAMES: usize = Suggestion::MOST - 1;
 
     let whole_name = MacroName::normalised(typed);
     let names = matching(&shelves, typed).into_iter().filter(|name| name.value != whole_name);

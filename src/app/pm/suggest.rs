@@ -6,11 +6,6 @@ use crate::store::tables::Entry;
 use crate::table::TableName;
 use crate::words::counted;
 
-/// As many as Discord shows.
-const MOST: usize = 25;
-/// The longest text that Discord takes as a value.
-const LONGEST_VALUE: usize = 100;
-
 /// The tables whose names hold what has been typed, those that start with it first.
 pub async fn tables(call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let Some(mut desk) = Desk::to_read(call).await? else { return Ok(Vec::new()) };
@@ -35,7 +30,7 @@ fn matching(mut entries: Vec<Entry>, typed: &str) -> Vec<Suggestion> {
             if entry.is_deleted { "deleted".into() } else { counted(entry.summary.rows, "row") };
         Suggestion { label: format!("{} ({note})", entry.name), value: entry.name.to_string() }
     };
-    entries.iter().take(MOST).map(suggestion).collect()
+    entries.iter().take(Suggestion::MOST).map(suggestion).collect()
 }
 
 /// The rows of `table` whose number or text holds what has been typed.
@@ -61,7 +56,7 @@ pub async fn rows(call: &Call, table: &str, typed: &str) -> Result<Vec<Suggestio
         };
         labels
             .filter(|it| it.1.to_lowercase().contains(&typed))
-            .take(MOST)
+            .take(Suggestion::MOST)
             .map(suggestion)
             .collect()
     };
@@ -85,7 +80,7 @@ pub async fn results(call: &Call, table: &str, typed: &str) -> Result<Vec<Sugges
             label: format!("{text} (in {table})"),
             value: text.clone(),
         };
-        found.extend(nested.take(MOST - found.len()).map(suggestion));
+        found.extend(nested.take(Suggestion::MOST - found.len()).map(suggestion));
         found
     };
     call.quick(job).await
@@ -93,5 +88,7 @@ pub async fn results(call: &Call, table: &str, typed: &str) -> Result<Vec<Sugges
 
 /// Whether a text comes back whole from Discord, and is not then taken for a row's number.
 fn is_usable(text: &str) -> bool {
-    text.encode_utf16().count() <= LONGEST_VALUE && !text.starts_with('#') && !text.contains('\n')
+    text.encode_utf16().count() <= Suggestion::LONGEST
+        && !text.starts_with('#')
+        && !text.contains('\n')
 }
