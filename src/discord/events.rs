@@ -82,13 +82,7 @@ pub async fn on_error(error: FrameworkError<'_, Bot, Never>) {
         _ => return tracing::error!("poise failed outside a command"),
     };
     tracing::error!(command = interaction.data.name, "a command could not be read");
-    let exchange = Exchange {
-        rest: &bot.rest,
-        application: interaction.application_id,
-        id: interaction.id,
-        token: &interaction.token,
-        source: None,
-    };
+    let exchange = Exchange::for_command(&bot.rest, interaction);
     let notice = "Sorry, I could not read that command. If I was just updated, reload Discord and try again.";
     if let Err(error) = exchange.answer(Message::notice(notice)).await {
         tracing::error!(%error, "the answer was lost");

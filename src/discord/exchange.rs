@@ -4,7 +4,8 @@ use reqwest::Method;
 use serde::Serialize;
 use serde_json::json;
 use serenity::all::{
-    ApplicationId, CreateActionRow, CreateInputText, CreateModal, InputTextStyle, InteractionId,
+    ApplicationId, CommandInteraction, CreateActionRow, CreateInputText, CreateModal,
+    InputTextStyle, InteractionId,
 };
 
 use super::message::{Message, flags_for};
@@ -32,7 +33,12 @@ pub struct Exchange<'a> {
     pub source: Option<Audience>,
 }
 
-impl Exchange<'_> {
+impl<'a> Exchange<'a> {
+    pub fn for_command(rest: &'a Rest, command: &'a CommandInteraction) -> Self {
+        let (application, id, token) = (command.application_id, command.id, &command.token);
+        Self { rest, application, id, token, source: None }
+    }
+
     pub async fn answer(&self, message: Message) -> Result<(), RestError> {
         self.acknowledge(Callback::Message, &message, &message.uploads).await
     }

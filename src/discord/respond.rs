@@ -39,13 +39,7 @@ pub async fn respond_after<U: UseCase>(
     request: impl Future<Output = app::Result<U>> + Send,
 ) -> Answered {
     let call = call_for(ctx);
-    let exchange = Exchange {
-        rest: &ctx.data().rest,
-        application: ctx.interaction.application_id,
-        id: ctx.interaction.id,
-        token: &ctx.interaction.token,
-        source: None,
-    };
+    let exchange = Exchange::for_command(&ctx.data().rest, ctx.interaction);
     let work =
         async { call.run(request.await.map_err(|error| error.or_example(U::example()))?).await };
     conduct(&ctx.command().qualified_name, &exchange, &call, Box::pin(work)).await;
