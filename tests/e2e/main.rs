@@ -3,6 +3,7 @@
 //! These are one test program, since each program takes seconds to link.
 
 mod database;
+mod fixtures;
 #[path = "../standin/mod.rs"]
 mod standin;
 mod terminal;
@@ -15,6 +16,8 @@ mod files;
 mod general;
 mod hosting;
 mod manual;
+mod released_buttons;
+mod released_commands;
 mod released_data;
 mod startup;
 mod tables;

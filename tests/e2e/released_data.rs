@@ -1,25 +1,15 @@
 //! What a release stored must open whole in every later one.
-//!
-//! `tests/fixtures/database` holds, for each released format, a database and the buttons of the
-//! messages that went with it. They are never edited. A release with a new format adds its own:
-//! `FORMAT=4 cargo test record_a_new_format -- --ignored`.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::database;
-use crate::standin::{ANA, Answer, BORIN, Discord, GM, Person, World};
-use crate::terminal::oddtome;
+use crate::fixtures;
+use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
+use crate::terminal::Terminal;
 
 const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
-
-fn fixture(format: &str, extension: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join(format!("tests/fixtures/database/{format}.{extension}"))
-}
 
 /// Stores one of everything, and returns the messages whose buttons and forms are pressed later.
 async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
@@ -71,41 +61,14 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
 
 #[tokio::test]
 #[ignore = "writes a fixture"]
-async fn record_a_new_format() {
-    let format = std::env::var("FORMAT").expect("FORMAT is the number of the last migration");
+async fn record_database() {
     let world = World::start().await;
-    let kept = |(name, answer): (_, Answer)| {
-        let body = json!({ "custom_id": answer.body["custom_id"], "components": answer.body["components"] });
-        (name, (answer.is_private, body))
-    };
-    let messages: BTreeMap<_, _> = play(&world).await.into_iter().map(kept).collect();
-    let backup = format!("backup '{}'", fixture(&format, "db").display());
-    oddtome(world.folder.path(), &backup).assert().success();
-    fs::write(fixture(&format, "json"), serde_json::to_string_pretty(&messages).unwrap()).unwrap();
-}
-
-/// A bot on a copy of the fixture, as if no time had passed, and the fixture's messages.
-async fn open(format: &str) -> (World, BTreeMap<String, Answer>) {
-    let folder = World::empty_folder();
-    fs::copy(fixture(format, "db"), folder.path().join("oddtome.db"))
-        .expect("the fixture is there");
-    let renew =
-        "UPDATE buttons SET created_at = unixepoch(); UPDATE loot_undo SET made_at = unixepoch()";
-    database::execute(folder.path(), renew).await;
-    let mut world = World::spawn(Discord::start().await, folder, &[]);
-    world.bot.wait_for_log("\"connected\"").await;
-
-    let text = fs::read(fixture(format, "json")).expect("the messages are there");
-    let messages: BTreeMap<String, (bool, Value)> =
-        serde_json::from_slice(&text).expect("they are JSON");
-    let answer =
-        |(name, (is_private, body))| (name, Answer { is_private, body, ..Answer::default() });
-    (world, messages.into_iter().map(answer).collect())
+    fixtures::record("database", &world, play(&world).await);
 }
 
 #[tokio::test]
 async fn format_3_keeps_its_tables_history_macros_and_settings() {
-    let (world, _) = open("3").await;
+    let (world, _) = fixtures::open("database/3").await;
     let on = async |person, path, table| world.slash(person, path, json!({ "table": table })).await;
 
     let loot = on(ANA, "pm show", "loot").await;
@@ -131,7 +94,7 @@ async fn format_3_keeps_its_tables_history_macros_and_settings() {
 
 #[tokio::test]
 async fn format_3_keeps_its_buttons_and_forms() {
-    let (world, messages) = open("3").await;
+    let (world, messages) = fixtures::open("database/3").await;
     for (person, message, button, says) in [
         (ANA, "roll", "Reveal", "= 42"),
         (ANA, "roll", "Again", "= 42"),
@@ -150,4 +113,13 @@ async fn format_3_keeps_its_buttons_and_forms() {
     assert!(world.press(BORIN, &messages["graph"], "Graph").await.picture().is_some());
     world.press(BORIN, &messages["gm roll"], "Show").await.assert_refused("only for");
     world.submit(GM, &messages["form"], "Ruby\nJet").await.assert_says("Ruby · 50%");
+}
+
+#[test]
+fn export_1_imports_with_nothing_lost() {
+    let (terminal, file) = (Terminal::new(), fixtures::path("export/1.json"));
+    terminal.run(&format!("pm import '{}'", file.display()));
+    let released: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+    let now: Value = serde_json::from_str(&terminal.run("pm export '*'")).unwrap();
+    assert_eq!(now["tables"], released["tables"]);
 }
