@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::book::BookAction;
 use super::dice::roll::RollDice;
-use super::pm;
 use super::reply::Reply;
-use super::{Call, Result};
+use super::{Call, Result, pm};
 
 /// Runs as whoever pressed, so each use case checks access again.
 ///

@@ -10,6 +10,7 @@ pub mod limits;
 mod odds;
 mod plan;
 mod run;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -22,8 +23,9 @@ pub use coin::Coin;
 pub use error::BookError;
 pub use ledger::Entry;
 pub use odds::{BookOdds, Likelihood, Median, Race};
-pub use plan::{Book, BookMode, Plan};
+pub use plan::{BookMode, Plan};
 pub use run::BookRun;
+pub use setup::Book;
 pub use text::{Noun, Readings, TextError, game_time, parse_count};
 pub use trace::Trace;
 pub use trials::Trials;

@@ -1,13 +1,11 @@
-//! What is asked of the book, and the check that it lies within the limits.
+//! A request of the book that lies within the limits, and the check that it does.
 
 use std::fmt;
 
 use super::coin::Coin;
-use super::error::{BookError, Fault};
-use super::work::Job;
-use super::{BookOdds, BookRun, limits};
+use super::error::Fault;
+use super::limits;
 use crate::machine::Probability;
-use crate::random::Seed;
 
 /// How many objects one reading is made to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,91 +27,7 @@ impl fmt::Display for BookMode {
     }
 }
 
-/// The book of duplication, set up for a run of readings.
-///
-/// Each reading duplicates an object or destroys it. The run ends after the last reading, when
-/// nothing is left, or at the target.
-///
-/// ```
-/// use oddtome::{Book, BookMode, Seed};
-///
-/// let book = Book::new(100).mode(BookMode::Bulk).target(50);
-/// assert!((book.odds()?.reach_target().unwrap() - 0.0175431).abs() < 1e-7);
-///
-/// let run = book.read(&Seed::fresh())?;
-/// println!("{} left, after a peak of {}", run.final_count(), run.peak_count());
-/// # Ok::<(), oddtome::BookError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Book {
-    readings: u64,
-    mode: BookMode,
-    start: u64,
-    target: Option<u64>,
-    min_length: u64,
-    chance: Probability,
-}
-
-impl Book {
-    /// Up to this many standard readings, from one object, at even odds.
-    pub fn new(readings: u64) -> Self {
-        let (mode, chance) = (BookMode::Standard, Probability::HALF);
-        Self { readings, mode, start: 1, target: None, min_length: 0, chance }
-    }
-
-    /// Sets how many objects each reading is made to.
-    pub fn mode(self, mode: BookMode) -> Self {
-        Self { mode, ..self }
-    }
-
-    /// Sets the count before the first reading.
-    pub fn start(self, start: u64) -> Self {
-        Self { start, ..self }
-    }
-
-    /// Stops the run on reaching at least this many.
-    pub fn target(self, target: u64) -> Self {
-        Self { target: Some(target), ..self }
-    }
-
-    /// Throws runs away until one has something left after this many readings.
-    pub fn min_length(self, min_length: u64) -> Self {
-        Self { min_length, ..self }
-    }
-
-    /// Sets the chance that a reading duplicates.
-    pub fn chance(self, chance: Probability) -> Self {
-        Self { chance, ..self }
-    }
-
-    /// Makes the run that belongs to this seed, in constant memory.
-    ///
-    /// # Errors
-    ///
-    /// If the settings disagree or are past a limit, or the minimum length is hopeless.
-    pub fn read(&self, seed: &Seed) -> Result<BookRun, BookError> {
-        Job::single(self.plan()?)?.read(seed, &mut |_| {})
-    }
-
-    /// Computes the odds, which take no account of a minimum length.
-    ///
-    /// # Errors
-    ///
-    /// If the settings disagree or are past a limit.
-    pub fn odds(&self) -> Result<BookOdds, BookError> {
-        Ok(self.plan()?.odds())
-    }
-
-    pub(crate) fn plan(&self) -> Result<Plan, BookError> {
-        let Self { readings, mode, start, target, min_length, chance } = *self;
-        let plan = Plan { readings, mode, start, target, min_length, coin: Coin::new(chance) };
-        plan.check()?;
-        Ok(plan)
-    }
-}
-
-/// A [`Book`] whose settings agree with each other and lie within the limits.
+/// A [`Book`](super::Book) whose settings agree with each other and lie within the limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan {
     pub(super) readings: u64,
@@ -160,7 +74,7 @@ impl Plan {
         self.target.unwrap_or(limits::COUNT + 1)
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Fault> {
         let Self { readings, start, min_length, .. } = *self;
         if readings == 0 {
             return Err(Fault::Zero("The number of readings"));

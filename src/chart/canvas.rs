@@ -14,6 +14,15 @@ use super::{ChartError, theme};
 pub type Point = (f64, f64);
 pub type Drawn = Result<(), ChartError>;
 
+/// What each kind of chart provides.
+pub trait Picture {
+    /// In pixels. Every chart is [`theme::WIDTH`] wide.
+    fn height(&self) -> u32;
+    /// A sentence or two for someone who cannot see it.
+    fn alt_text(&self) -> String;
+    fn draw(&self, canvas: &Canvas) -> Drawn;
+}
+
 /// How a piece of text looks, and which part of it stands at its point. It is centred vertically.
 #[derive(Clone, Copy)]
 pub struct Label {

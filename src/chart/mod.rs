@@ -5,12 +5,15 @@ mod backend;
 pub mod book;
 mod canvas;
 pub mod distribution;
+mod error;
 mod font;
 mod plot;
 pub mod rows;
 mod sheet;
 mod theme;
 
+use canvas::Picture;
+pub use error::ChartError;
 use serde::{Deserialize, Serialize};
 
 /// Any of the product's charts.
@@ -25,26 +28,6 @@ pub enum Chart {
     Rows(rows::Rows),
     Strip(distribution::Strip),
     Distribution(distribution::Distribution),
-}
-
-/// What each kind of chart provides.
-trait Picture {
-    /// In pixels. Every chart is [`theme::WIDTH`] wide.
-    fn height(&self) -> u32;
-    /// A sentence or two for someone who cannot see it.
-    fn alt_text(&self) -> String;
-    fn draw(&self, canvas: &canvas::Canvas) -> Result<(), ChartError>;
-}
-
-/// A failure to draw, which is always a fault of ours and never of the input.
-#[derive(Debug, thiserror::Error)]
-pub enum ChartError {
-    #[error("a chart has no height")]
-    Empty,
-    #[error("drawing failed: {0}")]
-    Drawing(#[from] plotters::drawing::DrawingAreaErrorKind<std::convert::Infallible>),
-    #[error("encoding failed: {0}")]
-    Encoding(#[from] png::EncodingError),
 }
 
 impl Chart {

@@ -5,8 +5,8 @@ use super::condition::Condition;
 use super::error::DiceError;
 use super::faces::Faces;
 use super::limits::{MAX_DICE_IN_A_TERM, MAX_DICE_THROWN};
-use super::pool::{Count, Explosion, Modifier, Pool, Repeat, Scoring};
-use super::tree::{Function, Node, Operator, Step};
+use super::modifier::{Explosion, Modifier, Repeat, Scoring};
+use super::tree::{Count, Function, Node, Operator, Pool, Step};
 use super::ways::ways;
 use crate::words::grouped;
 

@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 use super::die::Die;
-use super::pool::Scoring;
+use super::modifier::Scoring;
 
 /// Runs of values, first to last inclusive, in no order. They may overlap.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,10 @@
 
 use super::condition::{Comparison, Condition};
 use super::die::Die;
+use super::modifier::{Clamp, Explosion, Modifier, Repeat, Scoring, Selection};
 use super::parse::Keywords;
-use super::pool::{Clamp, Count, Explosion, Modifier, Pool, Repeat, Scoring, Selection};
 use super::script::{Judge, Roll, Script};
-use super::tree::{Function, Node, Operator, Rounding};
+use super::tree::{Count, Function, Node, Operator, Pool, Rounding};
 
 impl Script {
     /// How all of its rolls were read.

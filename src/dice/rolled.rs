@@ -1,12 +1,12 @@
 //! A roll that has been made: its total, its verdict, and the working that led there.
 
+use super::bounds::fewest_dice;
 use super::die::Die;
 use super::error::DiceError;
-use super::limits::DiceBudget;
-use super::pool::{Count, Pool};
+use super::limits::{DiceBudget, MAX_DICE_THROWN};
 use super::roller::{Fate, Thrown, Tray};
-use super::script::{Judge, Roll};
-use super::tree::Node;
+use super::script::{Judge, Roll, Script};
+use super::tree::{Count, Node, Pool};
 use crate::random::Generator;
 
 #[derive(Clone, Debug)]
@@ -45,8 +45,21 @@ pub struct Face {
     pub stands_out: bool,
 }
 
+impl Script {
+    /// Makes every roll, in order and within one budget of dice.
+    pub fn roll(&self, generator: &mut Generator) -> Result<Vec<Rolled<'_>>, DiceError> {
+        let dice = self.rolls().iter().map(|it| it.times as u64 * fewest_dice(&it.tree)).sum();
+        if dice > MAX_DICE_THROWN {
+            return Err(DiceError::limit("dice thrown in one command", MAX_DICE_THROWN, dice));
+        }
+        let mut budget = DiceBudget::new();
+        let rolls = self.rolls().iter().flat_map(|roll| std::iter::repeat_n(roll, roll.times));
+        rolls.map(|roll| Rolled::new(roll, generator, &mut budget)).collect()
+    }
+}
+
 impl<'a> Rolled<'a> {
-    pub(super) fn new(
+    fn new(
         roll: &'a Roll,
         generator: &mut Generator,
         budget: &mut DiceBudget,

@@ -8,8 +8,8 @@ use super::condition::Condition;
 use super::die::{Die, End};
 use super::error::DiceError;
 use super::limits::DiceBudget;
-use super::pool::{Count, Explosion, Modifier, Pool, Repeat, Selection};
-use super::tree::Node;
+use super::modifier::{Explosion, Modifier, Repeat, Selection};
+use super::tree::{Count, Node, Pool};
 use crate::random::Generator;
 
 /// Where faces come from: the generator, or a walk through every possibility.

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use super::bounds::fewest_dice;
 use super::condition::Condition;
 use super::cursor::Cursor;
 use super::error::DiceError;
 use super::games::{self, Game};
-use super::limits::{DiceBudget, MAX_DICE_THROWN, MAX_ROLLS, check_length};
+use super::limits::{MAX_ROLLS, check_length};
 use super::parse::{Keywords, comment, notation, starts_roll};
-use super::rolled::Rolled;
 use super::tree::Node;
-use crate::random::Generator;
 
 /// One or more rolls.
 #[derive(Clone, Debug)]
@@ -51,22 +48,6 @@ impl Script {
 
     pub fn rolls(&self) -> &[Roll] {
         &self.0
-    }
-
-    /// The dice that it throws before any reroll or explosion.
-    fn fewest_dice(&self) -> u64 {
-        self.0.iter().map(|roll| roll.times as u64 * fewest_dice(&roll.tree)).sum()
-    }
-
-    /// Makes every roll, in order and within one budget of dice.
-    pub fn roll(&self, generator: &mut Generator) -> Result<Vec<Rolled<'_>>, DiceError> {
-        let dice = self.fewest_dice();
-        if dice > MAX_DICE_THROWN {
-            return Err(DiceError::limit("dice thrown in one command", MAX_DICE_THROWN, dice));
-        }
-        let mut budget = DiceBudget::new();
-        let rolls = self.0.iter().flat_map(|roll| std::iter::repeat_n(roll, roll.times));
-        rolls.map(|roll| Rolled::new(roll, generator, &mut budget)).collect()
     }
 }
 

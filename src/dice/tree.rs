@@ -1,7 +1,8 @@
 //! The syntax tree, from which a roll is made, explained and has its odds worked out.
 
+use super::die::Die;
 use super::error::Span;
-use super::pool::Pool;
+use super::modifier::{Modifier, Scoring};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
@@ -14,6 +15,38 @@ pub enum Node {
     Call(Function, Box<Node>, Vec<Node>),
     Brackets(Box<Node>),
     Labelled(Box<Node>, String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pool {
+    pub count: Count,
+    pub die: Die,
+    /// Applied in this order.
+    pub modifiers: Vec<Modifier>,
+    /// Applied last, wherever it was written.
+    pub scoring: Scoring,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Count {
+    Fixed(i64),
+    Rolled(Box<Node>),
+}
+
+impl Pool {
+    pub fn plain(count: Count, die: Die) -> Self {
+        Self { count, die, modifiers: Vec::new(), scoring: Scoring::default(), span: 0..0 }
+    }
+
+    /// How many dice are left to count, if that is the same on every roll.
+    pub fn dice_kept(&self) -> Option<usize> {
+        let Count::Fixed(count) = self.count else { return None };
+        self.modifiers.iter().try_fold(count.try_into().ok()?, |count, modifier| match modifier {
+            Modifier::Select(selection) => Some(selection.ranks(count).len()),
+            _ => (!modifier.adds_dice()).then_some(count),
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

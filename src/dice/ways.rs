@@ -6,9 +6,8 @@ use num_integer::Integer;
 
 use super::die::Die;
 use super::limits::DiceBudget;
-use super::pool::{Count, Pool};
 use super::roller::{Source, Tray};
-use super::tree::{Node, Operator};
+use super::tree::{Count, Node, Operator, Pool};
 
 type Ways = BTreeMap<i64, u128>;
 

@@ -147,7 +147,8 @@ impl Definition {
             },
             _ if is_drops => return Err(TableError::DropsNeedFixedChances(index)),
             TypedChance::Bare(number) if has_fixed => {
-                return Err(TableError::BareAmongFixed { number });
+                let fixed = number.as_percentage().unwrap_or("one like 25%".into());
+                return Err(TableError::BareAmongFixed { number: number.to_string(), fixed });
             }
             TypedChance::Bare(number) => Chance::Weight(number),
             TypedChance::Weight(weight) => Chance::Weight(weight),

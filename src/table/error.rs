@@ -1,6 +1,6 @@
 //! Why a table, or a change to one, is refused.
 
-use super::{Weight, limits};
+use super::limits;
 use crate::machine::{MachineError, ProbabilityError};
 use crate::words::{counted, grouped, shortened};
 
@@ -60,11 +60,10 @@ pub enum TableError {
     #[error("A drops table tries each row on a fixed chance, so it has no die. Set die to none.")]
     DropsWithDie,
     #[error(
-        "This table has fixed chances, so a bare {number} is unclear. Write {} for a fixed chance, \
-         or x{number} for a weight that shares what the fixed rows leave.",
-        .number.as_percentage().unwrap_or("one like 25%".into())
+        "This table has fixed chances, so a bare {number} is unclear. Write {fixed} for a fixed \
+         chance, or x{number} for a weight that shares what the fixed rows leave."
     )]
-    BareAmongFixed { number: Weight },
+    BareAmongFixed { number: String, fixed: String },
     #[error("The rows already reach the die's highest roll. Give this one a range, such as 1-5.")]
     NoRollLeft,
 

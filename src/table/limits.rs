@@ -1,4 +1,4 @@
-//! How large a table, and a draw from one, may be.
+//! How large a table, a draw from one and a file of them may be.
 
 /// Rows in a table.
 pub const ROWS: usize = 10_000;
@@ -20,3 +20,12 @@ pub const DRAW_TEXT_BYTES: usize = 64 << 10;
 pub const COMMAND_TEXT_BYTES: usize = 256 << 20;
 /// Rows tried in one command. Writing out a piece of text counts as ten.
 pub const COMMAND_STEPS: usize = 1_000_000_000;
+
+/// The largest file that is read.
+pub const FILE_BYTES: usize = 8 << 20;
+/// The most tables in one file, which is as many as a server may have.
+pub const TABLES_IN_A_FILE: usize = 500;
+/// A die such as `d1000000` takes a few bytes to write and many milliseconds to work out.
+pub const LARGE_DICE_IN_A_FILE: usize = 20;
+/// The most columns that are read.
+pub const COLUMNS: usize = 100;

@@ -123,11 +123,10 @@ fn a_modifier_past_either_end_takes_the_end_row() {
 
 #[test]
 fn a_bare_number_is_a_weight_only_where_no_row_is_fixed() {
-    let three = Weight::whole(3);
     assert_eq!(plain("a").add("b", Some("3")), Ok(()));
     assert_eq!(
         plain("a=5%").add("b", Some("3")),
-        Err(TableError::BareAmongFixed { number: three })
+        Err(TableError::BareAmongFixed { number: "3".into(), fixed: "3%".into() })
     );
     assert_eq!(plain("a=5%").add("b", Some("0")), Ok(()));
     let mut drops = styled(Style::Drops, "a=5%");

@@ -17,7 +17,8 @@ use crate::app::pm::import::{Existing, ImportTables};
 use crate::app::pm::starter::AddStarters;
 use crate::app::reply::{Delivery, Form};
 use crate::table::Access;
-use crate::table::format::{FILE_BYTES, Format, check_size};
+use crate::table::format::{Format, check_size};
+use crate::table::limits::FILE_BYTES;
 use crate::words::grouped;
 
 #[derive(Subcommand)]

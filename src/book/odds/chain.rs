@@ -122,3 +122,12 @@ impl Row {
         Some(Self { exits, first, chances: (first..end).map(exactly).collect() })
     }
 }
+
+/// The least number in `low..high` that passes a test which all higher ones pass too, else `high`.
+pub fn least(mut low: u64, mut high: u64, passes: impl Fn(u64) -> bool) -> u64 {
+    while low < high {
+        let middle = low.midpoint(high);
+        if passes(middle) { high = middle } else { low = middle + 1 }
+    }
+    high
+}

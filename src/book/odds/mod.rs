@@ -7,6 +7,7 @@ mod estimate;
 mod likelihood;
 mod lineage;
 mod model;
+mod split;
 mod standard;
 #[cfg(test)]
 mod tests;
@@ -15,9 +16,11 @@ use std::iter;
 
 use answer::Moment;
 pub use answer::{BookOdds, Median, Race};
+use chain::least;
 use likelihood::Basis;
 pub use likelihood::Likelihood;
 use model::{Course, Survival};
+use split::{ROUNDING, Split};
 
 use super::limits;
 use super::plan::{BookMode, Plan};
@@ -29,31 +32,10 @@ const SMALL_BUDGET: u64 = 1_000_000;
 /// Up to this target the full budget is enough to follow a race in bulk to its very end.
 const SETTLING_TARGET: u64 = 400;
 
-/// How far an exact chance near 1 may be out.
-const ROUNDING: f64 = 1e-12;
-/// The same for an estimate, late in a race.
+/// How far an estimate may be out, late in a race.
 const ESTIMATE_ERROR: f64 = 2e-3;
 /// Only the runs that reach the target are estimated, so the error is within this share of them.
 const ESTIMATE_SHARE: f64 = 0.05;
-
-/// The chances that a run has ended at the target, and at zero.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Split {
-    reached: f64,
-    ruined: f64,
-}
-
-impl Split {
-    /// Takes away any rounding that made the two sum to more than 1.
-    fn bounded(self) -> Self {
-        let sum = (self.reached + self.ruined).max(1.0);
-        Self { reached: self.reached / sum, ruined: self.ruined / sum }
-    }
-
-    fn undecided(self) -> f64 {
-        Some(1.0 - self.reached - self.ruined).filter(|&rest| rest > ROUNDING).unwrap_or(0.0)
-    }
-}
 
 impl Plan {
     pub fn odds(&self) -> BookOdds {
@@ -201,13 +183,4 @@ fn sample_readings(last: u64) -> impl Iterator<Item = u64> {
     iter::successors(Some(0), move |&reading| {
         (reading < last).then(|| last.min(reading + (reading / 25).max(1)))
     })
-}
-
-/// The least number in `low..high` that passes a test which all higher ones pass too, else `high`.
-fn least(mut low: u64, mut high: u64, passes: impl Fn(u64) -> bool) -> u64 {
-    while low < high {
-        let middle = low.midpoint(high);
-        if passes(middle) { high = middle } else { low = middle + 1 }
-    }
-    high
 }

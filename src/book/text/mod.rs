@@ -2,48 +2,22 @@
 //!
 //! A Discord client may put everything that a player types into this one option.
 
+mod error;
 mod noun;
 mod number;
 #[cfg(test)]
 mod tests;
 mod time;
 
+pub use error::TextError;
+use error::quoted;
 pub use noun::Noun;
 use number::Amount;
 pub use number::parse_count;
 pub use time::game_time;
 
-use super::limits;
 use super::plan::BookMode;
-use crate::words::{closest, grouped, shortened};
-
-/// Why some text does not say how to read the book.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TextError {
-    #[error("Say how many readings to make: a number, or a stretch of game time such as 1 hour.")]
-    NoNumber,
-    #[error("“{0}” is not a count. Write it like 50, 185,786, 10k or 1e6.")]
-    NotACount(String),
-    #[error(
-        "“{0}” is past every limit: {readings} readings, a start of {start}, a target of 10¹⁵.",
-        readings = grouped(limits::FAIR_READINGS), start = grouped(limits::START)
-    )]
-    Enormous(String),
-    #[error("“{0}m” could be minutes or millions. Write {0} min or {0} million.")]
-    MinutesOrMillions(String),
-    #[error("That is less than one reading, which takes 6 seconds.")]
-    TooBrief,
-    #[error("“{0}” is a second number. To start with that many objects, write “with {0}”.")]
-    SecondNumber(String),
-    #[error("“{word}” is not a mode or a unit of time. {hint}")]
-    UnknownWord { word: String, hint: String },
-    #[error("“with” needs the number of objects to start with, as in 10 with 3 shields.")]
-    NoStart,
-    #[error("The {what} is given twice, as {first} and as {second}. Keep one of them.")]
-    Disagreement { what: &'static str, first: String, second: String },
-    #[error("The limit on an object's name is {most} characters, and this has {0}.", most = limits::OBJECT_NAME)]
-    LongName(usize),
-}
+use crate::words::{closest, grouped};
 
 /// What the text says. Whatever it leaves out may come from an option.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -162,8 +136,4 @@ fn unknown(word: &str) -> TextError {
         None => "To name the object, write it like 10 with 3 shields.".into(),
     };
     TextError::UnknownWord { word: quoted(word), hint }
-}
-
-fn quoted(word: &str) -> String {
-    shortened(word, 40).into_owned()
 }

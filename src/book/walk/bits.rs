@@ -7,7 +7,7 @@
 //! 2. its bytes, from a table, if it comes near them;
 //! 3. its bits, if it touches zero, the target or a new peak.
 
-use super::{Point, Range, Walk};
+use super::{Point, Range, Spare, Walk};
 
 const WORD: u64 = u64::BITS as u64;
 /// Words that are counted with no look at any of them, when all of them together are harmless.
@@ -15,13 +15,6 @@ const BLOCK: u64 = 16;
 /// Over fewer words than this, the range is exact. Over more it is only sampled wherever the run
 /// is far from zero and the peak; on a graph of so long a run that is out by about a pixel.
 const LONG_STRIDE: u64 = 1_024;
-
-/// The unread bits of a word, lowest first.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spare {
-    bits: u64,
-    left: u64,
-}
 
 impl Walk {
     pub(super) fn read_bits(&mut self, until: u64) {

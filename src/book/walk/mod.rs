@@ -35,13 +35,20 @@ pub(super) struct Range {
     pub high: u64,
 }
 
+/// The unread bits of a word, lowest first.
+#[derive(Clone, Copy, Default)]
+struct Spare {
+    bits: u64,
+    left: u64,
+}
+
 /// The state of a run. Its result does not depend on the sizes of the steps that it is moved by.
 #[derive(Clone)]
 pub(super) struct Walk {
     plan: Plan,
     generator: Generator,
     /// What is left of the last word, when readings take a bit each.
-    spare: bits::Spare,
+    spare: Spare,
     now: Point,
     peak: Point,
     /// The counts since [`Self::take_range`]. While the run lasts, all of them are above zero,
@@ -53,7 +60,7 @@ impl Walk {
     pub fn new(plan: &Plan, generator: Generator) -> Self {
         let now = Point { reading: 0, count: plan.start };
         let range = Range { low: plan.start, high: plan.start };
-        Self { plan: *plan, generator, spare: bits::Spare::default(), now, peak: now, range }
+        Self { plan: *plan, generator, spare: Spare::default(), now, peak: now, range }
     }
 
     /// Begins another run with the generator's next word.

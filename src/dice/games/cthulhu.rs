@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Cursor, Game, Listing, Node, Odds, Tray, by_total, number};
+use super::game::{Game, Listing, by_total, number};
+use crate::dice::cursor::Cursor;
 use crate::dice::die::{Die, End};
-use crate::dice::pool::{Count, Pool};
+use crate::dice::odds::Odds;
+use crate::dice::roller::Tray;
+use crate::dice::tree::{Count, Node, Pool};
 
 pub const LISTING: Listing = Listing {
     word: "coc",

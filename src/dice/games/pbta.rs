@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Game, Listing, Node, Odds, Tray, bonus, by_total, signed, tree};
+use super::game::{Game, Listing, bonus, by_total, signed, tree};
+use crate::dice::odds::Odds;
+use crate::dice::roller::Tray;
+use crate::dice::tree::Node;
 
 pub const LISTING: Listing = Listing {
     word: "pbta",

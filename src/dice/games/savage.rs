@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Cursor, Game, Listing, Node, Odds, Tray, bonus, by_total, number, signed, tree};
+use super::game::{Game, Listing, bonus, by_total, number, signed, tree};
 use crate::dice::condition::Comparison;
+use crate::dice::cursor::Cursor;
+use crate::dice::odds::Odds;
 use crate::dice::parse::check_sign;
+use crate::dice::roller::Tray;
+use crate::dice::tree::Node;
 use crate::words::counted;
 
 pub const LISTING: Listing = Listing {

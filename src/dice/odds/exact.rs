@@ -5,12 +5,15 @@ use super::convolve::add;
 use super::mass::Mass;
 use super::pool::pool;
 use super::work::Work;
-use crate::dice::tree::{Function, Node, Operator};
+use crate::dice::tree::{Count, Function, Node, Operator};
 
 pub fn node(tree: &Node, work: &mut Work) -> Option<Mass> {
     match tree {
         Node::Number(number) => Some(Mass::certain(*number)),
-        Node::Pool(dice) => pool(dice, work),
+        Node::Pool(dice) => match &dice.count {
+            Count::Fixed(count) => pool(dice, &Mass::certain(*count), work),
+            Count::Rolled(count) => pool(dice, &node(count, work)?, work),
+        },
         Node::Brackets(inner) | Node::Labelled(inner, _) => node(inner, work),
         Node::Negate(inner) => node(inner, work)?.map(work, i64::checked_neg),
         Node::Chain(first, steps) => steps.iter().try_fold(node(first, work)?, |left, step| {

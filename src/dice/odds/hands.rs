@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::convolve::add;
 use super::mass::Mass;
-use super::pool::Dice;
+use super::one_die::Dice;
 use super::work::Work;
-use crate::dice::pool::Modifier;
+use crate::dice::modifier::Modifier;
 
 /// The chance of each hand, whose values rise.
 type Hands = BTreeMap<Vec<i64>, f64>;

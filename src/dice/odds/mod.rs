@@ -5,6 +5,7 @@ mod exact;
 mod hands;
 mod keep;
 mod mass;
+mod one_die;
 mod pool;
 mod sample;
 #[cfg(test)]
@@ -17,7 +18,6 @@ pub use work::Effort;
 use self::mass::Mass;
 use super::condition::Condition;
 use super::tree::Node;
-use crate::random::Generator;
 
 /// The chance of each total of a roll.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,11 +67,6 @@ impl Odds {
             mass.trim(tail(least), tail(greatest));
         }
         Some(Self { mass, mean, samples: None })
-    }
-
-    /// The exact odds or else an estimate. `None` if `effort` does not stretch even to that.
-    pub(crate) fn of(tree: &Node, effort: &mut Effort, generator: &mut Generator) -> Option<Self> {
-        Self::exact(tree, effort).or_else(|| sample::estimate(tree, effort, generator))
     }
 
     /// How many rolls the chances were counted from, if they were.

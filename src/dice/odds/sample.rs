@@ -8,9 +8,8 @@ use super::work::{Effort, MAX_VALUES};
 use crate::dice::bounds::fewest_dice;
 use crate::dice::error::DiceError;
 use crate::dice::limits::{DiceBudget, MAX_DICE_SAMPLED};
-use crate::dice::pool::Count;
 use crate::dice::roller::Tray;
-use crate::dice::tree::Node;
+use crate::dice::tree::{Count, Node};
 use crate::random::Generator;
 use crate::words::grouped;
 
@@ -97,5 +96,12 @@ impl Tally {
         let share = |(total, count)| (total, count as f64 / self.rolls as f64);
         let mass = Mass::gather(self.counts.into_iter().map(share).collect());
         Odds { mean: mass.mean(), mass, samples: Some(self.rolls) }
+    }
+}
+
+impl Odds {
+    /// The exact odds or else an estimate. `None` if `effort` does not stretch even to that.
+    pub(crate) fn of(tree: &Node, effort: &mut Effort, generator: &mut Generator) -> Option<Self> {
+        Self::exact(tree, effort).or_else(|| estimate(tree, effort, generator))
     }
 }

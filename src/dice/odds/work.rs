@@ -1,7 +1,7 @@
 //! The budget for working out odds. It is counted in steps and not in time, so that the same roll
 //! is exact, or not, on every machine.
 
-use crate::dice::pool::{Explosion, Modifier};
+use crate::dice::modifier::{Explosion, Modifier};
 use crate::dice::tree::Node;
 
 /// The most totals that a distribution may have.

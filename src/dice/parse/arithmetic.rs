@@ -1,19 +1,13 @@
 //! Operators, brackets, functions and labels.
 
-use super::{Parser, comment};
+use super::{Parser, after_times, comment};
 use crate::dice::cursor::Cursor;
 use crate::dice::error::DiceError;
 use crate::dice::limits::MAX_BRACKET_DEPTH;
-use crate::dice::pool::Count;
-use crate::dice::tree::{Function, Node, Operator, Rounding, Step};
+use crate::dice::tree::{Count, Function, Node, Operator, Rounding, Step};
 use crate::words::closest;
 
 type Parsed = Result<Node, DiceError>;
-
-/// A copy that is past an `x` that multiplies, which is one before a number.
-pub fn after_times(cursor: Cursor<'_>) -> Option<Cursor<'_>> {
-    cursor.after("x").filter(|after| after.after_spaces().sees_digit())
-}
 
 impl<'a> Parser<'a> {
     pub(super) fn sum(&mut self) -> Parsed {

@@ -2,6 +2,7 @@
 //! because as a comment it would leave a wrong total that looks right.
 
 use super::modifiers::SPELLINGS;
+use super::signs::is_chat_tag;
 use super::{Keyword, check_sign, starts_roll};
 use crate::dice::cursor::Cursor;
 use crate::dice::error::{DiceError, Span};
@@ -47,12 +48,6 @@ pub fn tidied(text: &str) -> Option<String> {
     let words = text.split(|it: char| it.is_whitespace() || it.is_control());
     let text = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     (!text.is_empty()).then_some(text)
-}
-
-/// Whether a `<` opens a pasted mention or emoji, such as `<@42>`, and not a check.
-pub fn is_chat_tag(cursor: Cursor<'_>) -> bool {
-    cursor.peek() == Some('<')
-        && ["<@", "<#", "<:", "<a:"].iter().any(|it| cursor.after(it).is_some())
 }
 
 /// Such as `drop lowest` or `reroll 1s`, but not `drop kick`.

@@ -1,14 +1,12 @@
 //! A term of dice: the die, and which of the words after it are its modifiers.
 
-use super::Parser;
-use super::arithmetic::after_times;
 use super::modifiers::{Spacing, read_run};
+use super::{Parser, after_times};
 use crate::dice::cursor::Cursor;
 use crate::dice::die::Die;
 use crate::dice::error::DiceError;
 use crate::dice::limits::MAX_SIDES;
-use crate::dice::pool::{Count, Pool};
-use crate::dice::tree::Node;
+use crate::dice::tree::{Count, Node, Pool};
 
 impl Parser<'_> {
     /// Whether a `d` comes next that is a die's and not the start of a word.

@@ -1,11 +1,10 @@
 //! Advantage, disadvantage and critical hits: words that change dice written elsewhere.
 
-use super::{Parser, starts_roll};
 use crate::dice::cursor::Cursor;
 use crate::dice::die::{Die, End};
 use crate::dice::error::DiceError;
-use crate::dice::pool::{Count, Modifier, Pool, Selection};
-use crate::dice::tree::{Node, Operator, Step};
+use crate::dice::modifier::{Modifier, Selection};
+use crate::dice::tree::{Count, Node, Operator, Pool, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -41,7 +40,7 @@ impl Keyword {
 }
 
 impl Keywords {
-    fn add(&mut self, keyword: Keyword) {
+    pub(super) fn add(&mut self, keyword: Keyword) {
         match keyword {
             Keyword::Advantage => self.advantage = true,
             Keyword::Disadvantage => self.disadvantage = true,
@@ -92,48 +91,6 @@ fn double(pool: &mut Pool) {
             let operand = Node::Number(2);
             let twice = Step { operator: Operator::Multiply, operand, span: pool.span.clone() };
             **count = Node::Brackets(Box::new(Node::Chain(count.clone(), vec![twice])));
-        }
-    }
-}
-
-impl Parser<'_> {
-    /// Reads any keywords that come next, and says whether there were some.
-    pub(super) fn keywords(&mut self) -> bool {
-        let start = self.cursor.position();
-        let mut ahead = self.cursor.after_spaces();
-        while let Some(keyword) = Keyword::read(&mut ahead) {
-            self.keywords.add(keyword);
-            self.cursor = ahead;
-            ahead.skip_spaces();
-        }
-        self.cursor.position() > start
-    }
-
-    /// Reads what only the start of a roll may have: `adv +5`, `+d20`, `-d%`.
-    pub(super) fn opening(&mut self) {
-        let has_keywords = self.keywords();
-        let next = self.cursor.after_spaces();
-        if has_keywords && !starts_roll(next) && !next.sees_digit() {
-            if self.keywords.advantage || self.keywords.disadvantage {
-                self.first_term = Some(Node::Pool(Pool::plain(Count::Fixed(1), Die::Sides(20))));
-            }
-            return;
-        }
-        let (mut die, is_plus) = match (next.after("+"), next.after("-")) {
-            (Some(die), _) => (die, true),
-            (_, Some(die)) => (die, false),
-            _ => return,
-        };
-        if die.after("d20").is_some_and(|after| !after.sees_digit()) {
-            self.keywords.add(if is_plus { Keyword::Advantage } else { Keyword::Disadvantage });
-            self.cursor = die;
-        } else if die.eat("d%") {
-            // Percentile games roll under, so the plus that helps keeps the lower result.
-            let keep = if is_plus { End::Lowest } else { End::Highest };
-            let pool = Pool::plain(Count::Fixed(1), Die::SpareTens { spares: 1, keep });
-            self.first_term =
-                Some(Node::Pool(Pool { span: next.position()..die.position(), ..pool }));
-            self.cursor = die;
         }
     }
 }

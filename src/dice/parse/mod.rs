@@ -13,16 +13,19 @@ mod comment;
 mod dice;
 mod keywords;
 mod modifiers;
+mod parser;
+mod signs;
 
-pub use arithmetic::after_times;
 pub use comment::comment;
 pub use keywords::{Keyword, Keywords};
+use parser::Parser;
+pub use signs::{after_times, check_sign, starts_roll};
 
 use super::bounds::bounds;
-use super::condition::{Comparison, Condition};
+use super::condition::Condition;
 use super::cursor::Cursor;
 use super::error::DiceError;
-use super::tree::{Function, Node, Rounding};
+use super::tree::Node;
 
 /// A roll that has passed every check that can be made without rolling it.
 #[derive(Clone, Debug)]
@@ -51,31 +54,7 @@ pub fn notation(cursor: &mut Cursor<'_>) -> Result<Notation, DiceError> {
     Ok(Notation { tree, keywords, check, sum_end })
 }
 
-/// Whether dice, a bracket, a function or a keyword comes next.
-pub fn starts_roll(cursor: Cursor<'_>) -> bool {
-    let calls = |name| cursor.after(name).is_some_and(|it| it.after_spaces().peek() == Some('('));
-    cursor.sees_dice()
-        || cursor.peek() == Some('(')
-        || Keyword::read(&mut { cursor }).is_some()
-        || Function::NAMED.iter().any(|(name, _)| calls(name))
-}
-
-struct Parser<'a> {
-    cursor: Cursor<'a>,
-    depth: usize,
-    /// How a division rounds in the innermost brackets.
-    rounding: Rounding,
-    keywords: Keywords,
-    /// The first term, when the opening has already settled it.
-    first_term: Option<Node>,
-}
-
-impl<'a> Parser<'a> {
-    fn new(cursor: Cursor<'a>) -> Self {
-        let keywords = Keywords::default();
-        Self { cursor, depth: 0, rounding: Rounding::Down, keywords, first_term: None }
-    }
-
+impl Parser<'_> {
     fn check(&mut self) -> Result<Option<Condition>, DiceError> {
         let mut ahead = self.cursor.after_spaces();
         if let Some(after) = ahead.after(">>").or(ahead.after("<<")) {
@@ -97,28 +76,4 @@ impl<'a> Parser<'a> {
         }
         Ok(Some(comparison.to(bounds(&target)?.0)))
     }
-}
-
-/// Reads what opens a check: a comparison, or `vs` or `dc` before a number.
-pub fn check_sign(cursor: &mut Cursor<'_>) -> Option<Comparison> {
-    if comment::is_chat_tag(*cursor) {
-        return None;
-    }
-    if let Some(comparison) = cursor.comparison() {
-        return Some(comparison);
-    }
-    let mut ahead = *cursor;
-    for word in ["vs", "dc", "ac"] {
-        // "ac" alone would make a check of the comment in `d20 AC 15`, so it only follows "vs".
-        if (word != "ac" || ahead.position() > cursor.position()) && ahead.eat_word(word) {
-            ahead.eat(".");
-            ahead.skip_spaces();
-        }
-    }
-    let number = ahead.after("-").or(ahead.after("(")).unwrap_or(ahead);
-    let opens = ahead.position() > cursor.position() && (number.sees_digit() || ahead.sees_dice());
-    opens.then(|| {
-        *cursor = ahead;
-        Comparison::AtLeast
-    })
 }

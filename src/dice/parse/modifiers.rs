@@ -1,14 +1,14 @@
 //! The spellings of modifiers, and what each means by a bare number or by none.
 
-use super::arithmetic::after_times;
-use super::{Keyword, check_sign};
+use super::{Keyword, after_times, check_sign};
 use crate::dice::condition::Comparison::{self, AtLeast, AtMost, Equal};
 use crate::dice::condition::Condition;
 use crate::dice::cursor::Cursor;
 use crate::dice::die::End::{self, Highest, Lowest};
 use crate::dice::error::{DiceError, Span};
 use crate::dice::limits::MAX_MODIFIER_NUMBER;
-use crate::dice::pool::{Clamp, Explosion, Modifier, Pool, Repeat, Selection};
+use crate::dice::modifier::{Clamp, Explosion, Modifier, Repeat, Selection};
+use crate::dice::tree::Pool;
 
 #[derive(Clone, Copy)]
 pub enum Meaning {

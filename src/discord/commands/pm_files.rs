@@ -11,7 +11,8 @@ use crate::app::pm::starter::AddStarters;
 use crate::discord::download::download;
 use crate::discord::respond::{call_for, respond, respond_after, suggest};
 use crate::discord::{Answered, Context};
-use crate::table::format::{FILE_BYTES, Format};
+use crate::table::format::Format;
+use crate::table::limits::FILE_BYTES;
 
 choices!(ExistingChoice for Existing: Replace "replace", Append "append");
 choices!(FormatChoice for Format: Csv "csv", Markdown "markdown", Json "json", Foundry "foundry");

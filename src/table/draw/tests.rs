@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::random::Seed;
 use crate::table::tests::{any_definition, defined, library, plain, styled};
-use crate::table::{Definition, Style, Table};
+use crate::table::{Definition, Drawn, Style, Table};
 use crate::testing::{assert_fits, seeded_cases};
 
 fn times(count: usize) -> Order {

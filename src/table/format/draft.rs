@@ -1,9 +1,10 @@
 //! A table while it is being read, kept within the limits however much the file holds.
 
+use super::die;
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
-use super::{LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE, die};
+use crate::table::limits::{LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE};
 use crate::table::{Chance, Definition, Row, TableError, limits};
 
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{FILE_BYTES, LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE, grid};
+use crate::table::limits::{COLUMNS, FILE_BYTES, LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE};
 use crate::table::{TableError, limits};
 use crate::words::grouped;
 
@@ -66,7 +66,7 @@ pub enum Cause {
         grouped(limits::ROWS), grouped(*.0)
     )]
     TooManyLines(usize),
-    #[error("A table may have {} columns, and this line has more.", grid::COLUMNS)]
+    #[error("A table may have {} columns, and this line has more.", COLUMNS)]
     TooManyColumns,
 
     #[error("This is {format}, which cannot be imported. {advice}")]

@@ -1,6 +1,7 @@
 //! A table as a file, and what that file cannot hold.
 
-use super::{FILE_BYTES, decode, delimited, foundry, json, markdown};
+use super::{decode, delimited, foundry, json, markdown};
+use crate::table::limits::FILE_BYTES;
 use crate::table::{Definition, Table, TableName};
 use crate::words::{counted, grouped};
 

@@ -1,15 +1,15 @@
 //! Our own JSON, which keeps everything, and how it is told from Foundry's.
 
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, Drafts, Title};
 use super::error::{Cause, ReadError};
+use super::foundry;
+use super::json_text::{parsed, text};
 use super::notes::Notes;
 use super::settings::Settings;
-use super::{FILE_BYTES, decode, foundry};
 use crate::table::{Access, Definition, Drawn, Leftover, Row, Style, TableName};
-use crate::words::shortened;
 
 /// Goes up only when an older release could not read the file correctly.
 const VERSION: u64 = 1;
@@ -90,18 +90,6 @@ pub fn read(text: &str) -> Result<(&'static str, Drafts), ReadError> {
     }
 }
 
-/// Each value of a text that has one or more, as Foundry's packs have one a line.
-pub fn parsed<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, ReadError>> {
-    serde_json::Deserializer::from_str(text).into_iter().map(|value| {
-        value.map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let cause = shortened(cause.trim_end_matches('.'), 200);
-            Cause::Json(format!("{cause} (column {})", error.column())).at(error.line())
-        })
-    })
-}
-
 fn ours(text: &str) -> Result<Drafts, ReadError> {
     let mut drafts = Drafts::default();
     for file in parsed::<File<Read>>(text) {
@@ -118,22 +106,4 @@ fn ours(text: &str) -> Result<Drafts, ReadError> {
 pub fn write(tables: &[(&TableName, &Definition)]) -> String {
     let tables = tables.iter().map(|&(name, table)| Written { name, table }).collect();
     text(&File { oddtome: VERSION, tables })
-}
-
-/// Indented JSON, unless only the compact kind is small enough to import again.
-pub fn text(value: &impl Serialize) -> String {
-    let indented = serde_json::to_string_pretty(value).ok();
-    let json = indented
-        .filter(|json| json.len() < FILE_BYTES)
-        .or_else(|| serde_json::to_string(value).ok());
-    let json = json.expect("tables have only string keys, so they always serialise");
-    // Reading drops raw control characters, and JSON escapes only those of ASCII.
-    let mut text = String::with_capacity(json.len() + 1);
-    for c in json.chars() {
-        match decode::is_dropped(c) {
-            true => text += &format!("\\u{:04x}", u32::from(c)),
-            false => text.push(c),
-        }
-    }
-    text + "\n"
 }

@@ -15,6 +15,7 @@ mod foundry;
 mod grid;
 mod html;
 mod json;
+mod json_text;
 mod markdown;
 mod naming;
 mod notes;
@@ -36,13 +37,7 @@ pub use export::{Export, Format, export, export_all};
 pub use notes::Notes;
 
 use super::TableName;
-
-/// The largest file that is read.
-pub const FILE_BYTES: usize = 8 << 20;
-/// The most tables in one file, which is as many as a server may have.
-const TABLES_IN_A_FILE: usize = 500;
-/// A die such as `d1000000` takes a few bytes to write and many milliseconds to work out.
-const LARGE_DICE_IN_A_FILE: usize = 20;
+use super::limits::FILE_BYTES;
 
 /// What is known of a file beside its bytes.
 #[derive(Clone, Copy, Debug, Default)]

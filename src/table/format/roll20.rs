@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::TABLES_IN_A_FILE;
 use super::draft::{Draft, Drafts, Rows, Title};
 use super::error::{AtLine, Cause, ReadError};
 use super::html;
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
+use crate::table::limits::TABLES_IN_A_FILE;
 use crate::table::{Access, Chance, Weight};
 
 const COMMAND: &str = "!import-table";

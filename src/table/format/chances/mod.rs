@@ -1,44 +1,16 @@
 //! What a column of numbers means. One number cannot tell, so the column is read as a whole.
 
 pub mod cell;
+mod meaning;
 mod rolls;
 mod shares;
+
+pub use meaning::{Entry, Meaning};
 
 use super::draft::{Draft, Rows};
 use super::error::{Cause, ReadError};
 use super::notes::{Notes, excerpt};
 use crate::table::Chance;
-
-/// What a header or title says the numbers are.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Meaning {
-    /// Rolls of this die.
-    Die(String),
-    /// Rolls of a die that is not named.
-    Rolls,
-    /// The highest roll of each row.
-    UpperBounds,
-    Weights,
-    Percentages,
-    /// Whatever `/pm add` would take them for.
-    Chances,
-    Unstated,
-}
-
-impl Meaning {
-    pub fn is_rolls(&self) -> bool {
-        matches!(self, Self::Die(_) | Self::Rolls | Self::UpperBounds)
-    }
-}
-
-/// A row whose chance is yet to be understood.
-#[derive(Debug)]
-pub struct Entry {
-    pub line: usize,
-    /// As [`cell::normalised`] gives it.
-    pub chance: String,
-    pub text: String,
-}
 
 /// Whether these cells will be read as rolls of a die.
 pub fn are_rolls<'a>(cells: impl Iterator<Item = &'a str> + Clone, meaning: &Meaning) -> bool {

@@ -11,7 +11,7 @@ use super::draft::{Draft, Drafts, Rows, Title};
 use super::error::{Cause, ReadError};
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
-use super::{decode, die, json};
+use super::{decode, die, json_text};
 use crate::machine::Probability;
 use crate::table::{Chance, Definition, Leftover, Range, Style, TableError, limits};
 use crate::words::counted;
@@ -85,12 +85,12 @@ type Names<'a> = BTreeMap<&'a str, &'a str>;
 /// Reads one table, a list of them, or a pack with one a line.
 pub fn read(text: &str, is_list: bool) -> Result<Drafts, ReadError> {
     let tables: Vec<RollTable> = match is_list {
-        true => json::parsed::<Vec<_>>(text)
+        true => json_text::parsed::<Vec<_>>(text)
             .collect::<Result<Vec<_>, _>>()?
             .into_iter()
             .flatten()
             .collect(),
-        false => json::parsed(text).collect::<Result<_, _>>()?,
+        false => json_text::parsed(text).collect::<Result<_, _>>()?,
     };
     let names = tables.iter().filter_map(|table| table.id.as_deref().zip(table.name.as_deref()));
     let names = names.filter(|(_, name)| name.len() <= 4 * limits::NAME_CHARACTERS).collect();

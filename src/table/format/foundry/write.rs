@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::machine::Probability;
 use crate::table::die::Die;
-use crate::table::format::{die, html, json};
+use crate::table::format::{die, html, json_text};
 use crate::table::{Access, Chance, Definition, Style, Table, TableName, Warning};
 use crate::words::counted;
 
@@ -69,7 +69,7 @@ pub fn table(name: &TableName, table: &Table, losses: &mut Vec<String>) -> Strin
         losses.push("Foundry will not draw from nested tables, which stay as [[text]].".to_owned());
     }
     let replacement = definition.style != Style::Deck;
-    json::text(&RollTable {
+    json_text::text(&RollTable {
         name: name.as_str(),
         formula,
         replacement,

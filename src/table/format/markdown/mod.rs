@@ -9,6 +9,7 @@ use super::draft::Drafts;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Grid};
 use super::notes::{Lines, Notes};
+use super::text::heading;
 use super::{die, settings, spelling, text};
 use crate::table::{Definition, TableName};
 
@@ -23,12 +24,6 @@ fn starts_table(line: &str, next: &str) -> bool {
         next.contains('-') && next.chars().all(|c| "|-:> ".contains(c) || c.is_whitespace())
     };
     next.contains('|') && is_rule(next) && line.contains('|')
-}
-
-/// The text of a `# Heading`.
-pub fn heading(line: &str) -> Option<&str> {
-    let text = line.trim_start().strip_prefix('#')?.trim_start_matches('#');
-    text.starts_with(char::is_whitespace).then(|| text.trim())
 }
 
 /// Reads every table of the text.

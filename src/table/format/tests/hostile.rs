@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::table::format::FILE_BYTES;
+use crate::table::limits::FILE_BYTES;
 use crate::testing::seeded_cases;
 
 const FRAGMENTS: &[&str] = &[

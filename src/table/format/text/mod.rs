@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 use super::chances::cell;
 use super::error::{Cause, ReadError};
-use super::markdown::{self, inline};
+use super::markdown::inline;
 use super::notes::excerpt;
 
 /// A line that has something on it.
@@ -49,7 +49,7 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         all.filter(move |(_, _, line)| !line.is_empty() && !is_rule(line) && !is_block_id(line));
     filled.map(move |(number, indent, line)| {
         let follows_blank = number > std::mem::replace(&mut last_filled, number) + 1;
-        let (heading, bullet) = (markdown::heading(line), bullet(line));
+        let (heading, bullet) = (heading(line), bullet(line));
         let text = heading.or(bullet).unwrap_or(line);
         let has_markup = text.contains("**") || text.contains("](");
         let text = if has_markup { inline::plain(text).into() } else { text.into() };
@@ -83,4 +83,10 @@ fn bullet(line: &str) -> Option<&str> {
 /// Whether the line starts with a bullet or `1.`.
 pub fn is_list_item(line: &str) -> bool {
     bullet(line).is_some() || prefix::of(line, false).is_some_and(|prefix| prefix.mark.is_some())
+}
+
+/// The text of a `# Heading`.
+pub fn heading(line: &str) -> Option<&str> {
+    let text = line.trim_start().strip_prefix('#')?.trim_start_matches('#');
+    text.starts_with(char::is_whitespace).then(|| text.trim())
 }

@@ -1,28 +1,9 @@
-//! A pool of like dice and the modifiers written after it.
+//! The modifiers that are written after a pool of dice.
 
 use std::ops::Range;
 
 use super::condition::Condition;
-use super::die::{Die, End};
-use super::error::Span;
-use super::tree::Node;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pool {
-    pub count: Count,
-    pub die: Die,
-    /// Applied in this order.
-    pub modifiers: Vec<Modifier>,
-    /// Applied last, wherever it was written.
-    pub scoring: Scoring,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Count {
-    Fixed(i64),
-    Rolled(Box<Node>),
-}
+use super::die::End;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Modifier {
@@ -68,21 +49,6 @@ pub struct Scoring {
     pub success: Option<Condition>,
     pub failure: Option<Condition>,
     pub double: Option<Condition>,
-}
-
-impl Pool {
-    pub fn plain(count: Count, die: Die) -> Self {
-        Self { count, die, modifiers: Vec::new(), scoring: Scoring::default(), span: 0..0 }
-    }
-
-    /// How many dice are left to count, if that is the same on every roll.
-    pub fn dice_kept(&self) -> Option<usize> {
-        let Count::Fixed(count) = self.count else { return None };
-        self.modifiers.iter().try_fold(count.try_into().ok()?, |count, modifier| match modifier {
-            Modifier::Select(selection) => Some(selection.ranks(count).len()),
-            _ => (!modifier.adds_dice()).then_some(count),
-        })
-    }
 }
 
 impl Modifier {

@@ -1,0 +1,32 @@
+//! A column of numbers before it is read: its cells, and what its header says of them.
+
+/// What a header or title says the numbers are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    /// Rolls of this die.
+    Die(String),
+    /// Rolls of a die that is not named.
+    Rolls,
+    /// The highest roll of each row.
+    UpperBounds,
+    Weights,
+    Percentages,
+    /// Whatever `/pm add` would take them for.
+    Chances,
+    Unstated,
+}
+
+impl Meaning {
+    pub fn is_rolls(&self) -> bool {
+        matches!(self, Self::Die(_) | Self::Rolls | Self::UpperBounds)
+    }
+}
+
+/// A row whose chance is yet to be understood.
+#[derive(Debug)]
+pub struct Entry {
+    pub line: usize,
+    /// As [`cell::normalised`] gives it.
+    pub chance: String,
+    pub text: String,
+}
