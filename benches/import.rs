@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use oddtome::internal::{Definition, FILE_BYTES, Source, Table, read_tables};
+use oddtome::internal::{Definition, MAX_FILE_BYTES, Source, Table, read_tables};
 use support::{seconds_per_call, shown};
 
 /// The system's allocator, keeping count of the bytes in use and of their peak.
@@ -128,7 +128,7 @@ fn main() {
 
     println!("\n| 8 MiB of | time | peak |");
     for (start, unit, end) in hostile() {
-        let repeats = (FILE_BYTES - start.len() - end.len()) / unit.len();
+        let repeats = (MAX_FILE_BYTES - start.len() - end.len()) / unit.len();
         let file = format!("{start}{}{end}", unit.repeat(repeats));
         let clock = Instant::now();
         let peak = peak_of(&file);

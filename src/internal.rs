@@ -3,7 +3,7 @@
 pub use crate::book::Coin;
 pub use crate::launch::main;
 pub use crate::table::format::{Source, read as read_tables};
-pub use crate::table::limits::FILE_BYTES;
+pub use crate::table::limits::MAX_FILE_BYTES;
 pub use crate::table::{Definition, Table};
 
 /// Reads and rolls dice as `/roll` does, for the first total.

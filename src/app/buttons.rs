@@ -8,7 +8,7 @@ use crate::store::Timestamp;
 use crate::store::buttons::LIFE_IN_DAYS;
 
 /// The longest id that Discord carries.
-const LONGEST_ID: usize = 100;
+const MAX_ID: usize = 100;
 /// Starts the id of a stored button. Any other id is a position, a colon and the action's JSON.
 const STORED: char = '#';
 
@@ -37,7 +37,7 @@ fn self_contained_id(position: usize, button: &Button) -> Option<String> {
         return None;
     }
     let id = format!("{position}:{}", serde_json::to_string(&button.action).ok()?);
-    (id.len() <= LONGEST_ID).then_some(id)
+    (id.len() <= MAX_ID).then_some(id)
 }
 
 /// Runs the button or form with this id. `typed` is a form's text.

@@ -105,8 +105,8 @@ mod tests {
         let (coin, mut generator) = (Coin::new(Probability::HALF), Seed::new("low").generator());
         let mut seen = [0; 16];
         for _ in 0..20_000 {
-            seen[(coin.toss_all(crate::book::limits::COUNT, &mut generator) / 2 % 16) as usize] +=
-                1;
+            seen[(coin.toss_all(crate::book::limits::MAX_COUNT, &mut generator) / 2 % 16)
+                as usize] += 1;
         }
         assert_fits(seen.map(|times| (times, 1.0 / 16.0)));
     }

@@ -32,7 +32,7 @@ pub(super) enum Fault {
     #[error(
         "The chance {0} is too extreme. The limit is 1 in {longest} away from 0 or 1, \
          though exactly 0 and 1 are fine.",
-        longest = grouped(limits::LONGEST_ODDS)
+        longest = grouped(limits::MAX_ODDS)
     )]
     ExtremeChance(Probability),
     #[error(

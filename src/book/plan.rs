@@ -71,7 +71,7 @@ impl Plan {
 
     /// The least count that ends a run from above.
     pub(super) fn ceiling(&self) -> u64 {
-        self.target.unwrap_or(limits::COUNT + 1)
+        self.target.unwrap_or(limits::MAX_COUNT + 1)
     }
 
     pub(super) fn check(&self) -> Result<(), Fault> {
@@ -83,14 +83,14 @@ impl Plan {
             return Err(Fault::Zero("The start"));
         }
         let (what, limit) = match self.mode {
-            _ if self.takes_bits() => ("readings", limits::FAIR_READINGS),
-            BookMode::Standard => ("readings at uneven odds", limits::DRAWN_READINGS),
-            BookMode::Bulk => ("readings in bulk", limits::DRAWN_READINGS),
+            _ if self.takes_bits() => ("readings", limits::MAX_FAIR_READINGS),
+            BookMode::Standard => ("readings at uneven odds", limits::MAX_DRAWN_READINGS),
+            BookMode::Bulk => ("readings in bulk", limits::MAX_DRAWN_READINGS),
         };
         at_most(what, limit, readings)?;
-        at_most("the start", limits::START, start)?;
+        at_most("the start", limits::MAX_START, start)?;
         if let Some(target) = self.target {
-            at_most("the target", limits::COUNT, target)?;
+            at_most("the target", limits::MAX_COUNT, target)?;
             if target <= start {
                 return Err(Fault::TargetTooLow { target, start });
             }
@@ -102,7 +102,7 @@ impl Plan {
             return Err(Fault::MinLengthTooLong { min_length, readings });
         }
         let rarer = self.chance().min(self.chance().complement());
-        if !self.coin.is_fixed() && rarer < Probability::share(1, limits::LONGEST_ODDS) {
+        if !self.coin.is_fixed() && rarer < Probability::share(1, limits::MAX_ODDS) {
             return Err(Fault::ExtremeChance(self.chance()));
         }
         Ok(())

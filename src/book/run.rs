@@ -7,7 +7,7 @@ use super::work::Job;
 use crate::random::Seed;
 
 /// At least half of these are used, which is still about one for each pixel of a graph.
-const COLUMNS: usize = 1_024;
+const MAX_COLUMNS: usize = 1_024;
 
 /// How a run of the [`Book`](super::Book) went.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl Job {
     pub fn read(&self, seed: &Seed, progress: &mut dyn FnMut(f64)) -> Result<BookRun, BookError> {
         let mut meter = self.meter(progress);
         let mut walk = self.pick(seed, &mut meter)?;
-        let trace = Trace::record(&mut walk, COLUMNS, &mut meter)?;
+        let trace = Trace::record(&mut walk, MAX_COLUMNS, &mut meter)?;
         let ending = walk.ending().expect("a trace is recorded to the end of the run");
         Ok(BookRun { ending, end: walk.now(), peak: walk.peak(), trace })
     }

@@ -30,7 +30,7 @@ fn a_seed_gives_the_same_run_in_every_release() {
         Book::new(1_000).start(50).chance(chance("55%")),
         Book::new(1_000).min_length(500),
         Book::new(50).mode(Bulk).min_length(20),
-        Book::new(1_000).mode(Bulk).start(limits::START),
+        Book::new(1_000).mode(Bulk).start(limits::MAX_START),
         Book::new(1_000).mode(Bulk).start(10).chance(chance("0.9")),
     ]
     .map(|book| book.read(&Seed::new("oddtome")).unwrap())
@@ -73,7 +73,10 @@ fn fixed_coins_end_as_they_must() {
     assert_eq!(end(blessed), (BookEnding::Finished, 99, 100));
     assert_eq!(end(blessed.target(100)), (BookEnding::Target, 99, 100));
     assert_eq!(end(blessed.mode(Bulk)), (BookEnding::Limit, 50, 1 << 50));
-    assert_eq!(end(blessed.mode(Bulk).target(limits::COUNT)), (BookEnding::Target, 50, 1 << 50));
+    assert_eq!(
+        end(blessed.mode(Bulk).target(limits::MAX_COUNT)),
+        (BookEnding::Target, 50, 1 << 50)
+    );
     assert_eq!(end(cursed.start(5)), (BookEnding::Destroyed, 5, 0));
     assert_eq!(end(cursed.start(5).mode(Bulk)), (BookEnding::Destroyed, 1, 0));
 }
@@ -142,7 +145,7 @@ fn the_best_run_has_the_highest_peak_and_replays() {
 
 #[test]
 fn each_limit_is_allowed_and_one_past_it_is_refused() {
-    let (big, blessed) = (limits::START, chance("0.6"));
+    let (big, blessed) = (limits::MAX_START, chance("0.6"));
     type Ask<'a> = &'a dyn Fn(u64) -> Result<Job, BookError>;
     let cases: [(u64, Ask); 8] = [
         (1_000_000_000, &|readings| job(Book::new(readings), 1)),

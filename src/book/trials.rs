@@ -13,7 +13,7 @@ use crate::random::Seed;
 const FAN_RUNS: u64 = 200;
 const FAN_COLUMNS: usize = 128;
 /// In bytes.
-const LONGEST_STEM: usize = 64;
+const MAX_STEM: usize = 64;
 
 /// How a set of runs went.
 #[derive(Clone, Debug)]
@@ -65,7 +65,7 @@ fn at_least(sorted: &[u64], count: u64) -> u64 {
 fn stem(seed: &Seed) -> String {
     let text = seed.as_str();
     let is_plain = text.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-    if is_plain && text.len() <= LONGEST_STEM {
+    if is_plain && text.len() <= MAX_STEM {
         return text.to_owned();
     }
     format!("{:016x}", seed.generator().next_word())

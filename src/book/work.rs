@@ -27,7 +27,7 @@ impl Job {
         if runs == 0 {
             return Err(Fault::Zero("The number of runs").into());
         }
-        at_most("runs", limits::RUNS, runs)?;
+        at_most("runs", limits::MAX_RUNS, runs)?;
 
         let (min_length, limit) = (plan.min_length, work_limit(&plan));
         let chance = plan.chance_to_be_picked().value;
@@ -60,7 +60,7 @@ impl Job {
     }
 
     pub(super) fn meter<'a>(&self, progress: &'a mut dyn FnMut(f64)) -> Meter<'a> {
-        let limit = work_limit(&self.plan) * limits::OVERRUN;
+        let limit = work_limit(&self.plan) * limits::MAX_OVERRUN;
         Meter { done: 0, expected: self.readings, limit, progress }
     }
 
@@ -81,7 +81,7 @@ impl Job {
 }
 
 fn work_limit(plan: &Plan) -> u64 {
-    if plan.takes_bits() { limits::FAIR_WORK } else { limits::DRAWN_WORK }
+    if plan.takes_bits() { limits::MAX_FAIR_WORK } else { limits::MAX_DRAWN_WORK }
 }
 
 fn quick_limit(plan: &Plan) -> f64 {

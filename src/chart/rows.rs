@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Drawn, Label};
 use super::{Picture, font, theme};
 use crate::words::{percent, shortened};
 
-/// A bar chart of outcomes. More than [`Rows::MOST`] are hard to read on a phone.
+/// A bar chart of outcomes. More than [`Rows::MAX_BARS`] are hard to read on a phone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
     title: String,
@@ -34,12 +34,12 @@ pub enum Tone {
 }
 
 /// More characters than the picture has room for.
-const LONGEST_TEXT: usize = 90;
+const MAX_TEXT: usize = 90;
 const ROW_HEIGHT: u32 = 36;
 
 /// The text as it will be drawn, or `fallback` if the font cannot draw it.
 fn drawn(text: &str, fallback: &str) -> String {
-    font::drawable(&shortened(text, LONGEST_TEXT)).unwrap_or_else(|| fallback.to_owned())
+    font::drawable(&shortened(text, MAX_TEXT)).unwrap_or_else(|| fallback.to_owned())
 }
 
 impl Row {
@@ -50,7 +50,7 @@ impl Row {
 }
 
 impl Rows {
-    pub const MOST: usize = 14;
+    pub const MAX_BARS: usize = 14;
 
     /// A chart headed `title`, or `fallback` if the font cannot draw that.
     pub fn new(title: &str, fallback: &str, rows: Vec<Row>) -> Self {

@@ -13,7 +13,7 @@ use super::rest::{Rest, RestError, Upload};
 use crate::app::reply::{Audience, Form};
 use crate::words::shortened;
 
-const LONGEST_FORM_TITLE: usize = 45;
+const MAX_FORM_TITLE: usize = 45;
 
 /// Discord's numbers for the ways to acknowledge.
 #[derive(Clone, Copy)]
@@ -53,13 +53,13 @@ impl<'a> Exchange<'a> {
     }
 
     pub async fn open_form(&self, id: String, form: &Form) -> Result<(), RestError> {
-        let label = shortened(&form.label, LONGEST_FORM_TITLE);
+        let label = shortened(&form.label, MAX_FORM_TITLE);
         let mut field = CreateInputText::new(InputTextStyle::Paragraph, label, "text")
             .max_length(Form::ROOM as u16);
         if !form.text.is_empty() {
             field = field.value(&form.text);
         }
-        let modal = CreateModal::new(id, shortened(&form.title, LONGEST_FORM_TITLE))
+        let modal = CreateModal::new(id, shortened(&form.title, MAX_FORM_TITLE))
             .components(vec![CreateActionRow::InputText(field)]);
         self.acknowledge(Callback::Form, &modal, &[]).await
     }

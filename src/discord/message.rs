@@ -12,14 +12,14 @@ use crate::app::reply::{Audience, Block, File, Reply, on_one_line};
 use crate::app::{Call, Error, buttons};
 use crate::words::{grouped, shortened};
 
-const LONGEST_DESCRIPTION: usize = 4_096;
+const MAX_DESCRIPTION: usize = 4_096;
 /// Well under Discord's 2,048, which keeps the whole embed under its 6,000.
-const LONGEST_FOOTER: usize = 500;
-const LONGEST_ALT_TEXT: usize = 1_024;
-const LONGEST_BUTTON_LABEL: usize = 80;
+const MAX_FOOTER: usize = 500;
+const MAX_ALT_TEXT: usize = 1_024;
+const MAX_BUTTON_LABEL: usize = 80;
 const BUTTONS_IN_A_ROW: usize = 5;
-const MOST_ROWS: usize = 5;
-const LARGEST_FILE: usize = 10 << 20;
+const MAX_ROWS: usize = 5;
+const MAX_FILE: usize = 10 << 20;
 
 const CHART_FILE: &str = "oddtome.png";
 const ACCENT: u32 = 0x56_b4_e9;
@@ -88,11 +88,11 @@ impl Message {
     }
 
     fn assemble(mut reply: Reply, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
-        if let Some(file) = reply.file.take_if(|file| file.bytes.len() > LARGEST_FILE) {
+        if let Some(file) = reply.file.take_if(|file| file.bytes.len() > MAX_FILE) {
             reply = reply.warning(format!(
                 "The file is {} bytes, and Discord takes {} at most, so it is not attached.",
                 grouped(file.bytes.len()),
-                grouped(LARGEST_FILE)
+                grouped(MAX_FILE)
             ));
         }
         let (description, overflow) = description(&reply.blocks);
@@ -101,15 +101,15 @@ impl Message {
             embed = embed.description(description);
         }
         if let Some(footer) = &reply.footer {
-            embed = embed
-                .footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), LONGEST_FOOTER)));
+            embed =
+                embed.footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), MAX_FOOTER)));
         }
 
         let mut files: Vec<_> =
             reply.file.into_iter().chain(overflow).map(|file| (file, None)).collect();
         if let Some((bytes, alt_text)) = picture {
             embed = embed.attachment(CHART_FILE);
-            let alt_text = shortened(&alt_text, LONGEST_ALT_TEXT).into_owned();
+            let alt_text = shortened(&alt_text, MAX_ALT_TEXT).into_owned();
             files.push((File { name: CHART_FILE.into(), bytes }, Some(alt_text)));
         }
         let (mut attachments, mut uploads) = (Vec::new(), Vec::new());
@@ -121,12 +121,12 @@ impl Message {
 
         let labelled = |(id, label): (String, &str)| {
             CreateButton::new(id)
-                .label(shortened(label, LONGEST_BUTTON_LABEL))
+                .label(shortened(label, MAX_BUTTON_LABEL))
                 .style(ButtonStyle::Secondary)
         };
         let labels = reply.buttons.iter().map(|button| button.label.as_str());
         let buttons: Vec<_> = ids.into_iter().zip(labels).map(labelled).collect();
-        let rows = buttons.chunks(BUTTONS_IN_A_ROW).take(MOST_ROWS);
+        let rows = buttons.chunks(BUTTONS_IN_A_ROW).take(MAX_ROWS);
         Self {
             embeds: [embed],
             components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
@@ -152,13 +152,13 @@ fn description(blocks: &[Block]) -> (String, Option<File>) {
 
     let lines: Vec<_> = blocks.iter().map(markdown::block).collect();
     let whole = lines.join("\n");
-    if length(&whole) <= LONGEST_DESCRIPTION {
+    if length(&whole) <= MAX_DESCRIPTION {
         return (whole, None);
     }
     let mut used = length(MORE);
     let fits = |line: &&str| {
         used += length(line) + 1;
-        used <= LONGEST_DESCRIPTION
+        used <= MAX_DESCRIPTION
     };
     let kept: Vec<_> = lines.iter().map(String::as_str).take_while(fits).chain([MORE]).collect();
     (kept.join("\n"), Some(File { name: "reply.md".into(), bytes: whole.into_bytes() }))
@@ -178,7 +178,7 @@ mod tests {
     fn what_does_not_fit_is_attached_whole() {
         let reply = Reply::public().lines((0..500).map(|row| Line::from(format!("row {row} 🎲"))));
         let (text, file) = description(&reply.blocks);
-        assert!(text.encode_utf16().count() <= LONGEST_DESCRIPTION);
+        assert!(text.encode_utf16().count() <= MAX_DESCRIPTION);
         assert!(text.starts_with("row 0 🎲\n") && text.ends_with("attached file."));
         assert!(file.unwrap().bytes.ends_with("row 499 🎲".as_bytes()));
     }
@@ -187,8 +187,8 @@ mod tests {
     fn a_file_past_the_limit_is_left_out_and_named() {
         let sent =
             |size| Message::assemble(Reply::private().file("a", vec![0; size]), None, vec![]);
-        assert_eq!(sent(LARGEST_FILE).uploads.len(), 1);
-        let refused = sent(LARGEST_FILE + 1);
+        assert_eq!(sent(MAX_FILE).uploads.len(), 1);
+        let refused = sent(MAX_FILE + 1);
         assert!(refused.uploads.is_empty());
         assert!(serde_json::to_string(&refused).unwrap().contains("10,485,761 bytes"));
     }

@@ -12,10 +12,10 @@ use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-const ATTEMPTS: u32 = 5;
+const MAX_ATTEMPTS: u32 = 5;
 /// Doubled each time, so that four retries fit in the 3 seconds given to acknowledge.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const MAX_PAUSE: Duration = Duration::from_secs(60);
 
 /// Not `Debug`, since it holds the token.
 #[derive(Clone)]
@@ -125,7 +125,7 @@ async fn retried(
             Err(error) => (error.into(), Some(backoff)),
         };
         match pause {
-            Some(pause) if attempt < ATTEMPTS && pause <= LONGEST_PAUSE => {
+            Some(pause) if attempt < MAX_ATTEMPTS && pause <= MAX_PAUSE => {
                 tracing::warn!(%error, attempt, "retrying a request");
                 tokio::time::sleep(pause).await;
             }

@@ -135,8 +135,9 @@ fn find_links(Definition { rows, default, .. }: &Definition) -> (Vec<TableName>,
 }
 
 fn check_texts(Definition { rows, default, .. }: &Definition) -> Result<(), TableError> {
-    let too_long = |text: &str| Some(text.chars().count()).filter(|&n| n > limits::ROW_CHARACTERS);
-    if rows.len() > limits::ROWS {
+    let too_long =
+        |text: &str| Some(text.chars().count()).filter(|&n| n > limits::MAX_ROW_CHARACTERS);
+    if rows.len() > limits::MAX_ROWS {
         return Err(TableError::TooManyRows(rows.len()));
     }
     for (row, Row { text, .. }) in rows.iter().enumerate() {
@@ -154,7 +155,7 @@ fn check_texts(Definition { rows, default, .. }: &Definition) -> Result<(), Tabl
         return Err(TableError::DefaultTooLong(characters));
     }
     match rows.iter().map(|row| row.text.len()).sum() {
-        0..=limits::TABLE_TEXT_BYTES => Ok(()),
+        0..=limits::MAX_TABLE_TEXT_BYTES => Ok(()),
         bytes => Err(TableError::TooMuchText(bytes)),
     }
 }

@@ -29,10 +29,10 @@ impl Die {
             return Err(unusable("It is only a number.".into()));
         }
         match Self::of(&dice) {
-            Some(die) if die.runs.len() <= limits::DIE_STEPS => Ok(die),
+            Some(die) if die.runs.len() <= limits::MAX_DIE_STEPS => Ok(die),
             Some(die) => Err(unusable(format!(
                 "The limit is {} totals with differing chances, and it has {}.",
-                grouped(limits::DIE_STEPS),
+                grouped(limits::MAX_DIE_STEPS),
                 grouped(die.runs.len())
             ))),
             None => Err(unusable("Its odds are too much work to find exactly.".into())),

@@ -178,10 +178,10 @@ pub(super) fn no_such_row<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> TableError {
     // Judging likeness is slow, and a linked set of tables may have a million rows.
-    const MOST_COMPARED: usize = 2_000;
+    const MAX_COMPARED: usize = 2_000;
     let lowered = choice.to_lowercase();
     let guess = known.clone().find(|text| text.to_lowercase().contains(&lowered));
-    let guess = guess.or_else(|| closest(choice, known.take(MOST_COMPARED)));
+    let guess = guess.or_else(|| closest(choice, known.take(MAX_COMPARED)));
     TableError::NoSuchRow {
         choice: shortened(choice, 80).into_owned(),
         guess: guess.map(|text| shortened(text, 80).into_owned()),

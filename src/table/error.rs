@@ -11,7 +11,7 @@ pub enum TableError {
     EmptyName,
     #[error(
         "A table's name may have {} characters, and this one has {}.",
-        limits::NAME_CHARACTERS, grouped(*.0)
+        limits::MAX_NAME_CHARACTERS, grouped(*.0)
     )]
     NameTooLong(usize),
     #[error(
@@ -85,24 +85,24 @@ pub enum TableError {
     EmptyDefault,
     #[error(
         "A row may have {} characters, and row #{} has {}.",
-        grouped(limits::ROW_CHARACTERS), .row + 1, grouped(*.characters)
+        grouped(limits::MAX_ROW_CHARACTERS), .row + 1, grouped(*.characters)
     )]
     RowTooLong { row: usize, characters: usize },
     #[error(
         "The default choice may have {} characters, and this one has {}.",
-        grouped(limits::ROW_CHARACTERS), grouped(*.0)
+        grouped(limits::MAX_ROW_CHARACTERS), grouped(*.0)
     )]
     DefaultTooLong(usize),
     #[error(
         "A table may have {} rows, and this one would have {}. Split it, and link the parts with \
          rows such as [[gems]].",
-        grouped(limits::ROWS), grouped(*.0)
+        grouped(limits::MAX_ROWS), grouped(*.0)
     )]
     TooManyRows(usize),
     #[error(
         "A table may hold 2 MiB of text ({} bytes), and this one would hold {}. Split it, and link \
          the parts with rows such as [[gems]].",
-        grouped(limits::TABLE_TEXT_BYTES), grouped(*.0)
+        grouped(limits::MAX_TABLE_TEXT_BYTES), grouped(*.0)
     )]
     TooMuchText(usize),
 }
@@ -110,10 +110,10 @@ pub enum TableError {
 impl TableError {
     /// [`Self::Ambiguous`], listing the first few matches.
     pub(super) fn ambiguous(choice: &str, matches: impl ExactSizeIterator<Item = String>) -> Self {
-        const MOST_LISTED: usize = 10;
-        let unlisted = matches.len().saturating_sub(MOST_LISTED);
+        const MAX_LISTED: usize = 10;
+        let unlisted = matches.len().saturating_sub(MAX_LISTED);
         let more = (unlisted > 0).then(|| format!("and {} more", grouped(unlisted)));
-        let matches: Vec<_> = matches.take(MOST_LISTED).chain(more).collect();
+        let matches: Vec<_> = matches.take(MAX_LISTED).chain(more).collect();
         Self::Ambiguous { choice: shortened(choice, 80).into_owned(), matches: matches.join(", ") }
     }
 }

@@ -38,7 +38,7 @@ impl FromStr for TableName {
         if length == 0 {
             return Err(TableError::EmptyName);
         }
-        if length > limits::NAME_CHARACTERS {
+        if length > limits::MAX_NAME_CHARACTERS {
             return Err(TableError::NameTooLong(length));
         }
         let breaks_links = spelling.contains("[[") || spelling.contains("]]");

@@ -119,7 +119,7 @@ impl Link {
 
 /// Splits `1d4 x gems` at the last `x` that has dice before it.
 fn repeated(inside: &str) -> Option<(Expression, &str)> {
-    let near_the_end = inside.char_indices().rev().take(2 * limits::NAME_CHARACTERS);
+    let near_the_end = inside.char_indices().rev().take(2 * limits::MAX_NAME_CHARACTERS);
     near_the_end.filter(|&(_, sign)| matches!(sign, 'x' | 'X' | '×')).find_map(|(at, sign)| {
         let (times, name) = (&inside[..at], &inside[at + sign.len_utf8()..]);
         let stands_apart = sign == '×' || name.starts_with(char::is_whitespace);

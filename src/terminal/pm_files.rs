@@ -18,7 +18,7 @@ use crate::app::pm::starter::AddStarters;
 use crate::app::reply::{Delivery, Form};
 use crate::table::Access;
 use crate::table::format::{Format, check_size};
-use crate::table::limits::FILE_BYTES;
+use crate::table::limits::MAX_FILE_BYTES;
 use crate::words::grouped;
 
 #[derive(Subcommand)]
@@ -98,9 +98,9 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
 fn read_within_limit(input: impl Read) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let unreadable = |error| Failure::BadInput(format!("The file cannot be read: {error}."));
-    input.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > FILE_BYTES {
-        let limit = grouped(FILE_BYTES);
+    input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let limit = grouped(MAX_FILE_BYTES);
         return Err(Failure::BadInput(format!(
             "A file may have 8 MiB ({limit} bytes), and this input has more. Split it."
         )));

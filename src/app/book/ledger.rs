@@ -19,7 +19,7 @@ use crate::words::{counted, grouped};
 /// As many lines as a phone shows at once.
 const PAGE: u64 = 20;
 /// The most readings in a file sent to Discord: at most 4 MB.
-const ATTACHED_READINGS: u64 = 100_000;
+const MAX_ATTACHED_READINGS: u64 = 100_000;
 
 /// What it takes to replay any part of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,15 +65,15 @@ impl Ledger {
     }
 
     pub(super) async fn csv(self, call: &Call) -> Result<Reply> {
-        let entries = self.entries(0, ATTACHED_READINGS + 1, call).await?;
+        let entries = self.entries(0, MAX_ATTACHED_READINGS + 1, call).await?;
         let write = move || {
             let mut bytes = Vec::new();
             write_csv(entries, &mut bytes).map(|()| bytes)
         };
         let bytes = call.quick(write).await?.map_err(Error::internal)?;
         let all = counted(self.last, "reading");
-        let extent = match self.last > ATTACHED_READINGS {
-            true => format!("The ledger of the first {} of {all}.", grouped(ATTACHED_READINGS)),
+        let extent = match self.last > MAX_ATTACHED_READINGS {
+            true => format!("The ledger of the first {} of {all}.", grouped(MAX_ATTACHED_READINGS)),
             false => format!("The whole ledger: {all}."),
         };
         Ok(Reply::private()

@@ -84,7 +84,7 @@ fn chance(event: &str, likelihood: Likelihood) -> Line {
 fn expected(odds: &BookOdds) -> String {
     let count = odds.expected_count;
     match count {
-        _ if count > limits::COUNT as f64 => "over 10¹⁵".into(),
+        _ if count > limits::MAX_COUNT as f64 => "over 10¹⁵".into(),
         100.0.. => decimal(count, 0),
         // A tiny mean may have been rounded to 0, which it is only if nothing can be left.
         ..0.01 if odds.survive.honest() > 0.0 => "under 0.01".into(),

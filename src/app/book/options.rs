@@ -10,7 +10,7 @@ use crate::machine::Probability;
 use crate::words::{grouped, percent};
 
 /// A chance that takes more characters than this to write exactly is rounded in a title.
-const LONGEST_CHANCE: usize = 11;
+const MAX_CHANCE: usize = 11;
 
 /// The options as they were typed. Buttons keep them in this form.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -93,7 +93,7 @@ impl Setup {
         let title = format!("{subject} · {}", self.plan.mode());
         match chance.to_string() {
             _ if chance == Probability::HALF => title,
-            exact if exact.len() <= LONGEST_CHANCE => format!("{title} · {copy} ({exact})"),
+            exact if exact.len() <= MAX_CHANCE => format!("{title} · {copy} ({exact})"),
             _ => format!("{title} · {copy} ({})", percent(chance.to_f64())),
         }
     }

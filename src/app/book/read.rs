@@ -122,7 +122,7 @@ impl Sitting {
             object: Some(setup.object.typed().to_owned()),
             ..BookOptions::default()
         };
-        (1..=limits::START).contains(&left).then_some(Self { options, ..*self })
+        (1..=limits::MAX_START).contains(&left).then_some(Self { options, ..*self })
     }
 }
 

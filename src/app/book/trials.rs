@@ -85,7 +85,7 @@ fn report(setup: &Setup, trials: Trials, seed: &Seed, is_replay: bool) -> Reply 
 /// Round counts that most, some and few of the runs got to.
 fn peak_levels(plan: &Plan, trials: &Trials) -> Vec<PeakLevel> {
     let level = |share| {
-        let peak = trials.peak_of_top(share).clamp(plan.start() + 1, limits::COUNT);
+        let peak = trials.peak_of_top(share).clamp(plan.start() + 1, limits::MAX_COUNT);
         let two_figures = 10_u64.pow((peak - plan.start()).ilog10().saturating_sub(1));
         plan.target().filter(|&target| peak >= target).unwrap_or(peak - peak % two_figures)
     };

@@ -17,7 +17,7 @@ pub fn of_rolls(made: &[Made<'_>]) -> Option<Chart> {
         };
         return Some(outcomes(first[0].rolled.roll, forecast, came_up));
     }
-    let panels: Vec<_> = groups.filter_map(panel).take(Strip::MOST_PANELS).collect();
+    let panels: Vec<_> = groups.filter_map(panel).take(Strip::MAX_PANELS).collect();
     (!panels.is_empty()).then(|| Chart::Strip(Strip::new(panels)))
 }
 

@@ -111,14 +111,14 @@ fn reply(sides: &Sides, warning: Option<&'static str>, seed: Option<&Seed>) -> R
 }
 
 fn summary(reply: Reply, roll: &Roll, forecast: &Forecast) -> Reply {
-    const LONGEST: usize = 300;
+    const MAX_CHARACTERS: usize = 300;
 
     let odds = &forecast.totals;
-    let mut title = Line::from("Odds of ").code(shortened(&roll.text, LONGEST));
+    let mut title = Line::from("Odds of ").code(shortened(&roll.text, MAX_CHARACTERS));
     if let Some(comment) = &roll.comment {
-        title = title.text(" · ").user(shortened(comment, LONGEST));
+        title = title.text(" · ").user(shortened(comment, MAX_CHARACTERS));
     }
-    let reading = || Line::new().styled(shortened(&roll.reading(), LONGEST), Style::Italic);
+    let reading = || Line::new().styled(shortened(&roll.reading(), MAX_CHARACTERS), Style::Italic);
     let reply = reply.title(title).lines(roll.needs_reading().then(reading));
     let chance =
         |name: &str, chance| Line::from(format!("{name}: ")).bold(chance_text(chance, odds));

@@ -14,11 +14,11 @@ pub async fn dice(call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
 
 fn previews(typed: &str, shelves: Shelves) -> Vec<Suggestion> {
     /// With the preview, as many as Discord shows.
-    const MOST_NAMES: usize = Suggestion::MOST - 1;
+    const MAX_NAMES: usize = Suggestion::MOST - 1;
 
     let whole_name = MacroName::normalised(typed);
     let names = matching(&shelves, typed).into_iter().filter(|name| name.value != whole_name);
-    let (names, macros) = (names.take(MOST_NAMES), shelves.macros());
+    let (names, macros) = (names.take(MAX_NAMES), shelves.macros());
     let choice = |text: &str, preview| Suggestion {
         label: format!("{text} → {preview}"),
         value: text.to_owned(),

@@ -23,7 +23,7 @@ impl TableChart<'_> {
     pub fn build(&self) -> Chart {
         let rows = self.odds.rows();
         let has_default = self.odds.default() > 0.0 || rows.is_empty();
-        let room = Rows::MOST - usize::from(has_default);
+        let room = Rows::MAX_BARS - usize::from(has_default);
         let shown =
             if rows.len() <= room { (0..rows.len()).collect() } else { self.picked(room - 1) };
 

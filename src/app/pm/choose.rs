@@ -14,8 +14,8 @@ use crate::random::Seed;
 use crate::table::{Draw, Item, Library, Order, Outcome};
 use crate::words::grouped;
 
-const MOST_IN_CHAT: i64 = 100;
-const MOST_IN_TERMINAL: i64 = 1_000_000;
+const MAX_IN_CHAT: i64 = 100;
+const MAX_IN_TERMINAL: i64 = 1_000_000;
 const WHY_PRIVATE: &str =
     "Only you see this, since a table that others can edit links to a secret one.";
 
@@ -67,7 +67,7 @@ impl UseCase for Choose {
 impl Choose {
     fn order(&self, surface: Surface) -> Result<Order> {
         let is_terminal = surface == Surface::Terminal;
-        let most = if is_terminal { MOST_IN_TERMINAL } else { MOST_IN_CHAT };
+        let most = if is_terminal { MAX_IN_TERMINAL } else { MAX_IN_CHAT };
         let count = self.count.unwrap_or(1);
         if !(1..=most).contains(&count) {
             let (most, count) = (grouped(most), grouped(count));
@@ -80,7 +80,7 @@ impl Choose {
             unique: self.unique,
             modifier: self.modifier.unwrap_or(0),
             limits_each_draw: is_terminal,
-            with_paths: count <= MOST_IN_CHAT,
+            with_paths: count <= MAX_IN_CHAT,
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::words::{counted, grouped};
 /// Stands for every table.
 const ALL: &str = "*";
 /// The largest file that Discord takes from a bot.
-const LARGEST_UPLOAD: usize = 10 << 20;
+const MAX_UPLOAD: usize = 10 << 20;
 
 pub struct ExportTables {
     pub table: String,
@@ -35,7 +35,7 @@ impl UseCase for ExportTables {
         let Export { file_name, text, losses } = export;
         let mut reply = Reply::private();
         match call.caller.surface {
-            Surface::Chat if text.len() > LARGEST_UPLOAD => return Err(too_large(text.len())),
+            Surface::Chat if text.len() > MAX_UPLOAD => return Err(too_large(text.len())),
             Surface::Chat => reply = reply.title(Line::from("Exported ").user(what)),
             // The file goes to standard output, and a pipeline wants no chatter beside it.
             Surface::Terminal => {}
@@ -122,7 +122,7 @@ fn too_large(bytes: usize) -> Error {
     Error::input(format!(
         "That file would have {} bytes, and Discord takes 10 MiB ({}). Export the tables one by one.",
         grouped(bytes),
-        grouped(LARGEST_UPLOAD)
+        grouped(MAX_UPLOAD)
     ))
 }
 

@@ -9,7 +9,7 @@ use super::save::name_is_taken;
 use super::{example_for, quoted};
 use crate::app::reply::{Example, Line, Reply};
 use crate::app::{Call, Result, UseCase};
-use crate::store::tables::{Change, Entry, Stored, UNDO_DAYS, UNDO_DEPTH, Version};
+use crate::store::tables::{Change, Entry, MAX_UNDO_STEPS, Stored, UNDO_DAYS, Version};
 use crate::table::{Definition, TableName};
 use crate::words::counted;
 
@@ -103,7 +103,7 @@ impl Desk<'_> {
             let used = entry.former_names.iter().filter(|it| other.table.links().contains(it));
             still_used.extend(used.cloned());
         }
-        still_used.extend(entry.former_names.iter().take(UNDO_DEPTH as usize).cloned());
+        still_used.extend(entry.former_names.iter().take(MAX_UNDO_STEPS as usize).cloned());
         entry.former_names.retain(|former| still_used.contains(former));
 
         let version = match self.relinked(definition.clone(), &old_name, &entry.name).await? {

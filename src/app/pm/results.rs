@@ -13,9 +13,9 @@ use crate::table::{Draw, Library, Odds, Order, Outcome, Step, Style};
 use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
-const MOST_CHARACTERS: usize = 200_000;
-const MOST_STEPS_SHOWN: usize = 8;
-const MOST_WARNINGS: usize = 3;
+const MAX_CHARACTERS: usize = 200_000;
+const MAX_STEPS_SHOWN: usize = 8;
+const MAX_WARNINGS: usize = 3;
 
 pub struct Results<'a> {
     pub caller: &'a Caller,
@@ -93,11 +93,11 @@ impl Results<'_> {
     /// A line for each draw, with the choices that it gave.
     fn texts(&self) -> impl Iterator<Item = (Line, &[Draw])> {
         let all_bytes: usize = self.outcome.draws.iter().map(|draw| draw.text.len()).sum();
-        let must_shorten = self.is_chat() && all_bytes > MOST_CHARACTERS;
+        let must_shorten = self.is_chat() && all_bytes > MAX_CHARACTERS;
         self.each_draw().map(move |draws| {
             let mut text = joined(draws);
             if must_shorten {
-                text = shortened(&text, MOST_CHARACTERS / self.order.count).into_owned();
+                text = shortened(&text, MAX_CHARACTERS / self.order.count).into_owned();
             }
             (Line::from(self.number_of(draws)).user_bold(text), draws)
         })
@@ -125,7 +125,7 @@ impl Results<'_> {
         // Once a row has been used up, the odds are no longer those that the command began with.
         let odds_hold =
             draws[0].number == 0 || !(self.order.unique || definition.style == Style::Deck);
-        let choices = draws.iter().take(MOST_STEPS_SHOWN).map(|draw| {
+        let choices = draws.iter().take(MAX_STEPS_SHOWN).map(|draw| {
             let row = self.row_name(Library::ROOT, draw.index);
             if odds_hold { format!("{row} ({})", percent(odds.chance(draw.index))) } else { row }
         });
@@ -142,7 +142,7 @@ impl Results<'_> {
             hidden_below == usize::MAX
         });
         let steps: Vec<&Step> = steps.collect();
-        let named = steps.iter().enumerate().take(MOST_STEPS_SHOWN).map(|(at, step)| {
+        let named = steps.iter().enumerate().take(MAX_STEPS_SHOWN).map(|(at, step)| {
             let joint = match steps[..at].last() {
                 None => "",
                 Some(previous) if previous.depth < step.depth => " → ",
@@ -181,7 +181,7 @@ impl Results<'_> {
             format!("The table {} ran out of rows.", quoted(&self.linked.entries[place].name))
         });
         let missing = self.outcome.missing.iter().map(missing_table);
-        let texts: Vec<_> = ran_out.chain(missing).take(MOST_WARNINGS).collect();
+        let texts: Vec<_> = ran_out.chain(missing).take(MAX_WARNINGS).collect();
         texts.into_iter().map(|text| Line::new().user(text))
     }
 

@@ -8,9 +8,7 @@ use super::linked::View;
 use super::{example_for, quoted};
 use crate::app::{Call, Error, Result};
 use crate::store::Timestamp;
-use crate::store::tables::{
-    Change, Entry, MOST_BYTES, MOST_TABLES, Record, Stored, Usage, Version,
-};
+use crate::store::tables::{Change, Entry, MAX_BYTES, MAX_TABLES, Record, Stored, Usage, Version};
 use crate::table::{Access, Definition, TableName};
 use crate::words::grouped;
 
@@ -90,7 +88,7 @@ pub async fn revise<T: Send + 'static>(
 }
 
 fn check_names(names: &[TableName]) -> Result<()> {
-    if names.len() as u64 > MOST_TABLES {
+    if names.len() as u64 > MAX_TABLES {
         return Err(too_many_tables(names.len() as u64));
     }
     let mut seen = HashSet::new();
@@ -144,13 +142,13 @@ impl Desk<'_> {
     /// Commits, unless the realm would be past a quota.
     pub(super) async fn finish(mut self) -> Result<()> {
         let Usage { tables, bytes } = self.shelf.usage().await?;
-        if tables > MOST_TABLES {
+        if tables > MAX_TABLES {
             return Err(too_many_tables(tables));
         }
-        let Some(room) = MOST_BYTES.checked_sub(bytes) else {
+        let Some(room) = MAX_BYTES.checked_sub(bytes) else {
             return Err(no_room(format!(
                 "The tables here may take 50 MB ({} bytes), and this would make {}.",
-                grouped(MOST_BYTES),
+                grouped(MAX_BYTES),
                 grouped(bytes)
             )));
         };
@@ -176,7 +174,7 @@ pub fn name_is_taken(name: &TableName) -> Error {
 
 fn too_many_tables(tables: u64) -> Error {
     no_room(format!(
-        "There may be {MOST_TABLES} tables here, and this would make {}.",
+        "There may be {MAX_TABLES} tables here, and this would make {}.",
         grouped(tables)
     ))
 }

@@ -7,7 +7,7 @@ use super::save::save_all;
 use crate::app::reply::Block;
 use crate::app::{App, Call, Caller};
 use crate::store::Realm;
-use crate::store::tables::{Change, MOST_BYTES, Usage};
+use crate::store::tables::{Change, MAX_BYTES, Usage};
 use crate::table::{Chance, Definition, Row, Weight};
 
 fn call_in(folder: &tempfile::TempDir) -> Call {
@@ -55,12 +55,12 @@ async fn tables_may_take_fifty_megabytes_and_history_gives_way_to_them() {
     };
     save(&call, (0..24).map(|n| (format!("t{n}"), of_rows([4_000; 500]))).collect()).await.unwrap();
     save(&call, last(0)).await.unwrap();
-    let room = (MOST_BYTES - usage(&call).await.bytes) as usize;
+    let room = (MAX_BYTES - usage(&call).await.bytes) as usize;
 
     let refusal = save(&call, last(room + 1)).await.unwrap_err();
     assert!(refusal.contains("(50,000,000 bytes), and this would make 50,000,001"), "{refusal}");
     save(&call, last(room)).await.unwrap();
-    assert_eq!(usage(&call).await, Usage { tables: 25, bytes: MOST_BYTES });
+    assert_eq!(usage(&call).await, Usage { tables: 25, bytes: MAX_BYTES });
     let (mut desk, stored) = Desk::reading(&call, "last").await.unwrap();
     assert_eq!(desk.shelf.history(&stored.entry).await.unwrap(), []);
 }

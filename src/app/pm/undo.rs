@@ -8,7 +8,7 @@ use crate::app::reply::{Example, Line, Reply, Span};
 use crate::app::{Call, Error, Result, UseCase};
 use crate::store::UserId;
 use crate::store::tables::{
-    Change, Earlier, Entry, Record, Stored, UNDO_DAYS, UNDO_DEPTH, Version,
+    Change, Earlier, Entry, MAX_UNDO_STEPS, Record, Stored, UNDO_DAYS, Version,
 };
 use crate::table::TableName;
 
@@ -117,7 +117,7 @@ fn described(opening: &str, Record { change, author, made_at }: Record) -> Line 
 
 fn nothing_to_undo(name: &TableName) -> Error {
     Error::input(format!(
-        "There is nothing to undo in {}. A table keeps its last {UNDO_DEPTH} changes, for \
+        "There is nothing to undo in {}. A table keeps its last {MAX_UNDO_STEPS} changes, for \
          {UNDO_DAYS} days.",
         quoted(name)
     ))

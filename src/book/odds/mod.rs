@@ -167,11 +167,11 @@ impl Plan {
             return Median::Never;
         }
         let is_past = |reading| survival.after(reading) <= 0.5 + ROUNDING;
-        let mut bounds = (0..=limits::COUNT.ilog10()).map(|power| 10_u64.pow(power));
+        let mut bounds = (0..=limits::MAX_COUNT.ilog10()).map(|power| 10_u64.pow(power));
         let Some(bound) = bounds.find(|&bound| is_past(bound)) else { return Median::Vast };
         let median = least(bound / 10, bound, is_past);
         let exact_until = match self.mode {
-            BookMode::Standard => limits::FAIR_READINGS,
+            BookMode::Standard => limits::MAX_FAIR_READINGS,
             BookMode::Bulk => lineage::TABULATED,
         };
         if median <= exact_until { Median::Exactly(median) } else { Median::About(median) }

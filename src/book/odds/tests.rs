@@ -124,7 +124,7 @@ fn the_limits_are_near_their_asymptotes() {
 
     assert_close(plan(Bulk, 1, 10_000_000, 2, "1/2").survival().value, 2e-7, 1e-5);
     for mode in [Standard, Bulk] {
-        let blessed = plan(mode, 1, 10_000_000, limits::COUNT, "0.6");
+        let blessed = plan(mode, 1, 10_000_000, limits::MAX_COUNT, "0.6");
         assert_close(blessed.survival().value, 1.0 / 3.0, 1e-9);
         assert_eq!(plan(mode, 1, 10_000_000, 2, "0.4").survival().to_string(), "under 1 in 10¹⁵");
     }
@@ -136,7 +136,8 @@ fn the_limits_are_near_their_asymptotes() {
 #[test]
 fn every_corner_gives_chances_that_only_grow() {
     let chances = ["1e-9", "0.3", "0.499999", "1/2", "0.500001", "0.7", "0.999999999"];
-    let races = [(1, 3_000), (1, limits::COUNT), (999, 1_000), (limits::START, 1_000_050_000)];
+    let races =
+        [(1, 3_000), (1, limits::MAX_COUNT), (999, 1_000), (limits::MAX_START, 1_000_050_000)];
     for (mode, chance) in [Standard, Bulk].into_iter().flat_map(|mode| chances.map(|it| (mode, it)))
     {
         for (start, target) in races {
@@ -182,14 +183,14 @@ fn median_lives() {
         (Standard, 2, "1/2", Median::Exactly(8)),
         (Standard, 7, "0", Median::Exactly(7)),
         (Standard, 1, "2/3", Median::Never),
-        (Standard, limits::START, "1/2", Median::Vast),
+        (Standard, limits::MAX_START, "1/2", Median::Vast),
         (Bulk, 2, "1/2", Median::Exactly(4)),
         (Bulk, 1, "1", Median::Never),
     ] {
-        let plan = plan(mode, start, 1, limits::COUNT, chance);
+        let plan = plan(mode, start, 1, limits::MAX_COUNT, chance);
         assert_eq!(plan.median_life(&Survival::of(&plan)), median, "{plan:?}");
     }
-    let plan = plan(Bulk, limits::START, 1, limits::COUNT, "1/2");
+    let plan = plan(Bulk, limits::MAX_START, 1, limits::MAX_COUNT, "1/2");
     let Median::About(median) = plan.median_life(&Survival::of(&plan)) else { panic!() };
     assert_close(median as f64, 2e9 / 2_f64.ln(), 1e-5);
 }

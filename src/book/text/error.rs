@@ -12,7 +12,7 @@ pub enum TextError {
     NotACount(String),
     #[error(
         "“{0}” is past every limit: {readings} readings, a start of {start}, a target of 10¹⁵.",
-        readings = grouped(limits::FAIR_READINGS), start = grouped(limits::START)
+        readings = grouped(limits::MAX_FAIR_READINGS), start = grouped(limits::MAX_START)
     )]
     Enormous(String),
     #[error("“{0}m” could be minutes or millions. Write {0} min or {0} million.")]
@@ -27,7 +27,7 @@ pub enum TextError {
     NoStart,
     #[error("The {what} is given twice, as {first} and as {second}. Keep one of them.")]
     Disagreement { what: &'static str, first: String, second: String },
-    #[error("The limit on an object's name is {most} characters, and this has {0}.", most = limits::OBJECT_NAME)]
+    #[error("The limit on an object's name is {most} characters, and this has {0}.", most = limits::MAX_OBJECT_NAME)]
     LongName(usize),
 }
 

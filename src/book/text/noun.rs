@@ -58,7 +58,7 @@ impl Noun {
         let name = typed.split_whitespace().collect::<Vec<_>>().join(" ");
         match name.chars().count() {
             0 => return Ok(None),
-            length if length > limits::OBJECT_NAME => return Err(TextError::LongName(length)),
+            length if length > limits::MAX_OBJECT_NAME => return Err(TextError::LongName(length)),
             _ => {}
         }
         let typed = name.clone();

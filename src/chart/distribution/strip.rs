@@ -68,10 +68,10 @@ impl Panel {
 }
 
 impl Strip {
-    pub const MOST_PANELS: usize = 3;
+    pub const MAX_PANELS: usize = 3;
 
     pub fn new(panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self(panels.into_iter().take(Self::MOST_PANELS).collect())
+        Self(panels.into_iter().take(Self::MAX_PANELS).collect())
     }
 
     /// A lone panel is of the roll that the reply has just named.

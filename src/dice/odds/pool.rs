@@ -15,9 +15,9 @@ use crate::dice::tree::Pool;
 /// `counts` is how many dice the pool may have.
 pub fn pool(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
     /// Each one multiplies the work by up to four, and deepens the stack.
-    const MOST_EXPLOSIONS: usize = 8;
+    const MAX_EXPLOSIONS: usize = 8;
 
-    if pool.modifiers.iter().filter(|modifier| modifier.adds_dice()).count() > MOST_EXPLOSIONS {
+    if pool.modifiers.iter().filter(|modifier| modifier.adds_dice()).count() > MAX_EXPLOSIONS {
         return None;
     }
     work.spend(pool.die.faces() as usize, 25)?;

@@ -46,7 +46,7 @@ pub fn sample(
 
 /// Rolls for as long as the effort lasts. `None` if that is too few rolls to say anything.
 pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Option<Odds> {
-    const FEWEST_ROLLS: u64 = 20;
+    const MIN_ROLLS: u64 = 20;
 
     // Arithmetic takes time however few dice it throws, and each modifier handles every die.
     let (nodes, passes) = size(tree);
@@ -57,7 +57,7 @@ pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Opti
         let Ok(total) = tray.roll(tree, generator, &mut budget) else { break };
         tally.add(total);
     }
-    (tally.rolls >= FEWEST_ROLLS).then(|| tally.into_odds())
+    (tally.rolls >= MIN_ROLLS).then(|| tally.into_odds())
 }
 
 /// The number of nodes, and the most modifiers that one pool has.

@@ -12,7 +12,7 @@ use crate::discord::download::download;
 use crate::discord::respond::{call_for, respond, respond_after, suggest};
 use crate::discord::{Answered, Context};
 use crate::table::format::Format;
-use crate::table::limits::FILE_BYTES;
+use crate::table::limits::MAX_FILE_BYTES;
 
 choices!(ExistingChoice for Existing: Replace "replace", Append "append");
 choices!(FormatChoice for Format: Csv "csv", Markdown "markdown", Json "json", Foundry "foundry");
@@ -43,7 +43,7 @@ pub async fn import(
 ) -> Answered {
     let (existing, access) = (existing.map(Into::into), access.map(Into::into));
     let request = async {
-        let bytes = download(ctx, &file, FILE_BYTES).await?;
+        let bytes = download(ctx, &file, MAX_FILE_BYTES).await?;
         let file_name = Some(file.filename.clone());
         Ok(ImportTables { file_name, bytes, table, column, existing, access })
     };

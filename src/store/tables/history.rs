@@ -7,7 +7,7 @@ use crate::store::{Result, Store, StoreError, Timestamp, UserId};
 use crate::table::{Definition, TableName};
 
 /// How many changes to one table can be taken back.
-pub const UNDO_DEPTH: i64 = 20;
+pub const MAX_UNDO_STEPS: i64 = 20;
 /// For how long a change can be taken back.
 pub const UNDO_DAYS: i64 = 30;
 
@@ -58,7 +58,7 @@ impl Shelf<'_> {
                  (SELECT id FROM loot_undo WHERE table_id = $1 ORDER BY id DESC LIMIT $2)",
         )
         .bind(entry.id)
-        .bind(UNDO_DEPTH)
+        .bind(MAX_UNDO_STEPS)
         .execute(&mut *self.transaction)
         .await?;
         Ok(())

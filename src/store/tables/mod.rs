@@ -12,9 +12,9 @@ use std::sync::Arc;
 pub(super) use cache::Cache;
 use entry::EntryRow;
 pub use entry::{Entry, Revision, Stored, Version};
-pub use history::{Change, Earlier, Record, UNDO_DAYS, UNDO_DEPTH};
+pub use history::{Change, Earlier, MAX_UNDO_STEPS, Record, UNDO_DAYS};
 use sqlx::{Sqlite, Transaction};
-pub use write::{MOST_BYTES, MOST_TABLES, Usage};
+pub use write::{MAX_BYTES, MAX_TABLES, Usage};
 
 use super::{Realm, Result, Store, StoreError};
 use crate::table::{Definition, Table, TableName};

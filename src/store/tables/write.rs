@@ -6,9 +6,9 @@ use crate::store::{Result, UserId};
 use crate::table::{Drawn, TableName};
 
 /// The tables that a realm may have.
-pub const MOST_TABLES: u64 = 500;
+pub const MAX_TABLES: u64 = 500;
 /// What a realm's tables and their undo history may take together.
-pub const MOST_BYTES: u64 = 50_000_000;
+pub const MAX_BYTES: u64 = 50_000_000;
 /// What a table or an earlier version counts as beyond its definition, so that none is free.
 pub(super) const OVERHEAD_BYTES: i64 = 256;
 

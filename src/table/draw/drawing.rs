@@ -74,10 +74,10 @@ impl<'a> Drawing<'a> {
                 all_bytes += text.len() + size_of::<Draw>();
                 self.outcome.draws.push(Draw { number, index, text, roll, path });
             }
-            if bytes > limits::DRAW_TEXT_BYTES {
+            if bytes > limits::MAX_DRAW_TEXT_BYTES {
                 return Err(DrawError::TooMuchText(bytes));
             }
-            if all_bytes > limits::COMMAND_TEXT_BYTES {
+            if all_bytes > limits::MAX_COMMAND_TEXT_BYTES {
                 return Err(DrawError::TooMuchInAll(number));
             }
         }
@@ -160,7 +160,7 @@ impl<'a> Drawing<'a> {
         };
         let start = self.text.len();
         for done in 0..times {
-            if place.depth >= limits::DEPTH {
+            if place.depth >= limits::MAX_DEPTH {
                 return Err(DrawError::TooDeep {
                     table: self.library.volumes()[table].name.clone(),
                 });
@@ -169,7 +169,7 @@ impl<'a> Drawing<'a> {
             if choices.is_empty() {
                 break;
             }
-            if self.nested_draws >= limits::NESTED_DRAWS as u64 {
+            if self.nested_draws >= limits::MAX_NESTED_DRAWS as u64 {
                 return Err(DrawError::TooManyNested(self.nested_draws + (times - done)));
             }
             self.nested_draws += 1;
@@ -188,14 +188,14 @@ impl<'a> Drawing<'a> {
     fn write(&mut self, text: &str) -> Result<(), DrawError> {
         self.text.push_str(text);
         match self.text.len() {
-            0..=limits::DRAW_TEXT_BYTES => Ok(()),
+            0..=limits::MAX_DRAW_TEXT_BYTES => Ok(()),
             bytes => Err(DrawError::TooMuchText(bytes)),
         }
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), DrawError> {
         self.steps += steps;
-        if self.steps <= limits::COMMAND_STEPS {
+        if self.steps <= limits::MAX_COMMAND_STEPS {
             return Ok(());
         }
         Err(DrawError::TooMuchInAll(self.outcome.draws.last().map_or(0, |draw| draw.number)))

@@ -25,23 +25,23 @@ pub enum DrawError {
     #[error(
         "This draw reached “{table}” {} tables deep, and the limit is {}. If tables name each other \
          in a loop, it might never finish: make the rows that end it more likely.",
-        limits::DEPTH + 1, limits::DEPTH
+        limits::MAX_DEPTH + 1, limits::MAX_DEPTH
     )]
     TooDeep { table: TableName },
     #[error(
         "This needs at least {} draws from nested tables, and the limit is {}. Draw fewer at a time.",
-        grouped(*.0), grouped(limits::NESTED_DRAWS)
+        grouped(*.0), grouped(limits::MAX_NESTED_DRAWS)
     )]
     TooManyNested(u64),
     #[error(
         "One draw came to at least {} bytes of text, and the limit is 64 KiB ({} bytes).",
-        grouped(*.0), grouped(limits::DRAW_TEXT_BYTES)
+        grouped(*.0), grouped(limits::MAX_DRAW_TEXT_BYTES)
     )]
     TooMuchText(usize),
     #[error(
         "After {} draws this had reached the limit for one command, which is {} MiB of results \
          or {} rows tried. Use a smaller count.",
-        grouped(*.0), limits::COMMAND_TEXT_BYTES >> 20, grouped(limits::COMMAND_STEPS)
+        grouped(*.0), limits::MAX_COMMAND_TEXT_BYTES >> 20, grouped(limits::MAX_COMMAND_STEPS)
     )]
     TooMuchInAll(usize),
     #[error(transparent)]

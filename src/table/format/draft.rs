@@ -4,7 +4,7 @@ use super::die;
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
-use crate::table::limits::{LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE};
+use crate::table::limits::{MAX_LARGE_DICE_IN_A_FILE, MAX_TABLES_IN_A_FILE};
 use crate::table::{Chance, Definition, Row, TableError, limits};
 
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].
@@ -74,7 +74,7 @@ impl Rows {
     ) -> Result<(), ReadError> {
         let mut text = text.trim();
         let characters = text.chars().count();
-        if characters > limits::ROW_CHARACTERS {
+        if characters > limits::MAX_ROW_CHARACTERS {
             let cause = Cause::from(TableError::RowTooLong { row: self.count, characters });
             return Err(match line {
                 Some(line) => cause.at(line),
@@ -88,17 +88,17 @@ impl Rows {
         }
         self.count += 1;
         self.bytes += text.len();
-        if self.count <= limits::ROWS && self.bytes <= limits::TABLE_TEXT_BYTES {
+        if self.count <= limits::MAX_ROWS && self.bytes <= limits::MAX_TABLE_TEXT_BYTES {
             self.kept.push(Row { text: text.to_owned(), chance });
         }
         Ok(())
     }
 
     pub fn finish(self, notes: &mut Notes) -> Result<Vec<Row>, Cause> {
-        if self.count > limits::ROWS {
+        if self.count > limits::MAX_ROWS {
             return Err(TableError::TooManyRows(self.count).into());
         }
-        if self.bytes > limits::TABLE_TEXT_BYTES {
+        if self.bytes > limits::MAX_TABLE_TEXT_BYTES {
             return Err(TableError::TooMuchText(self.bytes).into());
         }
         if self.blank == self.count && self.count > 0 {
@@ -118,21 +118,21 @@ pub struct Drafts {
 }
 
 impl Drafts {
-    const BYTES: usize = 50_000_000;
+    const MAX_BYTES: usize = 50_000_000;
     /// The least that a row takes up in the store, beside its text.
     const ROW_OVERHEAD: usize = 24;
 
     pub fn push(&mut self, draft: Draft) -> Result<(), Cause> {
         self.bytes +=
             draft.rows.iter().map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
-        if self.all.len() == TABLES_IN_A_FILE {
+        if self.all.len() == MAX_TABLES_IN_A_FILE {
             return Err(Cause::TooManyTables);
         }
-        if self.bytes > Self::BYTES {
+        if self.bytes > Self::MAX_BYTES {
             return Err(Cause::TooMuchInAll);
         }
         self.large_dice += usize::from(draft.die.as_deref().is_some_and(die::is_large));
-        if self.large_dice > LARGE_DICE_IN_A_FILE {
+        if self.large_dice > MAX_LARGE_DICE_IN_A_FILE {
             return Err(Cause::TooManyLargeDice);
         }
         self.all.push(draft);

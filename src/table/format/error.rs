@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::table::limits::{COLUMNS, FILE_BYTES, LARGE_DICE_IN_A_FILE, TABLES_IN_A_FILE};
+use crate::table::limits::{
+    MAX_COLUMNS, MAX_FILE_BYTES, MAX_LARGE_DICE_IN_A_FILE, MAX_TABLES_IN_A_FILE,
+};
 use crate::table::{TableError, limits};
 use crate::words::grouped;
 
@@ -46,27 +48,27 @@ pub enum Cause {
 
     #[error(
         "A file may have 8 MiB ({} bytes), and this one has {}. Split it and import the parts.",
-        grouped(FILE_BYTES), grouped(*.0)
+        grouped(MAX_FILE_BYTES), grouped(*.0)
     )]
     FileTooLarge(u64),
     #[error(
-        "A server may have {TABLES_IN_A_FILE} tables, and this file has {} or more. Split it.",
-        TABLES_IN_A_FILE + 1
+        "A server may have {MAX_TABLES_IN_A_FILE} tables, and this file has {} or more. Split it.",
+        MAX_TABLES_IN_A_FILE + 1
     )]
     TooManyTables,
     #[error("The tables in this file come to more than the 50 MB that a server may hold.")]
     TooMuchInAll,
     #[error(
-        "One file may have {LARGE_DICE_IN_A_FILE} tables with very large dice, such as d100000, \
+        "One file may have {MAX_LARGE_DICE_IN_A_FILE} tables with very large dice, such as d100000, \
          and this one has more. Split it."
     )]
     TooManyLargeDice,
     #[error(
         "A table may have {} rows, and this one runs to {} lines. Split it.",
-        grouped(limits::ROWS), grouped(*.0)
+        grouped(limits::MAX_ROWS), grouped(*.0)
     )]
     TooManyLines(usize),
-    #[error("A table may have {} columns, and this line has more.", COLUMNS)]
+    #[error("A table may have {} columns, and this line has more.", MAX_COLUMNS)]
     TooManyColumns,
 
     #[error("This is {format}, which cannot be imported. {advice}")]

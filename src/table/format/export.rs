@@ -1,7 +1,7 @@
 //! A table as a file, and what that file cannot hold.
 
 use super::{decode, delimited, foundry, json, markdown};
-use crate::table::limits::FILE_BYTES;
+use crate::table::limits::MAX_FILE_BYTES;
 use crate::table::{Definition, Table, TableName};
 use crate::words::{counted, grouped};
 
@@ -51,12 +51,12 @@ pub fn export_all(tables: &[(&TableName, &Definition)]) -> Export {
 }
 
 fn too_large(text: &str) -> Option<String> {
-    (text.len() > FILE_BYTES).then(|| {
+    (text.len() > MAX_FILE_BYTES).then(|| {
         format!(
             "The file has {} bytes, and an import may have {} (8 MiB). To move tables, export \
              them one by one.",
             grouped(text.len()),
-            grouped(FILE_BYTES)
+            grouped(MAX_FILE_BYTES)
         )
     })
 }

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::decode;
 use super::error::{Cause, ReadError};
-use crate::table::limits::FILE_BYTES;
+use crate::table::limits::MAX_FILE_BYTES;
 use crate::words::shortened;
 
 /// Each value of a text that has one or more, as Foundry's packs have one a line.
@@ -24,7 +24,7 @@ pub fn parsed<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T,
 pub fn text(value: &impl Serialize) -> String {
     let indented = serde_json::to_string_pretty(value).ok();
     let json = indented
-        .filter(|json| json.len() < FILE_BYTES)
+        .filter(|json| json.len() < MAX_FILE_BYTES)
         .or_else(|| serde_json::to_string(value).ok());
     let json = json.expect("tables have only string keys, so they always serialise");
     // Reading drops raw control characters, and JSON escapes only those of ASCII.

@@ -37,7 +37,7 @@ pub use export::{Export, Format, export, export_all};
 pub use notes::Notes;
 
 use super::TableName;
-use super::limits::FILE_BYTES;
+use super::limits::MAX_FILE_BYTES;
 
 /// What is known of a file beside its bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +63,7 @@ pub struct Import {
 
 /// Refuses a file by its size alone, before it is read.
 pub fn check_size(bytes: u64) -> Result<(), ReadError> {
-    if bytes > FILE_BYTES as u64 { Err(Cause::FileTooLarge(bytes).into()) } else { Ok(()) }
+    if bytes > MAX_FILE_BYTES as u64 { Err(Cause::FileTooLarge(bytes).into()) } else { Ok(()) }
 }
 
 /// Reads a file in whichever format it has.

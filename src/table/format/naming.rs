@@ -37,7 +37,7 @@ pub fn named(
     for draft in drafts {
         let wanted = title_of(&draft).or_else(|| from_file.clone()).or_else(|| typed.cloned());
         let wanted = wanted.ok_or(Cause::Nameless)?;
-        let stem = shortened(wanted.as_str(), limits::NAME_CHARACTERS - 4);
+        let stem = shortened(wanted.as_str(), limits::MAX_NAME_CHARACTERS - 4);
         let numbered = (2..).filter_map(|number| format!("{stem} {number}").parse().ok());
         let mut names = std::iter::once(wanted.clone()).chain(numbered);
         let name = names.find(|name| !taken.contains(name)).ok_or(Cause::Nameless)?;
@@ -75,5 +75,5 @@ fn title_of(draft: &Draft) -> Option<TableName> {
 /// The nearest name that a table can have.
 fn usable(text: &str) -> Option<TableName> {
     let text = text.replace("[[", " ").replace("]]", " ").replace(char::is_control, " ");
-    shortened(text.trim(), limits::NAME_CHARACTERS).parse().ok()
+    shortened(text.trim(), limits::MAX_NAME_CHARACTERS).parse().ok()
 }

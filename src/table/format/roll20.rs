@@ -7,7 +7,7 @@ use super::error::{AtLine, Cause, ReadError};
 use super::html;
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
-use crate::table::limits::TABLES_IN_A_FILE;
+use crate::table::limits::MAX_TABLES_IN_A_FILE;
 use crate::table::{Access, Chance, Weight};
 
 const COMMAND: &str = "!import-table";
@@ -46,7 +46,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
             tables.push(Table { name, ..Table::default() });
             tables.len() - 1
         });
-        if tables.len() > TABLES_IN_A_FILE {
+        if tables.len() > MAX_TABLES_IN_A_FILE {
             return Err(Cause::TooManyTables.into());
         }
         match (command.to_lowercase().as_str(), rest) {

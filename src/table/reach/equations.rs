@@ -12,9 +12,9 @@ use super::{Likelihood, Target};
 use crate::table::text::links;
 use crate::table::{Library, Style, Volume};
 
-const MOST_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 200;
 /// In multiplications, about: a second's work.
-const WORK_BUDGET: usize = 1_000_000_000;
+const MAX_WORK: usize = 1_000_000_000;
 /// What one term of [`Repeats::any`] costs in those.
 const TERM_COST: usize = 100;
 
@@ -50,7 +50,7 @@ pub fn solve(library: &Library, target: &Target) -> Likelihood {
 
     let mut q: Vec<f64> = is_live.iter().map(|&is_live| f64::from(is_live)).collect();
     let (mut work, mut has_settled) = (0, false);
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let mut system = System::new(q.len());
         let mut steps = vec![0.0; q.len()];
         for (at, equation) in equations.iter().enumerate().filter(|&(at, _)| is_live[at]) {
@@ -63,7 +63,7 @@ pub fn solve(library: &Library, target: &Target) -> Likelihood {
         has_settled = steps.iter().zip(&q).all(|(step, q)| step.abs() <= q * 1e-11);
         q.iter_mut().zip(&steps).for_each(|(q, step)| *q = (*q + step).clamp(0.0, 1.0));
         work += round_cost + solving_cost;
-        if has_settled || work > WORK_BUDGET {
+        if has_settled || work > MAX_WORK {
             break;
         }
         // Rounding may keep the last digits restless, long after the promised ones are still.

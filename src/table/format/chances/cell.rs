@@ -5,7 +5,7 @@ use crate::table::{Range, TableError, TypedChance};
 use crate::words::is_digits;
 
 /// No roll or chance is longer: two numbers of 39 digits, and a word between them.
-const LONGEST: usize = 100;
+const MAX_LENGTH: usize = 100;
 
 /// The cell in the spelling that a typed chance has.
 pub fn normalised(cell: &str) -> String {
@@ -75,7 +75,7 @@ pub fn is_explicit(cell: &str) -> bool {
 
 /// Whether the cell was meant as a roll or a chance, even if it is a faulty one.
 pub fn is_numeric(cell: &str) -> bool {
-    if cell.len() > LONGEST || !cell.contains(char::is_numeric) {
+    if cell.len() > MAX_LENGTH || !cell.contains(char::is_numeric) {
         return false;
     }
     let cell = normalised(cell);

@@ -3,7 +3,7 @@
 use crate::table::format::{decode, die, html};
 
 /// Keeps the search for a closing bracket from making hostile text quadratic.
-const LONGEST: usize = 300;
+const MAX_LENGTH: usize = 300;
 
 /// A result's HTML as a row's text.
 pub fn plain(source: &str) -> String {
@@ -23,7 +23,7 @@ pub fn plain(source: &str) -> String {
 /// The text between `open`, which `text` must start with, and `close`; and what follows that.
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a str)> {
     let text = text.strip_prefix(open)?;
-    let end = text[..text.floor_char_boundary(LONGEST)].find(close)?;
+    let end = text[..text.floor_char_boundary(MAX_LENGTH)].find(close)?;
     // In "[[1d6[fire]]]" the first bracket closes the label.
     let end = end + usize::from(close == "]]" && text[end..].starts_with("]]]"));
     Some((&text[..end], &text[end + close.len()..]))

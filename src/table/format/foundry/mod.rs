@@ -19,7 +19,7 @@ use crate::words::counted;
 /// Goes between the results that one roll gives together.
 const JOINER: &str = "; ";
 /// A die with more sides is only a way to write fine chances, and may be past what we roll.
-const MOST_SIDES: i64 = 10_000;
+const MAX_SIDES: i64 = 10_000;
 
 #[derive(Deserialize)]
 struct RollTable {
@@ -93,7 +93,7 @@ pub fn read(text: &str, is_list: bool) -> Result<Drafts, ReadError> {
         false => json_text::parsed(text).collect::<Result<_, _>>()?,
     };
     let names = tables.iter().filter_map(|table| table.id.as_deref().zip(table.name.as_deref()));
-    let names = names.filter(|(_, name)| name.len() <= 4 * limits::NAME_CHARACTERS).collect();
+    let names = names.filter(|(_, name)| name.len() <= 4 * limits::MAX_NAME_CHARACTERS).collect();
     let mut drafts = Drafts::default();
     for table in &tables {
         drafts.push(table.draft(&names)?)?;
@@ -170,7 +170,7 @@ impl RollTable {
             notes.explain(format!("It is drawn without replacement, so it is a deck{shuffled}."));
         }
         let mut rows = pieces(&results, &mut notes)?.finish(&mut notes)?;
-        let die = match die::sides(&die).filter(|&sides| sides > MOST_SIDES) {
+        let die = match die::sides(&die).filter(|&sides| sides > MAX_SIDES) {
             Some(sides) => {
                 notes.explain("That die is very large, so each row has its exact chance instead.");
                 rows.iter_mut().for_each(|row| row.chance = share_of(row.chance, sides));
@@ -269,7 +269,7 @@ fn pieces(results: &[Given], notes: &mut Notes) -> Result<Rows, ReadError> {
         }
         // Overlaps can multiply the text, so stop once no count is worth finishing.
         bytes += text.len();
-        if bytes > 5 * limits::TABLE_TEXT_BYTES {
+        if bytes > 5 * limits::MAX_TABLE_TEXT_BYTES {
             return Err(TableError::TooMuchText(bytes).into());
         }
     }

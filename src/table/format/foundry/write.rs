@@ -11,7 +11,7 @@ use crate::table::{Access, Chance, Definition, Style, Table, TableName, Warning}
 use crate::words::counted;
 
 /// JavaScript's whole numbers are exact a little way past this.
-const MOST_FACES: u128 = 100_000_000_000_000;
+const MAX_FACES: u128 = 100_000_000_000_000;
 /// The die on which chances are laid out when no exact one exists.
 const ROUNDED_FACES: f64 = 1e9;
 
@@ -105,7 +105,7 @@ fn on_own_die(table: &Table) -> Option<Layout> {
             _ => return None,
         }
     }
-    let fits = lowest.unsigned_abs().max(highest.unsigned_abs()) < MOST_FACES as u64;
+    let fits = lowest.unsigned_abs().max(highest.unsigned_abs()) < MAX_FACES as u64;
     fits.then_some((formula, ranges))
 }
 
@@ -141,7 +141,7 @@ fn on_new_die(table: &Table, losses: &mut Vec<String>) -> Layout {
 fn exact_faces(chances: &[Probability]) -> Option<Vec<i64>> {
     let sides = chances.iter().try_fold(1, |sides: u128, chance| {
         let more = chance.denominator() / sides.gcd(&chance.denominator());
-        sides.checked_mul(more).filter(|&sides| sides <= MOST_FACES)
+        sides.checked_mul(more).filter(|&sides| sides <= MAX_FACES)
     })?;
     let faces =
         chances.iter().map(|chance| (chance.numerator() * (sides / chance.denominator())) as i64);

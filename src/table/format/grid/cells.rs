@@ -4,10 +4,10 @@ use super::role::Role;
 use crate::table::format::chances::cell;
 use crate::table::format::error::Cause;
 use crate::table::format::settings::Settings;
-use crate::table::limits::COLUMNS;
+use crate::table::limits::MAX_COLUMNS;
 
 /// Far more lines than a table has rows, so that most refusals can count the rows exactly.
-pub const LINES: usize = 100_000;
+pub const MAX_LINES: usize = 100_000;
 
 /// How many lines tell what a column holds.
 pub const SAMPLE: usize = 200;
@@ -73,7 +73,7 @@ impl Grid {
         let follows_blank = std::mem::replace(&mut self.last_was_blank, is_blank);
         match is_blank {
             true => {}
-            false if self.lines.len() == LINES => self.unkept += 1,
+            false if self.lines.len() == MAX_LINES => self.unkept += 1,
             false => self.lines.push(Line { number, cells, follows_blank }),
         }
     }
@@ -86,7 +86,7 @@ impl Grid {
 /// Adds a cell to a line. Spreadsheets pad lines with any number of empty ones.
 pub fn add_cell(cells: &mut Vec<Box<str>>, cell: &str) -> Result<(), Cause> {
     match cells.len() {
-        ..COLUMNS => cells.push(cell.into()),
+        ..MAX_COLUMNS => cells.push(cell.into()),
         _ if cell.is_empty() => {}
         _ => return Err(Cause::TooManyColumns),
     }

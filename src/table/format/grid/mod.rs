@@ -8,7 +8,7 @@ mod layout;
 mod role;
 
 pub use self::cells::{Grid, Line, add_cell};
-use self::cells::{LINES, SAMPLE};
+use self::cells::{MAX_LINES, SAMPLE};
 pub use self::role::Role;
 use super::chances::{self, Meaning, cell};
 use super::die;
@@ -43,7 +43,7 @@ impl Grid {
     /// Reads the table. `picks` is the `column` option.
     pub fn table(self, picks: Option<&str>) -> Result<Draft, ReadError> {
         if self.unkept > 0 {
-            return Err(Cause::TooManyLines(LINES + self.unkept).into());
+            return Err(Cause::TooManyLines(MAX_LINES + self.unkept).into());
         }
         let mut notes = Notes::default();
         let (above, header, body) = header::split(&self, &mut notes);

@@ -5,13 +5,13 @@ use pulldown_cmark::{Event, Parser};
 use crate::table::format::html;
 
 /// The parser's work can grow faster than its input, and no row that is kept comes near this.
-const LONGEST_PARSED: usize = 32 * 1_024;
+const MAX_PARSED: usize = 32 * 1_024;
 
 /// The words without their emphasis, links and escapes. Dice and `[[…]]` stay as they are.
 pub fn plain(markdown: &str) -> String {
     let markdown = markdown.trim();
     let has_markup = markdown.contains(['*', '_', '`', '\\', '<', '&', '[']);
-    if !has_markup || markdown.len() > LONGEST_PARSED {
+    if !has_markup || markdown.len() > MAX_PARSED {
         return markdown.to_owned();
     }
     // The leading sign keeps `1. ` or `# ` from starting a block.

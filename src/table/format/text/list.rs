@@ -13,7 +13,7 @@ use crate::table::format::notes::{Lines, Notes, excerpt};
 use crate::table::{Chance, Range, Weight, limits};
 
 /// Far more different lines than a table has rows, so that most refusals can count them exactly.
-const DIFFERENT_LINES: usize = 10 * limits::ROWS;
+const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
 
 /// Reads every list of the text. Each heading, or title with a die, starts another.
 pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
@@ -86,7 +86,7 @@ impl List {
         match self.counts.get_mut(&*line.text) {
             Some((_, count)) => *count += 1,
             None => {
-                if self.counts.len() == DIFFERENT_LINES {
+                if self.counts.len() == MAX_DIFFERENT_LINES {
                     return Err(Cause::TooManyLines(all));
                 }
                 if prefix::of(&line.text, false).is_some() {
@@ -187,7 +187,7 @@ fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
     let is_likely = stated == items.len()
         || (stated * 2 > items.len()
             && items.iter().any(|(_, _, text)| leading_chance(text).is_some()));
-    if !is_likely || repeats > DIFFERENT_LINES as u64 {
+    if !is_likely || repeats > MAX_DIFFERENT_LINES as u64 {
         return None;
     }
     let entries = items.iter().flat_map(|(line, count, text)| {

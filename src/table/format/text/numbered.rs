@@ -165,7 +165,7 @@ impl Table {
         self.last_roll = Some(row.bounds.1);
         self.indent = line.indent;
         self.count += 1;
-        if self.count <= limits::ROWS {
+        if self.count <= limits::MAX_ROWS {
             let (chance, text) = (row.roll.clone(), row.text.to_owned());
             self.entries.push(Entry { line: line.number, chance, text });
         }
@@ -174,7 +174,7 @@ impl Table {
     fn finish(mut self, numbering: Numbering) -> Result<Draft, ReadError> {
         match self.count {
             0 => return Err(Cause::NoRows.into()),
-            count if count > limits::ROWS => {
+            count if count > limits::MAX_ROWS => {
                 return Err(TableError::TooManyRows(count).into());
             }
             _ => {}
