@@ -14,5 +14,5 @@ pub fn roll_total(dice: &str, generator: &mut crate::Generator) -> Option<i64> {
 /// Makes the whole reply to `/roll`, and returns its PNG.
 pub fn roll_picture(dice: &str, seed: &crate::Seed) -> Option<Vec<u8>> {
     let script = crate::dice::Script::parse(dice).ok()?;
-    crate::app::dice::roll::anonymous_reply(&script, seed)?.chart?.png().ok()
+    crate::features::roll::anonymous_reply(&script, seed)?.chart?.png().ok()
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use crate::config::Config;
-use crate::terminal::{Cli, Failure, Mode};
+use crate::terminal::{Cli, Failure, Mode, Own};
 use crate::{discord, terminal};
 
 /// Runs oddtome as its command line asks.
@@ -14,9 +14,9 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<(), Failure> {
     let config = Config::load().map_err(Failure::other)?;
     match cli.mode {
-        Mode::Serve => discord::serve(&config).map_err(Failure::other),
-        Mode::Completions { shell } => terminal::print_completions(shell),
-        Mode::Backup { file } => terminal::back_up(&config, &file, &cli.common),
-        Mode::Play(command) => terminal::play(&config, command, cli.common),
+        Mode::Own(Own::Serve) => discord::serve(&config).map_err(Failure::other),
+        Mode::Own(Own::Completions { shell }) => terminal::print(&Cli::completions(shell)),
+        Mode::Own(Own::Backup { file }) => terminal::back_up(&config, &file, &cli.common),
+        Mode::Play(matches) => terminal::play(&config, &matches, &cli.common),
     }
 }

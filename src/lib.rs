@@ -2,17 +2,21 @@
 //!
 //! What this page lists is the library's stable interface.
 
-mod app;
 mod book;
 mod chart;
+mod command;
 mod config;
 mod dice;
 mod discord;
+mod features;
+mod ids;
 #[doc(hidden)]
 pub mod internal;
 mod launch;
+mod legacy;
 mod machine;
 mod random;
+mod reply;
 mod store;
 mod table;
 mod terminal;

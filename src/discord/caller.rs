@@ -4,8 +4,8 @@ use serenity::all::{
     AuthorizingIntegrationOwner, AuthorizingIntegrationOwners, GuildId, Member, Permissions, User,
 };
 
-use crate::app::{Caller, Surface};
-use crate::store::{Realm, RoleId, UserId};
+use crate::command::{Caller, Limits};
+use crate::ids::{Realm, RoleId, UserId};
 
 /// The server that the interaction came from, if the bot is in it. A person can also bring the
 /// app to a server that never added it, and there they have only their own tables.
@@ -32,7 +32,7 @@ pub fn caller(user: &User, member: Option<&Member>, server: Option<GuildId>) -> 
             .flat_map(|member| &member.roles)
             .map(|role| RoleId(role.get()))
             .collect(),
-        surface: Surface::Chat,
+        limits: Limits::CHAT,
         seed: None,
     }
 }

@@ -10,9 +10,9 @@ use super::caller::{caller, installed_in};
 use super::exchange::Exchange;
 use super::message::Message;
 use super::respond::{PERSONAL_FORM, conduct};
-use super::{Answered, Bot, Never};
-use crate::app::reply::Audience;
-use crate::app::{Call, buttons};
+use super::{Answered, Bot, Never, buttons};
+use crate::command::{Call, Error};
+use crate::reply::Audience;
 
 pub async fn on_event(framework: FrameworkContext<'_, Bot, Never>, event: &FullEvent) -> Answered {
     let (bot, shard) = (framework.user_data, framework.serenity_context.shard_id.0);
@@ -46,7 +46,7 @@ async fn on_button(bot: &Bot, press: &ComponentInteraction) {
         token: &press.token,
         source: Some(Audience::private_if(is_private)),
     };
-    let work = buttons::press(&call, &press.data.custom_id, String::new());
+    let work = buttons::press(&call, &press.data.custom_id, None);
     conduct("button", &exchange, &call, Box::pin(work)).await;
 }
 
@@ -68,7 +68,7 @@ async fn on_form(bot: &Bot, form: &ModalInteraction) {
         token: &form.token,
         source: None,
     };
-    let work = buttons::press(&call, id, typed.unwrap_or_default());
+    let work = buttons::press(&call, id, Some(typed.unwrap_or_default()));
     conduct("form", &exchange, &call, Box::pin(work)).await;
 }
 
@@ -83,8 +83,7 @@ pub async fn on_error(error: FrameworkError<'_, Bot, Never>) {
     };
     tracing::error!(command = interaction.data.name, "a command could not be read");
     let exchange = Exchange::for_command(&bot.rest, interaction);
-    let notice = "Sorry, I could not read that command. If I was just updated, reload Discord and try again.";
-    if let Err(error) = exchange.answer(Message::notice(notice)).await {
+    if let Err(error) = exchange.answer(Message::plain(Error::Unreadable.into_reply())).await {
         tracing::error!(%error, "the answer was lost");
     }
 }

@@ -10,7 +10,8 @@ use serenity::all::{
 
 use super::message::{Message, flags_for};
 use super::rest::{Rest, RestError, Upload};
-use crate::app::reply::{Audience, Form};
+use crate::command::Limits;
+use crate::reply::{Audience, Form};
 use crate::words::shortened;
 
 const MAX_FORM_TITLE: usize = 45;
@@ -55,7 +56,7 @@ impl<'a> Exchange<'a> {
     pub async fn open_form(&self, id: String, form: &Form) -> Result<(), RestError> {
         let label = shortened(&form.label, MAX_FORM_TITLE);
         let mut field = CreateInputText::new(InputTextStyle::Paragraph, label, "text")
-            .max_length(Form::ROOM as u16);
+            .max_length(Limits::CHAT.form as u16);
         if !form.text.is_empty() {
             field = field.value(&form.text);
         }

@@ -16,7 +16,7 @@ use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
 use super::shards::Shards;
-use crate::app::App;
+use crate::command::App;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 

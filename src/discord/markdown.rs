@@ -1,7 +1,7 @@
 //! A reply's text as Discord's Markdown. This is the one place where text is escaped.
 
-use crate::app::reply::{Block, Line, Span, Style, on_one_line};
-use crate::store::UserId;
+use crate::ids::UserId;
+use crate::reply::{Block, Line, Span, Style, on_one_line};
 use crate::words::is_digits;
 
 /// A zero-width space, which shows nothing and parts what Discord would read as one token.

@@ -6,10 +6,11 @@ use serenity::all::{
     CreateEmbedFooter, MessageFlags,
 };
 
-use super::markdown;
+use super::buttons;
+use super::post::Post;
 use super::rest::Upload;
-use crate::app::reply::{Audience, Block, File, Reply, on_one_line};
-use crate::app::{Call, Error, buttons};
+use crate::command::{Call, Error, Limits};
+use crate::reply::{Audience, File, Reply, on_one_line};
 use crate::words::{grouped, shortened};
 
 const MAX_DESCRIPTION: usize = 4_096;
@@ -18,8 +19,7 @@ const MAX_FOOTER: usize = 500;
 const MAX_ALT_TEXT: usize = 1_024;
 const MAX_BUTTON_LABEL: usize = 80;
 const BUTTONS_IN_A_ROW: usize = 5;
-const MAX_ROWS: usize = 5;
-const MAX_FILE: usize = 10 << 20;
+const MAX_FILE: usize = Limits::CHAT.file;
 
 const CHART_FILE: &str = "oddtome.png";
 const ACCENT: u32 = 0x56_b4_e9;
@@ -48,34 +48,39 @@ struct Attachment {
 }
 
 impl Message {
-    /// Draws the chart and issues the buttons. The use case has already taken effect, so if
+    /// Draws the chart and issues the buttons. The command has already taken effect, so if
     /// either fails the reply still goes out, with a warning.
-    pub async fn prepare(mut reply: Reply, call: &Call) -> Self {
+    pub async fn prepare(mut post: Post, call: &Call) -> Self {
         let mut picture = None;
-        if let Some(chart) = reply.chart.take() {
+        if let Some(chart) = post.chart.take() {
             let drawn = call.quick(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
             match drawn.await.flatten() {
                 Ok(drawn) => picture = Some(drawn),
                 Err(error) => {
                     tracing::error!(%error, "a chart could not be drawn");
-                    reply = reply.warning("Sorry, I could not draw the graph.");
+                    post.warn("Sorry, I could not draw the graph.");
                 }
             }
         }
-        let ids = match buttons::issue(call, &reply.buttons).await {
+        let ids = match buttons::issue(call, &post.buttons).await {
             Ok(ids) => ids,
             Err(error) => {
                 tracing::error!(%error, "buttons could not be saved");
-                reply = reply.warning("My database is not answering, so this has no buttons.");
+                post.warn("My database is not answering, so this has no buttons.");
                 Vec::new()
             }
         };
-        Self::assemble(reply, picture, ids)
+        Self::assemble(post, picture, ids)
+    }
+
+    /// A reply without its chart and buttons.
+    pub fn plain(reply: Reply) -> Self {
+        Self::assemble(reply.into(), None, Vec::new())
     }
 
     /// A private line of our own.
     pub fn notice(text: &str) -> Self {
-        Self::assemble(Reply::private().line(text), None, Vec::new())
+        Self::plain(Reply::private().line(text))
     }
 
     pub fn audience(&self) -> Audience {
@@ -87,26 +92,26 @@ impl Message {
         Self { flags: MessageFlags::empty(), ..self }
     }
 
-    fn assemble(mut reply: Reply, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
-        if let Some(file) = reply.file.take_if(|file| file.bytes.len() > MAX_FILE) {
-            reply = reply.warning(format!(
+    fn assemble(mut post: Post, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
+        if let Some(file) = post.file.take_if(|file| file.bytes.len() > MAX_FILE) {
+            post.warn(&format!(
                 "The file is {} bytes, and Discord takes {} at most, so it is not attached.",
                 grouped(file.bytes.len()),
                 grouped(MAX_FILE)
             ));
         }
-        let (description, overflow) = description(&reply.blocks);
+        let (description, overflow) = description(&post.lines);
         let mut embed = CreateEmbed::new().colour(ACCENT);
         if !description.is_empty() {
             embed = embed.description(description);
         }
-        if let Some(footer) = &reply.footer {
+        if let Some(footer) = &post.footer {
             embed =
                 embed.footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), MAX_FOOTER)));
         }
 
         let mut files: Vec<_> =
-            reply.file.into_iter().chain(overflow).map(|file| (file, None)).collect();
+            post.file.into_iter().chain(overflow).map(|file| (file, None)).collect();
         if let Some((bytes, alt_text)) = picture {
             embed = embed.attachment(CHART_FILE);
             let alt_text = shortened(&alt_text, MAX_ALT_TEXT).into_owned();
@@ -124,15 +129,16 @@ impl Message {
                 .label(shortened(label, MAX_BUTTON_LABEL))
                 .style(ButtonStyle::Secondary)
         };
-        let labels = reply.buttons.iter().map(|button| button.label.as_str());
-        let buttons: Vec<_> = ids.into_iter().zip(labels).map(labelled).collect();
-        let rows = buttons.chunks(BUTTONS_IN_A_ROW).take(MAX_ROWS);
+        let labels = post.buttons.iter().map(|button| button.label.as_str());
+        let buttons: Vec<_> =
+            ids.into_iter().zip(labels).take(Limits::CHAT.buttons).map(labelled).collect();
+        let rows = buttons.chunks(BUTTONS_IN_A_ROW);
         Self {
             embeds: [embed],
             components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
             attachments,
             allowed_mentions: CreateAllowedMentions::new(),
-            flags: flags_for(reply.audience),
+            flags: flags_for(post.audience),
             uploads,
         }
     }
@@ -145,12 +151,11 @@ pub fn flags_for(audience: Audience) -> MessageFlags {
     }
 }
 
-/// The blocks that fit, and if some do not, a file with all of them.
-fn description(blocks: &[Block]) -> (String, Option<File>) {
+/// The lines that fit, and if some do not, a file with all of them.
+fn description(lines: &[String]) -> (String, Option<File>) {
     const MORE: &str = "… the whole reply is in the attached file.";
     let length = |text: &str| text.encode_utf16().count();
 
-    let lines: Vec<_> = blocks.iter().map(markdown::block).collect();
     let whole = lines.join("\n");
     if length(&whole) <= MAX_DESCRIPTION {
         return (whole, None);
@@ -172,12 +177,12 @@ fn safe_file_name(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::reply::Line;
+    use crate::reply::Line;
 
     #[test]
     fn what_does_not_fit_is_attached_whole() {
         let reply = Reply::public().lines((0..500).map(|row| Line::from(format!("row {row} 🎲"))));
-        let (text, file) = description(&reply.blocks);
+        let (text, file) = description(&Post::from(reply).lines);
         assert!(text.encode_utf16().count() <= MAX_DESCRIPTION);
         assert!(text.starts_with("row 0 🎲\n") && text.ends_with("attached file."));
         assert!(file.unwrap().bytes.ends_with("row 499 🎲".as_bytes()));
@@ -185,8 +190,9 @@ mod tests {
 
     #[test]
     fn a_file_past_the_limit_is_left_out_and_named() {
-        let sent =
-            |size| Message::assemble(Reply::private().file("a", vec![0; size]), None, vec![]);
+        let sent = |size| {
+            Message::assemble(Reply::private().file("a", vec![0; size]).into(), None, vec![])
+        };
         assert_eq!(sent(MAX_FILE).uploads.len(), 1);
         let refused = sent(MAX_FILE + 1);
         assert!(refused.uploads.is_empty());

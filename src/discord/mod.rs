@@ -1,5 +1,6 @@
 //! The Discord front end: interactions in, messages out.
 
+mod buttons;
 mod caller;
 mod commands;
 mod download;
@@ -9,6 +10,7 @@ mod health;
 mod logging;
 mod markdown;
 mod message;
+mod post;
 mod respond;
 mod rest;
 mod serve;
@@ -19,7 +21,7 @@ use std::sync::Arc;
 
 pub use serve::serve;
 
-use crate::app::App;
+use crate::command::App;
 
 /// What every interaction can reach.
 struct Bot {

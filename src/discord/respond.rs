@@ -1,86 +1,36 @@
-//! Runs a use case for an interaction and sees that it is answered in time, whatever happens.
+//! Runs a command for an interaction and sees that it is answered in time, whatever happens.
 
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse};
 use serenity::futures::FutureExt;
 use serenity::futures::future::BoxFuture;
 use tracing::Instrument;
 
-use super::caller::{caller, installed_in};
+use super::buttons;
 use super::exchange::Exchange;
 use super::message::Message;
+use super::post::Post;
 use super::rest::RestError;
-use super::{Answered, Context};
-use crate::app::action::{Button, Pressers};
-use crate::app::reply::{Audience, Delivery, Form, Reply, on_one_line};
-use crate::app::{self, Call, Error, Suggestion, UseCase, buttons};
-use crate::store::Realm;
-use crate::words::shortened;
+use crate::command::{Call, Error, Result};
+use crate::ids::Realm;
+use crate::reply::{Action, Audience, Button, Delivery, Form, Pressers};
 
 /// Half of Discord's 3 seconds, which leaves the rest for the network and a retry.
-const PATIENCE: Duration = Duration::from_millis(1_500);
+pub const PATIENCE: Duration = Duration::from_millis(1_500);
 
 /// serenity does not say how the app was installed when a form comes back, so the id of a form
 /// opened in a person's own realm starts with this.
 pub const PERSONAL_FORM: char = '~';
-
-/// Answers a slash command.
-pub async fn respond(ctx: Context<'_>, request: impl UseCase) -> Answered {
-    respond_after(ctx, async { Ok(request) }).await
-}
-
-/// Answers a slash command whose request takes time to gather, as a download does.
-pub async fn respond_after<U: UseCase>(
-    ctx: Context<'_>,
-    request: impl Future<Output = app::Result<U>> + Send,
-) -> Answered {
-    let call = call_for(ctx);
-    let exchange = Exchange::for_command(&ctx.data().rest, ctx.interaction);
-    let work =
-        async { call.run(request.await.map_err(|error| error.or_example(U::example()))?).await };
-    conduct(&ctx.command().qualified_name, &exchange, &call, Box::pin(work)).await;
-    Ok(())
-}
-
-/// The call on whose behalf a command or its autocomplete runs.
-pub fn call_for(ctx: Context<'_>) -> Call {
-    let interaction = ctx.interaction;
-    let server = installed_in(interaction.guild_id, &interaction.authorizing_integration_owners);
-    Call::new(
-        ctx.data().app.clone(),
-        caller(&interaction.user, interaction.member.as_deref(), server),
-    )
-}
-
-/// Answers an autocomplete, with nothing if the suggestions fail or are late.
-pub async fn suggest(
-    suggestions: impl Future<Output = app::Result<Vec<Suggestion>>>,
-) -> CreateAutocompleteResponse {
-    let suggestions = match tokio::time::timeout(PATIENCE, suggestions).await {
-        Ok(outcome) => outcome.inspect_err(log).unwrap_or_default(),
-        Err(_) => Vec::new(),
-    };
-    // A value that was cut short would run a different command from the one shown.
-    let fits = |it: &Suggestion| {
-        (1..=Suggestion::LONGEST).contains(&it.value.chars().count()) && !it.label.trim().is_empty()
-    };
-    let choice = |it: Suggestion| {
-        AutocompleteChoice::new(shortened(&on_one_line(&it.label), Suggestion::LONGEST), it.value)
-    };
-    let choices = suggestions.into_iter().filter(fits).take(Suggestion::MOST).map(choice);
-    CreateAutocompleteResponse::new().set_choices(choices.collect())
-}
 
 /// Runs `work` once and delivers its outcome. Only the delivery is ever retried.
 pub async fn conduct(
     name: &str,
     exchange: &Exchange<'_>,
     call: &Call,
-    work: BoxFuture<'_, app::Result<Reply>>,
+    work: BoxFuture<'_, Result<Post>>,
 ) {
     let span = tracing::info_span!("interaction", command = name, id = exchange.id.get());
     let start = Instant::now();
@@ -101,8 +51,8 @@ enum Answer {
 async fn deliver(
     exchange: &Exchange<'_>,
     call: &Call,
-    work: BoxFuture<'_, app::Result<Reply>>,
-) -> Result<(), RestError> {
+    work: BoxFuture<'_, Result<Post>>,
+) -> std::result::Result<(), RestError> {
     let known_audience = OnceLock::new();
     let mut answer = pin!(answer_of(call, work, &known_audience));
     let promised = tokio::select! {
@@ -128,17 +78,17 @@ async fn deliver(
 /// Fills in `audience` as soon as there is a reply, whose graph and buttons may yet be held up.
 async fn answer_of(
     call: &Call,
-    work: BoxFuture<'_, app::Result<Reply>>,
+    work: BoxFuture<'_, Result<Post>>,
     audience: &OnceLock<Audience>,
 ) -> Answer {
     let outcome = AssertUnwindSafe(work).catch_unwind().await;
-    if let Ok(Ok(reply)) = &outcome {
-        audience.get_or_init(|| reply.audience);
+    if let Ok(Ok(post)) = &outcome {
+        audience.get_or_init(|| post.audience);
     }
     let error = match outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked"))) {
-        Ok(mut reply) => match std::mem::take(&mut reply.delivery) {
-            Delivery::NewMessage => return Answer::New(Message::prepare(reply, call).await),
-            Delivery::Replace => return Answer::Replacement(Message::prepare(reply, call).await),
+        Ok(mut post) => match std::mem::take(&mut post.delivery) {
+            Delivery::NewMessage => return Answer::New(Message::prepare(post, call).await),
+            Delivery::Replace => return Answer::Replacement(Message::prepare(post, call).await),
             Delivery::Form(form) => match form_id(call, &form).await {
                 Ok(id) => return Answer::Form(id, form),
                 Err(error) => error,
@@ -147,22 +97,24 @@ async fn answer_of(
         Err(error) => error,
     };
     log(&error);
-    Answer::New(Message::prepare(error.into_reply(), call).await)
+    Answer::New(Message::prepare(error.into_reply().into(), call).await)
 }
 
-async fn form_id(call: &Call, form: &Form) -> app::Result<String> {
-    let submit = Button::new("Submit", form.action.clone()).only_for(Pressers::Owner);
-    let id = buttons::issue(call, &[submit]).await?.concat();
+async fn form_id(call: &Call, form: &Form) -> Result<String> {
+    let submit = Button::new("Submit", Action::Run(form.request.clone())).only_for(Pressers::Owner);
+    let id = buttons::issue(call, &[submit.into()]).await?.concat();
     Ok(match call.caller.realm {
         Realm::Person(_) => format!("{PERSONAL_FORM}{id}"),
         _ => id,
     })
 }
 
-fn log(error: &Error) {
+pub fn log(error: &Error) {
     match error {
         Error::Refused(_) => tracing::debug!("refused"),
         Error::PersonBusy | Error::BotBusy => tracing::warn!(%error, "busy"),
-        Error::Store(_) | Error::Internal(_) => tracing::error!(%error, "failed"),
+        Error::Unreadable | Error::Store(_) | Error::Internal(_) => {
+            tracing::error!(%error, "failed")
+        }
     }
 }

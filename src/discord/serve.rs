@@ -18,9 +18,9 @@ use super::rest::Rest;
 use super::shards::Shards;
 use super::startup::{self, Options, ServeError};
 use super::{Bot, Never, commands, events, logging};
-use crate::app::{App, blocking_threads};
+use crate::command::{App, blocking_threads};
 use crate::config::Config;
-use crate::store::Timestamp;
+use crate::ids::Timestamp;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(60);

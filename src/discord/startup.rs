@@ -13,9 +13,10 @@ use serenity::all::{
 use super::rest::{Rest, RestError};
 use super::shards::Shards;
 use super::{Bot, Never, commands};
-use crate::app::App;
+use crate::command::App;
 use crate::config::{Config, ConfigError};
-use crate::store::{Location, StoreError, Timestamp};
+use crate::ids::Timestamp;
+use crate::store::{Location, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {

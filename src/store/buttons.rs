@@ -1,6 +1,7 @@
 //! What buttons and forms will do, kept so that they outlast the process.
 
-use super::{Realm, Result, Store, Timestamp, UserId};
+use super::{Result, Store, Transaction};
+use crate::ids::{Realm, Timestamp, UserId};
 
 /// How long a button works.
 pub const LIFE_IN_DAYS: i64 = 30;
@@ -16,31 +17,6 @@ pub struct SavedButton {
 }
 
 impl Store {
-    /// Saves one reply's buttons, each an id and a payload.
-    pub async fn save_buttons(
-        &self,
-        realm: Realm,
-        owner: UserId,
-        now: Timestamp,
-        buttons: &[(String, String)],
-    ) -> Result<()> {
-        let mut transaction = self.begin_change().await?;
-        for (id, payload) in buttons {
-            sqlx::query(
-                "INSERT INTO buttons (id, realm, owner, payload, created_at)
-                 VALUES ($1, $2, $3, $4, $5)",
-            )
-            .bind(id)
-            .bind(realm.to_string())
-            .bind(owner.stored())
-            .bind(payload)
-            .bind(now.0)
-            .execute(&mut *transaction)
-            .await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
     pub async fn button(
         &self,
         id: &str,
@@ -62,17 +38,6 @@ impl Store {
         }))
     }
 
-    /// Marks a button as used or unused, and tells whether that changed it. Of two presses at the
-    /// same moment, one alone hears `true`.
-    pub async fn mark_button(&self, id: &str, used: bool) -> Result<bool> {
-        let outcome = sqlx::query("UPDATE buttons SET used = $2 WHERE id = $1 AND used <> $2")
-            .bind(id)
-            .bind(used)
-            .execute(&self.writer)
-            .await?;
-        Ok(outcome.rows_affected() > 0)
-    }
-
     pub(super) async fn expire_buttons(&self, now: Timestamp) -> Result<()> {
         // In batches, so that commands get the writer in between.
         loop {
@@ -90,6 +55,31 @@ impl Store {
     }
 }
 
+impl Transaction<'_> {
+    pub async fn save_button(
+        &mut self,
+        id: &str,
+        payload: &str,
+        owner: UserId,
+        now: Timestamp,
+    ) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO buttons (id, realm, owner, payload, created_at)
+             VALUES ($1, $2, $3, $4, $5)",
+        );
+        let query = query.bind(id).bind(&self.realm).bind(owner.stored()).bind(payload);
+        query.bind(now.0).execute(&mut *self.sql).await?;
+        Ok(())
+    }
+
+    /// Marks a button as used or unused, and tells whether that changed it. Of two presses at the
+    /// same moment, one alone hears `true`.
+    pub async fn mark_button(&mut self, id: &str, used: bool) -> Result<bool> {
+        let query = sqlx::query("UPDATE buttons SET used = $2 WHERE id = $1 AND used <> $2");
+        Ok(query.bind(id).bind(used).execute(&mut *self.sql).await?.rows_affected() > 0)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,8 +91,9 @@ mod tests {
         let store = Store::open(&url.parse().unwrap()).await.unwrap();
         let now = Timestamp::now();
         let made = now.days_earlier(30);
-        let buttons = [("id".to_owned(), "payload".to_owned())];
-        store.save_buttons(Realm::Local, UserId(7), made, &buttons).await.unwrap();
+        let mut change = store.begin_change(Realm::Local).await.unwrap();
+        change.save_button("id", "payload", UserId(7), made).await.unwrap();
+        change.commit().await.unwrap();
         let is_found = async |when| store.button("id", Realm::Local, when).await.unwrap().is_some();
 
         store.expire(now).await.unwrap();

@@ -2,6 +2,8 @@
 
 use sqlx::migrate::MigrateError;
 
+pub type Result<T> = std::result::Result<T, StoreError>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("DATABASE_URL must name an SQLite file, like sqlite://oddtome.db")]

@@ -1,9 +1,10 @@
 //! Each realm's settings.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::SqliteExecutor;
 
-use super::{Realm, Result, RoleId, Store};
+use super::{Result, Store, Transaction};
+use crate::ids::{Realm, RoleId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -13,7 +14,7 @@ pub struct Settings {
 }
 
 /// When rolls and draws show their graph.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "lowercase")]
 #[sqlx(rename_all = "lowercase")]
 pub enum Charts {
@@ -24,36 +25,33 @@ pub enum Charts {
 
 impl Store {
     pub async fn settings(&self, realm: Realm) -> Result<Settings> {
-        read(&self.readers, realm).await
+        read(&self.readers, &realm.to_string()).await
+    }
+}
+
+impl Transaction<'_> {
+    pub async fn settings(&mut self) -> Result<Settings> {
+        read(&mut *self.sql, &self.realm).await
     }
 
-    /// Applies `change` and returns the new settings.
-    pub async fn change_settings(
-        &self,
-        realm: Realm,
-        change: impl FnOnce(&mut Settings),
-    ) -> Result<Settings> {
-        let mut transaction = self.begin_change().await?;
-        let mut settings = read(&mut *transaction, realm).await?;
-        change(&mut settings);
+    pub async fn save_settings(&mut self, settings: Settings) -> Result<()> {
         sqlx::query(
             "INSERT INTO settings (realm, charts, gm_role) VALUES ($1, $2, $3)
              ON CONFLICT (realm) DO UPDATE SET charts = $2, gm_role = $3",
         )
-        .bind(realm.to_string())
+        .bind(&self.realm)
         .bind(settings.charts)
         .bind(settings.gm_role.map(|role| role.0.cast_signed()))
-        .execute(&mut *transaction)
+        .execute(&mut *self.sql)
         .await?;
-        transaction.commit().await?;
-        Ok(settings)
+        Ok(())
     }
 }
 
-async fn read(executor: impl SqliteExecutor<'_>, realm: Realm) -> Result<Settings> {
+async fn read(executor: impl SqliteExecutor<'_>, realm: &str) -> Result<Settings> {
     let row: Option<(Charts, Option<i64>)> =
         sqlx::query_as("SELECT charts, gm_role FROM settings WHERE realm = $1")
-            .bind(realm.to_string())
+            .bind(realm)
             .fetch_optional(executor)
             .await?;
     let (charts, role) = row.unwrap_or_default();

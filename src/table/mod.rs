@@ -1,7 +1,8 @@
 //! Loot tables: what one is, its exact odds, and draws from it.
 //!
 //! A [`Definition`] is plain data, as typed or imported. [`Table::new`] checks one against every
-//! rule and limit, and works out its real odds and warnings.
+//! rule and limit, and works out its real odds and warnings. A [`StoredTable`] is one that a realm
+//! has, and a draw is made from [`LinkedTables`]: one of those with all that it leads to.
 
 mod chance;
 mod checked;
@@ -12,13 +13,14 @@ mod edit;
 mod error;
 pub mod format;
 mod layout;
-mod library;
 pub mod limits;
+mod linked;
 mod name;
 mod odds;
 mod range;
 mod reach;
 mod shares;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,10 +31,11 @@ pub use checked::Table;
 pub use definition::{Access, Definition, Drawn, Leftover, Row, Style};
 pub use draw::{Draw, DrawError, Item, Order, Outcome, Step};
 pub use error::TableError;
-pub use library::{Library, Volume};
+pub use linked::LinkedTables;
 pub use name::TableName;
 pub use odds::Odds;
 pub use range::Range;
 pub use reach::{Likelihood, Target};
+pub use stored::{Revision, StoredTable, TableInfo};
 pub use text::with_links_replaced;
 pub use warning::Warning;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
+use crate::ids::UserId;
 use crate::machine::Probability;
 use crate::testing::seeded_cases;
 
@@ -26,24 +27,24 @@ pub fn styled(style: Style, rows: &str) -> Definition {
     Definition { style, ..plain(rows) }
 }
 
-/// A library whose root is the first of these tables.
-pub fn library<S: AsRef<str>>(tables: impl IntoIterator<Item = (S, Definition)>) -> Library {
-    let mut volumes = tables.into_iter().map(|(name, definition)| Volume {
-        name: name.as_ref().parse().unwrap(),
+/// These tables, with the first as the root.
+pub fn linked<S: AsRef<str>>(tables: impl IntoIterator<Item = (S, Definition)>) -> LinkedTables {
+    let mut tables = tables.into_iter().map(|(name, definition)| StoredTable {
+        info: TableInfo::blank(0, name.as_ref().parse().unwrap(), UserId(1)),
         drawn: definition.drawn.clone(),
         table: Arc::new(Table::new(definition).unwrap()),
     });
-    let mut library = Library::new(volumes.next().unwrap());
-    for volume in volumes {
-        library.add(volume);
+    let mut linked = LinkedTables::new(tables.next().unwrap());
+    for stored in tables {
+        linked.add(stored);
     }
-    let volumes = library.volumes().to_vec();
-    for name in volumes.iter().flat_map(|volume| volume.table.links()) {
-        if let Some(place) = volumes.iter().position(|volume| volume.name == *name) {
-            library.link(name.clone(), place);
+    let tables = linked.tables().to_vec();
+    for name in tables.iter().flat_map(|stored| stored.table.links()) {
+        if let Some(place) = tables.iter().position(|stored| stored.info.name == *name) {
+            linked.link(name.clone(), place);
         }
     }
-    library
+    linked
 }
 
 /// Any mix of fixed chances and weights, or of ranges on 2d6, with either leftover.

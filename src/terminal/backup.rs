@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Common, Failure, output, session};
-use crate::app::reply::{Line, Reply};
+use super::cli::Common;
+use super::{Failure, output, session};
 use crate::config::Config;
+use crate::reply::{Line, Reply};
 use crate::store::StoreError;
 
 pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::io::{Write, stderr};
 use std::process::ExitCode;
 
 use super::render::{self, Ink};
-use crate::app;
+use crate::command::Error;
 
 pub enum Failure {
     /// Exit status 2.
@@ -31,10 +31,10 @@ impl Failure {
     }
 }
 
-impl From<app::Error> for Failure {
-    fn from(error: app::Error) -> Self {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
         match error {
-            app::Error::Refused(_) => {
+            Error::Refused(_) => {
                 Self::BadInput(render::text(&error.into_reply(), Ink::suited_to(&stderr())))
             }
             // Whoever has the terminal is the host, and needs the real cause.

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::Failure;
+use super::cli::Common;
 use super::render::{self, Ink};
-use super::{Common, Failure};
-use crate::app::reply::Reply;
+use crate::reply::{Block, Reply};
 
 pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     // The result comes first: a card already drawn must be shown even if the chart cannot be.
@@ -15,8 +16,10 @@ pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
         print(format!("{}\n", json(reply).map_err(Failure::other)?).as_bytes())?;
     } else if let Some(file) = &reply.file {
         print(&file.bytes)?;
-        // Only remarks, kept out of the file; losing them is no failure.
-        let _ = stderr().write_all(render::text(reply, Ink::suited_to(&stderr())).as_bytes());
+        // A pipeline wants no title beside the file, and losing the remarks is no failure.
+        let blocks = reply.blocks.iter().filter(|it| !matches!(it, Block::Title(_))).cloned();
+        let remarks = Reply { blocks: blocks.collect(), ..Reply::default() };
+        let _ = stderr().write_all(render::text(&remarks, Ink::suited_to(&stderr())).as_bytes());
     } else {
         print(render::text(reply, Ink::suited_to(&stdout())).as_bytes())?;
     }

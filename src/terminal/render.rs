@@ -2,8 +2,10 @@
 
 use std::io::IsTerminal;
 
-use crate::app::reply::{Block, Example, Line, Reply, Span, Style, on_one_line};
-use crate::store::{Timestamp, UserId};
+use crate::command::{Kind, Place};
+use crate::features;
+use crate::ids::{Timestamp, UserId};
+use crate::reply::{Block, Example, Line, Reply, Span, Style, on_one_line};
 use crate::words::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,10 @@ pub fn text(reply: &Reply, ink: Ink) -> String {
             }
         }
     }
-    lines.extend(reply.footer.iter().map(|footer| ink.between(2, &on_one_line(footer), 22)));
+    let seed = reply.seed.as_ref().map(|seed| format!("seed {seed}"));
+    lines.extend(
+        reply.footer.iter().chain(&seed).map(|footer| ink.between(2, &on_one_line(footer), 22)),
+    );
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
@@ -68,12 +73,15 @@ fn styled(text: &str, style: Style, ink: Ink) -> String {
     }
 }
 
-fn command_line(example: &Example) -> String {
-    let mut words = vec!["oddtome".to_owned(), example.command.clone()];
-    words.extend(example.arguments.iter().map(|(_, value)| quoted(value)));
-    for (name, value) in &example.options {
-        words.push(format!("--{}", name.replace('_', "-")));
-        words.extend((value != "true").then(|| quoted(value)));
+fn command_line(Example { command, options }: &Example) -> String {
+    let declared = features::find(command).into_iter().flat_map(|it| it.options(Place::Terminal));
+    let mut words = vec!["oddtome".to_owned(), command.clone()];
+    for (name, value) in options {
+        let option = declared.clone().find(|option| option.name == name);
+        if !option.is_some_and(|it| it.is_positional) {
+            words.push(format!("--{}", name.replace('_', "-")));
+        }
+        words.extend(option.is_none_or(|it| it.kind != Kind::Flag).then(|| quoted(value)));
     }
     words.join(" ")
 }
@@ -106,13 +114,11 @@ mod tests {
 
     #[test]
     fn an_example_can_be_pasted_into_a_shell() {
-        let example = Example::of("pm add")
-            .argument("choice", "Ana's $5")
-            .option("min_length", 10)
-            .option("private", true);
+        let example =
+            Example::of("book read readings:Ana's $5 min_length:10 object:true private:true");
         assert_eq!(
             command_line(&example),
-            r"oddtome pm add 'Ana'\''s $5' --min-length 10 --private"
+            r"oddtome book read 'Ana'\''s $5' --min-length 10 --object true --private"
         );
     }
 }

@@ -1,50 +1,76 @@
-//! Running one use case for the person at the terminal.
+//! Running one command for the person at the terminal.
 
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::runtime::{Builder, Runtime};
 
-use super::{Common, Failure, output};
-use crate::app::reply::Reply;
-use crate::app::{App, Call, Caller, Progress, UseCase};
+use super::cli::Common;
+use super::{Failure, commands, input, output};
+use crate::command::{self, App, Call, Caller, Progress};
 use crate::config::Config;
+use crate::features;
+use crate::ids::Realm;
 use crate::random::Seed;
-use crate::store::Realm;
+use crate::reply::{Audience, Delivery, Stream};
 
-pub struct Session {
-    runtime: Runtime,
-    call: Call,
-    common: Common,
+/// Runs one command and prints its reply.
+pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<(), Failure> {
+    let (request, stream_file) = commands::request(matches)?;
+    // DATABASE_URL is often some other project's, which must not stop what needs no database.
+    let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
+    let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
+    let call = Call::new(app, Caller::host(realm, common.seed.clone().map(Seed::new)));
+    let session = Session { runtime: runtime()?, call };
+
+    let run = |request| session.wait_for(features::run(request, &session.call));
+    let mut reply = run(request)?;
+    if let Delivery::Form(form) = reply.delivery {
+        reply = input::edit(&form.text, |text| run(form.request.clone().filled_in(text)))?;
+    }
+    if let Some(((option, path), stream)) = stream_file.zip(reply.stream.take()) {
+        session.write(stream, option, path)?;
+    }
+    output::show(&reply, common)
 }
 
 pub fn runtime() -> Result<Runtime, Failure> {
     Builder::new_current_thread().enable_time().build().map_err(Failure::other)
 }
 
+struct Session {
+    runtime: Runtime,
+    call: Call,
+}
+
 impl Session {
-    pub fn new(config: &Config, common: Common) -> Result<Self, Failure> {
-        // DATABASE_URL is often some other project's, which must not stop a reading of the book.
-        let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
-        let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
-        let caller = Caller::at_terminal(realm, common.seed.clone().map(Seed::new));
-        Ok(Self { runtime: runtime()?, call: Call::new(app, caller), common })
-    }
-
-    /// Runs a use case and prints its reply.
-    pub fn run(&self, request: impl UseCase) -> Result<(), Failure> {
-        output::show(&self.reply_to(request)?, &self.common)
-    }
-
-    /// Runs a use case, with a progress bar if it takes more than a second.
-    pub fn reply_to(&self, request: impl UseCase) -> Result<Reply, Failure> {
+    /// Shows a progress bar if the work takes more than a second.
+    fn wait_for<T>(&self, work: impl Future<Output = command::Result<T>>) -> Result<T, Failure> {
         self.runtime.block_on(async {
             tokio::select! {
-                outcome = self.call.run(request) => Ok(outcome?),
+                outcome = work => Ok(outcome?),
                 never = show_progress(&self.call.progress) => match never {},
             }
         })
+    }
+
+    fn write(&self, stream: Stream, option: &str, path: PathBuf) -> Result<(), Failure> {
+        let cause = format!("the {option} cannot be written to {}", path.display());
+        let job = move |progress: &Progress| {
+            stream(&mut File::create(path)?, &mut |part| progress.set(part))
+        };
+        match self.wait_for(self.call.long(Audience::Private, job))? {
+            // The file may be a pipe to a reader that has seen enough.
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::other(format!("{cause}: {error}")))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

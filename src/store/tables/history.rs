@@ -1,10 +1,10 @@
 //! What each table was before its latest changes.
 
-use super::entry::from_bits;
+use super::encoding::{decode, from_bits};
 use super::write::OVERHEAD_BYTES;
-use super::{Entry, Shelf, decode};
-use crate::store::{Result, Store, StoreError, Timestamp, UserId};
-use crate::table::{Definition, TableName};
+use crate::ids::{Timestamp, UserId};
+use crate::store::{Result, Store, StoreError, Transaction};
+use crate::table::{Definition, TableInfo, TableName};
 
 /// How many changes to one table can be taken back.
 pub const MAX_UNDO_STEPS: i64 = 20;
@@ -12,12 +12,10 @@ pub const MAX_UNDO_STEPS: i64 = 20;
 pub const UNDO_DAYS: i64 = 30;
 
 /// What was done to a table, by the name of the command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, sqlx::Type)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(rename_all = "lowercase")]
 pub enum Change {
     Add,
-    #[serde(rename = "change")]
     #[sqlx(rename = "change")]
     Row,
     Remove,
@@ -40,47 +38,47 @@ pub struct Record {
 
 /// A table as it was before a change.
 #[derive(Debug)]
-pub struct Earlier {
+pub struct UndoSnapshot {
     pub name: TableName,
     pub definition: Definition,
 }
 
-impl Shelf<'_> {
+impl Transaction<'_> {
     /// Keeps a table as it now is, before `record`'s change is made to it.
-    pub async fn remember(&mut self, entry: &Entry, record: Record) -> Result<()> {
+    pub async fn remember(&mut self, info: &TableInfo, record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, bytes, name, drawn, definition)
              SELECT id, realm, $2, $3, $4, bytes, name, drawn, definition
              FROM loot_tables JOIN loot_definitions ON table_id = id WHERE id = $1";
-        recording(statement, entry, record).execute(&mut *self.transaction).await?;
+        recording(statement, info, record).execute(&mut *self.sql).await?;
         sqlx::query(
             "DELETE FROM loot_undo WHERE table_id = $1 AND id NOT IN
                  (SELECT id FROM loot_undo WHERE table_id = $1 ORDER BY id DESC LIMIT $2)",
         )
-        .bind(entry.id)
+        .bind(info.id)
         .bind(MAX_UNDO_STEPS)
-        .execute(&mut *self.transaction)
+        .execute(&mut *self.sql)
         .await?;
         Ok(())
     }
 
     /// Notes that a table was not there before `record`'s change.
-    pub async fn remember_making(&mut self, entry: &Entry, record: Record) -> Result<()> {
+    pub async fn remember_making(&mut self, info: &TableInfo, record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, bytes, name, drawn)
              SELECT id, realm, $2, $3, $4, $5, name, x'' FROM loot_tables WHERE id = $1";
-        let query = recording(statement, entry, record).bind(OVERHEAD_BYTES);
-        query.execute(&mut *self.transaction).await?;
+        let query = recording(statement, info, record).bind(OVERHEAD_BYTES);
+        query.execute(&mut *self.sql).await?;
         Ok(())
     }
 
     /// The changes that can be taken back, latest first.
-    pub async fn history(&mut self, entry: &Entry) -> Result<Vec<Record>> {
+    pub async fn history(&mut self, info: &TableInfo) -> Result<Vec<Record>> {
         let rows: Vec<(Change, i64, i64)> = sqlx::query_as(
             "SELECT change, author, made_at FROM loot_undo WHERE table_id = $1 ORDER BY id DESC",
         )
-        .bind(entry.id)
-        .fetch_all(&mut *self.transaction)
+        .bind(info.id)
+        .fetch_all(&mut *self.sql)
         .await?;
         let record = |(change, author, made_at)| Record {
             change,
@@ -92,18 +90,18 @@ impl Shelf<'_> {
 
     /// Takes the latest change off a history that has one, and gives the table as it was before:
     /// `None` if the change made it.
-    pub async fn take_latest(&mut self, entry: &Entry) -> Result<Option<Earlier>> {
+    pub async fn take_latest(&mut self, info: &TableInfo) -> Result<Option<UndoSnapshot>> {
         let (name, drawn, json): (String, Vec<u8>, Option<String>) = sqlx::query_as(
             "DELETE FROM loot_undo WHERE id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)
              RETURNING name, drawn, definition",
         )
-        .bind(entry.id)
-        .fetch_one(&mut *self.transaction)
+        .bind(info.id)
+        .fetch_one(&mut *self.sql)
         .await?;
         let Some(json) = json else { return Ok(None) };
         let name = name.parse().map_err(|_| StoreError::Unreadable("table"))?;
         let definition = Definition { drawn: from_bits(&drawn), ..decode(json, Some).await? };
-        Ok(Some(Earlier { name, definition }))
+        Ok(Some(UndoSnapshot { name, definition }))
     }
 
     /// Forgets the realm's oldest changes until the rest fit in `room` bytes.
@@ -111,7 +109,7 @@ impl Shelf<'_> {
         let taken: u64 =
             sqlx::query_scalar("SELECT COALESCE(SUM(bytes), 0) FROM loot_undo WHERE realm = $1")
                 .bind(&self.realm)
-                .fetch_one(&mut *self.transaction)
+                .fetch_one(&mut *self.sql)
                 .await?;
         if taken > room {
             sqlx::query(
@@ -122,7 +120,7 @@ impl Shelf<'_> {
             )
             .bind(&self.realm)
             .bind(room.cast_signed())
-            .execute(&mut *self.transaction)
+            .execute(&mut *self.sql)
             .await?;
         }
         sqlx::query(
@@ -130,7 +128,7 @@ impl Shelf<'_> {
              AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)",
         )
         .bind(&self.realm)
-        .execute(&mut *self.transaction)
+        .execute(&mut *self.sql)
         .await?;
         Ok(())
     }
@@ -139,8 +137,8 @@ impl Shelf<'_> {
 type Query = sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
 
 /// Binds the table to `$1` and the record to `$2`, `$3` and `$4`.
-fn recording(statement: &'static str, entry: &Entry, record: Record) -> Query {
-    let query = sqlx::query(statement).bind(entry.id).bind(record.change);
+fn recording(statement: &'static str, info: &TableInfo, record: Record) -> Query {
+    let query = sqlx::query(statement).bind(info.id).bind(record.change);
     query.bind(record.author.stored()).bind(record.made_at.0)
 }
 

@@ -1,15 +1,18 @@
-//! Changing the tables on a shelf.
+//! Changing a realm's tables.
 
-use super::entry::{to_bits, to_json};
-use super::{Entry, Revision, Shelf, Stored, Version};
-use crate::store::{Result, UserId};
-use crate::table::{Drawn, TableName};
+use std::sync::Arc;
+
+use super::encoding::{Summary, to_bits, to_json};
+use crate::ids::UserId;
+use crate::random::Seed;
+use crate::store::{Result, Transaction};
+use crate::table::{Definition, Drawn, Revision, StoredTable, Table, TableInfo, TableName};
 
 /// The tables that a realm may have.
 pub const MAX_TABLES: u64 = 500;
 /// What a realm's tables and their undo history may take together.
 pub const MAX_BYTES: u64 = 50_000_000;
-/// What a table or an earlier version counts as beyond its definition, so that none is free.
+/// What a table or an earlier table counts as beyond its definition, so that none is free.
 pub(super) const OVERHEAD_BYTES: i64 = 256;
 
 /// What a realm's tables take, without their history, which gives way to them.
@@ -19,14 +22,14 @@ pub struct Usage {
     pub bytes: u64,
 }
 
-impl Shelf<'_> {
+impl Transaction<'_> {
     /// Adds a table.
-    pub async fn create(
+    pub async fn create_table(
         &mut self,
         name: TableName,
         maker: UserId,
-        version: Version,
-    ) -> Result<Stored> {
+        table: Table,
+    ) -> Result<StoredTable> {
         let id = sqlx::query_scalar(
             "INSERT INTO loot_tables (realm, name, name_key, name_rank, former_names, maker,
                                       deleted, revision, summary, bytes, drawn)
@@ -34,21 +37,29 @@ impl Shelf<'_> {
         )
         .bind(&self.realm)
         .bind(maker.stored())
-        .fetch_one(&mut *self.transaction)
+        .fetch_one(&mut *self.sql)
         .await?;
-        let (revision, summary) = (Revision::fresh(), version.summary());
-        let (former_names, drawn) = (Vec::new(), Vec::new());
-        let entry =
-            Entry { id, name, former_names, maker, is_deleted: true, revision, summary, drawn };
-        self.write(entry, version).await
+        self.write_table(TableInfo::blank(id, name, maker), table).await
     }
 
-    /// Gives a table, deleted or not, this definition and the names that `entry` now has.
-    pub async fn write(&mut self, mut entry: Entry, version: Version) -> Result<Stored> {
-        entry.is_deleted = false;
-        entry.revision = Revision::fresh();
-        entry.summary = version.summary();
-        entry.drawn = to_bits(&version.drawn);
+    /// Gives a table, deleted or not, this definition and the names that `info` now has.
+    pub async fn write_table(&mut self, info: TableInfo, table: Table) -> Result<StoredTable> {
+        let (table, drawn) = table.without_drawn();
+        let Definition { access, style, ref rows, .. } = *table.definition();
+        let (rows, has_links) = (rows.len(), !table.links().is_empty());
+        // Random, since a count would repeat after a rollback or a restored backup.
+        let revision = Revision(Seed::fresh().generator().next_word().cast_signed());
+        let (drawn_bits, json) = (to_bits(&drawn), to_json(table.definition()));
+        let info = TableInfo {
+            is_deleted: false,
+            revision,
+            access,
+            style,
+            rows,
+            has_links,
+            drawn_bits,
+            ..info
+        };
         sqlx::query(
             "UPDATE loot_tables SET
                  name_rank = CASE WHEN name_key = $3 AND NOT deleted THEN name_rank ELSE
@@ -58,58 +69,54 @@ impl Shelf<'_> {
                  summary = $6, bytes = $7, drawn = $8
              WHERE id = $1",
         )
-        .bind(entry.id)
-        .bind(entry.name.as_str())
-        .bind(entry.name.key())
-        .bind(to_json(&entry.former_names))
-        .bind(entry.revision.0)
-        .bind(to_json(&entry.summary))
-        .bind(version.json.len() as i64 + OVERHEAD_BYTES)
-        .bind(&entry.drawn)
+        .bind(info.id)
+        .bind(info.name.as_str())
+        .bind(info.name.key())
+        .bind(to_json(&info.former_names))
+        .bind(info.revision.0)
+        .bind(to_json(&Summary { access, style, rows, has_links }))
+        .bind(json.len() as i64 + OVERHEAD_BYTES)
+        .bind(&info.drawn_bits)
         .bind(&self.realm)
-        .execute(&mut *self.transaction)
+        .execute(&mut *self.sql)
         .await?;
         sqlx::query(
             "INSERT INTO loot_definitions (table_id, definition) VALUES ($1, $2)
              ON CONFLICT (table_id) DO UPDATE SET definition = excluded.definition",
         )
-        .bind(entry.id)
-        .bind(version.json)
-        .execute(&mut *self.transaction)
+        .bind(info.id)
+        .bind(json)
+        .execute(&mut *self.sql)
         .await?;
+        let table = Arc::new(table);
         // Safe before the commit: if that never comes, no one will ask for this revision.
-        self.cache.put(entry.id, entry.revision, version.table.clone());
-        Ok(Stored { entry, table: version.table, drawn: version.drawn })
+        self.cache.put(info.id, info.revision, Arc::clone(&table));
+        Ok(StoredTable { info, table, drawn })
     }
 
     /// Records which cards are out of a deck.
-    pub async fn set_drawn(&mut self, entry: &Entry, drawn: &Drawn) -> Result<()> {
+    pub async fn set_drawn(&mut self, info: &TableInfo, drawn: &Drawn) -> Result<()> {
         let query = sqlx::query("UPDATE loot_tables SET drawn = $2 WHERE id = $1");
-        query.bind(entry.id).bind(to_bits(drawn)).execute(&mut *self.transaction).await?;
+        query.bind(info.id).bind(to_bits(drawn)).execute(&mut *self.sql).await?;
         Ok(())
     }
 
-    /// Deletes a table. Its entry lasts as long as its history does.
-    pub async fn delete(&mut self, entry: &Entry) -> Result<()> {
+    /// Deletes a table. Its info lasts as long as its history does.
+    pub async fn delete_table(&mut self, info: &TableInfo) -> Result<()> {
         for statement in [
             "UPDATE loot_tables SET deleted = TRUE, bytes = 0, drawn = x'' WHERE id = $1",
             "DELETE FROM loot_definitions WHERE table_id = $1",
         ] {
-            sqlx::query(statement).bind(entry.id).execute(&mut *self.transaction).await?;
+            sqlx::query(statement).bind(info.id).execute(&mut *self.sql).await?;
         }
         Ok(())
     }
 
-    pub async fn usage(&mut self) -> Result<Usage> {
+    pub async fn table_usage(&mut self) -> Result<Usage> {
         let query = sqlx::query_as(
             "SELECT COUNT(*) AS tables, COALESCE(SUM(bytes), 0) AS bytes
              FROM loot_tables WHERE realm = $1 AND NOT deleted",
         );
-        Ok(query.bind(&self.realm).fetch_one(&mut *self.transaction).await?)
-    }
-
-    /// Makes everything that was written lasting.
-    pub async fn commit(self) -> Result<()> {
-        Ok(self.transaction.commit().await?)
+        Ok(query.bind(&self.realm).fetch_one(&mut *self.sql).await?)
     }
 }

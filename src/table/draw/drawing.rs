@@ -9,10 +9,10 @@ use super::{Draw, DrawError, Order, Outcome, Step};
 use crate::dice::DiceBudget;
 use crate::random::Generator;
 use crate::table::text::{Link, Piece};
-use crate::table::{Definition, Library, Style, limits};
+use crate::table::{Definition, LinkedTables, Style, limits};
 
 pub struct Drawing<'a> {
-    library: &'a Library,
+    linked: &'a LinkedTables,
     order: Order,
     generator: &'a mut Generator,
     sources: Vec<Source<'a>>,
@@ -38,12 +38,12 @@ struct Place {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(library: &'a Library, order: Order, generator: &'a mut Generator) -> Self {
+    pub fn new(linked: &'a LinkedTables, order: Order, generator: &'a mut Generator) -> Self {
         Self {
-            library,
+            linked,
             order,
             generator,
-            sources: library.volumes().iter().map(|it| Source::new(it, order.unique)).collect(),
+            sources: linked.tables().iter().map(|it| Source::new(it, order.unique)).collect(),
             scripts: HashMap::new(),
             dice: DiceBudget::new(),
             nested_draws: 0,
@@ -55,7 +55,7 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn run(mut self) -> Result<Outcome, DrawError> {
-        let root = Place { table: Library::ROOT, depth: 0, is_counted: true };
+        let root = Place { table: LinkedTables::ROOT, depth: 0, is_counted: true };
         let mut all_bytes = 0;
         for number in 0..self.order.count {
             if self.order.limits_each_draw {
@@ -85,13 +85,13 @@ impl<'a> Drawing<'a> {
     }
 
     fn finish(mut self) -> Outcome {
-        for (place, (source, volume)) in
-            self.sources.into_iter().zip(self.library.volumes()).enumerate()
+        for (place, (source, stored)) in
+            self.sources.into_iter().zip(self.linked.tables()).enumerate()
         {
-            let definition = volume.table.definition();
+            let definition = stored.table.definition();
             let mut out = source.out;
             out.remove(&definition.rows.len());
-            if definition.style == Style::Deck && out.len() > volume.drawn.len() {
+            if definition.style == Style::Deck && out.len() > stored.drawn.len() {
                 self.outcome.decks.push((place, out));
             }
         }
@@ -100,7 +100,7 @@ impl<'a> Drawing<'a> {
 
     /// The choices that one draw from a table gives: none if it has run out.
     fn pick(&mut self, table: usize, modifier: i64) -> Result<Vec<usize>, DrawError> {
-        let definition = self.library.volumes()[table].table.definition();
+        let definition = self.linked.tables()[table].table.definition();
         self.spend(if definition.style == Style::Drops { definition.rows.len() } else { 1 })?;
         let mut choices = Vec::new();
         self.sources[table].pick(modifier, self.generator, &mut choices);
@@ -111,13 +111,13 @@ impl<'a> Drawing<'a> {
     }
 
     fn roll_for(&mut self, table: usize, choice: usize, modifier: i64) -> Option<i64> {
-        let layout = self.library.volumes()[table].table.layout()?;
+        let layout = self.linked.tables()[table].table.layout()?;
         Some(layout.roll_for(choice, modifier, self.generator))
     }
 
     /// Writes out one choice, and adds it to the haul.
     fn resolve(&mut self, place: Place, choice: usize) -> Result<(), DrawError> {
-        let source = self.library.volumes()[place.table].table.text_of(choice);
+        let source = self.linked.tables()[place.table].table.text_of(choice);
         let script = self.scripts.entry((place.table, choice));
         let script = Rc::clone(script.or_insert_with(|| parts(source).into()));
         let is_counted = place.is_counted && source != Definition::NOTHING;
@@ -146,7 +146,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn follow(&mut self, from: Place, link: &Link) -> Result<(), DrawError> {
-        let Some(table) = self.library.find(&link.table) else {
+        let Some(table) = self.linked.find(&link.table) else {
             self.outcome.missing.insert(link.table.clone());
             if from.is_counted {
                 self.outcome.haul.add_thing(&link.source);
@@ -162,7 +162,7 @@ impl<'a> Drawing<'a> {
         for done in 0..times {
             if place.depth >= limits::MAX_DEPTH {
                 return Err(DrawError::TooDeep {
-                    table: self.library.volumes()[table].name.clone(),
+                    table: self.linked.tables()[table].info.name.clone(),
                 });
             }
             let choices = self.pick(table, 0)?;

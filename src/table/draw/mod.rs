@@ -14,26 +14,26 @@ pub use error::DrawError;
 pub use haul::Item;
 pub use order::{Draw, Order, Outcome, Step};
 
-use super::{Library, reach};
+use super::{LinkedTables, reach};
 use crate::random::Generator;
 
-impl Library {
-    /// Draws from the root table. The library is unchanged: the caller keeps [`Outcome::decks`].
+impl LinkedTables {
+    /// Draws from the root table. No table is changed: the caller keeps [`Outcome::decks`].
     pub fn draw(&self, order: Order, generator: &mut Generator) -> Result<Outcome, DrawError> {
-        let root = &self.volumes()[Self::ROOT];
+        let root = self.root();
         if order.modifier != 0 && root.table.definition().die.is_none() {
-            return Err(DrawError::ModifierWithoutDie(root.name.clone()));
+            return Err(DrawError::ModifierWithoutDie(root.info.name.clone()));
         }
         if !order.unique
             && let Some(place) = reach::endless_table(self)
         {
-            return Err(DrawError::Endless(self.volumes()[place].name.clone()));
+            return Err(DrawError::Endless(self.tables()[place].info.name.clone()));
         }
         let outcome = drawing::Drawing::new(self, order, generator).run()?;
         match (outcome.draws.is_empty(), root.drawn.is_empty()) {
             (false, _) => Ok(outcome),
-            (true, false) => Err(DrawError::EmptyDeck(root.name.clone())),
-            (true, true) => Err(DrawError::OnlyGaps(root.name.clone())),
+            (true, false) => Err(DrawError::EmptyDeck(root.info.name.clone())),
+            (true, true) => Err(DrawError::OnlyGaps(root.info.name.clone())),
         }
     }
 }

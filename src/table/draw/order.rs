@@ -49,7 +49,7 @@ pub struct Draw {
 /// One choice that came up in a nested table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// The table's place in the library.
+    /// The table's place among the linked tables.
     pub table: usize,
     pub index: usize,
     pub roll: Option<i64>,
@@ -62,7 +62,7 @@ pub struct Step {
 pub struct Outcome {
     pub draws: Vec<Draw>,
     pub haul: Haul,
-    /// Each deck that lost a card, by its place in the library, with the cards now out.
+    /// Each deck that lost a card, by its place, with the cards now out.
     pub decks: Vec<(usize, Drawn)>,
     /// The places of the tables that had no row left when one was wanted.
     pub ran_out: BTreeSet<usize>,

@@ -6,11 +6,11 @@ use super::pool::Pool;
 use crate::machine::{Machine, Probability};
 use crate::random::Generator;
 use crate::table::checked::Method;
-use crate::table::{Drawn, Style, Volume};
+use crate::table::{Drawn, StoredTable, Style};
 
 /// A table, less whatever this command has used up.
 pub struct Source<'a> {
-    volume: &'a Volume,
+    stored: &'a StoredTable,
     unique: bool,
     /// Whether a row that comes up is then out.
     uses_up: bool,
@@ -21,14 +21,14 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(volume: &'a Volume, unique: bool) -> Self {
-        let uses_up = unique || volume.table.definition().style == Style::Deck;
-        Self { volume, unique, uses_up, out: volume.drawn.clone(), pools: BTreeMap::new() }
+    pub fn new(stored: &'a StoredTable, unique: bool) -> Self {
+        let uses_up = unique || stored.table.definition().style == Style::Deck;
+        Self { stored, unique, uses_up, out: stored.drawn.clone(), pools: BTreeMap::new() }
     }
 
     /// Makes one draw, adding what comes up to `choices`. It adds nothing if the rows have run out.
     pub fn pick(&mut self, modifier: i64, generator: &mut Generator, choices: &mut Vec<usize>) {
-        match &self.volume.table.method {
+        match &self.stored.table.method {
             Method::One { machine, .. } => choices.extend(self.one(machine, modifier, generator)),
             Method::Each(chances) => self.each(chances, generator, choices),
         }
@@ -43,7 +43,7 @@ impl<'a> Source<'a> {
         if !self.uses_up && modifier == 0 {
             return Some(machine.choose(generator));
         }
-        let table = &self.volume.table;
+        let table = &self.stored.table;
         let build = || Pool::new(table.shares_without(&self.out, modifier));
         let pool = self.pools.entry(modifier).or_insert_with(build);
         let has_run_out = !pool.has_rows() && !self.out.is_empty();

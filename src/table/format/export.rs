@@ -5,7 +5,8 @@ use crate::table::limits::MAX_FILE_BYTES;
 use crate::table::{Definition, Table, TableName};
 use crate::words::{counted, grouped};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Csv,
     Markdown,

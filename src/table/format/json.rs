@@ -3,9 +3,9 @@
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::draft::{Draft, Drafts, Title};
 use super::error::{Cause, ReadError};
 use super::foundry;
+use super::imported::{ImportedTable, ImportedTables, Title};
 use super::json_text::{parsed, text};
 use super::notes::Notes;
 use super::settings::Settings;
@@ -67,7 +67,7 @@ fn is_filler(line: &str) -> bool {
 }
 
 /// Reads every table of the text, and names its format.
-pub fn read(text: &str) -> Result<(&'static str, Drafts), ReadError> {
+pub fn read(text: &str) -> Result<(&'static str, ImportedTables), ReadError> {
     // A raw tab is not allowed in a string, but files have them. Line numbers must not move.
     let comments = text.lines().take_while(|line| is_filler(line)).count();
     let body = text.splitn(comments + 1, '\n').last().unwrap_or_default();
@@ -90,16 +90,16 @@ pub fn read(text: &str) -> Result<(&'static str, Drafts), ReadError> {
     }
 }
 
-fn ours(text: &str) -> Result<Drafts, ReadError> {
-    let mut drafts = Drafts::default();
+fn ours(text: &str) -> Result<ImportedTables, ReadError> {
+    let mut found = ImportedTables::default();
     for file in parsed::<File<Read>>(text) {
         for Read { name, rows, die, default, leftover, style, access, drawn } in file?.tables {
             let settings = Settings { default, leftover, style, access, drawn };
             let title = Title::Name(name.into());
-            drafts.push(Draft { title, rows, die, settings, notes: Notes::default() })?;
+            found.push(ImportedTable { title, rows, die, settings, notes: Notes::default() })?;
         }
     }
-    Ok(drafts)
+    Ok(found)
 }
 
 /// One file with all of the tables.

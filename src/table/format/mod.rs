@@ -1,19 +1,20 @@
 //! Tables in files and pasted text: reading them as people really save them, and writing them.
 //!
-//! Bytes become text (`decode`), the text picks a reader, and each reader gives [`Draft`]s. CSV
-//! and Markdown share `grid`, and they and plain text share `chances`. Whatever a reader guesses
-//! or leaves out goes into its [`Notes`]; where a guess could spoil the odds unseen, it refuses.
+//! Bytes become text (`decode`), the text picks a reader, and each reader gives
+//! [`ImportedTable`]s. CSV and Markdown share `grid`, and they and plain text share `chances`.
+//! Whatever a reader guesses or leaves out goes into its [`Notes`]; where a guess could spoil the
+//! odds unseen, it refuses.
 
 mod chances;
 mod decode;
 mod delimited;
 mod die;
-mod draft;
 mod error;
 mod export;
 mod foundry;
 mod grid;
 mod html;
+mod imported;
 mod json;
 mod json_text;
 mod markdown;
@@ -29,11 +30,11 @@ mod unsupported;
 
 use delimited::Evidence;
 pub use delimited::write::form as form_text;
-pub use draft::Draft;
-use draft::Drafts;
 use error::Cause;
 pub use error::ReadError;
 pub use export::{Export, Format, export, export_all};
+pub use imported::ImportedTable;
+use imported::ImportedTables;
 pub use notes::Notes;
 
 use super::TableName;
@@ -56,7 +57,7 @@ pub struct Import {
     /// What the file turned out to be: "Markdown", "Foundry JSON".
     pub format: &'static str,
     /// At least one, each with a name of its own.
-    pub tables: Vec<(TableName, Draft)>,
+    pub tables: Vec<(TableName, ImportedTable)>,
     /// What holds for the file as a whole.
     pub notes: Notes,
 }
@@ -74,13 +75,13 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
     let text = decode::text_of(bytes, &mut notes)?;
     let (stem, extension) = naming::stem_and_extension(source.file_name.unwrap_or_default());
     let column = source.column.filter(|column| !column.trim().is_empty());
-    let (format, drafts) = if json::is_json(&text) {
+    let (format, found) = if json::is_json(&text) {
         without_columns(column)?;
         json::read(&text)?
     } else {
         read_text(&decode::as_typed(&text), &extension, column, &mut notes)?
     };
-    let tables = naming::named(drafts.all, source.table, stem, &mut notes)?;
+    let tables = naming::named(found.all, source.table, stem, &mut notes)?;
     Ok(Import { format, tables, notes })
 }
 
@@ -90,7 +91,7 @@ fn read_text(
     extension: &str,
     column: Option<&str>,
     notes: &mut Notes,
-) -> Result<(&'static str, Drafts), ReadError> {
+) -> Result<(&'static str, ImportedTables), ReadError> {
     let (separator, evidence) = delimited::sniff(text);
     // Below a header, a line that looks like another format is inside some row's text.
     let is_first = |line: usize| evidence <= Evidence::header(line, true);

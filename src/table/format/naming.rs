@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::draft::{Draft, Title};
 use super::error::Cause;
+use super::imported::{ImportedTable, Title};
 use super::notes::{Notes, excerpt};
 use super::{decode, die};
 use crate::table::{TableName, limits};
@@ -17,25 +17,25 @@ pub fn stem_and_extension(file_name: &str) -> (&str, String) {
 
 /// Gives each table a name of its own. `typed` names a lone table, or picks one of several.
 pub fn named(
-    mut drafts: Vec<Draft>,
+    mut found: Vec<ImportedTable>,
     typed: Option<&TableName>,
     stem: &str,
     notes: &mut Notes,
-) -> Result<Vec<(TableName, Draft)>, Cause> {
+) -> Result<Vec<(TableName, ImportedTable)>, Cause> {
     let from_file = usable(&decode::as_typed(stem));
-    if drafts.len() <= 1 {
-        let draft = drafts.pop().ok_or(Cause::NoRows)?;
+    if found.len() <= 1 {
+        let imported = found.pop().ok_or(Cause::NoRows)?;
         // A long paste reaches Discord as message.txt.
-        let title_wins = matches!(draft.title, Title::Name(_)) || stem == "message";
-        let from_title = title_of(&draft);
+        let title_wins = matches!(imported.title, Title::Name(_)) || stem == "message";
+        let from_title = title_of(&imported);
         let name = if title_wins { from_title.or(from_file) } else { from_file.or(from_title) };
-        return Ok(vec![(typed.cloned().or(name).ok_or(Cause::Nameless)?, draft)]);
+        return Ok(vec![(typed.cloned().or(name).ok_or(Cause::Nameless)?, imported)]);
     }
 
     let mut taken = HashSet::new();
     let mut tables = Vec::new();
-    for draft in drafts {
-        let wanted = title_of(&draft).or_else(|| from_file.clone()).or_else(|| typed.cloned());
+    for imported in found {
+        let wanted = title_of(&imported).or_else(|| from_file.clone()).or_else(|| typed.cloned());
         let wanted = wanted.ok_or(Cause::Nameless)?;
         let stem = shortened(wanted.as_str(), limits::MAX_NAME_CHARACTERS - 4);
         let numbered = (2..).filter_map(|number| format!("{stem} {number}").parse().ok());
@@ -47,7 +47,7 @@ pub fn named(
             ));
         }
         taken.insert(name.clone());
-        tables.push((name, draft));
+        tables.push((name, imported));
     }
     let Some(typed) = typed else { return Ok(tables) };
     let Some(at) = tables.iter().position(|(name, _)| name == typed) else {
@@ -60,13 +60,13 @@ pub fn named(
     Ok(vec![tables.swap_remove(at)])
 }
 
-fn title_of(draft: &Draft) -> Option<TableName> {
-    match &draft.title {
+fn title_of(imported: &ImportedTable) -> Option<TableName> {
+    match &imported.title {
         Title::None => None,
         Title::Name(name) => name.parse().ok().or_else(|| usable(name)),
         Title::Heading(heading) => {
             let words =
-                die::leading(heading).filter(|_| draft.die.is_some()).map(|(_, words)| words);
+                die::leading(heading).filter(|_| imported.die.is_some()).map(|(_, words)| words);
             usable(words.unwrap_or(heading).trim_end_matches(':'))
         }
     }

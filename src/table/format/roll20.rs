@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::draft::{Draft, Drafts, Rows, Title};
 use super::error::{AtLine, Cause, ReadError};
 use super::html;
+use super::imported::{ImportedTable, ImportedTables, Rows, Title};
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
@@ -29,7 +29,7 @@ struct Table {
 }
 
 /// Reads every table of the text.
-pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
+pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
     let (mut tables, mut places) = (Vec::<Table>::new(), HashMap::new());
     let mut prose = Lines::default();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
@@ -69,16 +69,16 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
     }
     notes.warn_of(&prose, "Not a Roll20 command, so left out");
 
-    let mut drafts = Drafts::default();
+    let mut found = ImportedTables::default();
     for Table { name, is_hidden, rows } in tables {
         let mut notes = Notes::default();
         notes.explain("The numbers are weights.");
         let rows = rows.finish(&mut notes)?;
         let settings =
             Settings { access: is_hidden.then_some(Access::Secret), ..Settings::default() };
-        drafts.push(Draft { title: Title::Name(name), rows, die: None, settings, notes })?;
+        found.push(ImportedTable { title: Title::Name(name), rows, die: None, settings, notes })?;
     }
-    Ok(drafts)
+    Ok(found)
 }
 
 /// The command and its first three fields, each of which follows white space and `--`.

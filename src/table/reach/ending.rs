@@ -3,7 +3,7 @@
 use super::linear::System;
 use super::repeats::RepeatsCache;
 use crate::table::text::links;
-use crate::table::{Library, Style};
+use crate::table::{LinkedTables, Style};
 
 /// Keeps rounding from deciding which side of 1 an eigenvalue of exactly 1 is on.
 const MARGIN: f64 = 1e-9;
@@ -13,11 +13,11 @@ const MARGIN: f64 = 1e-9;
 /// Draws form a branching process, which may outlive every bound when the matrix of mean nested
 /// draws has an eigenvalue above 1. A loop that neither grows nor shrinks is left to the depth
 /// limit, and a deck always runs out.
-pub fn endless_table(library: &Library) -> Option<usize> {
-    growing_loop(library, 1.0 - MARGIN)
+pub fn endless_table(linked: &LinkedTables) -> Option<usize> {
+    growing_loop(linked, 1.0 - MARGIN)
 }
 
-impl Library {
+impl LinkedTables {
     /// Whether a draw from the root can enter a loop that does not die away. This includes one
     /// that merely holds steady, which is drawn from but often runs into the depth limit.
     pub fn might_not_finish(&self) -> bool {
@@ -26,17 +26,17 @@ impl Library {
 }
 
 /// A table on a loop that grows, once every mean is multiplied by `scale`.
-fn growing_loop(library: &Library, scale: f64) -> Option<usize> {
-    if !has_loop(library) {
+fn growing_loop(linked: &LinkedTables, scale: f64) -> Option<usize> {
+    if !has_loop(linked) {
         return None;
     }
-    let size = library.volumes().len();
+    let size = linked.tables().len();
     let mut means = System::new(size);
     let mut repeats = RepeatsCache::new();
     let mut is_reached = vec![false; size];
-    let mut waiting = vec![Library::ROOT];
+    let mut waiting = vec![LinkedTables::ROOT];
     while let Some(place) = waiting.pop() {
-        let table = &library.volumes()[place].table;
+        let table = &linked.tables()[place].table;
         if std::mem::replace(&mut is_reached[place], true)
             || table.definition().style == Style::Deck
         {
@@ -45,7 +45,7 @@ fn growing_loop(library: &Library, scale: f64) -> Option<usize> {
         let odds = table.odds();
         for &choice in table.linking_choices().iter().filter(|&&it| odds.chance(it) > 0.0) {
             for link in links(table.text_of(choice)) {
-                let Some(next) = library.find(&link.table) else { continue };
+                let Some(next) = linked.find(&link.table) else { continue };
                 let mean = repeats.of(link.times.as_ref()).mean();
                 means.add(place, next, odds.chance(choice) * mean * scale);
                 waiting.extend((mean > 0.0).then_some(next));
@@ -56,13 +56,13 @@ fn growing_loop(library: &Library, scale: f64) -> Option<usize> {
 }
 
 /// Whether any tables name each other in a ring, found by peeling off those that nothing names.
-fn has_loop(library: &Library) -> bool {
-    let volumes = library.volumes();
+fn has_loop(linked: &LinkedTables) -> bool {
+    let tables = linked.tables();
     let named_by =
-        |place: usize| volumes[place].table.links().iter().filter_map(|it| library.find(it));
-    let mut times_named = vec![0_usize; volumes.len()];
-    (0..volumes.len()).flat_map(named_by).for_each(|place| times_named[place] += 1);
-    let mut unnamed: Vec<_> = (0..volumes.len()).filter(|&place| times_named[place] == 0).collect();
+        |place: usize| tables[place].table.links().iter().filter_map(|it| linked.find(it));
+    let mut times_named = vec![0_usize; tables.len()];
+    (0..tables.len()).flat_map(named_by).for_each(|place| times_named[place] += 1);
+    let mut unnamed: Vec<_> = (0..tables.len()).filter(|&place| times_named[place] == 0).collect();
     while let Some(place) = unnamed.pop() {
         for next in named_by(place) {
             times_named[next] -= 1;

@@ -10,7 +10,7 @@ use super::linear::System;
 use super::repeats::{Repeats, RepeatsCache};
 use super::{Likelihood, Target};
 use crate::table::text::links;
-use crate::table::{Library, Style, Volume};
+use crate::table::{LinkedTables, StoredTable, Style};
 
 const MAX_ROUNDS: usize = 200;
 /// In multiplications, about: a second's work.
@@ -39,11 +39,11 @@ struct Sloped {
     slopes: Vec<(usize, f64)>,
 }
 
-pub fn solve(library: &Library, target: &Target) -> Likelihood {
+pub fn solve(linked: &LinkedTables, target: &Target) -> Likelihood {
     let mut repeats = RepeatsCache::new();
-    let volumes = library.volumes().iter().enumerate();
+    let tables = linked.tables().iter().enumerate();
     let equations: Vec<_> =
-        volumes.map(|(at, it)| Equation::new(library, at, it, target, &mut repeats)).collect();
+        tables.map(|(at, it)| Equation::new(linked, at, it, target, &mut repeats)).collect();
     let is_live = leading_to_target(&equations);
     let round_cost = equations.iter().flat_map(Equation::all_ways).flat_map(|way| &way.links);
     let round_cost: usize = round_cost.map(|(_, repeats)| repeats.cost() * TERM_COST).sum();
@@ -69,7 +69,7 @@ pub fn solve(library: &Library, target: &Target) -> Likelihood {
         // Rounding may keep the last digits restless, long after the promised ones are still.
         has_settled = steps.iter().all(|step| step.abs() < 1e-10);
     }
-    Likelihood { chance: q[Library::ROOT], is_exact: has_settled && repeats.is_exact() }
+    Likelihood { chance: q[LinkedTables::ROOT], is_exact: has_settled && repeats.is_exact() }
 }
 
 /// Which tables give the target with a chance above 0.
@@ -93,19 +93,19 @@ fn leading_to_target(equations: &[Equation]) -> Vec<bool> {
 
 impl Equation {
     fn new(
-        library: &Library,
+        linked: &LinkedTables,
         place: usize,
-        volume: &Volume,
+        stored: &StoredTable,
         target: &Target,
         repeats: &mut RepeatsCache,
     ) -> Self {
-        let table = &volume.table;
-        let odds = table.odds_without(&volume.drawn, 0);
+        let table = &stored.table;
+        let odds = table.odds_without(&stored.drawn, 0);
         let mut way = |choice: usize| {
             let chance = Some(odds.chance(choice)).filter(|&chance| chance > 0.0)?;
             let is_target = target.choices.contains(&(place, choice));
             let links = links(if is_target { "" } else { table.text_of(choice) })
-                .filter_map(|it| Some((library.find(&it.table)?, repeats.of(it.times.as_ref()))));
+                .filter_map(|it| Some((linked.find(&it.table)?, repeats.of(it.times.as_ref()))));
             let links: Vec<_> = links.filter(|(_, repeats)| repeats.cost() > 0).collect();
             (is_target || !links.is_empty()).then_some(Way { chance, is_target, links })
         };

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::table::edit::{no_such_row, row_number};
-use crate::table::{Library, TableError};
+use crate::table::{LinkedTables, TableError};
 use crate::words::shortened;
 
-/// The choices, in any table of a library, that count as one result.
+/// The choices, in any of the linked tables, that count as one result.
 #[derive(Clone, Debug)]
 pub struct Target {
     pub text: String,
@@ -17,18 +17,18 @@ pub struct Target {
 impl Target {
     /// Reads `#3` as that row of the root table, and any other text as every row that has it. A
     /// part of a text will do, if only one text has that part.
-    pub fn find(library: &Library, choice: &str) -> Result<Self, TableError> {
+    pub fn find(linked: &LinkedTables, choice: &str) -> Result<Self, TableError> {
         let choice = choice.trim();
-        let root = &library.volumes()[Library::ROOT].table;
+        let root = &linked.tables()[LinkedTables::ROOT].table;
         let rows = root.definition().rows.len();
         let numbered = row_number(choice);
         if let Some(index) = numbered.and_then(|it| it.checked_sub(1)).filter(|&it| it < rows) {
-            let choices = BTreeSet::from([(Library::ROOT, index)]);
+            let choices = BTreeSet::from([(LinkedTables::ROOT, index)]);
             return Ok(Self { text: root.text_of(index).to_owned(), choices });
         }
 
-        let everything = library.volumes().iter().enumerate().flat_map(|(place, volume)| {
-            volume.table.texts().enumerate().map(move |(index, text)| ((place, index), text))
+        let everything = linked.tables().iter().enumerate().flat_map(|(place, stored)| {
+            stored.table.texts().enumerate().map(move |(index, text)| ((place, index), text))
         });
         let wanted = choice.to_lowercase();
         let mut found = BTreeMap::<String, Self>::new();

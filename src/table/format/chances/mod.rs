@@ -7,8 +7,8 @@ mod shares;
 
 pub use meaning::{Entry, Meaning};
 
-use super::draft::{Draft, Rows};
 use super::error::{Cause, ReadError};
+use super::imported::{ImportedTable, Rows};
 use super::notes::{Notes, excerpt};
 use crate::table::Chance;
 
@@ -23,7 +23,11 @@ pub fn are_rolls<'a>(cells: impl Iterator<Item = &'a str> + Clone, meaning: &Mea
 }
 
 /// The table that the entries make. `notes` gains what the numbers were taken for.
-pub fn table(entries: &[Entry], meaning: &Meaning, mut notes: Notes) -> Result<Draft, ReadError> {
+pub fn table(
+    entries: &[Entry],
+    meaning: &Meaning,
+    mut notes: Notes,
+) -> Result<ImportedTable, ReadError> {
     if let Some(entry) = entries.iter().find(|entry| cell::is_date(&entry.chance)) {
         return Err(Cause::Date(excerpt(&entry.chance)).at(entry.line));
     }
@@ -40,5 +44,5 @@ pub fn table(entries: &[Entry], meaning: &Meaning, mut notes: Notes) -> Result<D
     for (entry, chance) in entries.iter().zip(chances) {
         rows.push(Some(entry.line), &entry.text, chance)?;
     }
-    Ok(Draft { rows: rows.finish(&mut notes)?, die, notes, ..Draft::default() })
+    Ok(ImportedTable { rows: rows.finish(&mut notes)?, die, notes, ..ImportedTable::default() })
 }

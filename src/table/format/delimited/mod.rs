@@ -6,9 +6,9 @@ pub mod write;
 use std::cmp::Reverse;
 
 use self::split::Records;
-use super::draft::Drafts;
 use super::error::{AtLine, ReadError};
 use super::grid::{Grid, Line};
+use super::imported::ImportedTables;
 
 /// In the order that settles a tie: the later ones are the likelier to be part of a text.
 const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
@@ -97,8 +97,8 @@ pub fn name(separator: char) -> &'static str {
 }
 
 /// Reads every table of the text. A header among the rows starts another.
-pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<Drafts, ReadError> {
-    let mut drafts = Drafts::default();
+pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<ImportedTables, ReadError> {
+    let mut found = ImportedTables::default();
     let mut grid = Grid::separated_by(separator);
     let mut header: Option<Vec<Box<str>>> = None;
     let mut has_rows = false;
@@ -119,7 +119,7 @@ pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<Drafts, 
                 continue; // It heads a new page of the same table.
             }
             if has_rows && (title.is_some() || grid.is_after_blank()) {
-                drafts.push(
+                found.push(
                     std::mem::replace(&mut grid, Grid::separated_by(separator)).table(picks)?,
                 )?;
                 grid.lines.extend(title);
@@ -130,6 +130,6 @@ pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<Drafts, 
         has_rows = has_rows || (line.lone().is_none() && line.has_number());
         grid.push(number, line.cells);
     }
-    drafts.push(grid.table(picks)?)?;
-    Ok(drafts)
+    found.push(grid.table(picks)?)?;
+    Ok(found)
 }

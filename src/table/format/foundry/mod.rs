@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Deserialize;
 
-use super::draft::{Draft, Drafts, Rows, Title};
 use super::error::{Cause, ReadError};
+use super::imported::{ImportedTable, ImportedTables, Rows, Title};
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
 use super::{decode, die, json_text};
@@ -83,7 +83,7 @@ impl Number {
 type Names<'a> = BTreeMap<&'a str, &'a str>;
 
 /// Reads one table, a list of them, or a pack with one a line.
-pub fn read(text: &str, is_list: bool) -> Result<Drafts, ReadError> {
+pub fn read(text: &str, is_list: bool) -> Result<ImportedTables, ReadError> {
     let tables: Vec<RollTable> = match is_list {
         true => json_text::parsed::<Vec<_>>(text)
             .collect::<Result<Vec<_>, _>>()?
@@ -94,11 +94,11 @@ pub fn read(text: &str, is_list: bool) -> Result<Drafts, ReadError> {
     };
     let names = tables.iter().filter_map(|table| table.id.as_deref().zip(table.name.as_deref()));
     let names = names.filter(|(_, name)| name.len() <= 4 * limits::MAX_NAME_CHARACTERS).collect();
-    let mut drafts = Drafts::default();
+    let mut found = ImportedTables::default();
     for table in &tables {
-        drafts.push(table.draft(&names)?)?;
+        found.push(table.imported(&names)?)?;
     }
-    Ok(drafts)
+    Ok(found)
 }
 
 /// A result, with its text as ours.
@@ -109,7 +109,7 @@ struct Given {
 }
 
 impl RollTable {
-    fn draft(&self, names: &Names) -> Result<Draft, ReadError> {
+    fn imported(&self, names: &Names) -> Result<ImportedTable, ReadError> {
         let mut notes = Notes::default();
         let is_deck = self.replacement == Some(false);
         let mut settings = Settings {
@@ -182,7 +182,7 @@ impl RollTable {
             .name
             .as_deref()
             .map_or(Title::None, |name| Title::Name(decode::as_typed(name).into()));
-        Ok(Draft { title, rows, die, settings, notes })
+        Ok(ImportedTable { title, rows, die, settings, notes })
     }
 }
 

@@ -12,8 +12,8 @@ use self::cells::{MAX_LINES, SAMPLE};
 pub use self::role::Role;
 use super::chances::{self, Meaning, cell};
 use super::die;
-use super::draft::Draft;
 use super::error::{Cause, ReadError};
+use super::imported::ImportedTable;
 use super::notes::{Lines, Notes};
 
 impl Grid {
@@ -41,7 +41,7 @@ impl Grid {
     }
 
     /// Reads the table. `picks` is the `column` option.
-    pub fn table(self, picks: Option<&str>) -> Result<Draft, ReadError> {
+    pub fn table(self, picks: Option<&str>) -> Result<ImportedTable, ReadError> {
         if self.unkept > 0 {
             return Err(Cause::TooManyLines(MAX_LINES + self.unkept).into());
         }
@@ -74,17 +74,17 @@ impl Grid {
         if entries.is_empty() && !header.is_some_and(header::is_ours) {
             return Err(Cause::NoRows.into());
         }
-        let mut draft = chances::table(&entries, &layout.meaning, notes)?;
+        let mut imported = chances::table(&entries, &layout.meaning, notes)?;
         let mentioned = title.as_deref().and_then(die::mentioned_in).or(self.die_in_prose);
         if !matches!(layout.meaning, Meaning::Die(_))
-            && let Some((implied, mentioned)) = draft.die.as_ref().zip(mentioned)
+            && let Some((implied, mentioned)) = imported.die.as_ref().zip(mentioned)
             && !die::are_alike(implied, &mentioned)
         {
-            draft.notes.warn(format!(
+            imported.notes.warn(format!(
                 "The text above the table speaks of {mentioned}. If that is its die, and not \
                  {implied}, head the column of rolls “{mentioned}”."
             ));
         }
-        Ok(Draft { title: title.into(), settings: self.settings, ..draft })
+        Ok(ImportedTable { title: title.into(), settings: self.settings, ..imported })
     }
 }

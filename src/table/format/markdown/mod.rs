@@ -5,9 +5,9 @@
 
 pub mod inline;
 
-use super::draft::Drafts;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Grid};
+use super::imported::ImportedTables;
 use super::notes::{Lines, Notes};
 use super::text::heading;
 use super::{die, settings, spelling, text};
@@ -27,8 +27,12 @@ fn starts_table(line: &str, next: &str) -> bool {
 }
 
 /// Reads every table of the text.
-pub fn read(text: &str, picks: Option<&str>, notes: &mut Notes) -> Result<Drafts, ReadError> {
-    let mut drafts = Drafts::default();
+pub fn read(
+    text: &str,
+    picks: Option<&str>,
+    notes: &mut Notes,
+) -> Result<ImportedTables, ReadError> {
+    let mut found = ImportedTables::default();
     let (mut title, mut lists) = (None, Lines::default());
     let mut die_in_prose = None;
     let mut lines = (1..).zip(text.lines().map(unquoted)).peekable();
@@ -54,10 +58,10 @@ pub fn read(text: &str, picks: Option<&str>, notes: &mut Notes) -> Result<Drafts
         {
             grid.settings.read(&inline::plain(comment(line).unwrap_or_default())).at(number)?;
         }
-        drafts.push(grid.table(picks)?)?;
+        found.push(grid.table(picks)?)?;
     }
     notes.warn_of(&lists, "Outside any table, so left out");
-    Ok(drafts)
+    Ok(found)
 }
 
 /// The die of "Each dawn, roll a d20."

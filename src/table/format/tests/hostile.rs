@@ -59,8 +59,8 @@ fn gives_tables_or_an_error(bytes: &[u8], file_name: &str) {
     match read(bytes, Source { file_name: Some(file_name), ..Source::default() }) {
         Ok(import) => {
             assert!(!import.tables.is_empty());
-            for (_, draft) in import.tables {
-                let _ = Table::new(draft.over(&Definition::default()));
+            for (_, imported) in import.tables {
+                let _ = Table::new(imported.over(&Definition::default()));
             }
         }
         Err(error) => assert!(error.to_string().len() < 1_000, "{error}"),

@@ -17,11 +17,11 @@ fn import(file_name: &str, text: &str, column: Option<&str>) -> Import {
 
 /// Each table on one line, once it has passed its checks: `d6: 1-3 Rain | 4-6 Sun`.
 fn outline(import: &Import) -> String {
-    let outline = |(name, draft): &(_, super::Draft)| {
-        Table::new(draft.over(&Definition::default())).unwrap();
-        let rows = draft.rows.iter().map(|row| format!("{} {}", row.chance, row.text));
+    let outline = |(name, imported): &(_, super::ImportedTable)| {
+        Table::new(imported.over(&Definition::default())).unwrap();
+        let rows = imported.rows.iter().map(|row| format!("{} {}", row.chance, row.text));
         let name = if import.tables.len() > 1 { format!("{name} = ") } else { String::new() };
-        let die = draft.die.as_ref().map(|die| format!("{die}: ")).unwrap_or_default();
+        let die = imported.die.as_ref().map(|die| format!("{die}: ")).unwrap_or_default();
         format!("{name}{die}{}", rows.collect::<Vec<_>>().join(" | "))
     };
     import.tables.iter().map(outline).collect::<Vec<_>>().join("\n")
@@ -54,7 +54,7 @@ fn assert_refused(file_name: &str, cases: &[(&str, &str)]) {
 /// Everything that the reader said of a file.
 fn remarks(file_name: &str, text: &str) -> String {
     let import = import(file_name, text, None);
-    let notes = import.tables.iter().map(|(_, draft)| &draft.notes).chain([&import.notes]);
+    let notes = import.tables.iter().map(|(_, imported)| &imported.notes).chain([&import.notes]);
     notes
         .flat_map(|notes| notes.reading.iter().chain(&notes.warnings))
         .cloned()

@@ -31,8 +31,8 @@ fn foundry_ranges_are_sorted_and_cut_where_they_overlap() {
 fn foundry_rerolls_gaps_and_may_be_a_deck() {
     let file =
         foundry("1d4", &[(1, 1, "A"), (3, 4, "B")]).replacen('{', "{\"replacement\":false,", 1);
-    let (name, draft) = import("t.json", &file, None).tables.remove(0);
-    let table = Table::new(draft.over(&Definition::default())).unwrap();
+    let (name, imported) = import("t.json", &file, None).tables.remove(0);
+    let table = Table::new(imported.over(&Definition::default())).unwrap();
     assert_eq!(name.as_str(), "Finds");
     assert_eq!(
         (table.definition().leftover, table.definition().style),
@@ -91,7 +91,8 @@ fn roll20_commands_are_split_and_unescaped() {
         outline(&import),
         "Sea-Finds = x3 A well--worn oar --cracked | x1 -1 to [[2 x Gems]]\nGems = x1 [[1d4]] opals"
     );
-    let access: Vec<_> = import.tables.iter().map(|(_, draft)| draft.settings.access).collect();
+    let access: Vec<_> =
+        import.tables.iter().map(|(_, imported)| imported.settings.access).collect();
     assert_eq!(access, [Some(Access::Secret), None]);
     assert_refused(
         "t.txt",

@@ -6,9 +6,9 @@ use super::survey::Survey;
 use super::{Line, lines, prefix};
 use crate::table::format::chances::{self, Entry, Meaning, cell};
 use crate::table::format::die;
-use crate::table::format::draft::{Draft, Drafts, Rows};
 use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::grid::Role;
+use crate::table::format::imported::{ImportedTable, ImportedTables, Rows};
 use crate::table::format::notes::{Lines, Notes, excerpt};
 use crate::table::{Chance, Range, Weight, limits};
 
@@ -16,9 +16,9 @@ use crate::table::{Chance, Range, Weight, limits};
 const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
 
 /// Reads every list of the text. Each heading, or title with a die, starts another.
-pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
+pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
     let survey = Survey::of(text)?;
-    let mut drafts = Drafts::default();
+    let mut found = ImportedTables::default();
     let (mut list, mut prose) = (List::default(), Lines::default());
     let (mut outer_indent, mut indented) = (None, Lines::default());
     let mut lines = lines(text).peekable();
@@ -38,7 +38,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
             }
             let next =
                 List { title: Some(line.text.trim_end_matches(':').to_owned()), ..List::default() };
-            std::mem::replace(&mut list, next).finish(&mut drafts)?;
+            std::mem::replace(&mut list, next).finish(&mut found)?;
         } else if is_header || (survey.has_bullets && !line.is_bullet) {
             prose.add(line.number, &line.text);
         } else {
@@ -57,10 +57,10 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Drafts, ReadError> {
             list.add(&line, survey.entries)?;
         }
     }
-    list.finish(&mut drafts)?;
+    list.finish(&mut found)?;
     notes.warn_of(&indented, "Indented under another entry, but read as a row of its own");
     notes.explain_of(&prose, "Taken as a title or prose, not as a row");
-    Ok(drafts)
+    Ok(found)
 }
 
 /// Words that head a column, and that nobody would put in a list.
@@ -98,7 +98,7 @@ impl List {
         Ok(())
     }
 
-    fn finish(self, drafts: &mut Drafts) -> Result<(), ReadError> {
+    fn finish(self, found: &mut ImportedTables) -> Result<(), ReadError> {
         if self.is_empty() {
             return Ok(());
         }
@@ -109,7 +109,7 @@ impl List {
             return Err(Cause::NoText.into());
         }
         let mut notes = Notes::default();
-        let draft = match (with_chances(&items), with_trailing_rolls(&items)) {
+        let imported = match (with_chances(&items), with_trailing_rolls(&items)) {
             (Some(entries), _) => {
                 notes.explain("The chances were taken from the lines.");
                 chances::table(&entries, &Meaning::Chances, notes)?
@@ -130,7 +130,7 @@ impl List {
                 evenly(&items, self.title.as_deref().and_then(die::named_in), notes)?
             }
         };
-        Ok(drafts.push(Draft { title: self.title.into(), ..draft })?)
+        Ok(found.push(ImportedTable { title: self.title.into(), ..imported })?)
     }
 }
 
@@ -146,7 +146,11 @@ fn are_odds_alone(items: &[Item], title: Option<&str>) -> bool {
     (has_header || has_ranges) && texts().skip(1).all(cell::is_numeric)
 }
 
-fn evenly(items: &[Item], die: Option<String>, mut notes: Notes) -> Result<Draft, ReadError> {
+fn evenly(
+    items: &[Item],
+    die: Option<String>,
+    mut notes: Notes,
+) -> Result<ImportedTable, ReadError> {
     let total: u64 = items.iter().map(|&(_, count, _)| count).sum();
     // Repeated lines are joined into one range, which only a flat die allows.
     let is_in_order = |die: &str| die::sides(die).is_some() || total == items.len() as u64;
@@ -176,7 +180,7 @@ fn evenly(items: &[Item], die: Option<String>, mut notes: Notes) -> Result<Draft
             range.map_or(Chance::Weight(Weight::whole(count)), Chance::Range),
         )?;
     }
-    Ok(Draft { rows: rows.finish(&mut notes)?, die, notes, ..Draft::default() })
+    Ok(ImportedTable { rows: rows.finish(&mut notes)?, die, notes, ..ImportedTable::default() })
 }
 
 /// The entries of a list in which most lines state a chance: `25% Potion`, `Potion (25%)`.

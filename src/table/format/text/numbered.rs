@@ -5,8 +5,8 @@ use super::prefix::{self, Prefix};
 use super::{Line, lines};
 use crate::table::format::chances::{self, Entry, Meaning};
 use crate::table::format::die;
-use crate::table::format::draft::{Draft, Drafts};
 use crate::table::format::error::{Cause, ReadError};
+use crate::table::format::imported::{ImportedTable, ImportedTables};
 use crate::table::format::notes::{Lines, Notes};
 use crate::table::{TableError, limits};
 use crate::words::shortened;
@@ -15,8 +15,8 @@ use crate::words::shortened;
 const LOOKAHEAD: usize = 12;
 
 /// Reads every table of the text. One ends where the numbers start again below a title or a gap.
-pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
-    let mut drafts = Drafts::default();
+pub fn read(text: &str, numbering: Numbering) -> Result<ImportedTables, ReadError> {
+    let mut found = ImportedTables::default();
     let mut table = Table::default();
     // A line of words waits here until the next shows whether it is a title.
     let mut held: Option<Line> = None;
@@ -43,7 +43,7 @@ pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
             table.caption.is_some() || held.as_ref().is_some_and(|held| table.is_title(held));
         if restarts && (has_title || (is_apart && !numbering.is_all_ones)) {
             let next = Table { caption: table.caption.take(), ..Table::default() };
-            drafts.push(std::mem::replace(&mut table, next).finish(numbering)?)?;
+            found.push(std::mem::replace(&mut table, next).finish(numbering)?)?;
         }
         if let Some(words) = held.take() {
             table.take_words(&words);
@@ -53,8 +53,8 @@ pub fn read(text: &str, numbering: Numbering) -> Result<Drafts, ReadError> {
     if let Some(words) = held {
         table.take_words(&words);
     }
-    drafts.push(table.finish(numbering)?)?;
-    Ok(drafts)
+    found.push(table.finish(numbering)?)?;
+    Ok(found)
 }
 
 #[derive(Default)]
@@ -171,7 +171,7 @@ impl Table {
         }
     }
 
-    fn finish(mut self, numbering: Numbering) -> Result<Draft, ReadError> {
+    fn finish(mut self, numbering: Numbering) -> Result<ImportedTable, ReadError> {
         match self.count {
             0 => return Err(Cause::NoRows.into()),
             count if count > limits::MAX_ROWS => {
@@ -188,7 +188,7 @@ impl Table {
         notes.warn_of(&self.wrapped, "Joined to the row above");
         notes.explain_of(&self.prose, "Not a row, so left out");
         let meaning = self.title_die().map_or(Meaning::Rolls, Meaning::Die);
-        let draft = chances::table(&self.entries, &meaning, notes)?;
-        Ok(Draft { title: self.title.into(), ..draft })
+        let imported = chances::table(&self.entries, &meaning, notes)?;
+        Ok(ImportedTable { title: self.title.into(), ..imported })
     }
 }

@@ -1,0 +1,45 @@
+//! What every command in the process shares.
+
+use tokio::sync::OnceCell;
+
+use super::jobs::Jobs;
+use crate::store::{Location, Store, StoreError};
+
+pub struct App {
+    /// `None` if the setting names no SQLite file.
+    location: Option<Location>,
+    store: OnceCell<Store>,
+    pub(super) jobs: Jobs,
+}
+
+impl App {
+    /// An app that opens its database when a command first needs it.
+    pub fn new(location: Location) -> Self {
+        Self { location: Some(location), ..Self::without_database() }
+    }
+
+    /// An app in which whatever needs the database fails, and the rest works.
+    pub fn without_database() -> Self {
+        Self { location: None, store: OnceCell::new(), jobs: Jobs::for_this_machine() }
+    }
+
+    pub async fn store(&self) -> Result<&Store, StoreError> {
+        let location = self.location.as_ref().ok_or(StoreError::BadUrl)?;
+        self.store.get_or_try_init(|| Store::open(location)).await
+    }
+
+    /// The store if it exists, so that merely looking something up leaves no file behind.
+    pub async fn existing_store(&self) -> Result<Option<&Store>, StoreError> {
+        let is_absent = |location: &Location| !location.path().exists();
+        if !self.store.initialized() && self.location.as_ref().is_some_and(is_absent) {
+            return Ok(None);
+        }
+        self.store().await.map(Some)
+    }
+
+    pub async fn close(&self) {
+        if let Some(store) = self.store.get() {
+            store.close().await;
+        }
+    }
+}

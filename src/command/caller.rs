@@ -1,0 +1,82 @@
+//! Who asks, and how much they may be given.
+
+use crate::ids::{Realm, RoleId, UserId};
+use crate::random::Seed;
+use crate::reply::Audience;
+
+/// Who asks, and from where.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub user: UserId,
+    /// What the channel calls them, which is a person's text. The terminal has no names.
+    pub name: Option<String>,
+    pub realm: Realm,
+    /// Whether they are a GM whatever their roles: they manage the server, or the realm is theirs.
+    pub manages_realm: bool,
+    pub roles: Vec<RoleId>,
+    pub limits: Limits,
+    /// The terminal's `--seed`.
+    pub seed: Option<Seed>,
+}
+
+impl Caller {
+    /// Whoever runs the program, who is a GM everywhere.
+    pub fn host(realm: Realm, seed: Option<Seed>) -> Self {
+        Self {
+            user: UserId::TERMINAL,
+            name: None,
+            realm,
+            manages_realm: true,
+            roles: Vec::new(),
+            limits: Limits::ALONE,
+            seed,
+        }
+    }
+}
+
+/// What a caller may ask for, and what their front end can show.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// What the sizes of a reply's lines may add up to.
+    pub text: usize,
+    /// The UTF-16 units of a form's text.
+    pub form: usize,
+    /// The bytes of a reply's file.
+    pub file: usize,
+    pub buttons: usize,
+    /// The widest audience that a reply can have.
+    pub audience: Audience,
+    /// How many times one command may do its job.
+    pub repeats: usize,
+    /// Whether the bounds on a command's work start again at each repeat.
+    pub is_work_per_repeat: bool,
+}
+
+impl Limits {
+    /// A chat message, from a bot that many share. `text` leaves room for Reveal's line.
+    pub const CHAT: Self = Self {
+        text: 3_800,
+        form: 4_000,
+        file: 10 << 20,
+        buttons: 25,
+        audience: Audience::Channel,
+        repeats: 100,
+        is_work_per_repeat: false,
+    };
+
+    /// One person, on a machine of their own.
+    pub const ALONE: Self = Self {
+        text: usize::MAX,
+        form: usize::MAX,
+        file: usize::MAX,
+        buttons: 0,
+        audience: Audience::Private,
+        repeats: 1_000_000,
+        is_work_per_repeat: true,
+    };
+
+    /// An amount that suits a chat message, in proportion to the room that there is.
+    pub fn scaled(self, amount: usize) -> usize {
+        amount.saturating_mul(self.text) / Self::CHAT.text
+    }
+}

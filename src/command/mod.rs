@@ -1,0 +1,18 @@
+//! What a command is, and what it runs with. Nothing here knows any one command.
+
+mod app;
+mod audience;
+mod call;
+mod caller;
+mod declaration;
+mod error;
+mod jobs;
+mod option;
+
+pub use app::App;
+pub use call::Call;
+pub use caller::{Caller, Limits};
+pub use declaration::{Command, Declaration, Feature, Topic, declared};
+pub use error::{Error, Result};
+pub use jobs::{Progress, blocking_threads};
+pub use option::{BoxFuture, Kind, Opt, Place, Suggestion, Typing};

@@ -1,0 +1,131 @@
+//! Giving buttons and forms ids that outlast the process, and running them when they are pressed.
+//!
+//! An id is `v2:`, a position, a colon, a command's path and the JSON of its options. If that is
+//! too long or too private, the id is `#` and a key, and `v2:` and a [`PostButton`] are stored.
+
+use serde_json::Value;
+
+use super::post::{Effect, Post, PostButton};
+use crate::command::{Call, Error, Result};
+use crate::ids::Timestamp;
+use crate::random::Seed;
+use crate::reply::{Action, Button, Pressers, Request};
+use crate::store::buttons::LIFE_IN_DAYS;
+use crate::{features, legacy};
+
+const VERSION: &str = "v2:";
+const STORED: char = '#';
+/// The longest id that Discord carries.
+const MAX_ID: usize = 100;
+
+/// An id for each button of one reply. Those that need it are stored first.
+pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
+    let (mut ids, mut stored) = (Vec::new(), Vec::new());
+    for (position, button) in buttons.iter().enumerate() {
+        ids.push(match self_contained_id(position, button) {
+            Some(id) => id,
+            None => {
+                let id = format!("{STORED}{}{}", Seed::fresh(), Seed::fresh());
+                let json = serde_json::to_string(button).map_err(Error::internal)?;
+                stored.push((id.clone(), format!("{VERSION}{json}")));
+                id
+            }
+        });
+    }
+    if !stored.is_empty() {
+        let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+        for (id, payload) in &stored {
+            change.save_button(id, payload, call.caller.user, Timestamp::now()).await?;
+        }
+        change.commit().await?;
+    }
+    Ok(ids)
+}
+
+fn self_contained_id(position: usize, button: &PostButton) -> Option<String> {
+    let PostButton {
+        effect: Effect::Run(request), pressers: Pressers::Anyone, once: false, ..
+    } = button
+    else {
+        return None;
+    };
+    let options = serde_json::to_string(&request.options).ok()?;
+    Some(format!("{VERSION}{position}:{}{options}", request.command))
+        .filter(|id| id.len() <= MAX_ID)
+}
+
+fn read_id(id: &str) -> Option<PostButton> {
+    let action = match id.strip_prefix(VERSION) {
+        Some(id) => {
+            let (_, request) = id.split_once(':')?;
+            let (command, options) = request.split_at(request.find('{')?);
+            Action::Run(Request {
+                command: command.into(),
+                options: serde_json::from_str(options).ok()?,
+            })
+        }
+        None => legacy::in_id(id)?,
+    };
+    Some(Button::new("", action).into())
+}
+
+fn read_payload(payload: &str) -> Option<PostButton> {
+    match payload.strip_prefix(VERSION) {
+        Some(json) => serde_json::from_str(json).ok(),
+        None => legacy::stored(&serde_json::from_str::<Value>(payload).ok()?).map(Into::into),
+    }
+}
+
+/// Runs the button or form with this id. `typed` is a form's text.
+pub async fn press(call: &Call, id: &str, typed: Option<String>) -> Result<Post> {
+    let button = match id.starts_with(STORED) {
+        true => stored_for(call, id).await?,
+        false => read_id(id).ok_or_else(expired)?,
+    };
+    if button.once && !mark(call, id, true).await? {
+        return Err(Error::input(format!("“{}” works once, and has been used.", button.label)));
+    }
+    let outcome = match button.effect {
+        Effect::Show(post) => Ok(*post),
+        Effect::Run(request) => {
+            let request = typed.into_iter().fold(request, Request::filled_in);
+            features::run(request, call).await.map(Post::from)
+        }
+    };
+    if button.once && outcome.is_err() {
+        mark(call, id, false).await?;
+    }
+    outcome
+}
+
+/// A stored button, if the caller may press it.
+async fn stored_for(call: &Call, id: &str) -> Result<PostButton> {
+    let store = call.store().await?;
+    let saved = store.button(id, call.caller.realm, Timestamp::now()).await?.ok_or_else(expired)?;
+    let button =
+        read_payload(&saved.payload).ok_or(Error::internal("a stored button cannot be read"))?;
+    let is_owner = saved.owner == call.caller.user;
+    match button.pressers {
+        Pressers::Owner if !is_owner => {
+            Err(Error::input("That button is only for the person who ran the command."))
+        }
+        // Everyone is a GM of their own realm, which must not open another's button.
+        Pressers::OwnerAndGms if !(is_owner || saved.is_in_realm && call.is_gm().await?) => {
+            Err(Error::input("That is only for the person who made it and for the GMs."))
+        }
+        _ => Ok(button),
+    }
+}
+
+async fn mark(call: &Call, id: &str, used: bool) -> Result<bool> {
+    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    let is_changed = change.mark_button(id, used).await?;
+    change.commit().await?;
+    Ok(is_changed)
+}
+
+fn expired() -> Error {
+    Error::input(format!(
+        "That has expired: buttons and forms work for {LIFE_IN_DAYS} days. Run the command again."
+    ))
+}

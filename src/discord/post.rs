@@ -1,0 +1,62 @@
+//! A reply with its text in Discord's Markdown. These types are the format in which buttons are
+//! stored, so a later release must still read whatever they write.
+
+use serde::{Deserialize, Serialize};
+
+use super::markdown;
+use crate::chart::Chart;
+use crate::reply::{Action, Audience, Block, Button, Delivery, File, Pressers, Reply, Request};
+
+#[derive(Serialize, Deserialize)]
+pub struct Post {
+    pub audience: Audience,
+    /// Where a post is too long, it is cut between two of these.
+    pub lines: Vec<String>,
+    pub footer: Option<String>,
+    /// As data, which takes a tenth of a PNG's room or less.
+    pub chart: Option<Chart>,
+    pub buttons: Vec<PostButton>,
+    #[serde(skip)]
+    pub file: Option<File>,
+    #[serde(skip)]
+    pub delivery: Delivery,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PostButton {
+    pub label: String,
+    pub pressers: Pressers,
+    pub once: bool,
+    pub effect: Effect,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Run(Request),
+    Show(Box<Post>),
+}
+
+impl Post {
+    pub fn warn(&mut self, text: &str) {
+        self.lines.push(markdown::block(&Block::Warning(text.into())));
+    }
+}
+
+impl From<Reply> for Post {
+    fn from(Reply { audience, blocks, footer, chart, buttons, file, delivery, .. }: Reply) -> Self {
+        let lines = blocks.iter().map(markdown::block).collect();
+        let buttons = buttons.into_iter().map(PostButton::from).collect();
+        Self { audience, lines, footer, chart, buttons, file, delivery }
+    }
+}
+
+impl From<Button> for PostButton {
+    fn from(Button { label, action, pressers, once }: Button) -> Self {
+        let effect = match action {
+            Action::Run(request) => Effect::Run(request),
+            Action::Show(reply) => Effect::Show(Box::new(Post::from(*reply))),
+        };
+        Self { label, pressers, once, effect }
+    }
+}

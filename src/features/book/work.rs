@@ -1,0 +1,23 @@
+//! Running the book in the lane that suits the work.
+
+use crate::command::{Call, Result};
+use crate::random::Seed;
+use crate::reply::Audience;
+
+/// Runs a job in the lane that suits it. The job is given a way to report its progress.
+pub async fn compute<T: Send + 'static>(
+    call: &Call,
+    is_quick: bool,
+    audience: Audience,
+    job: impl FnOnce(&mut dyn FnMut(f64)) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if is_quick {
+        return call.quick(|| job(&mut |_| {})).await?;
+    }
+    call.long(audience, |progress| job(&mut |part| progress.set(part))).await?
+}
+
+/// The seed to use, and whether it came from the `seed` option, which makes a replay.
+pub fn seed_for(call: &Call, typed: Option<String>) -> (Seed, bool) {
+    typed.map_or_else(|| (call.seed(), false), |text| (Seed::new(text), true))
+}

@@ -1,0 +1,12 @@
+//! The one list of features.
+
+use super::{book, roll, settings, tables};
+use crate::command::{Feature, Topic};
+
+pub static FEATURES: &[Feature] =
+    &[book::FEATURE, roll::FEATURE, tables::FEATURE, settings::FEATURE];
+
+/// In the order of `/help`'s front page.
+pub fn topics() -> impl Iterator<Item = &'static Topic> {
+    FEATURES.iter().flat_map(|feature| feature.topics)
+}

@@ -1,0 +1,82 @@
+//! `/roll`, `/odds` and `/macro`.
+
+mod charts;
+mod macros;
+mod made;
+mod mistake;
+mod odds;
+mod read;
+mod suggest;
+mod text;
+mod throw;
+
+use macros::{DeleteMacro, ListMacros, SaveMacro};
+pub use throw::anonymous_reply;
+
+use crate::command::{Feature, Topic, declared};
+use crate::reply::{Line, Reply};
+
+pub const FEATURE: Feature = Feature {
+    groups: &[("macro", "Saved rolls")],
+    topics: &[ROLL, ODDS, GAMES, MACROS],
+    buttons: &[declared::<throw::RollAgain>()],
+};
+
+const ROLL: Topic = Topic {
+    name: "roll",
+    aliases: &["dice", "initiative", "notation"],
+    summary: "dice as you already type them, with the chance of each result",
+    example: "roll dice:d20+5 adv",
+    commands: &[declared::<throw::RollDice>()],
+    page: |lines| {
+        let notation = [
+            ("4d6kh3", "keep the highest 3; also kl, d (drop the lowest), dh"),
+            ("2d6r2", "reroll 2 or less once; ir2 until it stops; ro2 and rr2 for exactly 2"),
+            ("3d6!", "explode; e once, !! into the same die, !p at −1, !5 on 5 or more"),
+            ("8d6mi2", "each die at least 2; ma5 at most 5"),
+            ("6d10t7f1", "count 7 or more, less the 1s; ds10 counts 10s twice"),
+            ("ceil(8d6/2)", "+ - * / floor ceil round abs min max; also d% 4dF d66"),
+        ];
+        let explained = |(dice, meaning)| Line::new().code(dice).text(format!(" · {meaning}"));
+        Reply::private().title("Rolling dice").lines(lines).line("").lines(notation.map(explained))
+    },
+};
+
+const ODDS: Topic = Topic {
+    name: "odds",
+    aliases: &["versus"],
+    summary: "the exact odds of a roll, or of one against another",
+    example: "odds dice:2d6 versus:d12",
+    commands: &[declared::<odds::ShowOdds>()],
+    page: |lines| {
+        let note = "Odds are exact unless they say “about”.";
+        Reply::private().title("Odds").lines(lines).line("").line(note)
+    },
+};
+
+const GAMES: Topic = Topic {
+    name: "games",
+    aliases: &["sw", "fitd", "coc", "pbta"],
+    summary: "Savage Worlds, Forged in the Dark, Call of Cthulhu and PbtA",
+    example: "roll dice:fitd3",
+    commands: &[],
+    page: |_| {
+        let games = [
+            ("roll dice:sw8+1 vs 6", "Savage Worlds: a trait die and the wild die"),
+            ("roll dice:fitd3", "Forged in the Dark: a pool of 0 or more"),
+            ("roll dice:coc 45 b1", "Call of Cthulhu: a skill; b for bonus dice, p for penalty"),
+            ("roll dice:pbta+2", "Powered by the Apocalypse: 2d6 and a modifier"),
+            ("odds dice:fitd3", "the chance of each outcome"),
+        ];
+        Reply::private().title("Games").lines(games.map(|(it, game)| Line::explaining(it, game)))
+    },
+};
+
+const MACROS: Topic = Topic {
+    name: "macro",
+    aliases: &["macros"],
+    summary: "saved rolls",
+    example: macros::EXAMPLE,
+    commands: &[declared::<SaveMacro>(), declared::<ListMacros>(), declared::<DeleteMacro>()],
+    page: |lines| Reply::private().title("Macros").lines(lines),
+};

@@ -1,0 +1,204 @@
+//! The words of a roll's reply, with as much detail as there is room for.
+
+use super::made::{Made, chance_text};
+use crate::command::Limits;
+use crate::dice::{Face, Piece, Roll, Verdict};
+use crate::reply::{Line, Style};
+use crate::words::{grouped, shortened};
+
+/// What the reply says of the command as a whole.
+pub struct Heading {
+    pub name: Option<String>,
+    /// What was typed and what it became, if it named a macro.
+    pub expansion: Option<(String, String)>,
+    pub is_again: bool,
+    pub is_sorted: bool,
+    pub limits: Limits,
+}
+
+/// How much is shown. Totals and verdicts always are.
+#[derive(Clone, Copy)]
+struct Detail {
+    /// Of each pool; `None` leaves out the working.
+    dice: Option<usize>,
+    /// Of each comment, label and reading.
+    characters: usize,
+    /// Whether readings and chances are given.
+    explains: bool,
+}
+
+const DOT: &str = " · ";
+
+pub fn lines(heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
+    let detail = |dice, characters| Detail { dice, characters, explains: characters > 12 };
+    let limits = heading.limits;
+    let shrinking = [
+        (Some(limits.scaled(100)), limits.scaled(1_000)),
+        (Some(30), 300),
+        (Some(8), 120),
+        (Some(0), 80),
+        (None, 60),
+        (None, 25),
+    ];
+    let fits = |lines: &Vec<Line>| lines.iter().map(Line::size).sum::<usize>() <= limits.text;
+    let mut attempts =
+        shrinking.iter().map(|&(dice, text)| detail(dice, text).lines(heading, made));
+    attempts.find(fits).unwrap_or_else(|| detail(None, 12).lines(heading, made))
+}
+
+impl Detail {
+    fn lines(self, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
+        let verb = if heading.is_again { "again" } else { "" };
+        let mut opening = match &heading.name {
+            Some(name) => Line::new().user_bold(name).text(format!(" rolls {verb}").trim_end()),
+            None => Line::from("Rolling"),
+        };
+        if let Some((typed, expansion)) = &heading.expansion {
+            opening = opening.text(" ").code(self.cut(typed)).text(" → ").code(self.cut(expansion));
+        }
+        if heading.is_sorted {
+            return self.in_order(opening.text(", highest first"), made);
+        }
+
+        let groups: Vec<_> = made.chunk_by(|a, b| a.origin.0 == b.origin.0).collect();
+        let mut lines = Vec::new();
+        let mut lead = Line::new();
+        if groups.len() == 1 && heading.expansion.is_none() {
+            lead = opening.text(" ");
+        } else {
+            lines.push(opening);
+        }
+        for group in &groups {
+            let roll = group[0].rolled.roll;
+            let named = std::mem::take(&mut lead).then(self.named(roll));
+            match (groups.len(), *group) {
+                (1, [only]) => {
+                    // A macro's expansion has already named the roll.
+                    lines.extend(heading.expansion.is_none().then_some(named));
+                    lines.push(self.result(only));
+                    lines.extend(self.reading(roll));
+                    lines.extend(self.chances(only).map(Line::from));
+                }
+                _ => {
+                    lines.push(joined(named, self.reading(roll)));
+                    let line = |made| joined(self.result(made), self.chances(made).map(Line::from));
+                    lines.extend(group.iter().map(line));
+                }
+            }
+        }
+        lines
+    }
+
+    /// One line a roll, ranked, as an initiative order is read out.
+    fn in_order(self, opening: Line, made: &[Made<'_>]) -> Vec<Line> {
+        let mut lines = vec![opening];
+        for equals in made.chunk_by(|a, b| a.rolled.total == b.rolled.total) {
+            let rank = lines.len();
+            lines.extend(equals.iter().map(|made| {
+                let roll = made.rolled.roll;
+                let mut line = Line::from(format!("{rank}. ")).bold(grouped(made.rolled.total));
+                if equals.len() > 1 {
+                    line = line.text(" (tie)");
+                }
+                let number = (roll.times > 1).then(|| format!(" #{}", made.origin.1 + 1));
+                let who = roll.comment.as_ref().map(|comment| {
+                    Line::new().user(self.cut(comment)).text(number.unwrap_or_default())
+                });
+                let dice = Line::new().code(self.cut(&roll.text));
+                let dice =
+                    self.working(made).into_iter().fold(dice, |all, it| all.text(" ").then(it));
+                verdict(joined(joined(line, who), Some(dice)), made)
+            }));
+        }
+        let mut rolls: Vec<_> = made.iter().filter(|made| made.origin.1 == 0).collect();
+        rolls.sort_by_key(|made| made.origin);
+        lines.extend(rolls.iter().filter_map(|made| {
+            let roll = made.rolled.roll;
+            Some(Line::new().code(self.cut(&roll.text)).text(": ").then(self.reading(roll)?))
+        }));
+        lines
+    }
+
+    fn named(self, roll: &Roll) -> Line {
+        let line = Line::new().code(self.cut(&roll.text));
+        let line = if roll.times > 1 { line.text(format!(" {} times", roll.times)) } else { line };
+        joined(line, roll.comment.as_ref().map(|comment| Line::new().user(self.cut(comment))))
+    }
+
+    fn reading(self, roll: &Roll) -> Option<Line> {
+        (roll.needs_reading() && self.explains)
+            .then(|| Line::new().styled(self.cut(&roll.reading()), Style::Italic))
+    }
+
+    fn result(self, made: &Made<'_>) -> Line {
+        let line = self.working(made).map_or_else(Line::new, |working| working.text(" "));
+        verdict(line.text("= ").bold(grouped(made.rolled.total)), made)
+    }
+
+    fn working(self, made: &Made<'_>) -> Option<Line> {
+        let most = self.dice?;
+        Some(made.rolled.working().into_iter().fold(Line::new(), |line, piece| match piece {
+            Piece::Arithmetic(text) => line.text(text),
+            // As code, so that a label cannot pass for more of the arithmetic.
+            Piece::Label(label) => line.text(" ").code(self.cut(label)),
+            Piece::Dice { faces, subtotal } => dice(line, &faces, subtotal, most),
+        }))
+    }
+
+    fn chances(self, Made { rolled, forecast, .. }: &Made<'_>) -> Option<String> {
+        let Some(forecast) = self.explains.then_some(forecast)? else {
+            return Some("too many dice to work out the odds".into());
+        };
+        let (odds, total) = (&forecast.totals, rolled.total);
+        if let Some(Verdict::Game { index, outcome, .. }) = rolled.verdict() {
+            return Some(format!("{outcome}: {}", chance_text(forecast.outcomes[index].1, odds)));
+        }
+        let (side, chance) = match rolled.roll.rolls_under() {
+            true => ("less", odds.at_most(total)),
+            false => ("more", odds.at_least(total)),
+        };
+        // It has just been rolled, so it can be too rare for the odds to hold but not impossible.
+        let chance = if odds.is_exact() { chance.max(f64::MIN_POSITIVE) } else { chance };
+        let text = format!("{} or {side}: {}", grouped(total), chance_text(chance, odds));
+        Some(match forecast.pass {
+            Some(pass) => format!("{text}{DOT}chance to pass: {}", chance_text(pass, odds)),
+            None => text,
+        })
+    }
+
+    fn cut(self, text: &str) -> String {
+        shortened(text, self.characters).into_owned()
+    }
+}
+
+fn joined(line: Line, more: Option<Line>) -> Line {
+    more.into_iter().fold(line, |line, more| line.text(DOT).then(more))
+}
+
+fn verdict(line: Line, Made { rolled, .. }: &Made<'_>) -> Line {
+    let verdict = rolled.verdict().map(|verdict| match verdict {
+        Verdict::Check { passed } => Line::new().bold(if passed { "pass" } else { "fail" }),
+        Verdict::Game { outcome, remark: None, .. } => Line::new().bold(outcome),
+        Verdict::Game { remark: Some(remark), .. } => Line::new().bold(remark),
+    });
+    joined(joined(line, verdict), rolled.natural().map(|face| format!("natural {face}").into()))
+}
+
+fn dice(line: Line, faces: &[Face], subtotal: i64, most: usize) -> Line {
+    // Two or three more dice take less room than saying that they are left out.
+    let shown = if faces.len() <= most.saturating_add(3) { faces.len() } else { most };
+    let mut line = line.text("[");
+    for (index, face) in faces[..shown].iter().enumerate() {
+        let style = match face {
+            Face { counts: false, .. } => Style::Struck,
+            Face { stands_out: true, .. } => Style::Bold,
+            _ => Style::Plain,
+        };
+        line = line.text(if index > 0 { ", " } else { "" }).styled(&face.text, style);
+    }
+    if shown < faces.len() {
+        let (gap, count) = (if shown > 0 { ", … " } else { "" }, grouped(faces.len()));
+        line = line.text(format!("{gap}{count} dice making {}", grouped(subtotal)));
+    }
+    line.text("]")
+}

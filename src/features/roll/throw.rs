@@ -1,0 +1,185 @@
+//! `/roll`: makes the rolls, works out their odds, and decides who sees them.
+
+use serde::{Deserialize, Serialize};
+
+use super::made::Made;
+use super::read::read;
+use super::text::{Heading, lines};
+use super::{charts, mistake, suggest};
+use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
+use crate::dice::{DiceError, Effort, Roll, Script, Verdict};
+use crate::random::Seed;
+use crate::reply::{Example, Line, Reply};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RollDice {
+    dice: String,
+    private: bool,
+    gm: bool,
+    sort: bool,
+}
+
+impl Command for RollDice {
+    const PATH: &str = "roll";
+    const DESCRIPTION: &str = "Roll dice, and see how likely the result was";
+    const OPTIONS: &[Opt] = &[
+        Kind::Text
+            .required("dice", "Such as d20+5 adv, 4d6kh3, fitd3, or the name of a macro")
+            .suggesting(&suggest::dice),
+        Kind::Flag
+            .optional("private", "Only you see it, until you press Reveal")
+            .idle_in_terminal(),
+        Kind::Flag.optional("gm", "Only you and the GMs can see the result").idle_in_terminal(),
+        Kind::Flag.optional("sort", "Highest first, as for initiative"),
+    ];
+    const EXAMPLE: Option<&str> = Some("roll dice:d20+5");
+    const HELP: &[(&str, &str)] = &[
+        ("roll dice:d20+5 adv vs 15 # stealth", "advantage, a check and a comment"),
+        ("roll dice:d20+7; 2d6+4 crit", "two rolls, the second with twice the dice"),
+        ("roll dice:6 4d6d1", "six times over"),
+        ("roll dice:d20+3 Ana; 4#d20+2 goblin sort:true", "an initiative order"),
+        ("roll dice:d20 private:true", "for you, until you press Reveal"),
+        ("roll dice:d20 gm:true", "for you and the GMs"),
+    ];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let (script, expansion) = read(call, &self.dice, example).await?;
+        let typed = expansion.is_some().then(|| self.dice.clone());
+        // Again repeats these dice, whoever presses it and whatever becomes of the macro.
+        let request = Self { dice: expansion.unwrap_or(self.dice), ..self };
+        request.roll(call, script, typed, false).await
+    }
+}
+
+/// The Again button, whose dice name no macro.
+#[derive(Serialize, Deserialize)]
+pub struct RollAgain(RollDice);
+
+impl Command for RollAgain {
+    const PATH: &str = "reroll";
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let script = Script::parse(&self.0.dice).map_err(refusal)?;
+        self.0.roll(call, script, None, true).await
+    }
+}
+
+fn example(dice: &str) -> Example {
+    Example::of("roll").with("dice", dice)
+}
+
+fn refusal(error: DiceError) -> Error {
+    mistake::refusal(&error).or_example(example(error.suggestion()))
+}
+
+impl RollDice {
+    async fn roll(
+        self,
+        call: &Call,
+        script: Script,
+        macro_call: Option<String>,
+        is_again: bool,
+    ) -> Result<Reply> {
+        let (name, limits, seed) = (call.caller.name.clone(), call.caller.limits, call.seed());
+        let expansion = macro_call.map(|typed| (typed, self.dice.clone()));
+        let heading = Heading { name, expansion, is_again, is_sorted: self.sort, limits };
+        let reply =
+            call.quick(move || outcome(&script, &heading, &seed)).await?.map_err(refusal)?;
+
+        let (private, gm) = (self.private, self.gm);
+        let again = RollAgain(self).button("Again");
+        if gm {
+            // Even the dice could give a secret away.
+            let notice = Line::new().user_bold(call.name()).text(" rolls for the GM's eyes.");
+            return Ok(call.sealed(reply.button(again), notice));
+        }
+        let reply = call.obeying_charts_setting(reply).await?;
+        Ok(if private { call.revealing(reply.clone(), reply) } else { reply }.button(again))
+    }
+}
+
+/// [`outcome`] with no caller, for the benchmark.
+pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
+    let limits = Limits::CHAT;
+    let heading =
+        Heading { name: None, expansion: None, is_again: false, is_sorted: false, limits };
+    outcome(script, &heading, seed).ok()
+}
+
+/// The whole reply to a script, but for its buttons.
+fn outcome(
+    script: &Script,
+    heading: &Heading,
+    seed: &Seed,
+) -> std::result::Result<Reply, DiceError> {
+    let mut generator = seed.generator();
+    let rolled = script.roll(&mut generator)?;
+    // The odds come second, so that sampling them cannot change what a seed rolls.
+    let rolls = script.rolls();
+    let forecast =
+        |roll: &Roll| roll.forecast(&mut Effort::quick().split(rolls.len()), &mut generator);
+    let forecasts: Vec<_> = rolls.iter().map(forecast).collect();
+
+    let origins = rolls.iter().enumerate();
+    let origins =
+        origins.flat_map(|(index, roll)| (0..roll.times).map(move |repeat| (index, repeat)));
+    let made = |(rolled, origin): (_, (usize, usize))| Made {
+        rolled,
+        forecast: forecasts[origin.0].as_ref(),
+        origin,
+    };
+    let mut made: Vec<_> = rolled.into_iter().zip(origins).map(made).collect();
+    let chart = charts::of_rolls(&made);
+    if heading.is_sorted {
+        made.sort_by_key(|made| std::cmp::Reverse(made.rolled.total));
+    }
+
+    let json = Json { seed: seed.to_string(), rolls: made.iter().map(RollJson::of).collect() };
+    Ok(Reply { chart, ..Reply::public().lines(lines(heading, &made)).seed(seed).json(json) })
+}
+
+#[derive(Serialize)]
+struct Json {
+    seed: String,
+    rolls: Vec<RollJson>,
+}
+
+#[derive(Serialize)]
+struct RollJson {
+    dice: String,
+    reading: String,
+    comment: Option<String>,
+    total: i64,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pass_chance: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'static str>,
+}
+
+impl RollJson {
+    fn of(Made { rolled, forecast, .. }: &Made<'_>) -> Self {
+        let (passed, outcome) = match rolled.verdict() {
+            Some(Verdict::Check { passed }) => (Some(passed), None),
+            Some(Verdict::Game { outcome, .. }) => (None, Some(outcome)),
+            None => (None, None),
+        };
+        Self {
+            dice: rolled.roll.text.clone(),
+            reading: rolled.roll.reading(),
+            comment: rolled.roll.comment.clone(),
+            total: rolled.total,
+            at_least: forecast.map(|it| it.totals.at_least(rolled.total)),
+            at_most: forecast.map(|it| it.totals.at_most(rolled.total)),
+            exact: forecast.is_some_and(|it| it.totals.is_exact()),
+            passed,
+            pass_chance: forecast.and_then(|it| it.pass),
+            outcome,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `/settings`: shows or changes a server's settings.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::command::{Call, Command, Error, Feature, Kind, Opt, Result, Topic, declared};
+use crate::ids::{Realm, RoleId};
+use crate::reply::{Example, Line, Reply, Span};
+use crate::store::settings::{Charts, Settings};
+
+pub const FEATURE: Feature = Feature { groups: &[], topics: &[TOPIC], buttons: &[] };
+
+const TOPIC: Topic = Topic {
+    name: "settings",
+    aliases: &["gm", "charts"],
+    summary: "who the GMs are, and when graphs show",
+    example: "settings",
+    commands: &[declared::<ChangeSettings>()],
+    page: |lines| {
+        Reply::private().title("Settings").lines(lines).line("").line(
+            "A GM is anyone with Manage Server, or with the role chosen as gm_role. GMs see \
+             secret tables and GM rolls, edit any table, and save macros for the whole server.",
+        )
+    },
+};
+
+#[derive(Deserialize)]
+pub struct ChangeSettings {
+    charts: Option<Charts>,
+    gm_role: Option<RoleId>,
+}
+
+impl Command for ChangeSettings {
+    const PATH: &str = "settings";
+    const DESCRIPTION: &str = "Show or change this server's settings";
+    const OPTIONS: &[Opt] = &[
+        Kind::Choice(&["always", "button"])
+            .optional("charts", "Show the graph of a roll or draw always, or behind a button"),
+        Kind::Role
+            .optional("gm_role", "Members of this role are GMs; @everyone clears it")
+            .in_terminal("The id of the role whose members are GMs; the server's own id clears it"),
+    ];
+    const EXAMPLE: Option<&str> = Some("settings charts:button");
+    const HELP: &[(&str, &str)] = &[
+        ("settings charts:button", "keep the graphs of rolls and draws behind a button"),
+        ("settings charts:always", "show them every time"),
+    ];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        if self.charts.is_none() && self.gm_role.is_none() {
+            return Ok(shown("Settings", call.settings().await?));
+        }
+        let realm = call.caller.realm;
+        let refuse = |cause| Err(Error::input(cause).or_example(Example::of("settings")));
+        if !call.is_gm().await? {
+            return refuse(
+                "Only a GM can change settings: that takes Manage Server or the GM role.",
+            );
+        }
+        if self.gm_role.is_some() && !call.caller.manages_realm {
+            return refuse("Only someone with Manage Server can choose the GM role.");
+        }
+        if self.gm_role.is_some() && matches!(realm, Realm::Person(_)) {
+            return refuse("A GM role needs a server that I have been added to.");
+        }
+
+        let mut change = call.store().await?.begin_change(realm).await?;
+        let mut settings = change.settings().await?;
+        settings.charts = self.charts.unwrap_or(settings.charts);
+        if let Some(role) = self.gm_role {
+            // Discord cannot send an empty option, so @everyone, which has its server's id,
+            // stands for no role.
+            settings.gm_role = (realm != Realm::Server(role.0)).then_some(role);
+        }
+        change.save_settings(settings).await?;
+        change.commit().await?;
+        Ok(shown("Settings saved", settings))
+    }
+}
+
+fn shown(title: &str, settings: Settings) -> Reply {
+    let charts = match settings.charts {
+        Charts::Always => Line::new().bold("always").text(" (every roll and draw shows its graph)"),
+        Charts::Button => Line::new().bold("button").text(" (rolls and draws have a Graph button)"),
+    };
+    let gms = match settings.gm_role {
+        Some(role) => Line::new().span(Span::Role(role)).text(" (choose @everyone to clear it)"),
+        None => Line::new().bold("none").text(" (the GMs are those with Manage Server)"),
+    };
+    let role = settings.gm_role.map(|role| role.0.to_string());
+    Reply::private()
+        .title(title)
+        .line(Line::from("Charts: ").then(charts))
+        .line(Line::from("GM role: ").then(gms))
+        .json(json!({ "charts": settings.charts, "gm_role": role }))
+}

@@ -1,0 +1,185 @@
+//! `/pm edit`: a form with the whole table in it, and saving what comes back.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::import::{read, replacing};
+use super::options::{ACCESS, TABLE};
+use super::receipt::Receipt;
+use super::save::save_all;
+use super::visible::VisibleTables;
+use super::wording::{example_for, quoted};
+use crate::command::{Call, Command, Error, Kind, Opt, Place, Result};
+use crate::reply::{Delivery, File, Form, Line, Pressers, Reply};
+use crate::store::tables::Change;
+use crate::table::format::form_text;
+use crate::table::{Access, Definition, Revision, StoredTable, TableName};
+use crate::words::grouped;
+
+/// Opens the form.
+#[derive(Deserialize)]
+pub struct EditTable {
+    table: String,
+    access: Option<Access>,
+    /// Written without a look at the table, so it needs no form.
+    text: Option<File>,
+}
+
+impl Command for EditTable {
+    const PATH: &str = "pm edit";
+    const DESCRIPTION: &str = "Paste a table, or rewrite one whole";
+    const OPTIONS: &[Opt] = &[
+        TABLE
+            .described("The table's name; it is made if it is new")
+            .in_terminal("The table to open in $EDITOR, or to fill from standard input"),
+        ACCESS,
+        Kind::Piped.optional("text", "The whole table").only_in(Place::Terminal),
+    ];
+    const EXAMPLE: Option<&str> = Some("pm edit table:loot");
+    const HELP: &[(&str, &str)] = &[("pm edit table:loot", "paste a table, or rewrite one whole")];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let table = self.table.parse()?;
+        if let Some(text) = self.text {
+            let edit = Edit { table, access: self.access, began_at: Beginning::Anything };
+            return SaveEdit { edit, text }.save(call).await;
+        }
+        let (mut text, mut began_at) = (String::new(), Beginning::NoTable);
+        if let Some(mut visible) = VisibleTables::to_read(call).await?
+            && let Some(old) = visible.find(&table).await?
+        {
+            // Now, and not only once the person has typed it all.
+            visible.viewer.must_edit(&old.info)?;
+            if self.access.is_some_and(|access| access != old.info.access) {
+                visible.viewer.must_manage(&old.info)?;
+            }
+            drop(visible);
+            began_at = Beginning::Revision(old.info.revision);
+            text = call.quick(move || form_text(old.table.definition())).await?;
+        }
+        text.truncate(text.trim_end().len());
+        check_fit(&table, &text, call.caller.limits.form)?;
+        Ok(Edit { table, access: self.access, began_at }.form(text))
+    }
+}
+
+fn check_fit(table: &TableName, text: &str, limit: usize) -> Result<()> {
+    let size = text.encode_utf16().count();
+    if size <= limit {
+        return Ok(());
+    }
+    let cause = format!(
+        "A form holds {} characters, and {} needs {}, so it is too large to edit here. Export \
+         it, edit the file, and import that with existing set to replace.",
+        grouped(limit),
+        quoted(table),
+        grouped(size)
+    );
+    Err(Error::input(cause).or_example(example_for("export", table)))
+}
+
+/// An edit that is waiting for its text.
+#[derive(Clone, Serialize, Deserialize)]
+struct Edit {
+    table: TableName,
+    access: Option<Access>,
+    began_at: Beginning,
+}
+
+impl Edit {
+    fn form(self, text: String) -> Reply {
+        let title = format!("Edit {}", self.table);
+        let label = "Paste a table, or rows like: 25% | Potion".to_owned();
+        let request = SaveEdit { edit: self, text: File::unnamed([]) }.request();
+        Reply::private().delivered(Delivery::Form(Box::new(Form { title, label, text, request })))
+    }
+}
+
+/// What the person saw when they began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Beginning {
+    NoTable,
+    Revision(Revision),
+    /// They mean to replace whatever is there.
+    Anything,
+}
+
+/// Saves the text of a form.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SaveEdit {
+    #[serde(flatten)]
+    edit: Edit,
+    text: File,
+}
+
+impl Command for SaveEdit {
+    const PATH: &str = "pm save";
+    const EXAMPLE: Option<&str> = Some("pm edit table:loot");
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        // Discord closes a form as it is sent, so without this button a slip would lose the text.
+        let again = ReopenEdit(self.clone()).button("Edit again");
+        self.save(call).await.map_err(|error| error.with_button(again.only_for(Pressers::Owner)))
+    }
+}
+
+impl SaveEdit {
+    async fn save(self, call: &Call) -> Result<Reply> {
+        let name = self.edit.table.clone();
+        let import = read(call, self.text.clone(), Some(name.clone()), None).await?;
+        let pasted = Arc::clone(&import);
+        let plan = move |index: usize, old: Option<&StoredTable>| {
+            self.check_unchanged(old)?;
+            let (_, imported) = &pasted.tables[index];
+            let mut definition = match old {
+                Some(old) => {
+                    let mut definition = replacing(old, imported);
+                    definition.follow_draws(&old.definition());
+                    definition
+                }
+                None => imported.over(&Definition::default()),
+            };
+            definition.access = self.edit.access.unwrap_or(definition.access);
+            Ok(definition)
+        };
+        let saved = save_all(call, Change::Edit, vec![name], plan).await?;
+        Ok(Receipt { verb: "Saved", import: &import, saved: &saved }.reply(call))
+    }
+
+    fn check_unchanged(&self, table: Option<&StoredTable>) -> Result<()> {
+        let now =
+            table.map_or(Beginning::NoTable, |table| Beginning::Revision(table.info.revision));
+        let happened = match (self.edit.began_at, now) {
+            (began, now) if began == now || began == Beginning::Anything => return Ok(()),
+            (Beginning::NoTable, _) => "made",
+            (_, Beginning::NoTable) => "renamed or removed",
+            _ => "changed",
+        };
+        let name = &self.edit.table;
+        let cause = format!(
+            "The table {} was {happened} while you were editing, so your text was not saved.",
+            quoted(name)
+        );
+        // It overwrites this change alone: one more in the meantime is reported in its turn.
+        let anyway =
+            Self { edit: Edit { began_at: now, ..self.edit.clone() }, text: self.text.clone() };
+        let anyway = anyway.button("Save mine anyway");
+        let reply =
+            Reply::private().line(Line::new().user(cause)).button(anyway.only_for(Pressers::Owner));
+        Err(Error::refusal(reply).or_example(example_for("show", name)))
+    }
+}
+
+/// Opens the form again, with the text that was refused.
+#[derive(Serialize, Deserialize)]
+pub struct ReopenEdit(SaveEdit);
+
+impl Command for ReopenEdit {
+    const PATH: &str = "pm reopen";
+
+    async fn run(self, _: &Call) -> Result<Reply> {
+        Ok(self.0.edit.form(String::from_utf8_lossy(&self.0.text.bytes).into_owned()))
+    }
+}

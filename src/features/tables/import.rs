@@ -1,0 +1,145 @@
+//! `/pm import`: the tables of a file, all of them or none.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::options::ACCESS;
+use super::receipt::Receipt;
+use super::save::save_all;
+use super::suggest;
+use super::wording::quoted;
+use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::reply::{Audience, Example, File, Reply};
+use crate::store::tables::Change;
+use crate::table::format::{self, Import, ImportedTable, Source};
+use crate::table::{Access, Definition, StoredTable, TableName};
+
+#[derive(Deserialize)]
+pub struct ImportTables {
+    file: File,
+    table: Option<String>,
+    column: Option<String>,
+    existing: Option<Existing>,
+    access: Option<Access>,
+}
+
+/// What to do with a table that is there already.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Existing {
+    Replace,
+    Append,
+}
+
+impl Command for ImportTables {
+    const PATH: &str = "pm import";
+    const DESCRIPTION: &str = "Read tables from a file";
+    const OPTIONS: &[Opt] = &[
+        Kind::File.required("file", "CSV, TSV, Markdown, plain text, Foundry JSON or Roll20"),
+        Kind::Text
+            .optional("table", "The table's name, if not the one from the file")
+            .suggesting(&suggest::tables),
+        Kind::Text.optional("column", "The column to use, by header or number"),
+        Kind::Choice(&["replace", "append"])
+            .optional("existing", "What to do if the table is there already"),
+        ACCESS,
+    ];
+    const EXAMPLE: Option<&str> = Some("pm import file:loot.csv");
+    const HELP: &[(&str, &str)] = &[
+        ("pm import file:loot.csv", "read CSV, TSV, Markdown, plain text, Foundry JSON or Roll20"),
+        ("pm import file:loot.csv existing:replace", "or append, for a table that is there"),
+        ("pm import file:loot.csv column:Winter", "pick one of several columns"),
+    ];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let Self { file, table, column, existing, access } = self;
+        let table = table.map(|name| name.parse()).transpose()?;
+        let import = read(call, file, table, column).await?;
+        let file = Arc::clone(&import);
+        let plan = move |index: usize, old: Option<&StoredTable>| {
+            let (name, imported) = &file.tables[index];
+            let mut definition = match (old, existing) {
+                (None, _) => imported.over(&Definition::default()),
+                (Some(old), Some(Existing::Replace)) => replacing(old, imported),
+                (Some(old), Some(Existing::Append)) => appended(old, imported)?,
+                (Some(_), None) => return Err(is_there(name)),
+            };
+            definition.access = access.unwrap_or(definition.access);
+            Ok(definition)
+        };
+        let saved = save_all(call, Change::Import, names(&import), plan).await?;
+        let verb = match (existing, &saved[..]) {
+            (Some(Existing::Replace), [only]) if !only.is_new => "Replaced",
+            (Some(Existing::Append), [only]) if !only.is_new => "Added rows to",
+            _ => "Imported",
+        };
+        Ok(Receipt { verb, import: &import, saved: &saved }.reply(call))
+    }
+}
+
+/// Reads a file off the async threads.
+pub(super) async fn read(
+    call: &Call,
+    File { name, bytes }: File,
+    table: Option<TableName>,
+    column: Option<String>,
+) -> Result<Arc<Import>> {
+    /// Read in some milliseconds, whatever it holds.
+    const SMALL: usize = 64 << 10;
+
+    let is_small = bytes.len() <= SMALL;
+    let job = move || {
+        let (file_name, column) = (Some(name.as_str()), column.as_deref());
+        format::read(&bytes, Source { file_name, table: table.as_ref(), column })
+    };
+    let import = match is_small {
+        true => call.quick(job).await??,
+        false => call.long(Audience::Private, move |_| job()).await??,
+    };
+    Ok(Arc::new(import))
+}
+
+pub(super) fn names(import: &Import) -> Vec<TableName> {
+    import.tables.iter().map(|(name, _)| name.clone()).collect()
+}
+
+/// The file's table in place of the old one. A file can make a table secret, but only the
+/// `access` option can show it to more people.
+pub(super) fn replacing(old: &StoredTable, imported: &ImportedTable) -> Definition {
+    let old = old.table.definition();
+    let new = imported.over(old);
+    Definition { access: if new.access == Access::Secret { new.access } else { old.access }, ..new }
+}
+
+/// The old table, with its die and settings, and the file's rows after its own.
+fn appended(old: &StoredTable, imported: &ImportedTable) -> Result<Definition> {
+    let mut definition = old.definition();
+    if definition.rows.is_empty() {
+        definition.die.clone_from(&imported.die);
+    }
+    if definition.die.is_some() != imported.die.is_some() {
+        let kind =
+            |die: &Option<_>| if die.is_some() { "ranges on a die" } else { "chances or weights" };
+        let (name, has, gets) =
+            (quoted(&old.info.name), kind(&definition.die), kind(&imported.die));
+        let cause = format!(
+            "The rows of {name} have {has}, and the file's have {gets}, so one table cannot hold \
+             both. Import the file under another name."
+        );
+        return Err(
+            Error::input(cause).or_example(Example::of("pm import file:loot.csv table:more loot"))
+        );
+    }
+    definition.rows.extend_from_slice(&imported.rows);
+    Ok(definition)
+}
+
+fn is_there(name: &TableName) -> Error {
+    let cause = format!(
+        "A table called {} already exists, so nothing was imported. Set existing to replace or \
+         append, or choose another name with the table option.",
+        quoted(name)
+    );
+    Error::input(cause).or_example(Example::of("pm import file:loot.csv existing:replace"))
+}

@@ -1,0 +1,139 @@
+//! A page of a table's rows, with its default, warnings and graph: the body of most replies.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::chart::TableChart;
+use super::linked::Secrets;
+use super::overview::Overview;
+use crate::command::{Call, Command, Limits, Result};
+use crate::reply::{Audience, Delivery, Line, Page, Pressers, Reply, Span, Style, fitted};
+use crate::table::{self, Chance, Leftover, Odds};
+use crate::words::{grouped, percent};
+
+/// What the texts of one page share in a chat message.
+const MAX_TEXTS: usize = 1_600;
+
+/// A button to another page.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TurnPage {
+    table: String,
+    page: usize,
+    private: bool,
+}
+
+impl Command for TurnPage {
+    const PATH: &str = "pm page";
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let overview = Overview::of(call, &self.table).await?;
+        Ok(overview.page(call, self.page, self.private).delivered(Delivery::Replace))
+    }
+}
+
+impl Overview {
+    /// Adds the table to a private reply about a change, round the row that it was made to.
+    pub fn reply(&self, call: &Call, heading: Reply, lit: Option<usize>) -> Reply {
+        let page =
+            Page::numbered(lit.unwrap_or(0) / Page::LINES, Page::LINES, self.stored.info.rows);
+        Listing { overview: self, page, lit, limits: call.caller.limits }.add_to(heading)
+    }
+
+    /// The table under its name.
+    pub fn page(&self, call: &Call, number: usize, private: bool) -> Reply {
+        let (info, limits) = (&self.stored.info, call.caller.limits);
+        let page = Page::numbered(number, limits.scaled(Page::LINES), info.rows);
+        let heading = self.heading("").to(call.audience(private || info.is_secret()));
+        Listing { overview: self, page, lit: None, limits }.add_to(heading)
+    }
+}
+
+struct Listing<'a> {
+    overview: &'a Overview,
+    page: Page,
+    /// The row that was just changed.
+    lit: Option<usize>,
+    limits: Limits,
+}
+
+impl Listing<'_> {
+    /// Adds the table to a reply whose audience is settled.
+    fn add_to(&self, reply: Reply) -> Reply {
+        let stored = &self.overview.stored;
+        let is_private = reply.audience == Audience::Private;
+        let secrets = if is_private { &Secrets::default() } else { &self.overview.secrets };
+        let odds = self.overview.odds();
+        let lit = BTreeSet::from_iter(self.lit);
+        let chart = TableChart {
+            name: &stored.info.name,
+            table: &stored.table,
+            odds: &odds,
+            lit: &lit,
+            secrets,
+        };
+
+        let reply = reply
+            .line(Line::new().span(Span::User(self.overview.facts(), Style::Italic)))
+            .lines(self.page.range().map(|row| self.row_line(row, &odds, secrets)))
+            .line(self.default_line(&odds, secrets))
+            .chart(chart.build())
+            .json(self.overview.clone());
+        // Anyone's button carries its request in plain sight, and a private table's name must not.
+        let pressers = if is_private { Pressers::Owner } else { Pressers::Anyone };
+        self.page.add_to(self.add_warnings(reply), |(label, page)| {
+            let table = stored.info.name.to_string();
+            TurnPage { table, page, private: is_private }.button(label).only_for(pressers)
+        })
+    }
+
+    fn row_line(&self, row: usize, odds: &Odds, secrets: &Secrets) -> Line {
+        let stored = &self.overview.stored;
+        let (text, real) = (self.text_of(row, secrets), odds.chance(row));
+        let line = Line::new().code(format!("#{}", row + 1)).text(" ");
+        if stored.drawn.contains(&row) {
+            return line.span(Span::User(text, Style::Struck)).text(" · out");
+        }
+        let set = match stored.table.definition().rows[row].chance {
+            Chance::Fixed(set) if percent(set.to_f64()) == percent(real) => String::new(),
+            Chance::Fixed(set) => format!(" (set to {})", percent(set.to_f64())),
+            Chance::Weight(weight) => format!(" (x{weight})"),
+            Chance::Range(range) => format!(" (rolls {range})"),
+        };
+        let line = if self.lit == Some(row) { line.user_bold(text) } else { line.user(text) };
+        line.text(format!(" · {}{set}", percent(real)))
+    }
+
+    fn default_line(&self, odds: &Odds, secrets: &Secrets) -> Line {
+        let definition = self.overview.stored.table.definition();
+        let note = match (definition.leftover, definition.style) {
+            (Leftover::Reroll, _) => " (what the rows leave is rerolled)",
+            (_, table::Style::Drops) => " (when no row comes up)",
+            _ => "",
+        };
+        let text = self.text_of(definition.rows.len(), secrets);
+        Line::from("Default: ").user(text).text(format!(" · {}{note}", percent(odds.default())))
+    }
+
+    fn text_of(&self, choice: usize, secrets: &Secrets) -> String {
+        let text = secrets.masked(self.overview.stored.table.text_of(choice));
+        fitted(&text, self.limits.scaled(MAX_TEXTS) / (self.page.range().len() + 1))
+    }
+
+    /// The first few warnings, with any about the row that was just changed ahead of the rest.
+    fn add_warnings(&self, reply: Reply) -> Reply {
+        let most = self.limits.scaled(4).min(20);
+        let own = self.overview.stored.table.warnings();
+        let lit = own.iter().position(|it| self.lit.is_some() && it.row() == self.lit);
+        let others = self.overview.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);
+        let shown = lit.map(|at| own[at].to_string()).into_iter().chain(others.map(|it| it.1));
+        let more = own.len() + usize::from(self.overview.is_endless) + self.overview.missing.len();
+        let more = more.saturating_sub(most);
+        let more = (more > 0).then(|| format!("And {} more like these.", grouped(more)));
+        shown
+            .take(most)
+            .chain(more)
+            .fold(reply, |reply, text| reply.warning(Line::new().user(text)))
+    }
+}

@@ -1,0 +1,204 @@
+//! The reply to a draw, for each of its three audiences.
+
+use std::collections::BTreeSet;
+
+use super::chart::TableChart;
+use super::linked::Secrets;
+use super::wording::{missing_table, quoted};
+use crate::command::Caller;
+use crate::reply::{Line, Reply, fitted};
+use crate::table::{Draw, LinkedTables, Odds, Order, Outcome, Step, Style};
+use crate::words::{counted, grouped, percent, shortened};
+
+/// The characters of results that a chat reply carries, its attached overflow included.
+const MAX_CHARACTERS: usize = 200_000;
+const MAX_STEPS_SHOWN: usize = 8;
+const MAX_WARNINGS: usize = 3;
+
+pub struct Results<'a> {
+    pub caller: &'a Caller,
+    pub linked: &'a LinkedTables,
+    pub order: Order,
+    pub outcome: &'a Outcome,
+}
+
+impl Results<'_> {
+    /// Everything, for the person who drew.
+    pub fn in_private(&self) -> Reply {
+        self.reply(Reply::private(), &Secrets::default(), |_| true)
+    }
+
+    /// Without the name or the odds of any secret table that the draw went through.
+    pub fn in_public(&self) -> Reply {
+        self.reply(Reply::public(), &Secrets::of(self.linked), |place| {
+            !self.linked.tables()[place].info.is_secret()
+        })
+    }
+
+    /// Only what came up, for a table whose very name is secret.
+    pub fn alone(&self) -> Reply {
+        Reply::public().lines(self.bare_lines()).lines(self.haul())
+    }
+
+    fn reply(&self, reply: Reply, secrets: &Secrets, is_shown: impl Fn(usize) -> bool) -> Reply {
+        let root = self.linked.root();
+        let odds = root.table.odds_without(&root.drawn, self.order.modifier);
+        let lit = self.outcome.draws.iter().map(|draw| draw.index).collect::<BTreeSet<_>>();
+        let chart = TableChart {
+            name: &root.info.name,
+            table: &root.table,
+            odds: &odds,
+            lit: &lit,
+            secrets,
+        };
+        let reply = reply.title(self.title()).chart(chart.build());
+        let summed_up = |reply: Reply| {
+            let reply = reply.lines(self.haul()).lines(self.cards_left());
+            self.warnings(&is_shown).fold(reply, Reply::warning)
+        };
+
+        if self.order.with_paths {
+            let lines = self.texts().flat_map(|(line, draws)| {
+                let path = self.path(draws, &is_shown);
+                [line.user(self.origin(draws, &odds))].into_iter().chain(path)
+            });
+            let lines: Vec<_> = lines.collect();
+            if lines.iter().map(Line::size).sum::<usize>() <= self.caller.limits.text / 3 * 2 {
+                return summed_up(reply.lines(lines));
+            }
+            // A message that is too long loses its end to an attachment, so the sum comes first.
+            return summed_up(reply).lines(self.bare_lines());
+        }
+        // A million styled lines would take half a gigabyte.
+        let plain = self.each_draw().map(|draws| self.number_of(draws) + &joined(draws));
+        summed_up(reply.fixed(plain.collect()))
+    }
+
+    fn title(&self) -> Line {
+        let times = self.outcome.draws.last().map_or(0, |draw| draw.number + 1);
+        let line = match (&self.caller.name, times) {
+            (Some(name), 1) => Line::new().user(name).text(" draws"),
+            (Some(name), _) => Line::new().user(name).text(format!(" draws {times} times")),
+            (None, _) => Line::from(counted(times, "draw")),
+        };
+        line.text(" from ").user(self.linked.root().info.name.as_str())
+    }
+
+    /// The results alone. If even the first must go in an attachment, its start is shown.
+    fn bare_lines(&self) -> impl Iterator<Item = Line> {
+        let (mut lines, room) =
+            (self.texts().map(|(line, _)| line).peekable(), self.caller.limits.text);
+        let overflows = lines.peek().is_some_and(|it| it.size() > room);
+        let start = overflows.then(|| fitted(&self.outcome.draws[0].text, room / 3));
+        start.map(|start| Line::from("It begins: ").user(start)).into_iter().chain(lines)
+    }
+
+    /// A line for each draw, with the choices that it gave.
+    fn texts(&self) -> impl Iterator<Item = (Line, &[Draw])> {
+        let all_bytes: usize = self.outcome.draws.iter().map(|draw| draw.text.len()).sum();
+        let must_shorten = all_bytes > self.caller.limits.scaled(MAX_CHARACTERS);
+        self.each_draw().map(move |draws| {
+            let mut text = joined(draws);
+            if must_shorten {
+                text = shortened(&text, MAX_CHARACTERS / self.order.count).into_owned();
+            }
+            (Line::from(self.number_of(draws)).user_bold(text), draws)
+        })
+    }
+
+    fn each_draw(&self) -> impl Iterator<Item = &[Draw]> {
+        self.outcome.draws.chunk_by(|a, b| a.number == b.number)
+    }
+
+    fn number_of(&self, draws: &[Draw]) -> String {
+        if self.order.count > 1 { format!("{}) ", draws[0].number + 1) } else { String::new() }
+    }
+
+    /// Such as ` · rolled 14 + 2 = 16 on d20 · #3, 25%`.
+    fn origin(&self, draws: &[Draw], odds: &Odds) -> String {
+        let definition = self.linked.root().table.definition();
+        let rolled = draws[0].roll.zip(definition.die.as_ref()).map(|(roll, die)| {
+            let total = i128::from(roll) + i128::from(self.order.modifier);
+            match self.order.modifier {
+                0 => format!(" · rolled {roll} on {die}"),
+                plus @ 1.. => format!(" · rolled {roll} + {plus} = {total} on {die}"),
+                minus => format!(" · rolled {roll} − {} = {total} on {die}", minus.unsigned_abs()),
+            }
+        });
+        // Once a row has been used up, the odds are no longer those that the command began with.
+        let odds_hold =
+            draws[0].number == 0 || !(self.order.unique || definition.style == Style::Deck);
+        let choices = draws.iter().take(MAX_STEPS_SHOWN).map(|draw| {
+            let row = self.row_name(LinkedTables::ROOT, draw.index);
+            if odds_hold { format!("{row} ({})", percent(odds.chance(draw.index))) } else { row }
+        });
+        format!("{} · {}", rolled.unwrap_or_default(), listed(choices, draws.len(), ", "))
+    }
+
+    /// Such as `↳ hoard #2 → gems #1, gems #4`. What lies behind a hidden table is hidden too.
+    fn path(&self, draws: &[Draw], is_shown: impl Fn(usize) -> bool) -> Option<Line> {
+        let mut hidden_below = usize::MAX;
+        let steps = draws.iter().flat_map(|draw| &draw.path).filter(|step| {
+            if step.depth <= hidden_below {
+                hidden_below = if is_shown(step.table) { usize::MAX } else { step.depth };
+            }
+            hidden_below == usize::MAX
+        });
+        let steps: Vec<&Step> = steps.collect();
+        let named = steps.iter().enumerate().take(MAX_STEPS_SHOWN).map(|(at, step)| {
+            let joint = match steps[..at].last() {
+                None => "",
+                Some(previous) if previous.depth < step.depth => " → ",
+                Some(previous) if previous.depth == step.depth => ", ",
+                Some(_) => "; ",
+            };
+            let table = shortened(self.linked.tables()[step.table].info.name.as_str(), 40);
+            let rolled = step.roll.map_or_else(String::new, |roll| format!(" (rolled {roll})"));
+            format!("{joint}{table} {}{rolled}", self.row_name(step.table, step.index))
+        });
+        (!steps.is_empty()).then(|| Line::from("↳ ").user(listed(named, steps.len(), "")))
+    }
+
+    fn row_name(&self, place: usize, choice: usize) -> String {
+        let is_row = choice < self.linked.tables()[place].info.rows;
+        if is_row { format!("#{}", choice + 1) } else { "default".to_owned() }
+    }
+
+    fn haul(&self) -> Option<Line> {
+        let mut items: Vec<_> = self.outcome.haul.items().iter().collect();
+        items.sort_by_key(|item| (!item.is_amount, std::cmp::Reverse(item.quantity)));
+        let limits = self.caller.limits;
+        let (most, room) = (limits.scaled(25).min(100), limits.scaled(60).min(200));
+        let shown = items.iter().take(most).map(|item| fitted(&item.to_string(), room));
+        let line = || Line::new().bold("Haul: ").user(listed(shown, items.len(), ", "));
+        self.outcome.haul.sums_anything().then(line)
+    }
+
+    fn cards_left(&self) -> Option<Line> {
+        let (_, out) = self.outcome.decks.iter().find(|(place, _)| *place == LinkedTables::ROOT)?;
+        let cards = self.linked.tables()[LinkedTables::ROOT].info.rows;
+        Some(format!("{} of {} left.", grouped(cards - out.len()), counted(cards, "card")).into())
+    }
+
+    fn warnings(&self, is_shown: impl Fn(usize) -> bool) -> impl Iterator<Item = Line> {
+        let ran_out = self.outcome.ran_out.iter().filter(|&&place| is_shown(place)).map(|&place| {
+            format!("The table {} ran out of rows.", quoted(&self.linked.tables()[place].info.name))
+        });
+        let missing = self.outcome.missing.iter().map(missing_table);
+        let texts: Vec<_> = ran_out.chain(missing).take(MAX_WARNINGS).collect();
+        texts.into_iter().map(|text| Line::new().user(text))
+    }
+}
+
+fn joined(draws: &[Draw]) -> String {
+    draws.iter().map(|draw| draw.text.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// The first few of `all` things, and how many more there are.
+fn listed(shown: impl Iterator<Item = String>, all: usize, joint: &str) -> String {
+    let shown: Vec<_> = shown.collect();
+    match all - shown.len() {
+        0 => shown.join(joint),
+        more => format!("{} and {} more", shown.join(joint), grouped(more)),
+    }
+}

@@ -1,0 +1,15 @@
+//! What a command answers with, in terms that belong to no feature and no front end.
+
+mod example;
+mod file;
+mod line;
+mod message;
+mod page;
+mod request;
+
+pub use example::Example;
+pub use file::{File, Stream};
+pub use line::{Line, Span, Style, fitted, on_one_line};
+pub use message::{Action, Audience, Block, Button, Delivery, Json, Pressers, Reply};
+pub use page::{Page, page_turns};
+pub use request::{Form, Options, Request};

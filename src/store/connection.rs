@@ -1,0 +1,70 @@
+//! The open database, and the one way to begin a change to it.
+
+use sqlx::{Sqlite, SqlitePool};
+
+use super::cache::Cache;
+use super::{Location, Result};
+use crate::ids::{Realm, Timestamp};
+
+/// An open database.
+#[derive(Debug)]
+pub struct Store {
+    pub(super) readers: SqlitePool,
+    /// SQLite allows one writer, and a fair queue for one connection beats polling for its lock.
+    pub(super) writer: SqlitePool,
+    cache: Cache,
+}
+
+/// One realm's data, as it is at one moment. Dropping it takes back whatever was written.
+pub struct Transaction<'a> {
+    pub(super) sql: sqlx::Transaction<'static, Sqlite>,
+    pub(super) realm: String,
+    pub(super) cache: &'a Cache,
+}
+
+impl Store {
+    /// Opens the database, making or migrating it if need be.
+    pub async fn open(location: &Location) -> Result<Self> {
+        location.prepare().await?;
+        Ok(Self { readers: location.pool(3), writer: location.pool(1), cache: Cache::default() })
+    }
+
+    /// A transaction that only reads, and keeps no one waiting.
+    pub async fn begin_read(&self, realm: Realm) -> Result<Transaction<'_>> {
+        let sql = self.readers.begin().await?;
+        Ok(Transaction { sql, realm: realm.to_string(), cache: &self.cache })
+    }
+
+    /// A transaction in which no one else can change the realm, so what it reads stays true.
+    ///
+    /// SQLite locks every realm at once. Nothing may count on that.
+    pub async fn begin_change(&self, realm: Realm) -> Result<Transaction<'_>> {
+        let sql = self.writer.begin_with("BEGIN IMMEDIATE").await?;
+        Ok(Transaction { sql, realm: realm.to_string(), cache: &self.cache })
+    }
+
+    /// Checks that the database answers.
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("SELECT 1 FROM settings LIMIT 1").fetch_optional(&self.readers).await?;
+        Ok(())
+    }
+
+    /// Deletes whatever has outlived its use.
+    pub async fn expire(&self, now: Timestamp) -> Result<()> {
+        self.expire_undo(now).await?;
+        self.expire_buttons(now).await
+    }
+
+    /// Closes the connections, which folds the write-ahead log into the file.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+impl Transaction<'_> {
+    /// Makes everything that was written lasting.
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.sql.commit().await?)
+    }
+}
