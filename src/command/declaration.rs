@@ -16,10 +16,9 @@ pub trait Command: DeserializeOwned + Send + 'static {
     const DESCRIPTION: &str = "";
     /// The required ones first.
     const OPTIONS: &[Opt] = &[];
-    /// A use that works, shown with any refusal that has no better one.
-    const EXAMPLE: Option<&str> = None;
-    /// Its lines in `/help`: an example, and what that does.
-    const HELP: &[(&str, &str)] = &[];
+    /// Uses that work. The first is shown with any refusal that has no better one, and each that
+    /// goes on with ` · ` and what it does is a line of `/help`.
+    const EXAMPLES: &[&str] = &[];
 
     fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
 
@@ -45,8 +44,7 @@ pub trait Command: DeserializeOwned + Send + 'static {
 pub struct Declaration {
     pub path: &'static str,
     pub description: &'static str,
-    example: Option<&'static str>,
-    pub help: &'static [(&'static str, &'static str)],
+    pub examples: &'static [&'static str],
     options: &'static [Opt],
     /// `None` if the options do not fit the command's struct.
     pub start: fn(Options, &Call) -> Option<BoxFuture<'_, Result<Reply>>>,
@@ -56,8 +54,7 @@ pub const fn declared<C: Command>() -> Declaration {
     Declaration {
         path: C::PATH,
         description: C::DESCRIPTION,
-        example: C::EXAMPLE,
-        help: C::HELP,
+        examples: C::EXAMPLES,
         options: C::OPTIONS,
         start: |options, call| Some(Box::pin(from_value::<C>(options.into()).ok()?.run(call))),
     }
@@ -71,7 +68,7 @@ impl Declaration {
 
     /// Sees that a refusal comes with an example.
     pub fn explaining(&self, error: Error) -> Error {
-        self.example.map(Example::of).into_iter().fold(error, Error::or_example)
+        self.examples.iter().take(1).map(|it| Example::of(it)).fold(error, Error::or_example)
     }
 
     pub fn options(&self, place: Place) -> impl Iterator<Item = &'static Opt> + Clone + use<> {

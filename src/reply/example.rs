@@ -10,10 +10,10 @@ pub struct Example {
 }
 
 impl Example {
-    /// Reads our own text in Discord's spelling, such as `pm add table:loot choice:Rope`.
+    /// Reads our own text in Discord's spelling, such as `pm add table:loot choice:Rope`, up to any `·`.
     pub fn of(text: &str) -> Self {
         let (mut command, mut options) = (Vec::new(), Vec::<(String, String)>::new());
-        for word in text.split(' ') {
+        for word in text.split(' ').take_while(|&word| word != "·") {
             match (word.split_once(':'), options.last_mut()) {
                 (Some((name, value)), _) => options.push((name.into(), value.into())),
                 (None, Some((_, value))) => value.extend([" ", word]),

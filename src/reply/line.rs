@@ -64,9 +64,10 @@ impl Line {
         self.span(Span::Example(example))
     }
 
-    /// A command to copy, and what it does.
-    pub fn explaining(example: &str, meaning: &str) -> Self {
-        Self::new().example(Example::of(example)).text(format!(" · {meaning}"))
+    /// From a command to copy, ` · `, and what it does.
+    pub fn explaining(text: &str) -> Self {
+        let meaning = text.find(" · ").map_or("", |start| &text[start..]);
+        Self::new().example(Example::of(text)).text(meaning)
     }
 
     pub fn span(mut self, span: Span) -> Self {

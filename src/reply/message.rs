@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{File, Form, Line, Request, Stream};
 use crate::chart::Chart;
@@ -22,7 +23,8 @@ pub struct Reply {
     /// The content of a file that an option asked for.
     pub stream: Option<Stream>,
     pub delivery: Delivery,
-    pub json: Option<Json>,
+    /// What `--json` prints, worked out only then.
+    pub json: Option<Arc<dyn Fn() -> serde_json::Result<String> + Send + Sync>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,16 +61,6 @@ pub enum Delivery {
     Replace,
     /// Opens a form, and shows nothing else.
     Form(Box<Form>),
-}
-
-/// A command's result, serialised only if `--json` asks for it.
-#[derive(Clone)]
-pub struct Json(Arc<dyn Fn() -> serde_json::Result<String> + Send + Sync>);
-
-impl Json {
-    pub fn text(&self) -> serde_json::Result<String> {
-        (self.0)()
-    }
 }
 
 impl Reply {
@@ -131,7 +123,12 @@ impl Reply {
 
     /// Sets what `--json` prints, which must be an object.
     pub fn json(self, result: impl Serialize + Send + Sync + 'static) -> Self {
-        Self { json: Some(Json(Arc::new(move || serde_json::to_string(&result)))), ..self }
+        Self { json: Some(Arc::new(move || serde_json::to_string(&result))), ..self }
+    }
+
+    /// [`Self::json`] for a result that takes work to put together.
+    pub fn lazy_json(self, result: impl Fn() -> Value + Send + Sync + 'static) -> Self {
+        Self { json: Some(Arc::new(move || serde_json::to_string(&result()))), ..self }
     }
 
     fn block(mut self, block: Block) -> Self {

@@ -65,10 +65,10 @@ fn argument(option: &Opt, id: &str) -> Arg {
     }
 }
 
-/// The request, and the option that names a file for its reply's stream, with that file.
-pub fn request(
-    mut matches: &ArgMatches,
-) -> Result<(Request, Option<(&'static str, PathBuf)>), Failure> {
+/// An option that names a file for the reply's stream, and that file.
+type Output = (&'static str, PathBuf);
+
+pub fn request(mut matches: &ArgMatches) -> Result<(Request, Option<Output>), Failure> {
     let mut path = Vec::new();
     while let Some((name, inner)) = matches.subcommand() {
         path.push(name);

@@ -38,7 +38,7 @@ pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
 
 fn json(reply: &Reply) -> serde_json::Result<String> {
     match &reply.json {
-        Some(result) => result.text(),
+        Some(result) => result(),
         None => serde_json::to_string(&json!({ "text": render::text(reply, Ink::None) })),
     }
 }

@@ -6,6 +6,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
+use crate::standin::World;
 use crate::terminal::Terminal;
 
 fn pages() -> Vec<(PathBuf, String)> {
@@ -62,4 +65,39 @@ fn every_link_to_a_file_leads_somewhere() {
             assert!(path.with_file_name(target).exists(), "{}: {target}", path.display());
         }
     }
+}
+
+/// A row of the reference for each slash command under `path`.
+fn reference(path: &str, commands: &Value) -> String {
+    let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let row = |command: &Value| {
+        let (path, options) = (format!("{path}{}", text(&command["name"])), &command["options"]);
+        if options[0]["type"] == 1 {
+            return reference(&format!("{path} "), options);
+        }
+        let shown = |option: &Value| match option["required"] == true {
+            true => format!(" <{}>", text(&option["name"])),
+            false => format!(" [{}]", text(&option["name"])),
+        };
+        let options: String = items(options).iter().map(shown).collect();
+        format!("| `{path}{options}` | {} |\n", text(&command["description"]))
+    };
+    items(commands).iter().map(row).collect()
+}
+
+/// `UPDATE=1 cargo test command_reference` rewrites the table.
+#[tokio::test]
+async fn the_command_reference_is_current() {
+    const HEADER: &str = "| command | does |\n| --- | --- |\n";
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (before, rest) = page.split_once(HEADER).unwrap();
+    let (_, after) = rest.split_once("\n\n").unwrap();
+    let rows = reference("/", &World::start().await.discord.state().commands);
+    let current = format!("{before}{HEADER}{rows}\n{after}");
+    if std::env::var_os("UPDATE").is_some() {
+        fs::write(&path, &current).unwrap();
+    }
+    assert_eq!(fs::read_to_string(path).unwrap(), current);
 }

@@ -25,8 +25,7 @@ impl Command for ShowBookOdds {
         Kind::Count.optional("target", "How many you hope to reach"),
         CHANCE,
     ];
-    const EXAMPLE: Option<&str> = Some("book odds readings:100 bulk target:50");
-    const HELP: &[(&str, &str)] = &[("book odds readings:100 bulk target:50", "the exact odds")];
+    const EXAMPLES: &[&str] = &["book odds readings:100 bulk target:50 · the exact odds"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let setup = self.0.setup()?;

@@ -40,14 +40,14 @@ impl Command for ReadBook {
             .optional("ledger", "Write the count after every reading to this file, as CSV")
             .only_in(Place::Terminal),
     ];
-    const EXAMPLE: Option<&str> = Some("book read readings:50 bulk");
-    const HELP: &[(&str, &str)] = &[
-        ("book read readings:50", "read to one object at a time"),
-        ("book read readings:50 bulk", "read to all of them at once"),
-        ("book read readings:1 hour with 3 shields", "game time, and a start"),
-        ("book read readings:1 day target:10", "stop at 10"),
-        ("book read readings:100 min_length:50", "show only a run that lasts"),
-        ("book read readings:100 chance:60%", "a blessed copy"),
+    const EXAMPLES: &[&str] = &[
+        "book read readings:50 bulk",
+        "book read readings:50 · read to one object at a time",
+        "book read readings:50 bulk · read to all of them at once",
+        "book read readings:1 hour with 3 shields · game time, and a start",
+        "book read readings:1 day target:10 · stop at 10",
+        "book read readings:100 min_length:50 · show only a run that lasts",
+        "book read readings:100 chance:60% · a blessed copy",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -37,8 +37,10 @@ impl Command for RunTrials {
         CHANCE,
         Kind::Text.optional("seed", "Replay the trials that had this seed").only_in(Place::Chat),
     ];
-    const EXAMPLE: Option<&str> = Some("book trials readings:50 bulk runs:1000");
-    const HELP: &[(&str, &str)] = &[("book trials readings:50 bulk", "1,000 runs at once")];
+    const EXAMPLES: &[&str] = &[
+        "book trials readings:50 bulk runs:1000",
+        "book trials readings:50 bulk · 1,000 runs at once",
+    ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let setup = self.options.setup()?;

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::list::topics;
-use crate::command::{Call, Command, Error, Kind, Opt, Result, Suggestion, Topic, Typing};
+use crate::command::{
+    Call, Command, Declaration, Error, Kind, Opt, Result, Suggestion, Topic, Typing,
+};
 use crate::reply::{Example, Line, Reply};
 use crate::words::{closest, shortened};
-
-const EXAMPLE: &str = "help topic:book";
 
 #[derive(Deserialize)]
 pub struct Help {
@@ -19,7 +19,7 @@ impl Command for Help {
     const DESCRIPTION: &str = "What oddtome does, with examples to copy";
     const OPTIONS: &[Opt] =
         &[Kind::Text.optional("topic", "What to explain").positional().suggesting(&suggest)];
-    const EXAMPLE: Option<&str> = Some(EXAMPLE);
+    const EXAMPLES: &[&str] = &["help topic:book"];
 
     async fn run(self, _: &Call) -> Result<Reply> {
         let Some(typed) = self.topic else { return Ok(front_page()) };
@@ -55,14 +55,14 @@ fn front_page() -> Reply {
         .title("oddtome · the bot that knows the odds")
         .lines(topics().flat_map(entry))
         .line("")
-        .line(Line::from("Each has a page: ").example(Example::of(EXAMPLE)))
+        .line(Line::from("Each has a page: ").example(Example::of(Help::EXAMPLES[0])))
 }
 
 /// A command with no lines of its own is still named.
 fn page(topic: &Topic) -> Reply {
-    let help = topic.commands.iter().flat_map(|command| command.help);
-    let lines = help.map(|(example, meaning)| Line::explaining(example, meaning));
-    let others = topic.commands.iter().filter(|command| command.help.is_empty());
+    let explained = |command: &Declaration| command.examples.iter().filter(|it| it.contains('·'));
+    let lines = topic.commands.iter().flat_map(explained).map(|it| Line::explaining(it));
+    let others = topic.commands.iter().filter(|command| explained(command).count() == 0);
     let others: Vec<_> = others.map(|command| command.name()).collect();
     let also = (!others.is_empty()).then(|| format!("Also: {}.", others.join(", ")).into());
     (topic.page)(lines.chain(also).collect())

@@ -14,8 +14,6 @@ use crate::words::{closest, shortened};
 /// For each person and each server.
 const MAX_MACROS: usize = 100;
 
-pub const EXAMPLE: &str = "macro save name:sword dice:d20+7; 1d8+4";
-
 /// Where a change goes, if the caller may make it there.
 async fn realm_to_change(call: &Call, shared: bool) -> Result<Realm> {
     match shared_realm(call) {
@@ -54,12 +52,11 @@ impl Command for SaveMacro {
             .optional("shared", "Save it for the whole server (GMs only)")
             .in_terminal("Save it for everyone in the server that --guild names"),
     ];
-    const EXAMPLE: Option<&str> = Some(EXAMPLE);
-    const HELP: &[(&str, &str)] = &[
-        (EXAMPLE, "your own, wherever you play"),
-        ("roll dice:sword adv crit", "additions go to the first roll, crit to the others"),
-        ("macro save name:pool dice:{1}d10!t8 shared:true", "the server's, by a GM"),
-        ("roll dice:pool 5 # perception", "with 5 in place of {1}"),
+    const EXAMPLES: &[&str] = &[
+        "macro save name:sword dice:d20+7; 1d8+4 · your own, wherever you play",
+        "roll dice:sword adv crit · additions go to the first roll, crit to the others",
+        "macro save name:pool dice:{1}d10!t8 shared:true · the server's, by a GM",
+        "roll dice:pool 5 # perception · with 5 in place of {1}",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -102,7 +99,7 @@ async fn store(call: &Call, realm: Realm, name: &str, dice: &str) -> Result<Opti
         let cause = format!(
             "The limit is {MAX_MACROS} macros, and this would make {next}. Delete one first."
         );
-        return Err(Error::input(cause).or_example(Example::of("macro delete name:sword")));
+        return Err(Error::input(cause).or_example(Example::of(DeleteMacro::EXAMPLES[0])));
     }
     change.save_macro(name, dice).await?;
     change.commit().await?;
@@ -115,8 +112,7 @@ pub struct ListMacros {}
 impl Command for ListMacros {
     const PATH: &str = "macro list";
     const DESCRIPTION: &str = "List your macros and the server's";
-    const EXAMPLE: Option<&str> = Some("macro list");
-    const HELP: &[(&str, &str)] = &[("macro list", "all that you can roll here")];
+    const EXAMPLES: &[&str] = &["macro list · all that you can roll here"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let visible = VisibleMacros::of(call).await?;
@@ -135,8 +131,10 @@ impl Command for ListMacros {
             }
         }
         if listed.is_empty() {
-            reply =
-                reply.line(Line::from("No macros yet. Save one: ").example(Example::of(EXAMPLE)));
+            reply = reply.line(
+                Line::from("No macros yet. Save one: ")
+                    .example(Example::of(SaveMacro::EXAMPLES[0])),
+            );
         }
         Ok(reply.json(json!({ "macros": listed })))
     }
@@ -156,8 +154,7 @@ impl Command for DeleteMacro {
         Kind::Text.required("name", "The macro to delete").suggesting(&suggest::macro_names),
         Kind::Flag.optional("shared", "The server's, even if you have your own of that name"),
     ];
-    const EXAMPLE: Option<&str> = Some("macro delete name:sword");
-    const HELP: &[(&str, &str)] = &[("macro delete name:sword", "deletes one")];
+    const EXAMPLES: &[&str] = &["macro delete name:sword · deletes one"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (name, visible) = (MacroName::normalised(&self.name), VisibleMacros::of(call).await?);

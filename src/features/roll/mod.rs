@@ -13,7 +13,7 @@ mod throw;
 use macros::{DeleteMacro, ListMacros, SaveMacro};
 pub use throw::anonymous_reply;
 
-use crate::command::{Feature, Topic, declared};
+use crate::command::{Command, Feature, Topic, declared};
 use crate::reply::{Line, Reply};
 
 pub const FEATURE: Feature = Feature {
@@ -62,13 +62,13 @@ const GAMES: Topic = Topic {
     commands: &[],
     page: |_| {
         let games = [
-            ("roll dice:sw8+1 vs 6", "Savage Worlds: a trait die and the wild die"),
-            ("roll dice:fitd3", "Forged in the Dark: a pool of 0 or more"),
-            ("roll dice:coc 45 b1", "Call of Cthulhu: a skill; b for bonus dice, p for penalty"),
-            ("roll dice:pbta+2", "Powered by the Apocalypse: 2d6 and a modifier"),
-            ("odds dice:fitd3", "the chance of each outcome"),
+            "roll dice:sw8+1 vs 6 · Savage Worlds: a trait die and the wild die",
+            "roll dice:fitd3 · Forged in the Dark: a pool of 0 or more",
+            "roll dice:coc 45 b1 · Call of Cthulhu: a skill; b for bonus dice, p for penalty",
+            "roll dice:pbta+2 · Powered by the Apocalypse: 2d6 and a modifier",
+            "odds dice:fitd3 · the chance of each outcome",
         ];
-        Reply::private().title("Games").lines(games.map(|(it, game)| Line::explaining(it, game)))
+        Reply::private().title("Games").lines(games.map(Line::explaining))
     },
 };
 
@@ -76,7 +76,7 @@ const MACROS: Topic = Topic {
     name: "macro",
     aliases: &["macros"],
     summary: "saved rolls",
-    example: macros::EXAMPLE,
+    example: SaveMacro::EXAMPLES[0],
     commands: &[declared::<SaveMacro>(), declared::<ListMacros>(), declared::<DeleteMacro>()],
     page: |lines| Reply::private().title("Macros").lines(lines),
 };

@@ -35,11 +35,10 @@ impl Command for ShowOdds {
             .optional("sample", "Really roll this many times, and report the frequencies")
             .only_in(Place::Terminal),
     ];
-    const EXAMPLE: Option<&str> = Some("odds dice:4d6kh3");
-    const HELP: &[(&str, &str)] = &[
-        ("odds dice:4d6kh3", "the mean, the spread, the range and the usual results"),
-        ("odds dice:d20+5 adv vs 15", "the chance to pass"),
-        ("odds dice:2d6 versus:d12", "the chances to win, tie and lose"),
+    const EXAMPLES: &[&str] = &[
+        "odds dice:4d6kh3 · the mean, the spread, the range and the usual results",
+        "odds dice:d20+5 adv vs 15 · the chance to pass",
+        "odds dice:2d6 versus:d12 · the chances to win, tie and lose",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

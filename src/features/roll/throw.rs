@@ -33,14 +33,14 @@ impl Command for RollDice {
         Kind::Flag.optional("gm", "Only you and the GMs can see the result").idle_in_terminal(),
         Kind::Flag.optional("sort", "Highest first, as for initiative"),
     ];
-    const EXAMPLE: Option<&str> = Some("roll dice:d20+5");
-    const HELP: &[(&str, &str)] = &[
-        ("roll dice:d20+5 adv vs 15 # stealth", "advantage, a check and a comment"),
-        ("roll dice:d20+7; 2d6+4 crit", "two rolls, the second with twice the dice"),
-        ("roll dice:6 4d6d1", "six times over"),
-        ("roll dice:d20+3 Ana; 4#d20+2 goblin sort:true", "an initiative order"),
-        ("roll dice:d20 private:true", "for you, until you press Reveal"),
-        ("roll dice:d20 gm:true", "for you and the GMs"),
+    const EXAMPLES: &[&str] = &[
+        "roll dice:d20+5",
+        "roll dice:d20+5 adv vs 15 # stealth · advantage, a check and a comment",
+        "roll dice:d20+7; 2d6+4 crit · two rolls, the second with twice the dice",
+        "roll dice:6 4d6d1 · six times over",
+        "roll dice:d20+3 Ana; 4#d20+2 goblin sort:true · an initiative order",
+        "roll dice:d20 private:true · for you, until you press Reveal",
+        "roll dice:d20 gm:true · for you and the GMs",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

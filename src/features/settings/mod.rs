@@ -40,10 +40,9 @@ impl Command for ChangeSettings {
             .optional("gm_role", "Members of this role are GMs; @everyone clears it")
             .in_terminal("The id of the role whose members are GMs; the server's own id clears it"),
     ];
-    const EXAMPLE: Option<&str> = Some("settings charts:button");
-    const HELP: &[(&str, &str)] = &[
-        ("settings charts:button", "keep the graphs of rolls and draws behind a button"),
-        ("settings charts:always", "show them every time"),
+    const EXAMPLES: &[&str] = &[
+        "settings charts:button · keep the graphs of rolls and draws behind a button",
+        "settings charts:always · show them every time",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

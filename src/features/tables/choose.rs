@@ -42,9 +42,8 @@ impl Command for Choose {
             .optional("private", "Show only me, with a button to reveal it")
             .idle_in_terminal(),
     ];
-    const EXAMPLE: Option<&str> = Some("pm choose table:loot count:3");
-    const HELP: &[(&str, &str)] =
-        &[("pm choose table:loot count:3", "draw; also unique, modifier and private")];
+    const EXAMPLES: &[&str] =
+        &["pm choose table:loot count:3 · draw; also unique, modifier and private"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (order, seed) = (self.order(call.caller.limits)?, call.seed());

@@ -36,8 +36,7 @@ impl Command for EditTable {
         ACCESS,
         Kind::Piped.optional("text", "The whole table").only_in(Place::Terminal),
     ];
-    const EXAMPLE: Option<&str> = Some("pm edit table:loot");
-    const HELP: &[(&str, &str)] = &[("pm edit table:loot", "paste a table, or rewrite one whole")];
+    const EXAMPLES: &[&str] = &["pm edit table:loot · paste a table, or rewrite one whole"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let table = self.table.parse()?;
@@ -116,7 +115,7 @@ pub struct SaveEdit {
 
 impl Command for SaveEdit {
     const PATH: &str = "pm save";
-    const EXAMPLE: Option<&str> = Some("pm edit table:loot");
+    const EXAMPLES: &[&str] = &["pm edit table:loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         // Discord closes a form as it is sent, so without this button a slip would lose the text.

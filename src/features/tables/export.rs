@@ -30,10 +30,10 @@ impl Command for ExportTables {
         Kind::Choice(&["csv", "markdown", "json", "foundry"])
             .optional("format", "csv at first; json keeps everything"),
     ];
-    const EXAMPLE: Option<&str> = Some("pm export table:loot format:csv");
-    const HELP: &[(&str, &str)] = &[
-        ("pm export table:loot format:foundry", "or csv, markdown or json"),
-        ("pm export table:*", "every table that you may see, as one file"),
+    const EXAMPLES: &[&str] = &[
+        "pm export table:loot format:csv",
+        "pm export table:loot format:foundry · or csv, markdown or json",
+        "pm export table:* · every table that you may see, as one file",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -82,7 +82,7 @@ async fn all(call: &Call, format: Option<Format>) -> Result<Exported> {
     let mut visible = VisibleTables::to_read(call).await?.ok_or_else(none)?;
     let mut tables = Vec::new();
     for info in visible.all().await? {
-        tables.push(visible.load(info).await?);
+        tables.push(visible.transaction.load_table(info).await?);
     }
     if tables.is_empty() {
         return Err(none());

@@ -45,11 +45,10 @@ impl Command for ImportTables {
             .optional("existing", "What to do if the table is there already"),
         ACCESS,
     ];
-    const EXAMPLE: Option<&str> = Some("pm import file:loot.csv");
-    const HELP: &[(&str, &str)] = &[
-        ("pm import file:loot.csv", "read CSV, TSV, Markdown, plain text, Foundry JSON or Roll20"),
-        ("pm import file:loot.csv existing:replace", "or append, for a table that is there"),
-        ("pm import file:loot.csv column:Winter", "pick one of several columns"),
+    const EXAMPLES: &[&str] = &[
+        "pm import file:loot.csv · read CSV, TSV, Markdown, plain text, Foundry JSON or Roll20",
+        "pm import file:loot.csv existing:replace · or append, for a table that is there",
+        "pm import file:loot.csv column:Winter · pick one of several columns",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

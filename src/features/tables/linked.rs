@@ -42,7 +42,7 @@ impl VisibleTables<'_> {
                 let Some(info) = links.follow(name) else { continue };
                 let place = match linked.tables().iter().position(|it| it.info.id == info.id) {
                     Some(place) => place,
-                    None => linked.add(self.load(info.clone()).await?),
+                    None => linked.add(self.transaction.load_table(info.clone()).await?),
                 };
                 linked.link(name.clone(), place);
             }

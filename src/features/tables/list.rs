@@ -17,8 +17,7 @@ pub struct ListTables {}
 impl Command for ListTables {
     const PATH: &str = "pm list";
     const DESCRIPTION: &str = "List the tables here";
-    const EXAMPLE: Option<&str> = Some("pm list");
-    const HELP: &[(&str, &str)] = &[("pm list", "the tables here")];
+    const EXAMPLES: &[&str] = &["pm list · the tables here"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         listed(call, 0).await

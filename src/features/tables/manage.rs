@@ -23,7 +23,7 @@ impl Command for DeleteTable {
     const PATH: &str = "pm delete";
     const DESCRIPTION: &str = "Delete a table";
     const OPTIONS: &[Opt] = &[TABLE];
-    const EXAMPLE: Option<&str> = Some("pm delete table:loot");
+    const EXAMPLES: &[&str] = &["pm delete table:loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (mut visible, stored) = VisibleTables::changing(call, &self.table).await?;
@@ -55,7 +55,7 @@ impl Command for RenameTable {
     const DESCRIPTION: &str = "Rename a table; links to it keep working";
     const OPTIONS: &[Opt] =
         &[TABLE.described("The table's name now"), Kind::Text.required("name", "Its new name")];
-    const EXAMPLE: Option<&str> = Some("pm rename table:loot name:forest loot");
+    const EXAMPLES: &[&str] = &["pm rename table:loot name:forest loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let name: TableName = self.name.parse()?;

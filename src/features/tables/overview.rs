@@ -2,8 +2,7 @@
 
 use std::slice::from_ref;
 
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::linked::Secrets;
 use super::visible::{Links, VisibleTables};
@@ -87,11 +86,9 @@ impl Overview {
         let facts = [counted(definition.rows.len(), "row")].into_iter().chain(die).chain(style);
         facts.chain([access_word(definition.access).to_owned()]).collect::<Vec<_>>().join(" · ")
     }
-}
 
-/// What `--json` prints for a table.
-impl Serialize for Overview {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    /// What `--json` prints for a table.
+    pub fn json(&self) -> Value {
         let (stored, odds) = (&self.stored, self.odds());
         let definition = stored.table.definition();
         let choices = definition.rows.iter().enumerate().map(|(index, row)| {
@@ -111,6 +108,5 @@ impl Serialize for Overview {
             "die": definition.die, "style": definition.style, "leftover": definition.leftover,
             "access": definition.access,
         })
-        .serialize(serializer)
     }
 }

@@ -64,7 +64,7 @@ impl Listing<'_> {
         let stored = &self.overview.stored;
         let is_private = reply.audience == Audience::Private;
         let secrets = if is_private { &Secrets::default() } else { &self.overview.secrets };
-        let odds = self.overview.odds();
+        let (odds, overview) = (self.overview.odds(), self.overview.clone());
         let lit = BTreeSet::from_iter(self.lit);
         let chart = TableChart {
             name: &stored.info.name,
@@ -79,7 +79,7 @@ impl Listing<'_> {
             .lines(self.page.range().map(|row| self.row_line(row, &odds, secrets)))
             .line(self.default_line(&odds, secrets))
             .chart(chart.build())
-            .json(self.overview.clone());
+            .lazy_json(move || overview.json());
         // Anyone's button carries its request in plain sight, and a private table's name must not.
         let pressers = if is_private { Pressers::Owner } else { Pressers::Anyone };
         self.page.add_to(self.add_warnings(reply), |(label, page)| {

@@ -28,9 +28,10 @@ impl Command for FindProbability {
         ROW.described("The result's text, or a row's number, like #3")
             .suggesting(&suggest::results),
     ];
-    const EXAMPLE: Option<&str> = Some("pm probability table:loot choice:#1");
-    const HELP: &[(&str, &str)] =
-        &[("pm probability table:loot choice:Jasper", "one result, through any nesting")];
+    const EXAMPLES: &[&str] = &[
+        "pm probability table:loot choice:#1",
+        "pm probability table:loot choice:Jasper · one result, through any nesting",
+    ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (mut visible, root) = VisibleTables::reading(call, &self.table).await?;

@@ -1,13 +1,11 @@
 //! The answer to an import or a paste: how it was read, and the tables that it made.
 
-use serde::ser::Error as _;
-use serde::{Serialize, Serializer};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::overview::Overview;
 use super::wording::{access_word, example_for, missing_table, quoted};
 use crate::command::{Call, Limits};
-use crate::reply::{Json, Line, Reply, fitted};
+use crate::reply::{Line, Reply, fitted};
 use crate::table::format::{Import, Notes};
 use crate::words::{counted, grouped};
 
@@ -30,16 +28,8 @@ impl Receipt<'_> {
             }
             _ => with_warnings(self.list(limits), &notes.warnings, limits),
         };
-        let tables = self.saved.iter().map(|overview| {
-            json!({ "name": overview.stored.info.name, "rows": overview.stored.info.rows, "new": overview.is_new })
-        });
-        let result = ReceiptJson {
-            table: reply.json.clone(),
-            format: self.import.format,
-            notes,
-            tables: tables.collect(),
-        };
-        reply.json(result)
+        let (saved, format) = (self.saved.to_vec(), self.import.format);
+        reply.lazy_json(move || result(&saved, format, &notes))
     }
 
     /// All that there is to say, but for what a lone table's own overview says.
@@ -100,28 +90,16 @@ fn with_warnings(reply: Reply, warnings: &[String], limits: Limits) -> Reply {
 }
 
 /// What `--json` prints: for one table, all that `pm show` gives as well.
-struct ReceiptJson {
-    table: Option<Json>,
-    format: &'static str,
-    notes: Notes,
-    tables: Vec<Value>,
-}
-
-impl Serialize for ReceiptJson {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let table = self.table.as_ref().map(|table| serde_json::from_str(&table.text()?));
-        let mut fields: Map<_, _> =
-            table.transpose().map_err(S::Error::custom)?.unwrap_or_default();
-        let mut warnings: Vec<Value> = self.notes.warnings.iter().map(|it| json!(it)).collect();
-        if let Some(Value::Array(of_table)) = fields.remove("warnings") {
-            warnings.extend(of_table);
-        }
-        fields.extend([
-            ("format".to_owned(), json!(self.format)),
-            ("reading".to_owned(), json!(self.notes.reading)),
-            ("tables".to_owned(), json!(self.tables)),
-            ("warnings".to_owned(), json!(warnings)),
-        ]);
-        fields.serialize(serializer)
+fn result(saved: &[Overview], format: &str, notes: &Notes) -> Value {
+    let listed = |Overview { stored, is_new, .. }: &Overview| json!({ "name": stored.info.name, "rows": stored.info.rows, "new": is_new });
+    let (mut result, mut warnings) = (json!({}), notes.warnings.clone());
+    if let [only] = saved {
+        result = only.json();
+        warnings.extend(only.warnings());
     }
+    result["format"] = json!(format);
+    result["reading"] = json!(notes.reading);
+    result["tables"] = saved.iter().map(listed).collect();
+    result["warnings"] = json!(warnings);
+    result
 }

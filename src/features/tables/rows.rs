@@ -36,21 +36,14 @@ impl Command for AddRow {
         Kind::Text.optional("die", "Make it a die table, such as d20 or 2d6"),
         ACCESS,
     ];
-    const EXAMPLE: Option<&str> = Some("pm add table:loot choice:Healing potion chance:25%");
-    const HELP: &[(&str, &str)] = &[
-        (
-            "pm add table:loot choice:Healing potion chance:25%",
-            "a fixed chance; the table is made if it is new",
-        ),
-        (
-            "pm add table:gems choice:Jasper chance:x3",
-            "a weight: such rows share what the fixed ones leave",
-        ),
-        (
-            "pm add table:loot choice:[[2d6*10]] gp and [[1d4 x gems]] chance:1/2",
-            "dice and other tables in a row",
-        ),
-        ("pm add table:road choice:Wolves chance:1-5 die:d20", "a die table, as in the books"),
+    const EXAMPLES: &[&str] = &[
+        "pm add table:loot choice:Healing potion chance:25% · \
+         a fixed chance; the table is made if it is new",
+        "pm add table:gems choice:Jasper chance:x3 · \
+         a weight: such rows share what the fixed ones leave",
+        "pm add table:loot choice:[[2d6*10]] gp and [[1d4 x gems]] chance:1/2 · \
+         dice and other tables in a row",
+        "pm add table:road choice:Wolves chance:1-5 die:d20 · a die table, as in the books",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -74,7 +67,7 @@ impl AddRow {
             definition.set_die(die)?;
         }
         definition.add(&self.choice, self.chance.as_deref()).map_err(|error| {
-            let ranged = Example::of("pm add table:loot choice:Wolves chance:1-5 die:d20");
+            let ranged = Example::of("pm add table:road choice:Wolves chance:1-5 die:d20");
             match definition.die.is_some() || matches!(error, TableError::RangeWithoutDie(_)) {
                 true => Error::from(error).or_example(ranged),
                 false => error.into(),
@@ -103,9 +96,7 @@ impl Command for ChangeRow {
         Kind::Text.optional("text", "The new text"),
         Kind::Integer.optional("position", "The new place in the table, from 1"),
     ];
-    const EXAMPLE: Option<&str> = Some("pm change table:loot choice:#1 chance:10%");
-    const HELP: &[(&str, &str)] =
-        &[("pm change table:loot choice:#1 chance:10%", "or text, or position")];
+    const EXAMPLES: &[&str] = &["pm change table:loot choice:#1 chance:10% · or text, or position"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let Self { table, choice, chance, text, position } = self;
@@ -123,11 +114,8 @@ impl Command for ChangeRow {
         };
         let (overview, row) = revise(call, &table, Change::Row, edit).await?;
         let heading = overview.heading(&format!("Changed row #{} of ", row + 1));
-        Ok(overview.reply(
-            call,
-            heading.lines(weight_note(&overview, row).filter(|_| has_chance)),
-            Some(row),
-        ))
+        let note = weight_note(&overview, row).filter(|_| has_chance);
+        Ok(overview.reply(call, heading.lines(note), Some(row)))
     }
 }
 
@@ -141,7 +129,7 @@ impl Command for RemoveRow {
     const PATH: &str = "pm remove";
     const DESCRIPTION: &str = "Remove a row";
     const OPTIONS: &[Opt] = &[TABLE, ROW];
-    const EXAMPLE: Option<&str> = Some("pm remove table:loot choice:#1");
+    const EXAMPLES: &[&str] = &["pm remove table:loot choice:#1"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let edit = move |definition: &mut Definition| {
@@ -166,7 +154,7 @@ impl Command for ResetTable {
     const PATH: &str = "pm reset";
     const DESCRIPTION: &str = "Remove every row of a table";
     const OPTIONS: &[Opt] = &[TABLE];
-    const EXAMPLE: Option<&str> = Some("pm reset table:loot");
+    const EXAMPLES: &[&str] = &["pm reset table:loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let edit = |definition: &mut Definition| {
@@ -190,7 +178,7 @@ impl Command for ShuffleDeck {
     const PATH: &str = "pm shuffle";
     const DESCRIPTION: &str = "Put a deck's drawn cards back";
     const OPTIONS: &[Opt] = &[TABLE.described("The deck's name")];
-    const EXAMPLE: Option<&str> = Some("pm shuffle table:cards");
+    const EXAMPLES: &[&str] = &["pm shuffle table:cards"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let make_a_deck = example_for("settings", self.table.trim()).with("style", "deck");

@@ -9,7 +9,7 @@ use crate::command::{Call, Error, Result};
 use crate::ids::Timestamp;
 use crate::store::tables::{Change, MAX_BYTES, MAX_TABLES, Record, Usage};
 use crate::table::{Access, Definition, StoredTable, Table, TableInfo, TableName};
-use crate::words::grouped;
+use crate::words::{grouped, shortened};
 
 /// Saves several tables in one transaction, making those that are not there.
 ///
@@ -31,15 +31,16 @@ pub async fn save_all(
     }
 
     let is_one = tables.len() == 1;
-    let prepare =
-        move |(index, (name, old)): (usize, (TableName, Option<StoredTable>))| match Table::new(
-            plan(index, old.as_ref())?,
-        ) {
-            Ok(table) => Ok((name, old, table)),
-            Err(error) if is_one => Err(error.into()),
-            Err(error) => Err(Error::input(format!("In {}: {error}", quoted(&name)))),
-        };
-    let job = move || tables.into_iter().enumerate().map(prepare).collect::<Result<Vec<_>>>();
+    let job = move || {
+        let planned = tables.into_iter().enumerate().map(|(index, (name, old))| {
+            match Table::new(plan(index, old.as_ref())?) {
+                Ok(table) => Ok((name, old, table)),
+                Err(error) if is_one => Err(error.into()),
+                Err(error) => Err(Error::input(format!("In {}: {error}", quoted(&name)))),
+            }
+        });
+        planned.collect::<Result<Vec<_>>>()
+    };
 
     let (mut written, mut are_new) = (Vec::new(), Vec::new());
     for (name, old, table) in call.quick(job).await?? {
@@ -49,7 +50,7 @@ pub async fn save_all(
             None => visible.create(name, table, change).await?,
         });
     }
-    let views = if let [only] = &written[..] {
+    let overviews = if let [only] = &written[..] {
         vec![visible.overview(only.clone()).await?]
     } else {
         // Following the links of each of 500 tables to their end would hold up other changes.
@@ -57,11 +58,7 @@ pub async fn save_all(
         written.into_iter().map(|stored| Overview::new(stored, &links)).collect()
     };
     visible.finish().await?;
-    Ok(views
-        .into_iter()
-        .zip(are_new)
-        .map(|(overview, is_new)| Overview { is_new, ..overview })
-        .collect())
+    Ok(overviews.into_iter().zip(are_new).map(|(it, is_new)| Overview { is_new, ..it }).collect())
 }
 
 /// Edits one table that is there, and returns it with whatever `edit` has to tell.
@@ -169,8 +166,9 @@ impl VisibleTables<'_> {
 }
 
 pub fn name_is_taken(name: &TableName) -> Error {
+    let spare = format!("old {}", shortened(name.as_str(), 50));
     Error::input(format!("Another table is called {}. Rename one of them first.", quoted(name)))
-        .or_example(example_for("rename", name).with("name", "old loot"))
+        .or_example(example_for("rename", name).with("name", spare))
 }
 
 fn too_many_tables(tables: u64) -> Error {

@@ -33,16 +33,11 @@ impl Command for TableSettings {
             .optional("leftover", "What becomes of the chance that the rows leave"),
         Kind::Text.optional("die", "The table's die, such as d20, or none"),
     ];
-    const EXAMPLE: Option<&str> = Some("pm settings table:loot style:deck");
-    const HELP: &[(&str, &str)] = &[
-        (
-            "pm settings table:loot style:deck",
-            "a drawn row stays out until a shuffle; drops tries every row",
-        ),
-        (
-            "pm settings table:loot access:secret",
-            "only you and the GMs see it; open lets anyone edit",
-        ),
+    const EXAMPLES: &[&str] = &[
+        "pm settings table:loot style:deck · \
+         a drawn row stays out until a shuffle; drops tries every row",
+        "pm settings table:loot access:secret · \
+         only you and the GMs see it; open lets anyone edit",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {

@@ -19,9 +19,8 @@ impl Command for ShowTable {
     const DESCRIPTION: &str = "Show a table's rows and their real chances";
     const OPTIONS: &[Opt] =
         &[TABLE, Kind::Flag.optional("private", "Show only me").idle_in_terminal()];
-    const EXAMPLE: Option<&str> = Some("pm show table:loot");
-    const HELP: &[(&str, &str)] =
-        &[("pm show table:loot", "the real chances, with what is left to the default")];
+    const EXAMPLES: &[&str] =
+        &["pm show table:loot · the real chances, with what is left to the default"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let overview = Overview::of(call, &self.table).await?;

@@ -21,8 +21,7 @@ pub struct AddStarters {}
 impl Command for AddStarters {
     const PATH: &str = "pm starter";
     const DESCRIPTION: &str = "Add a few nested tables to begin with";
-    const EXAMPLE: Option<&str> = Some("pm list");
-    const HELP: &[(&str, &str)] = &[("pm starter", "a few nested tables to begin with")];
+    const EXAMPLES: &[&str] = &["pm list", "pm starter · a few nested tables to begin with"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let import = read(call, File::unnamed(TABLES), None, None).await?;
@@ -41,15 +40,15 @@ impl Command for AddStarters {
         save_all(call, Change::Import, names.clone(), plan).await?;
         let listed: Vec<_> = names.iter().map(ToString::to_string).collect();
         let to_try = [
-            ("pm choose table:hoard count:3", "coins, gems and curios, summed up"),
-            ("pm choose table:roadside", "a 2d6 table that leads to the others"),
-            ("pm probability table:hoard choice:Star sapphire", "the odds, through the nesting"),
-            ("pm edit table:hoard", "see how it is written, and make it yours"),
+            "pm choose table:hoard count:3 · coins, gems and curios, summed up",
+            "pm choose table:roadside · a 2d6 table that leads to the others",
+            "pm probability table:hoard choice:Star sapphire · the odds, through the nesting",
+            "pm edit table:hoard · see how it is written, and make it yours",
         ];
         Ok(Reply::private()
             .title(format!("Added {}", counted(names.len(), "starter table")))
             .line(listed.join(", "))
-            .lines(to_try.map(|(example, meaning)| Line::explaining(example, meaning)))
+            .lines(to_try.map(Line::explaining))
             .json(serde_json::json!({ "tables": listed })))
     }
 }

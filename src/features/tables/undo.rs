@@ -22,9 +22,7 @@ impl Command for UndoChange {
     const PATH: &str = "pm undo";
     const DESCRIPTION: &str = "Take back the last change to a table, a delete too";
     const OPTIONS: &[Opt] = &[TABLE.suggesting(&suggest::undoable_tables)];
-    const EXAMPLE: Option<&str> = Some("pm undo table:loot");
-    const HELP: &[(&str, &str)] =
-        &[("pm undo table:loot", "take back the last change, even a delete")];
+    const EXAMPLES: &[&str] = &["pm undo table:loot · take back the last change, even a delete"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let name: TableName = self.table.parse()?;
@@ -48,21 +46,19 @@ impl Command for UndoChange {
                 let stored = visible.restore(info, current, earlier, undone.change).await?;
                 let overview = visible.finish_with(stored).await?;
                 let next = history.get(1).map(|&next| described("The next undo takes back ", next));
-                Ok(overview.reply(
-                    call,
-                    overview.heading("Restored ").line(taken_back).lines(next),
-                    None,
-                ))
+                let heading = overview.heading("Restored ").line(taken_back).lines(next);
+                Ok(overview.reply(call, heading, None))
             }
             (None, Some(made)) => {
                 visible.viewer.must_manage(&info)?;
                 visible.transaction.delete_table(&info).await?;
                 let overview = visible.finish_with(made).await?;
-                let heading = overview
-                    .heading("Removed ")
-                    .line(taken_back)
-                    .line("That had made the table, so it is gone.");
-                Ok(farewell(call, &overview, heading))
+                let heading = overview.heading("Removed ").line(taken_back);
+                Ok(farewell(
+                    call,
+                    &overview,
+                    heading.line("That had made the table, so it is gone."),
+                ))
             }
             (None, None) => Err(nothing_to_undo(&info.name)),
         }

@@ -29,11 +29,8 @@ impl<'a> VisibleTables<'a> {
     /// For changing. Every other change waits until this is finished or dropped.
     pub async fn to_change(call: &'a Call) -> Result<Self> {
         let viewer = Viewer::of(call).await?;
-        Ok(Self {
-            call,
-            viewer,
-            transaction: call.store().await?.begin_change(call.caller.realm).await?,
-        })
+        let transaction = call.store().await?.begin_change(call.caller.realm).await?;
+        Ok(Self { call, viewer, transaction })
     }
 
     /// For reading, with the table of this name.
@@ -69,14 +66,9 @@ impl<'a> VisibleTables<'a> {
 
     /// The table that this name means to this person. If they see two, it is the first so named.
     pub async fn find(&mut self, name: &TableName) -> Result<Option<StoredTable>> {
-        match self
-            .transaction
-            .tables_named(name)
-            .await?
-            .into_iter()
-            .find(|info| self.viewer.sees(info))
-        {
-            Some(info) => self.load(info).await.map(Some),
+        let named = self.transaction.tables_named(name).await?;
+        match named.into_iter().find(|info| self.viewer.sees(info)) {
+            Some(info) => Ok(Some(self.transaction.load_table(info).await?)),
             None => Ok(None),
         }
     }
@@ -87,11 +79,6 @@ impl<'a> VisibleTables<'a> {
             Some(stored) => Ok(stored),
             None => Err(no_such_table(name, &self.all().await?)),
         }
-    }
-
-    /// The whole of one of [`Self::all`].
-    pub async fn load(&mut self, info: TableInfo) -> Result<StoredTable> {
-        Ok(self.transaction.load_table(info).await?)
     }
 
     /// Where the links of these tables lead. Most have none, which spares reading the list.

@@ -1,0 +1,202 @@
+//! Every example that `/help` or a refusal shows can be pasted and run, in both front ends.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::standin::{Answer, GM, World};
+use crate::terminal::Terminal;
+
+const FILE: &str = "weight,Summer,Winter\n3,Rope,Furs\n";
+
+/// What the examples speak of.
+const SETUP: [&str; 10] = [
+    "/pm add table:loot choice:[[gems]] chance:1/2",
+    "/pm add table:gems choice:Jasper",
+    "/pm add table:old loot choice:Rope",
+    "/pm add table:cards choice:Ace",
+    "/pm settings table:cards style:deck",
+    "/pm choose table:cards",
+    "/pm add table:spare choice:Rope",
+    "/pm add table:roads choice:Wolves chance:1-5 die:d20",
+    "/macro save name:sword dice:d20+7; 1d8+4",
+    "/macro save name:pool dice:{1}d10!t8",
+];
+
+/// For each command one mistake that gets its own example, and then those that get a better one.
+const MISTAKES: [&str; 44] = [
+    "/book read readings:many",
+    "/book odds readings:many",
+    "/book trials readings:many",
+    "/roll dice:2d6 3",
+    "/odds dice:d6!7",
+    "/macro save name:d6 dice:d6",
+    "/macro delete name:axe",
+    "/pm add table:loot choice:Axe chance:often",
+    "/pm choose table:loot count:0",
+    "/pm show table:*",
+    "/pm probability table:loot choice:Axe",
+    "/pm change table:loot choice:#1",
+    "/pm remove table:loot choice:#9",
+    "/pm reset table:*",
+    "/pm delete table:*",
+    "/pm rename table:* name:a",
+    "/pm undo table:*",
+    "/pm settings table:loot die:dragon",
+    "/pm shuffle table:*",
+    "/pm edit table:*",
+    "/pm import file:loot.csv column:Spring",
+    "/pm export table:[[",
+    "/help topic:dragons",
+    "/roll dice:attack d20+5",
+    "/roll dice:4d6 drop lowest",
+    "/roll dice:(2d6",
+    "/roll dice:2d6 adv",
+    "/roll dice:21 d6",
+    "/roll dice:coc 0",
+    "/roll dice:swrod",
+    "/roll dice:pool",
+    "/roll dice:1d8 slashing + 2d6",
+    "/odds dice:2d6 versus:d12+",
+    "/macro save name:axe dice:d20+",
+    "/pm add table:loot choice:Axe chance:1-5",
+    "/pm show table:lot",
+    "/pm show table:weather",
+    "/pm choose table:cards",
+    "/pm shuffle table:spare",
+    "/pm rename table:spare name:gems",
+    "/pm import file:loot.csv table:gems",
+    "/pm import file:loot.csv table:roads existing:append",
+    "/pm export table:* format:csv",
+    "/pm settings table:spare style:drops",
+];
+
+/// The command and options of a pasted line, as Discord's client would send them.
+fn pasted(world: &World, line: &str) -> (String, Value) {
+    let (mut path, mut given) = (Vec::new(), Vec::<(&str, String)>::new());
+    for word in line.trim_start_matches('/').split(' ') {
+        match (word.split_once(':'), given.last_mut()) {
+            (Some((name, value)), _) => given.push((name, value.to_owned())),
+            (None, Some((_, value))) => value.extend([" ", word]),
+            (None, None) => path.push(word),
+        }
+    }
+    let named = |list: &Value, name: &str| {
+        list.as_array().into_iter().flatten().find(|it| it["name"] == name).cloned().expect(name)
+    };
+    let registered = world.discord.state().commands.clone();
+    let declared = path.iter().fold(registered, |list, name| named(&list, name)["options"].take());
+    let typed = |(name, value): (&str, String)| match named(&declared, name)["type"].as_u64() {
+        Some(11) => (name.to_owned(), world.discord.attach(&value, FILE)),
+        Some(3) => (name.to_owned(), json!(value)),
+        _ => (name.to_owned(), value.parse().unwrap_or(json!(value))),
+    };
+    (path.join(" "), given.into_iter().map(typed).collect())
+}
+
+async fn run(world: &World, server: u64, line: &str) -> Answer {
+    let (path, options) = pasted(world, line);
+    world.slash(GM.in_server(server), &path, options).await
+}
+
+/// Fills a server of its own. The one table that a plain import makes must not be there yet.
+async fn prepare(world: &World, server: u64, example: &str) {
+    for line in SETUP.iter().skip(usize::from(makes_loot(example))) {
+        run(world, server, line).await;
+    }
+}
+
+fn makes_loot(example: &str) -> bool {
+    example.contains("pm import") && !example.contains("existing")
+}
+
+fn examples_in(answer: &Answer) -> Vec<String> {
+    let markdown = answer.markdown();
+    markdown
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .filter(|it| it.starts_with('/'))
+        .map(Into::into)
+        .collect()
+}
+
+#[tokio::test]
+async fn every_example_runs_in_discord() {
+    let world = World::start().await;
+    prepare(&world, 1, "").await;
+    let mut examples = BTreeSet::from_iter(examples_in(&run(&world, 1, "/help").await));
+    let topics = world.autocomplete(GM, "help", "topic", json!({ "topic": "" })).await;
+    for (_, topic) in topics.choices() {
+        examples.extend(examples_in(&run(&world, 1, &format!("/help topic:{topic}")).await));
+    }
+    for mistake in MISTAKES {
+        let refusal = run(&world, 1, mistake).await;
+        examples.insert(examples_in(refusal.assert_refused("For example: /")).remove(0));
+    }
+
+    assert!(examples.len() > 70, "only {} examples were found", examples.len());
+    for (server, example) in (2..).zip(examples) {
+        if example.starts_with("/pm") {
+            prepare(&world, server, &example).await;
+        }
+        let answer = run(&world, server, &example).await.text();
+        assert!(
+            !answer.contains("For example: ") && !answer.contains("Sorry"),
+            "{example}\n{answer}"
+        );
+    }
+}
+
+/// A line of Discord's in the terminal's spelling.
+fn spelled(line: &str) -> String {
+    const POSITIONAL: [&str; 6] = ["readings", "dice", "name", "table", "choice", "file"];
+    let (mut words, mut is_open) = (Vec::new(), false);
+    for word in line.trim_start_matches('/').split(' ') {
+        let Some((name, value)) = word.split_once(':') else {
+            words.extend([" ", word].map(String::from));
+            continue;
+        };
+        let is_flag = !POSITIONAL.contains(&name) || name == "table" && line.contains("import");
+        let flag = if is_flag { format!("--{name} ") } else { String::new() };
+        words.push(format!("{} {flag}'{value}", if is_open { "'" } else { "" }));
+        is_open = true;
+    }
+    words.concat() + if is_open { "'" } else { "" }
+}
+
+#[test]
+fn every_example_runs_in_a_shell() {
+    let prepared = |skipped| {
+        let terminal = Terminal::new();
+        for line in SETUP.iter().skip(skipped) {
+            terminal.run(&format!("--guild 1 {}", spelled(line)));
+        }
+        terminal
+    };
+    let (full, without_loot) = (prepared(0), prepared(1));
+    fs::write(full.path("loot.csv"), FILE).unwrap();
+
+    let mut text = full.run("help");
+    for (topic, _) in
+        text.clone().lines().filter_map(|it| it.split_once(": ")).filter(|it| !it.0.contains(' '))
+    {
+        text += &full.run(&format!("help {topic}"));
+    }
+    for mistake in MISTAKES {
+        text += &full.refuses(&format!("--guild 1 {}", spelled(mistake)), "For example: oddtome ");
+    }
+    let lines = text.lines().map(|line| line.split(" · ").next().unwrap_or_default());
+    let examples: BTreeSet<_> =
+        lines.filter_map(|line| Some(line.split_once("oddtome ")?.1)).collect();
+
+    assert!(examples.len() > 70, "only {} examples were found", examples.len());
+    for example in examples {
+        let (terminal, start) =
+            (Terminal::new(), if makes_loot(example) { &without_loot } else { &full });
+        fs::copy(start.path("oddtome.db"), terminal.path("oddtome.db")).unwrap();
+        fs::write(terminal.path("loot.csv"), FILE).unwrap();
+        terminal.run_in_shell(&format!("oddtome --guild 1 {example} < loot.csv"));
+    }
+}
