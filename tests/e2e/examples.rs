@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::pasting::{FILE, run};
 use crate::standin::{Answer, GM, World};
 use crate::terminal::Terminal;
-
-const FILE: &str = "weight,Summer,Winter\n3,Rope,Furs\n";
 
 /// What the examples speak of.
 const SETUP: [&str; 10] = [
@@ -71,34 +70,6 @@ const MISTAKES: [&str; 44] = [
     "/pm export table:* format:csv",
     "/pm settings table:spare style:drops",
 ];
-
-/// The command and options of a pasted line, as Discord's client would send them.
-fn pasted(world: &World, line: &str) -> (String, Value) {
-    let (mut path, mut given) = (Vec::new(), Vec::<(&str, String)>::new());
-    for word in line.trim_start_matches('/').split(' ') {
-        match (word.split_once(':'), given.last_mut()) {
-            (Some((name, value)), _) => given.push((name, value.to_owned())),
-            (None, Some((_, value))) => value.extend([" ", word]),
-            (None, None) => path.push(word),
-        }
-    }
-    let named = |list: &Value, name: &str| {
-        list.as_array().into_iter().flatten().find(|it| it["name"] == name).cloned().expect(name)
-    };
-    let registered = world.discord.state().commands.clone();
-    let declared = path.iter().fold(registered, |list, name| named(&list, name)["options"].take());
-    let typed = |(name, value): (&str, String)| match named(&declared, name)["type"].as_u64() {
-        Some(11) => (name.to_owned(), world.discord.attach(&value, FILE)),
-        Some(3) => (name.to_owned(), json!(value)),
-        _ => (name.to_owned(), value.parse().unwrap_or(json!(value))),
-    };
-    (path.join(" "), given.into_iter().map(typed).collect())
-}
-
-async fn run(world: &World, server: u64, line: &str) -> Answer {
-    let (path, options) = pasted(world, line);
-    world.slash(GM.in_server(server), &path, options).await
-}
 
 /// Fills a server of its own. The one table that a plain import makes must not be there yet.
 async fn prepare(world: &World, server: u64, example: &str) {

@@ -4,6 +4,7 @@
 
 mod database;
 mod fixtures;
+mod pasting;
 #[path = "../standin/mod.rs"]
 mod standin;
 mod terminal;

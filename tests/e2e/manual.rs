@@ -2,12 +2,14 @@
 //!
 //! In a `console` block, a line that starts with `$ oddtome` is run. A page's commands run in
 //! order in one folder. If a command has a `--seed`, the lines under it must be its whole output.
+//! A `text` block that starts with `/` holds slash commands, and any lines under one are its reply.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::pasting;
 use crate::standin::World;
 use crate::terminal::Terminal;
 
@@ -21,12 +23,19 @@ fn pages() -> Vec<(PathBuf, String)> {
     pages.chain([root.join("README.md")]).map(with_text).collect()
 }
 
-/// Each command of a page, with the lines shown under it.
-fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
+/// Each command in a page's blocks of this language, with the lines shown under it.
+fn examples<'a>(page: &'a str, language: &str, prompt: &str) -> Vec<(&'a str, Vec<&'a str>)> {
     let mut examples: Vec<(&str, Vec<&str>)> = Vec::new();
-    for block in page.split("```console\n").skip(1) {
+    let opening = format!("```{language}\n");
+    for block in
+        page.split(&opening).skip(1).filter(|it| language != "text" || it.starts_with(prompt))
+    {
         for line in block.lines().take_while(|line| *line != "```") {
-            match (line.strip_prefix("$ "), examples.last_mut()) {
+            // A reply may itself offer a command.
+            let is_offered = examples
+                .last()
+                .is_some_and(|(_, shown)| shown.last().is_some_and(|it| it.ends_with(':')));
+            match (line.strip_prefix(prompt).filter(|_| !is_offered), examples.last_mut()) {
                 (Some(command), _) => examples.push((command, Vec::new())),
                 (None, Some((_, shown))) => shown.push(line),
                 (None, None) => panic!("{line:?} comes before any command"),
@@ -41,7 +50,7 @@ fn every_example_runs_and_prints_what_is_shown() {
     let mut ran = 0;
     for (path, page) in pages() {
         let terminal = Terminal::new();
-        for (command, shown) in examples(&page) {
+        for (command, shown) in examples(&page, "console", "$ ") {
             let output = terminal.run_in_shell(command);
             if command.contains("--seed") && !shown.is_empty() {
                 assert_eq!(
@@ -51,6 +60,24 @@ fn every_example_runs_and_prints_what_is_shown() {
                     path.display()
                 );
             }
+            ran += 1;
+        }
+    }
+    assert!(ran >= 30, "only {ran} examples were found");
+}
+
+#[tokio::test]
+async fn every_slash_command_runs_and_answers_what_is_shown() {
+    let (world, mut ran) = (World::start().await, 0);
+    for (server, (path, page)) in (1..).zip(pages()) {
+        for (command, shown) in examples(&page, "text", "/") {
+            let answer = pasting::run(&world, server, command).await.text();
+            assert!(!answer.contains("For example: "), "{command}: {answer}");
+            assert!(
+                shown.is_empty() || answer == shown.join("\n"),
+                "{}:\n{answer}",
+                path.display()
+            );
             ran += 1;
         }
     }

@@ -145,3 +145,9 @@ async fn format_1_keeps_every_kind_of_button_and_form() {
     let (world, messages) = fixtures::open("buttons/1").await;
     press_everything(&world, &messages).await;
 }
+
+#[tokio::test]
+async fn format_2_keeps_every_kind_of_button_and_form() {
+    let (world, messages) = fixtures::open("buttons/2").await;
+    press_everything(&world, &messages).await;
+}

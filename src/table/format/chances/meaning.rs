@@ -26,7 +26,7 @@ impl Meaning {
 #[derive(Debug)]
 pub struct Entry {
     pub line: usize,
-    /// As [`cell::normalised`] gives it.
+    /// As [`super::cell::normalised`] gives it.
     pub chance: String,
     pub text: String,
 }
