@@ -44,6 +44,9 @@ pub struct Limits {
     /// The bytes of a reply's file.
     pub file: usize,
     pub buttons: usize,
+    pub warnings: usize,
+    /// The things that one line lists, and the size of each.
+    pub listed: (usize, usize),
     /// The widest audience that a reply can have.
     pub audience: Audience,
     /// How many times one command may do its job.
@@ -59,6 +62,8 @@ impl Limits {
         form: 4_000,
         file: 10 << 20,
         buttons: 25,
+        warnings: 4,
+        listed: (25, 60),
         audience: Audience::Channel,
         repeats: 100,
         is_work_per_repeat: false,
@@ -70,6 +75,8 @@ impl Limits {
         form: usize::MAX,
         file: usize::MAX,
         buttons: 0,
+        warnings: 20,
+        listed: (100, 200),
         audience: Audience::Private,
         repeats: 1_000_000,
         is_work_per_repeat: true,

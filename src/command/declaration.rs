@@ -16,7 +16,7 @@ pub trait Command: DeserializeOwned + Send + 'static {
     const DESCRIPTION: &str = "";
     /// The required ones first.
     const OPTIONS: &[Opt] = &[];
-    /// Uses that work. The first is shown with any refusal that has no better one, and each that
+    /// Commands to copy. The first is shown with any refusal that has no better one, and each that
     /// goes on with ` · ` and what it does is a line of `/help`.
     const EXAMPLES: &[&str] = &[];
 
@@ -68,7 +68,8 @@ impl Declaration {
 
     /// Sees that a refusal comes with an example.
     pub fn explaining(&self, error: Error) -> Error {
-        self.examples.iter().take(1).map(|it| Example::of(it)).fold(error, Error::or_example)
+        let Some(first) = self.examples.first() else { return error };
+        error.or_example(Example::of(first))
     }
 
     pub fn options(&self, place: Place) -> impl Iterator<Item = &'static Opt> + Clone + use<> {

@@ -10,7 +10,7 @@ use super::{Error, Result};
 use crate::ids::UserId;
 
 /// How many long jobs may be running or waiting, for each that can run.
-const ADMITTED_PER_WORKER: usize = 8;
+const MAX_ADMITTED_PER_WORKER: usize = 8;
 
 pub struct Jobs {
     quick: Arc<Semaphore>,
@@ -55,7 +55,7 @@ impl Jobs {
         Self {
             quick: Arc::new(Semaphore::new(quick_workers)),
             long: Arc::new(Semaphore::new(long_workers)),
-            max_admitted: long_workers * ADMITTED_PER_WORKER,
+            max_admitted: long_workers * MAX_ADMITTED_PER_WORKER,
             admitted: Arc::default(),
         }
     }

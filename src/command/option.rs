@@ -2,10 +2,8 @@
 
 use std::pin::Pin;
 
-use super::{Call, Error, Result};
+use super::{Call, Result};
 use crate::reply::Options;
-use crate::table::limits::MAX_FILE_BYTES;
-use crate::words::grouped;
 
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
@@ -43,7 +41,7 @@ pub enum Kind {
     File,
     /// A `File` of standard input, if that is not a keyboard. It is not typed.
     Piped,
-    /// A `bool`: whether the terminal was given a file for the reply's stream.
+    /// No field: it names the file to which the terminal writes the reply's stream.
     Output,
 }
 
@@ -69,18 +67,6 @@ impl Kind {
 
     pub const fn required(self, name: &'static str, description: &'static str) -> Opt {
         Opt { is_required: true, ..self.optional(name, description).positional() }
-    }
-
-    /// Refuses a file of this size as the value of any option.
-    pub fn check_file_size(bytes: u64) -> Result<()> {
-        if bytes <= MAX_FILE_BYTES as u64 {
-            return Ok(());
-        }
-        let (size, limit) = (grouped(bytes), grouped(MAX_FILE_BYTES));
-        Err(Error::input(format!(
-            "That file has at least {size} bytes, and the limit is {} MiB ({limit} bytes). Split it up.",
-            MAX_FILE_BYTES >> 20
-        )))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::command::{Call, Error, Result};
 use crate::ids::Timestamp;
 use crate::random::Seed;
 use crate::reply::{Action, Button, Pressers, Request};
-use crate::store::buttons::LIFE_IN_DAYS;
+use crate::store::buttons::MAX_BUTTON_DAYS;
 use crate::{features, legacy};
 
 const VERSION: &str = "v2:";
@@ -88,7 +88,7 @@ pub async fn press(call: &Call, id: &str, typed: Option<String>) -> Result<Post>
     let outcome = match button.effect {
         Effect::Show(post) => Ok(*post),
         Effect::Run(request) => {
-            let request = typed.into_iter().fold(request, Request::filled_in);
+            let request = if let Some(text) = typed { request.filled_in(text) } else { request };
             features::run(request, call).await.map(Post::from)
         }
     };
@@ -126,6 +126,6 @@ async fn mark(call: &Call, id: &str, used: bool) -> Result<bool> {
 
 fn expired() -> Error {
     Error::input(format!(
-        "That has expired: buttons and forms work for {LIFE_IN_DAYS} days. Run the command again."
+        "That has expired: buttons and forms work for {MAX_BUTTON_DAYS} days. Run the command again."
     ))
 }

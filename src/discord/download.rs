@@ -6,8 +6,10 @@ use serenity::all::Attachment;
 
 use super::Context;
 use super::rest::RestError;
-use crate::command::{Error, Kind, Result};
+use crate::command::{Error, Result};
 use crate::reply::File;
+use crate::table::limits::MAX_FILE_BYTES;
+use crate::words::grouped;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -19,13 +21,21 @@ pub async fn download(ctx: Context<'_>, attachment: &Attachment) -> Result<File>
         )
     };
 
-    Kind::check_file_size(attachment.size.into())?;
+    check_size(attachment.size as usize)?;
     let request = ctx.data().rest.client.get(&attachment.url).timeout(PATIENCE);
     let mut response = request.send().await.and_then(|it| it.error_for_status()).map_err(failed)?;
     let mut bytes = Vec::with_capacity(attachment.size as usize);
     while let Some(chunk) = response.chunk().await.map_err(failed)? {
-        Kind::check_file_size((bytes.len() + chunk.len()) as u64)?;
+        check_size(bytes.len() + chunk.len())?;
         bytes.extend_from_slice(&chunk);
     }
     Ok(File { name: attachment.filename.clone(), bytes })
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    let [size, limit] = [bytes, MAX_FILE_BYTES].map(grouped);
+    let cause = || {
+        format!("That file has {size} bytes, and the limit is 8 MiB ({limit} bytes). Split it up.")
+    };
+    if bytes <= MAX_FILE_BYTES { Ok(()) } else { Err(Error::input(cause())) }
 }

@@ -30,7 +30,7 @@ fn every_option_has_a_field_of_its_kind() {
             required.map(|it| (it.name.into(), samples(it.kind).remove(0))).collect();
         assert!((command.start)(least.clone(), &call).is_some(), "{}", command.path);
         assert!(!command.description.is_empty() && !command.examples.is_empty());
-        for option in options {
+        for option in options.filter(|option| option.kind != Kind::Output) {
             let takes = |value| {
                 let options = least.clone().into_iter().chain([(option.name.into(), value)]);
                 (command.start)(options.collect(), &call).is_some()

@@ -14,7 +14,8 @@ impl Example {
     pub fn of(text: &str) -> Self {
         let (mut command, mut options) = (Vec::new(), Vec::<(String, String)>::new());
         for word in text.split(' ').take_while(|&word| word != "·") {
-            match (word.split_once(':'), options.last_mut()) {
+            let is_name = |name: &str| name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+            match (word.split_once(':').filter(|(name, _)| is_name(name)), options.last_mut()) {
                 (Some((name, value)), _) => options.push((name.into(), value.into())),
                 (None, Some((_, value))) => value.extend([" ", word]),
                 (None, None) => command.push(word),

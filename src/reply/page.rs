@@ -16,7 +16,7 @@ pub struct Page {
 
 impl Page {
     /// As many lines as a phone shows at once, and as fit in a message.
-    pub const LINES: usize = 20;
+    pub const MAX_LINES: usize = 20;
 
     /// This page, or the last one if the list has since become shorter.
     pub fn numbered(number: usize, size: usize, items: usize) -> Self {

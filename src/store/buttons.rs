@@ -4,7 +4,7 @@ use super::{Result, Store, Transaction};
 use crate::ids::{Realm, Timestamp, UserId};
 
 /// How long a button works.
-pub const LIFE_IN_DAYS: i64 = 30;
+pub const MAX_BUTTON_DAYS: i64 = 30;
 
 /// A button as found by someone who pressed it.
 #[derive(Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Store {
         )
         .bind(id)
         .bind(realm.to_string())
-        .bind(now.days_earlier(LIFE_IN_DAYS).0)
+        .bind(now.days_earlier(MAX_BUTTON_DAYS).0)
         .fetch_optional(&self.readers)
         .await?;
         Ok(row.map(|(owner, is_in_realm, payload)| SavedButton {
@@ -45,7 +45,7 @@ impl Store {
                 "DELETE FROM buttons
                  WHERE id IN (SELECT id FROM buttons WHERE created_at < $1 LIMIT 1000)",
             )
-            .bind(now.days_earlier(LIFE_IN_DAYS).0)
+            .bind(now.days_earlier(MAX_BUTTON_DAYS).0)
             .execute(&self.writer)
             .await?;
             if outcome.rows_affected() == 0 {

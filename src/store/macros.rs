@@ -1,21 +1,12 @@
 //! Saved rolls.
 
-use super::{Result, Store, Transaction};
-use crate::ids::Realm;
-
-const IN_ORDER: &str = "SELECT name, dice FROM macros WHERE realm = $1 ORDER BY name";
-
-impl Store {
-    /// Each macro's name and dice, in order of name.
-    pub async fn macros(&self, realm: Realm) -> Result<Vec<(String, String)>> {
-        Ok(sqlx::query_as(IN_ORDER).bind(realm.to_string()).fetch_all(&self.readers).await?)
-    }
-}
+use super::{Result, Transaction};
 
 impl Transaction<'_> {
-    /// As [`Store::macros`].
+    /// Each macro's name and dice, in order of name.
     pub async fn macros(&mut self) -> Result<Vec<(String, String)>> {
-        Ok(sqlx::query_as(IN_ORDER).bind(&self.realm).fetch_all(&mut *self.sql).await?)
+        let query = sqlx::query_as("SELECT name, dice FROM macros WHERE realm = $1 ORDER BY name");
+        Ok(query.bind(&self.realm).fetch_all(&mut *self.sql).await?)
     }
 
     pub async fn save_macro(&mut self, name: &str, dice: &str) -> Result<()> {

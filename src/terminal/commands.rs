@@ -97,6 +97,6 @@ fn value(matches: &ArgMatches, id: &str, kind: Kind) -> Result<Option<Value>, Fa
         Kind::Role => matches.get_one::<u64>(id).map(|&role| role.into()),
         Kind::File => path().map(|path| input::file(path)).transpose()?.map(|file| json!(file)),
         Kind::Piped => input::piped()?.map(|file| json!(file)),
-        Kind::Output => Some(path().is_some().into()),
+        Kind::Output => None,
     })
 }

@@ -6,18 +6,20 @@ use std::path::Path;
 use std::process::Command;
 
 use super::Failure;
-use crate::command::Kind;
+use crate::command::Error;
 use crate::reply::File;
+use crate::table::format::check_size;
 use crate::table::limits::MAX_FILE_BYTES;
+use crate::words::grouped;
 
 /// `-` is standard input.
 pub fn file(path: &Path) -> Result<File, Failure> {
     if path == Path::new("-") {
-        return read(stdin(), "The input").map(File::unnamed);
+        return read(stdin(), "The file").map(File::unnamed);
     }
     let shown = path.display().to_string();
     let file = fs::File::open(path).map_err(|error| unreadable(&shown, &error))?;
-    Kind::check_file_size(file.metadata().map_or(0, |it| it.len()))?;
+    check_size(file.metadata().map_or(0, |it| it.len())).map_err(Error::input)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(File { name, bytes: read(file, &shown)? })
 }
@@ -31,7 +33,12 @@ pub fn piped() -> Result<Option<File>, Failure> {
 fn read(input: impl Read, name: &str) -> Result<Vec<u8>, Failure> {
     let (mut input, mut bytes) = (input.take(MAX_FILE_BYTES as u64 + 1), Vec::new());
     input.read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
-    Kind::check_file_size(bytes.len() as u64)?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let limit = grouped(MAX_FILE_BYTES);
+        let cause =
+            format!("A file may have 8 MiB ({limit} bytes), and this input has more. Split it.");
+        return Err(Failure::BadInput(cause));
+    }
     Ok(bytes)
 }
 

@@ -26,9 +26,9 @@ use super::limits;
 use super::plan::{BookMode, Plan};
 
 /// Multiplications that the odds may spend on an exact race in bulk: about 0.2 s and 20 MB.
-const FULL_BUDGET: u64 = 400_000_000;
+const MAX_WORK: u64 = 400_000_000;
 /// The same for a figure that is only a remark in a reply.
-const SMALL_BUDGET: u64 = 1_000_000;
+const MAX_REMARK_WORK: u64 = 1_000_000;
 /// Up to this target the full budget is enough to follow a race in bulk to its very end.
 const SETTLING_TARGET: u64 = 400;
 
@@ -42,7 +42,7 @@ impl Plan {
         let survival = Survival::of(self);
         let course = self.target.map(|target| {
             let follow = if target <= SETTLING_TARGET { u64::MAX } else { self.readings };
-            Course::of(self, target, follow, FULL_BUDGET)
+            Course::of(self, target, follow, MAX_WORK)
         });
         let moment = |reading| {
             let Split { reached, ruined } = match &course {
@@ -82,7 +82,7 @@ impl Plan {
         if count <= self.start {
             return Likelihood { value: 1.0, basis: Basis::Rules };
         }
-        self.race(count, &Course::of(self, count, self.readings, SMALL_BUDGET)).reached
+        self.race(count, &Course::of(self, count, self.readings, MAX_REMARK_WORK)).reached
     }
 
     /// The chance that a run lasts the minimum length. It is cheap to find.
@@ -93,7 +93,7 @@ impl Plan {
 
     /// The mean number of readings in a run that is not picked, to about 1 in 1,000.
     pub(super) fn expected_length(&self) -> f64 {
-        let course = Course::of(self, self.ceiling(), self.readings, SMALL_BUDGET);
+        let course = Course::of(self, self.ceiling(), self.readings, MAX_REMARK_WORK);
         // The sum of the chances that each reading is made, by the trapezium rule.
         let made: Vec<_> = (sample_readings(self.readings - 1))
             .map(|reading| (reading as f64, course.after(reading).undecided()))

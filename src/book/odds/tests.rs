@@ -166,7 +166,7 @@ fn the_estimate_is_close_to_the_exact_race() {
         [(1, 150, "1/2"), (120, 150, "1/2"), (3, 200, "0.52"), (40, 200, "0.7"), (60, 120, "0.49")]
     {
         let plan = plan(Bulk, start, 1, target, chance);
-        let [exact, estimate] = [FULL_BUDGET, 0].map(|work| Course::of(&plan, target, 400, work));
+        let [exact, estimate] = [MAX_WORK, 0].map(|work| Course::of(&plan, target, 400, work));
         for reading in sample_readings(400) {
             let (exact_now, estimated) = (exact.after(reading), estimate.after(reading));
             let error = (exact_now.reached - estimated.reached).abs() / exact.ever();

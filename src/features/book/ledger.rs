@@ -13,7 +13,7 @@ use crate::random::Seed;
 use crate::reply::{Audience, Delivery, Page, Reply, Stream, page_turns};
 use crate::words::{counted, grouped};
 
-const PAGE: u64 = Page::LINES as u64;
+const PAGE: u64 = Page::MAX_LINES as u64;
 /// The most readings in an attached file: at most 4 MB.
 const MAX_ATTACHED_READINGS: u64 = 100_000;
 

@@ -12,13 +12,11 @@ use crate::command::{Call, Command, Kind, Opt, Place, Result};
 use crate::random::Seed;
 use crate::reply::{Line, Pressers, Reply};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Deserialize)]
 pub struct ReadBook {
     #[serde(flatten)]
     sitting: Sitting,
     seed: Option<String>,
-    ledger: bool,
 }
 
 impl Command for ReadBook {
@@ -53,8 +51,7 @@ impl Command for ReadBook {
     async fn run(self, call: &Call) -> Result<Reply> {
         let (seed, is_replay) = seed_for(call, self.seed);
         let marks = Marks { is_replay, is_picked: false };
-        let reply = Sitting { marks, ..self.sitting }.read(seed, None, call).await?;
-        Ok(Reply { stream: reply.stream.filter(|_| self.ledger), ..reply })
+        Sitting { marks, ..self.sitting }.read(seed, None, call).await
     }
 }
 

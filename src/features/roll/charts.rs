@@ -1,6 +1,6 @@
 //! Which chart goes with rolls and with odds.
 
-use super::made::Made;
+use super::results::Made;
 use crate::chart::Chart;
 use crate::chart::distribution::{Distribution, Panel, Series, Strip};
 use crate::chart::rows::{Row, Rows, Tone};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::read::{VisibleMacros, own_realm, shared_realm};
+use super::visible::{VisibleMacros, own_realm, shared_realm};
 use super::{mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::dice::MacroName;
@@ -117,13 +117,13 @@ impl Command for ListMacros {
     async fn run(self, call: &Call) -> Result<Reply> {
         let visible = VisibleMacros::of(call).await?;
         let (mut reply, mut listed) = (Reply::private(), Vec::new());
-        for (title, shelf, shared) in
+        for (title, macros, shared) in
             [("Your macros", &visible.own, false), ("The server's macros", &visible.shared, true)]
         {
-            if !shelf.is_empty() {
+            if !macros.is_empty() {
                 reply = reply.title(title);
             }
-            for (name, dice) in shelf {
+            for (name, dice) in macros {
                 let is_hidden = shared && visible.own.iter().any(|(own, _)| own == name);
                 let note = if is_hidden { " (your own comes first)" } else { "" };
                 reply = reply.line(Line::new().user(name).text(": ").code(dice).text(note));
@@ -158,7 +158,7 @@ impl Command for DeleteMacro {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (name, visible) = (MacroName::normalised(&self.name), VisibleMacros::of(call).await?);
-        let is_on = |shelf: &[(String, String)]| shelf.iter().any(|(saved, _)| *saved == name);
+        let is_on = |macros: &[(String, String)]| macros.iter().any(|(saved, _)| *saved == name);
         let missing = || {
             let guess = closest(
                 &name,

@@ -2,16 +2,16 @@
 
 mod charts;
 mod macros;
-mod made;
 mod mistake;
 mod odds;
-mod read;
+mod results;
+mod rolls;
 mod suggest;
 mod text;
-mod throw;
+mod visible;
 
 use macros::{DeleteMacro, ListMacros, SaveMacro};
-pub use throw::anonymous_reply;
+pub use rolls::anonymous_reply;
 
 use crate::command::{Command, Feature, Topic, declared};
 use crate::reply::{Line, Reply};
@@ -19,7 +19,7 @@ use crate::reply::{Line, Reply};
 pub const FEATURE: Feature = Feature {
     groups: &[("macro", "Saved rolls")],
     topics: &[ROLL, ODDS, GAMES, MACROS],
-    buttons: &[declared::<throw::RollAgain>()],
+    buttons: &[declared::<rolls::RollAgain>()],
 };
 
 const ROLL: Topic = Topic {
@@ -27,7 +27,7 @@ const ROLL: Topic = Topic {
     aliases: &["dice", "initiative", "notation"],
     summary: "dice as you already type them, with the chance of each result",
     example: "roll dice:d20+5 adv",
-    commands: &[declared::<throw::RollDice>()],
+    commands: &[declared::<rolls::RollDice>()],
     page: |lines| {
         let notation = [
             ("4d6kh3", "keep the highest 3; also kl, d (drop the lowest), dh"),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::made::chance_text;
-use super::read::read;
+use super::results::chance_text;
+use super::visible::read;
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Opt, Place, Progress, Result};
 use crate::dice::{Effort, Forecast, Odds, Roll};

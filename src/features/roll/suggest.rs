@@ -1,6 +1,6 @@
 //! Autocomplete for dice and macros. It shows how text would be read, and never rolls.
 
-use super::read::VisibleMacros;
+use super::visible::VisibleMacros;
 use crate::command::{Result, Suggestion, Typing};
 use crate::dice::MacroName;
 

@@ -1,6 +1,6 @@
 //! The words of a roll's reply, with as much detail as there is room for.
 
-use super::made::{Made, chance_text};
+use super::results::{Made, chance_text};
 use crate::command::Limits;
 use crate::dice::{Face, Piece, Roll, Verdict};
 use crate::reply::{Line, Style};

@@ -50,7 +50,7 @@ async fn listed(call: &Call, page: usize) -> Result<Reply> {
     if tables.is_empty() {
         return Ok(no_tables(reply));
     }
-    let page = Page::numbered(page, call.caller.limits.scaled(Page::LINES), tables.len());
+    let page = Page::numbered(page, call.caller.limits.scaled(Page::MAX_LINES), tables.len());
     let lines = page.range().map(|at| line(&tables, at));
     let reply = reply.title(counted(tables.len(), "table")).lines(lines);
     Ok(page.add_to(reply, |(label, page)| TurnListPage { page }.button(label)))

@@ -10,7 +10,7 @@ use super::visible::VisibleTables;
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Command, Kind, Opt, Result};
 use crate::reply::{Line, Reply};
-use crate::store::tables::{Change, MAX_UNDO_STEPS, UNDO_DAYS};
+use crate::store::tables::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS};
 use crate::table::{Definition, StoredTable, Table, TableInfo, TableName};
 use crate::words::counted;
 
@@ -31,7 +31,7 @@ impl Command for DeleteTable {
         visible.remember(&stored.info, Change::Delete).await?;
         visible.transaction.delete_table(&stored.info).await?;
         let overview = visible.finish_with(stored).await?;
-        let undo = Line::from(format!("For {UNDO_DAYS} days you can get it back: "))
+        let undo = Line::from(format!("For {MAX_UNDO_DAYS} days you can get it back: "))
             .example(example_for("undo", &overview.stored.info.name));
         Ok(farewell(call, &overview, overview.heading("Deleted ").line(undo)))
     }

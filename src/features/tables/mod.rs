@@ -9,10 +9,10 @@ mod export;
 mod import;
 mod linked;
 mod list;
+mod listing;
 mod manage;
 mod options;
 mod overview;
-mod page;
 mod probability;
 mod receipt;
 mod results;
@@ -35,7 +35,7 @@ pub const FEATURE: Feature = Feature {
     groups: &[("pm", "Loot tables that know their odds")],
     topics: &[TABLES, FILES],
     buttons: &[
-        declared::<page::TurnPage>(),
+        declared::<listing::TurnPage>(),
         declared::<list::TurnListPage>(),
         declared::<edit::SaveEdit>(),
         declared::<edit::ReopenEdit>(),

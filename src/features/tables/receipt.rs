@@ -6,6 +6,7 @@ use super::overview::Overview;
 use super::wording::{access_word, example_for, missing_table, quoted};
 use crate::command::{Call, Limits};
 use crate::reply::{Line, Reply, fitted};
+use crate::table::StoredTable;
 use crate::table::format::{Import, Notes};
 use crate::words::{counted, grouped};
 
@@ -91,7 +92,10 @@ fn with_warnings(reply: Reply, warnings: &[String], limits: Limits) -> Reply {
 
 /// What `--json` prints: for one table, all that `pm show` gives as well.
 fn result(saved: &[Overview], format: &str, notes: &Notes) -> Value {
-    let listed = |Overview { stored, is_new, .. }: &Overview| json!({ "name": stored.info.name, "rows": stored.info.rows, "new": is_new });
+    let listed = |Overview { stored: StoredTable { info, .. }, is_new, .. }: &Overview| {
+        let (name, rows) = (&info.name, info.rows);
+        json!({ "name": name, "rows": rows, "new": is_new })
+    };
     let (mut result, mut warnings) = (json!({}), notes.warnings.clone());
     if let [only] = saved {
         result = only.json();

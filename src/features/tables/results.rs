@@ -12,6 +12,8 @@ use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
 const MAX_CHARACTERS: usize = 200_000;
+/// Two thirds of a message. Past it, results are given without their rows and paths.
+const MAX_EXPLAINED_TEXT: usize = 2_533;
 const MAX_STEPS_SHOWN: usize = 8;
 const MAX_WARNINGS: usize = 3;
 
@@ -63,7 +65,9 @@ impl Results<'_> {
                 [line.user(self.origin(draws, &odds))].into_iter().chain(path)
             });
             let lines: Vec<_> = lines.collect();
-            if lines.iter().map(Line::size).sum::<usize>() <= self.caller.limits.text / 3 * 2 {
+            if lines.iter().map(Line::size).sum::<usize>()
+                <= self.caller.limits.scaled(MAX_EXPLAINED_TEXT)
+            {
                 return summed_up(reply.lines(lines));
             }
             // A message that is too long loses its end to an attachment, so the sum comes first.
@@ -167,8 +171,7 @@ impl Results<'_> {
     fn haul(&self) -> Option<Line> {
         let mut items: Vec<_> = self.outcome.haul.items().iter().collect();
         items.sort_by_key(|item| (!item.is_amount, std::cmp::Reverse(item.quantity)));
-        let limits = self.caller.limits;
-        let (most, room) = (limits.scaled(25).min(100), limits.scaled(60).min(200));
+        let (most, room) = self.caller.limits.listed;
         let shown = items.iter().take(most).map(|item| fitted(&item.to_string(), room));
         let line = || Line::new().bold("Haul: ").user(listed(shown, items.len(), ", "));
         self.outcome.haul.sums_anything().then(line)

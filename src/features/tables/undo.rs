@@ -10,7 +10,7 @@ use super::wording::{example_for, quoted};
 use crate::command::{Call, Command, Error, Opt, Result};
 use crate::ids::UserId;
 use crate::reply::{Line, Reply, Span};
-use crate::store::tables::{Change, MAX_UNDO_STEPS, Record, UNDO_DAYS, UndoSnapshot};
+use crate::store::tables::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot};
 use crate::table::{StoredTable, Table, TableInfo, TableName};
 
 #[derive(Deserialize)]
@@ -42,8 +42,8 @@ impl Command for UndoChange {
         let taken_back = described("Took back ", undone);
 
         match (visible.transaction.take_latest(&info).await?, current) {
-            (Some(earlier), current) => {
-                let stored = visible.restore(info, current, earlier, undone.change).await?;
+            (Some(snapshot), current) => {
+                let stored = visible.restore(info, current, snapshot, undone.change).await?;
                 let overview = visible.finish_with(stored).await?;
                 let next = history.get(1).map(|&next| described("The next undo takes back ", next));
                 let heading = overview.heading("Restored ").line(taken_back).lines(next);
@@ -120,7 +120,7 @@ fn described(opening: &str, Record { change, author, made_at }: Record) -> Line 
 fn nothing_to_undo(name: &TableName) -> Error {
     Error::input(format!(
         "There is nothing to undo in {}. A table keeps its last {MAX_UNDO_STEPS} changes, for \
-         {UNDO_DAYS} days.",
+         {MAX_UNDO_DAYS} days.",
         quoted(name)
     ))
     .or_example(example_for("show", name))

@@ -9,7 +9,7 @@ use crate::table::{Definition, TableInfo, TableName};
 /// How many changes to one table can be taken back.
 pub const MAX_UNDO_STEPS: i64 = 20;
 /// For how long a change can be taken back.
-pub const UNDO_DAYS: i64 = 30;
+pub const MAX_UNDO_DAYS: i64 = 30;
 
 /// What was done to a table, by the name of the command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -147,7 +147,7 @@ impl Store {
         // In small batches, since each may be megabytes and commands are waiting for the writer.
         let batch = "DELETE FROM loot_undo
              WHERE id IN (SELECT id FROM loot_undo WHERE made_at < $1 ORDER BY made_at LIMIT 20)";
-        let oldest = now.days_earlier(UNDO_DAYS).0;
+        let oldest = now.days_earlier(MAX_UNDO_DAYS).0;
         while sqlx::query(batch).bind(oldest).execute(&self.writer).await?.rows_affected() > 0 {}
         sqlx::query(
             "DELETE FROM loot_tables WHERE deleted

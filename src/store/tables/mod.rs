@@ -7,5 +7,5 @@ mod read;
 mod tests;
 mod write;
 
-pub use history::{Change, MAX_UNDO_STEPS, Record, UNDO_DAYS, UndoSnapshot};
+pub use history::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot};
 pub use write::{MAX_BYTES, MAX_TABLES, Usage};

@@ -71,7 +71,7 @@ async fn history_gives_way_oldest_first_to_depth_room_and_age() {
     transaction.commit().await.unwrap();
 
     for (second, is_kept) in [(21, true), (22, false)] {
-        store.expire(Timestamp(second).days_earlier(-UNDO_DAYS)).await.unwrap();
+        store.expire(Timestamp(second).days_earlier(-MAX_UNDO_DAYS)).await.unwrap();
         let mut transaction = store.begin_read(Realm::Local).await.unwrap();
         assert_eq!(transaction.deleted_tables(None).await.unwrap().len(), usize::from(is_kept));
     }

@@ -12,7 +12,7 @@ use crate::table::{Definition, Drawn, Revision, StoredTable, Table, TableInfo, T
 pub const MAX_TABLES: u64 = 500;
 /// What a realm's tables and their undo history may take together.
 pub const MAX_BYTES: u64 = 50_000_000;
-/// What a table or an earlier table counts as beyond its definition, so that none is free.
+/// What a table or an undo snapshot counts as beyond its definition, so that none is free.
 pub(super) const OVERHEAD_BYTES: i64 = 256;
 
 /// What a realm's tables take, without their history, which gives way to them.

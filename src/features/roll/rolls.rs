@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::made::Made;
-use super::read::read;
+use super::results::Made;
 use super::text::{Heading, lines};
+use super::visible::read;
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
 use crate::dice::{DiceError, Effort, Roll, Script, Verdict};

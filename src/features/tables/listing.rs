@@ -36,15 +36,19 @@ impl Command for TurnPage {
 impl Overview {
     /// Adds the table to a private reply about a change, round the row that it was made to.
     pub fn reply(&self, call: &Call, heading: Reply, lit: Option<usize>) -> Reply {
-        let page =
-            Page::numbered(lit.unwrap_or(0) / Page::LINES, Page::LINES, self.stored.info.rows);
-        Listing { overview: self, page, lit, limits: call.caller.limits }.add_to(heading)
+        let page = Page::numbered(
+            lit.unwrap_or(0) / Page::MAX_LINES,
+            Page::MAX_LINES,
+            self.stored.info.rows,
+        );
+        Listing { overview: self, page, lit, limits: call.caller.limits }
+            .add_to(heading.to(Audience::Private))
     }
 
     /// The table under its name.
     pub fn page(&self, call: &Call, number: usize, private: bool) -> Reply {
         let (info, limits) = (&self.stored.info, call.caller.limits);
-        let page = Page::numbered(number, limits.scaled(Page::LINES), info.rows);
+        let page = Page::numbered(number, limits.scaled(Page::MAX_LINES), info.rows);
         let heading = self.heading("").to(call.audience(private || info.is_secret()));
         Listing { overview: self, page, lit: None, limits }.add_to(heading)
     }
@@ -123,7 +127,7 @@ impl Listing<'_> {
 
     /// The first few warnings, with any about the row that was just changed ahead of the rest.
     fn add_warnings(&self, reply: Reply) -> Reply {
-        let most = self.limits.scaled(4).min(20);
+        let most = self.limits.warnings;
         let own = self.overview.stored.table.warnings();
         let lit = own.iter().position(|it| self.lit.is_some() && it.row() == self.lit);
         let others = self.overview.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);

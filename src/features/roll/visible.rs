@@ -16,9 +16,9 @@ pub struct VisibleMacros {
 impl VisibleMacros {
     pub async fn of(call: &Call) -> Result<Self> {
         let Some(store) = call.app.existing_store().await? else { return Ok(Self::default()) };
-        let own = store.macros(own_realm(call)).await?;
+        let own = store.begin_read(own_realm(call)).await?.macros().await?;
         let shared = match shared_realm(call) {
-            Some(realm) => store.macros(realm).await?,
+            Some(realm) => store.begin_read(realm).await?.macros().await?,
             None => Vec::new(),
         };
         Ok(Self { own, shared })
