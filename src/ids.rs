@@ -13,6 +13,11 @@ impl UserId {
     /// Whoever types in the terminal. Discord gives no one this id.
     pub const TERMINAL: Self = Self(0);
 
+    /// Whether this only stands in for someone who asked to be forgotten.
+    pub fn is_forgotten(self) -> bool {
+        self.stored() < 0
+    }
+
     pub fn stored(self) -> i64 {
         self.0.cast_signed()
     }

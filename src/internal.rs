@@ -1,6 +1,7 @@
 //! What the binary and the benchmarks reach. None of it is part of the stable interface.
 
 pub use crate::book::Coin;
+pub use crate::budget::CountingAllocator;
 pub use crate::launch::main;
 pub use crate::table::format::{Source, read as read_tables};
 pub use crate::table::limits::MAX_FILE_BYTES;

@@ -3,6 +3,7 @@
 //! What this page lists is the library's stable interface.
 
 mod book;
+mod budget;
 mod chart;
 mod command;
 mod config;

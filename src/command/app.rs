@@ -3,6 +3,8 @@
 use tokio::sync::OnceCell;
 
 use super::jobs::Jobs;
+use super::lane::Gates;
+use crate::ids::Realm;
 use crate::store::{Location, Store, StoreError};
 
 pub struct App {
@@ -10,6 +12,8 @@ pub struct App {
     location: Option<Location>,
     store: OnceCell<Store>,
     pub(super) jobs: Jobs,
+    /// For commands that keep overtaking each other, one for each thing that a realm has named.
+    pub turns: Gates<(Realm, String)>,
 }
 
 impl App {
@@ -20,7 +24,12 @@ impl App {
 
     /// An app in which whatever needs the database fails, and the rest works.
     pub fn without_database() -> Self {
-        Self { location: None, store: OnceCell::new(), jobs: Jobs::for_this_machine() }
+        Self {
+            location: None,
+            store: OnceCell::new(),
+            jobs: Jobs::for_this_machine(),
+            turns: Gates::new(1),
+        }
     }
 
     pub async fn store(&self) -> Result<&Store, StoreError> {

@@ -1,6 +1,7 @@
 //! One run of one command: who asked, and the services that it may draw on.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use tokio::sync::{OnceCell, watch};
 
@@ -10,19 +11,36 @@ use crate::reply::Audience;
 use crate::store::Store;
 use crate::store::settings::Settings;
 
+#[derive(Clone)]
 pub struct Call {
     pub app: Arc<App>,
     pub caller: Caller,
     pub progress: Progress,
+    /// How much of its budget the command has spent.
+    pub(super) steps: Arc<AtomicU64>,
     settings: OnceCell<Settings>,
-    /// Set when the call turns out to be long, to who will see its reply.
-    long_for: watch::Sender<Option<Audience>>,
+    outlook: watch::Sender<Outlook>,
+}
+
+/// What is known of a reply before there is one.
+#[derive(Clone, Copy)]
+struct Outlook {
+    audience: Audience,
+    is_long: bool,
 }
 
 impl Call {
     pub fn new(app: Arc<App>, caller: Caller) -> Self {
-        let long_for = watch::Sender::new(None);
-        Self { app, caller, progress: Progress::default(), settings: OnceCell::new(), long_for }
+        // In doubt, private gives nothing away.
+        let outlook = watch::Sender::new(Outlook { audience: Audience::Private, is_long: false });
+        Self {
+            app,
+            caller,
+            progress: Progress::default(),
+            steps: Arc::default(),
+            settings: OnceCell::new(),
+            outlook,
+        }
     }
 
     /// The seed that the caller gave, or else a fresh one.
@@ -49,32 +67,22 @@ impl Call {
         Ok(self.settings().await?.gm_role.is_some_and(|role| self.caller.roles.contains(&role)))
     }
 
-    /// Computes something that takes some tens of milliseconds at most.
-    pub async fn quick<T: Send + 'static>(
-        &self,
-        job: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T> {
-        self.app.jobs.quick(job).await
+    /// Says who will see the reply, in case it is slow to come.
+    pub fn expect(&self, audience: Audience) {
+        self.outlook.send_modify(|outlook| outlook.audience = audience);
     }
 
-    /// Computes something that may take seconds, or answers "busy".
-    ///
-    /// The front end now promises `audience` a reply, so check the input first.
-    pub async fn long<T: Send + 'static>(
-        &self,
-        audience: Audience,
-        job: impl FnOnce(&Progress) -> T + Send + 'static,
-    ) -> Result<T> {
-        let ticket = self.app.jobs.admit(self.caller.user)?;
-        self.long_for.send_replace(Some(audience));
-        let progress = self.progress.clone();
-        self.app.jobs.long(ticket, move || job(&progress)).await
+    pub fn expected(&self) -> Audience {
+        self.outlook.borrow().audience
     }
 
-    /// Resolves when the command starts a long job, and never if it does not.
-    pub async fn turned_long(&self) -> Audience {
-        let mut receiver = self.long_for.subscribe();
-        let audience = receiver.wait_for(Option::is_some).await.ok().and_then(|audience| *audience);
-        audience.unwrap_or(Audience::Private)
+    /// Says that the reply will be slow to come, and who will see it.
+    pub fn promise(&self, audience: Audience) {
+        self.outlook.send_replace(Outlook { audience, is_long: true });
+    }
+
+    /// Resolves at a [`Self::promise`], and never if there is none.
+    pub async fn promised(&self) {
+        let _ = self.outlook.subscribe().wait_for(|outlook| outlook.is_long).await;
     }
 }

@@ -1,5 +1,6 @@
 //! Who asks, and how much they may be given.
 
+use crate::budget::Budget;
 use crate::ids::{Realm, RoleId, UserId};
 use crate::random::Seed;
 use crate::reply::Audience;
@@ -49,6 +50,8 @@ pub struct Limits {
     pub listed: (usize, usize),
     /// The widest audience that a reply can have.
     pub audience: Audience,
+    /// What one command may spend in all.
+    pub budget: Budget,
     /// How many times one command may do its job.
     pub repeats: usize,
     /// Whether the bounds on a command's work start again at each repeat.
@@ -65,6 +68,7 @@ impl Limits {
         warnings: 4,
         listed: (25, 60),
         audience: Audience::Channel,
+        budget: Budget { steps: 20_000_000_000, bytes: 90 << 20, is_trial: false },
         repeats: 100,
         is_work_per_repeat: false,
     };
@@ -78,6 +82,7 @@ impl Limits {
         warnings: 20,
         listed: (100, 200),
         audience: Audience::Private,
+        budget: Budget::UNLIMITED,
         repeats: 1_000_000,
         is_work_per_repeat: true,
     };

@@ -15,10 +15,12 @@ pub enum Error {
     Refused(Box<Refusal>),
     #[error("the request names no command, or its options do not suit the command")]
     Unreadable,
-    #[error("this person already has a long job running")]
+    #[error("this person has too much running")]
     PersonBusy,
-    #[error("too many long jobs are waiting")]
+    #[error("too much is waiting")]
     BotBusy,
+    #[error("what the command read was changed before it had finished")]
+    Overtaken,
     #[error(transparent)]
     Store(#[from] StoreError),
     /// A fault of ours. It is logged, so it must hold no one's text.
@@ -82,9 +84,12 @@ impl Error {
                  try again."
             }
             Self::PersonBusy => {
-                "I'm still busy with your last long command. Try again when it has answered."
+                "I'm still busy with what you sent before. Try again when it has answered."
             }
-            Self::BotBusy => "I'm busy with other long commands. Try again in a minute.",
+            Self::BotBusy => "I'm busy with other people's commands. Try again in a minute.",
+            Self::Overtaken => {
+                "Others kept changing that while I worked, so nothing was changed. Try again."
+            }
             Self::Store(StoreError::Locked) => {
                 "My database is busy (locked), so nothing was changed. Try again in a moment."
             }

@@ -4,9 +4,11 @@ mod app;
 mod audience;
 mod call;
 mod caller;
+mod compute;
 mod declaration;
 mod error;
 mod jobs;
+mod lane;
 mod option;
 
 pub use app::App;

@@ -8,7 +8,11 @@ use super::limits::{MAX_DICE_IN_A_TERM, MAX_DICE_THROWN};
 use super::modifier::{Explosion, Modifier, Repeat, Scoring};
 use super::tree::{Count, Function, Node, Operator, Pool, Step};
 use super::ways::ways;
+use crate::budget;
 use crate::words::grouped;
+
+/// The steps of checking a node, and of having parsed it.
+const NODE_COST: usize = 300;
 
 /// No total lies outside these, inclusive.
 pub type Bounds = (i64, i64);
@@ -47,6 +51,7 @@ struct Analysis {
 
 impl Analysis {
     fn node(&self, node: &Node) -> Result<Bounds, DiceError> {
+        budget::spend(NODE_COST);
         match node {
             Node::Number(number) => Ok((*number, *number)),
             Node::Pool(pool) => self.pool(pool),
@@ -100,6 +105,7 @@ impl Analysis {
         // What the dice may show so far, and what an extra die would if one were added now.
         let (mut shown, mut extra, mut by_chains) = (thrown.clone(), thrown.clone(), None);
         for (index, &modifier) in pool.modifiers.iter().enumerate() {
+            budget::spend(NODE_COST);
             match modifier {
                 Modifier::Select(selection) => {
                     let kept = |count: i64| selection.ranks(count as usize).len() as i64;

@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use super::bounds::ends;
 use super::cursor::Cursor;
+use super::die::Die;
 use super::error::DiceError;
 use super::limits::{DiceBudget, check_length};
 use super::odds::{Effort, Odds};
-use super::parse::notation;
+use super::parse::{notation, sum_reach};
 use super::roller::Tray;
-use super::tree::Node;
+use super::tree::{Count, Node, Pool};
 use super::ways::ways;
 use crate::random::Generator;
 
@@ -46,6 +47,31 @@ impl Expression {
     /// `None` if a roll throws so many dice that even sampling it is too slow.
     pub fn odds(&self, generator: &mut Generator) -> Option<Odds> {
         Odds::of(&self.tree, &mut Effort::thorough(), generator)
+    }
+
+    /// [`FromStr`], for text that may well be something else and so is owed no advice.
+    pub(crate) fn read(text: &str) -> Option<Self> {
+        check_length(text).ok()?;
+        Some(Self { tree: strict(text.trim()).ok()?, text: text.trim().to_owned() })
+    }
+
+    /// No start of the text that is longer than this can be an expression, but for spaces.
+    pub(crate) fn longest_start(text: &str) -> usize {
+        if check_length(text).is_err() {
+            return text.len();
+        }
+        // Cutting a word short can make notation of it, as with "advx" or "kh1×gems".
+        let reach = sum_reach(text);
+        text[reach..].find(char::is_whitespace).map_or(text.len(), |word| reach + word)
+    }
+
+    /// The sides, if this is one plain die.
+    pub(crate) fn sides(&self) -> Option<i64> {
+        let Node::Pool(pool @ Pool { die: Die::Sides(sides), .. }) = &self.tree else {
+            return None;
+        };
+        let plain = Pool { span: pool.span.clone(), ..Pool::plain(Count::Fixed(1), pool.die) };
+        (*pool == plain).then_some(*sides)
     }
 
     /// The exact odds, if they can be had within `effort`.

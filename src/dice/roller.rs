@@ -10,6 +10,7 @@ use super::error::DiceError;
 use super::limits::DiceBudget;
 use super::modifier::{Explosion, Modifier, Repeat, Selection};
 use super::tree::{Count, Node, Pool};
+use crate::budget::spend;
 use crate::random::Generator;
 
 /// Where faces come from: the generator, or a walk through every possibility.
@@ -70,7 +71,10 @@ impl Tray {
     ) -> Result<i64, DiceError> {
         self.dice.clear();
         self.pools.clear();
-        Roller { tray: self, source, budget }.node(node)
+        let mut roller = Roller { tray: self, source, budget, handled: 0 };
+        let total = roller.node(node);
+        spend(10 * roller.handled);
+        total
     }
 
     pub fn dice(&self) -> &[Thrown] {
@@ -97,12 +101,15 @@ struct Roller<'a, S> {
     tray: &'a mut Tray,
     source: &'a mut S,
     budget: &'a mut DiceBudget,
+    /// The nodes visited, and the dice that were thrown or met a modifier.
+    handled: usize,
 }
 
 impl<S: Source> Roller<'_, S> {
     fn node(&mut self, node: &Node) -> Result<i64, DiceError> {
         // Parsing rules out overflow within the cap on dice, but a sample goes past that cap.
         let checked = |value: Option<i64>| value.ok_or_else(DiceError::overflow);
+        self.handled += 1;
         match node {
             Node::Number(number) => Ok(*number),
             Node::Pool(pool) => self.pool(pool),
@@ -149,6 +156,7 @@ impl<S: Source> Roller<'_, S> {
             }
             self.tray.before = before;
         }
+        self.handled += (self.tray.dice.len() - start) * (1 + pool.modifiers.len());
         self.tray.pools.push(start..self.tray.dice.len());
         let kept = self.tray.dice[start..].iter().filter(|die| die.is_kept());
         Ok(kept.map(|die| pool.scoring.worth(die.value)).sum())

@@ -8,6 +8,10 @@ use super::die::Die;
 use super::limits::DiceBudget;
 use super::roller::{Source, Tray};
 use super::tree::{Count, Node, Operator, Pool};
+use crate::budget;
+
+/// What a step of ours costs the budget, since each may be an entry in a map.
+const STEP_COST: usize = 40;
 
 type Ways = BTreeMap<i64, u128>;
 
@@ -28,6 +32,7 @@ struct Counter {
 impl Counter {
     fn spend(&mut self, steps: u64) -> Option<()> {
         self.steps = self.steps.checked_sub(steps)?;
+        budget::spend(STEP_COST * steps as usize);
         Some(())
     }
 

@@ -34,9 +34,7 @@ pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
     }
     if !stored.is_empty() {
         let mut change = call.store().await?.begin_change(call.caller.realm).await?;
-        for (id, payload) in &stored {
-            change.save_button(id, payload, call.caller.user, Timestamp::now()).await?;
-        }
+        change.save_buttons(&stored, call.caller.user, Timestamp::now()).await?;
         change.commit().await?;
     }
     Ok(ids)

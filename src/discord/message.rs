@@ -53,7 +53,7 @@ impl Message {
     pub async fn prepare(mut post: Post, call: &Call) -> Self {
         let mut picture = None;
         if let Some(chart) = post.chart.take() {
-            let drawn = call.quick(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
+            let drawn = call.compute(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
             match drawn.await.flatten() {
                 Ok(drawn) => picture = Some(drawn),
                 Err(error) => {

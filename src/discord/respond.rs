@@ -2,7 +2,6 @@
 
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use serenity::futures::FutureExt;
@@ -16,7 +15,7 @@ use super::post::Post;
 use super::rest::RestError;
 use crate::command::{Call, Error, Result};
 use crate::ids::Realm;
-use crate::reply::{Action, Audience, Button, Delivery, Form, Pressers};
+use crate::reply::{Action, Button, Delivery, Form, Pressers};
 
 /// Half of Discord's 3 seconds, which leaves the rest for the network and a retry.
 pub const PATIENCE: Duration = Duration::from_millis(1_500);
@@ -53,19 +52,18 @@ async fn deliver(
     call: &Call,
     work: BoxFuture<'_, Result<Post>>,
 ) -> std::result::Result<(), RestError> {
-    let known_audience = OnceLock::new();
-    let mut answer = pin!(answer_of(call, work, &known_audience));
-    let promised = tokio::select! {
+    let mut answer = pin!(answer_of(call, work));
+    tokio::select! {
         biased;
-        audience = call.turned_long() => audience,
+        () = call.promised() => {}
         answer = &mut answer => return match answer {
             Answer::New(message) => exchange.answer(message).await,
             Answer::Replacement(message) => exchange.replace(message).await,
             Answer::Form(id, form) => exchange.open_form(id, &form).await,
         },
-        // Slow without warning, as under a locked database. In doubt, private gives nothing away.
-        () = tokio::time::sleep(PATIENCE) => *known_audience.get().unwrap_or(&Audience::Private),
-    };
+        () = tokio::time::sleep(PATIENCE) => {}
+    }
+    let promised = call.expected();
     let (deferred, answer) = tokio::join!(exchange.defer(promised), answer);
     deferred?;
     let message = match answer {
@@ -75,15 +73,11 @@ async fn deliver(
     exchange.answer_late(promised, message).await
 }
 
-/// Fills in `audience` as soon as there is a reply, whose graph and buttons may yet be held up.
-async fn answer_of(
-    call: &Call,
-    work: BoxFuture<'_, Result<Post>>,
-    audience: &OnceLock<Audience>,
-) -> Answer {
+async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
     let outcome = AssertUnwindSafe(work).catch_unwind().await;
     if let Ok(Ok(post)) = &outcome {
-        audience.get_or_init(|| post.audience);
+        // Its graph and buttons may yet be held up.
+        call.expect(post.audience);
     }
     let error = match outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked"))) {
         Ok(mut post) => match std::mem::take(&mut post.delivery) {
@@ -112,7 +106,7 @@ async fn form_id(call: &Call, form: &Form) -> Result<String> {
 pub fn log(error: &Error) {
     match error {
         Error::Refused(_) => tracing::debug!("refused"),
-        Error::PersonBusy | Error::BotBusy => tracing::warn!(%error, "busy"),
+        Error::PersonBusy | Error::BotBusy | Error::Overtaken => tracing::warn!(%error, "busy"),
         Error::Unreadable | Error::Store(_) | Error::Internal(_) => {
             tracing::error!(%error, "failed")
         }

@@ -6,6 +6,11 @@ use crate::ids::{Realm, Timestamp, UserId};
 /// How long a button works.
 pub const MAX_BUTTON_DAYS: i64 = 30;
 
+/// What one person's buttons may take, in all realms together.
+const MAX_BYTES: i64 = 4_000_000;
+/// What a button counts as beyond its payload.
+const OVERHEAD_BYTES: i64 = 256;
+
 /// A button as found by someone who pressed it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SavedButton {
@@ -55,20 +60,37 @@ impl Store {
     }
 }
 
-impl Transaction<'_> {
-    pub async fn save_button(
+impl Transaction {
+    /// Saves one reply's buttons, each an id and a payload. If the owner is then past their quota,
+    /// their largest earlier buttons make room.
+    pub async fn save_buttons(
         &mut self,
-        id: &str,
-        payload: &str,
+        buttons: &[(String, String)],
         owner: UserId,
         now: Timestamp,
     ) -> Result<()> {
-        let query = sqlx::query(
-            "INSERT INTO buttons (id, realm, owner, payload, created_at)
-             VALUES ($1, $2, $3, $4, $5)",
-        );
-        let query = query.bind(id).bind(&self.realm).bind(owner.stored()).bind(payload);
-        query.bind(now.0).execute(&mut *self.sql).await?;
+        let size = |payload: &String| payload.len() as i64 + OVERHEAD_BYTES;
+        let room = MAX_BYTES - buttons.iter().map(|(_, payload)| size(payload)).sum::<i64>();
+        let taken =
+            sqlx::query_scalar("SELECT COALESCE(SUM(bytes), 0) FROM buttons WHERE owner = $1");
+        let taken: i64 = taken.bind(owner.stored()).fetch_one(&mut *self.sql).await?;
+        if taken > room {
+            let query = sqlx::query(
+                "DELETE FROM buttons WHERE id IN (SELECT id FROM
+                     (SELECT id, SUM(bytes) OVER (ORDER BY bytes, created_at DESC, id) AS with_smaller
+                      FROM buttons WHERE owner = $1) AS sums
+                 WHERE with_smaller > $2)",
+            );
+            query.bind(owner.stored()).bind(room).execute(&mut *self.sql).await?;
+        }
+        for (id, payload) in buttons {
+            let query = sqlx::query(
+                "INSERT INTO buttons (id, realm, owner, payload, created_at, bytes)
+                 VALUES ($1, $2, $3, $4, $5, $6)",
+            );
+            let query = query.bind(id).bind(&self.realm).bind(owner.stored()).bind(payload);
+            query.bind(now.0).bind(size(payload)).execute(&mut *self.sql).await?;
+        }
         Ok(())
     }
 
@@ -92,7 +114,7 @@ mod tests {
         let now = Timestamp::now();
         let made = now.days_earlier(30);
         let mut change = store.begin_change(Realm::Local).await.unwrap();
-        change.save_button("id", "payload", UserId(7), made).await.unwrap();
+        change.save_buttons(&[("id".into(), "payload".into())], UserId(7), made).await.unwrap();
         change.commit().await.unwrap();
         let is_found = async |when| store.button("id", Realm::Local, when).await.unwrap().is_some();
 

@@ -4,28 +4,24 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
 
+use crate::budget;
 use crate::table::{Revision, Table};
 
 /// Holds the most recently used tables that fit in a number of bytes.
 ///
-/// A table is handed out only for the revision that the database has just named, so nothing ever
-/// needs to be told of a change, by this process or by another.
+/// A table is known by its revision, so nothing needs to be told of a change, by this process or
+/// by another.
 #[derive(Debug)]
 pub struct Cache {
     max_bytes: usize,
     held: Mutex<Held>,
+    /// Whoever is loading a table holds the one that its revision picks.
+    loading: [[Mutex<()>; 32]; 2],
 }
 
 #[derive(Debug)]
 struct Held {
-    by_id: LruCache<i64, Kept>,
-    bytes: usize,
-}
-
-#[derive(Debug)]
-struct Kept {
-    revision: Revision,
-    table: Arc<Table>,
+    tables: LruCache<Revision, Arc<Table>>,
     bytes: usize,
 }
 
@@ -37,51 +33,84 @@ impl Default for Cache {
 
 impl Cache {
     fn new(max_bytes: usize) -> Self {
-        Self { max_bytes, held: Mutex::new(Held { by_id: LruCache::unbounded(), bytes: 0 }) }
+        let held = Mutex::new(Held { tables: LruCache::unbounded(), bytes: 0 });
+        Self { max_bytes, held, loading: Default::default() }
     }
 
-    pub(super) fn get(&self, id: i64, revision: Revision) -> Option<Arc<Table>> {
-        let mut held = self.lock();
-        held.by_id.get(&id).filter(|it| it.revision == revision).map(|it| Arc::clone(&it.table))
-    }
-
-    pub(super) fn put(&self, id: i64, revision: Revision, table: Arc<Table>) {
-        let bytes = table.bytes();
-        if bytes > self.max_bytes {
-            return;
+    /// Of several threads that want one table, the first loads it and the others wait for that.
+    pub fn get_or_load<E>(
+        &self,
+        revision: Revision,
+        load: impl FnOnce() -> Result<Table, E>,
+    ) -> Result<Arc<Table>, E> {
+        let kept = || lock(&self.held).tables.get(&revision).cloned();
+        if let Some(table) = kept() {
+            return Ok(table);
         }
-        let mut held = self.lock();
-        let replaced = held.by_id.put(id, Kept { revision, table, bytes });
-        held.bytes = held.bytes + bytes - replaced.map_or(0, |it| it.bytes);
-        while held.bytes > self.max_bytes
-            && let Some((_, oldest)) = held.by_id.pop_lru()
-        {
-            held.bytes -= oldest.bytes;
-        }
+        // Work on a trial must stay quick, so it waits only for other such work.
+        let turns = &self.loading[usize::from(budget::is_trial())];
+        let _turn = lock(&turns[revision.0 as usize % turns.len()]);
+        kept().map_or_else(|| load().map(|table| self.put(revision, Arc::new(table))), Ok)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Held> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn put(&self, revision: Revision, table: Arc<Table>) -> Arc<Table> {
+        if table.bytes() <= self.max_bytes {
+            let (mut dropped, mut held) = (Vec::new(), lock(&self.held));
+            held.bytes += table.bytes();
+            dropped.extend(held.tables.put(revision, Arc::clone(&table)));
+            held.bytes -= dropped.iter().map(|it| it.bytes()).sum::<usize>();
+            while held.bytes > self.max_bytes
+                && let Some((_, oldest)) = held.tables.pop_lru()
+            {
+                held.bytes -= oldest.bytes();
+                // Freed once the lock has been let go.
+                dropped.push(oldest);
+            }
+        }
+        table
     }
+
+    /// Makes room, since this revision will not be asked for again.
+    pub fn remove(&self, revision: Revision) -> Option<Arc<Table>> {
+        let mut held = lock(&self.held);
+        held.tables.pop(&revision).inspect(|table| held.bytes -= table.bytes())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
     use super::*;
     use crate::table::Definition;
 
     #[test]
-    fn it_keeps_the_latest_used_that_fit_and_only_for_their_revision() {
+    fn it_keeps_the_latest_used_that_fit() {
         let table = Arc::new(Table::new(Definition::default()).unwrap());
         let cache = Cache::new(2 * table.bytes());
-        let (old, new) = (Revision(1), Revision(2));
-        for (id, revision) in [(1, old), (2, old), (1, new), (3, old)] {
-            cache.put(id, revision, Arc::clone(&table));
+        for revision in [1, 2, 1, 3] {
+            cache.put(Revision(revision), Arc::clone(&table));
         }
-        let is_kept = |(id, revision)| cache.get(id, revision).is_some();
-        assert_eq!(
-            [(1, old), (1, new), (2, old), (3, old)].map(is_kept),
-            [false, true, false, true]
-        );
+        let is_kept = |revision| cache.get_or_load(Revision(revision), || Err(())).is_ok();
+        assert_eq!([1, 2, 3].map(is_kept), [true, false, true]);
+    }
+
+    #[test]
+    fn threads_that_want_one_table_share_its_loading() {
+        let (cache, loads) = (Cache::default(), AtomicUsize::new(0));
+        let load = || {
+            loads.fetch_add(1, Ordering::Relaxed);
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            Table::new(Definition::default())
+        };
+        std::thread::scope(|scope| {
+            (0..4)
+                .for_each(|_| drop(scope.spawn(|| cache.get_or_load(Revision(1), load).unwrap())));
+        });
+        assert_eq!(loads.into_inner(), 1);
     }
 }

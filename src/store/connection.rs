@@ -12,14 +12,13 @@ pub struct Store {
     pub(super) readers: SqlitePool,
     /// SQLite allows one writer, and a fair queue for one connection beats polling for its lock.
     pub(super) writer: SqlitePool,
-    cache: Cache,
+    pub cache: Cache,
 }
 
 /// One realm's data, as it is at one moment. Dropping it takes back whatever was written.
-pub struct Transaction<'a> {
+pub struct Transaction {
     pub(super) sql: sqlx::Transaction<'static, Sqlite>,
     pub(super) realm: String,
-    pub(super) cache: &'a Cache,
 }
 
 impl Store {
@@ -30,17 +29,17 @@ impl Store {
     }
 
     /// A transaction that only reads, and keeps no one waiting.
-    pub async fn begin_read(&self, realm: Realm) -> Result<Transaction<'_>> {
+    pub async fn begin_read(&self, realm: Realm) -> Result<Transaction> {
         let sql = self.readers.begin().await?;
-        Ok(Transaction { sql, realm: realm.to_string(), cache: &self.cache })
+        Ok(Transaction { sql, realm: realm.to_string() })
     }
 
     /// A transaction in which no one else can change the realm, so what it reads stays true.
     ///
     /// SQLite locks every realm at once. Nothing may count on that.
-    pub async fn begin_change(&self, realm: Realm) -> Result<Transaction<'_>> {
+    pub async fn begin_change(&self, realm: Realm) -> Result<Transaction> {
         let sql = self.writer.begin_with("BEGIN IMMEDIATE").await?;
-        Ok(Transaction { sql, realm: realm.to_string(), cache: &self.cache })
+        Ok(Transaction { sql, realm: realm.to_string() })
     }
 
     /// Checks that the database answers.
@@ -55,6 +54,12 @@ impl Store {
         self.expire_buttons(now).await
     }
 
+    /// Empties the write-ahead log, which may hold copies of what has been deleted.
+    pub async fn empty_log(&self) -> Result<()> {
+        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.writer).await?;
+        Ok(())
+    }
+
     /// Closes the connections, which folds the write-ahead log into the file.
     pub async fn close(&self) {
         self.readers.close().await;
@@ -62,7 +67,7 @@ impl Store {
     }
 }
 
-impl Transaction<'_> {
+impl Transaction {
     /// Makes everything that was written lasting.
     pub async fn commit(self) -> Result<()> {
         Ok(self.sql.commit().await?)

@@ -26,8 +26,6 @@ pub enum StoreError {
          to {known}); upgrade oddtome"
     )]
     Newer { found: i64, known: i64 },
-    #[error("the database holds a {0} that cannot be read")]
-    Unreadable(&'static str),
     #[error("the database could not be upgraded: {0}")]
     Migration(MigrateError),
     #[error("the database failed: {0}")]

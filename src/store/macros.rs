@@ -2,7 +2,7 @@
 
 use super::{Result, Transaction};
 
-impl Transaction<'_> {
+impl Transaction {
     /// Each macro's name and dice, in order of name.
     pub async fn macros(&mut self) -> Result<Vec<(String, String)>> {
         let query = sqlx::query_as("SELECT name, dice FROM macros WHERE realm = $1 ORDER BY name");

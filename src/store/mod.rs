@@ -4,8 +4,10 @@ pub mod buttons;
 mod cache;
 mod connection;
 mod error;
+mod forget;
 mod macros;
 mod open;
+mod servers;
 pub mod settings;
 pub mod tables;
 

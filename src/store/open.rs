@@ -17,6 +17,9 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(4);
 /// How long a command waits for its turn at a connection.
 const QUEUE_PATIENCE: Duration = Duration::from_secs(10);
 
+/// What the write-ahead log shrinks to after a large change.
+const MAX_IDLE_LOG_BYTES: usize = 4 << 20;
+
 /// Where the database is.
 #[derive(Clone, Debug)]
 pub struct Location(SqliteConnectOptions);
@@ -74,6 +77,9 @@ impl Location {
             return Err(StoreError::Newer { found, known });
         }
         let mut connection = self.0.clone().create_if_missing(true).connect().await?;
+        if found < known {
+            give_space_back(&mut connection).await?;
+        }
         use_write_ahead_log(&mut connection).await?;
         if found < known {
             // sqlx takes no lock on SQLite, and several processes may be starting at once.
@@ -85,12 +91,17 @@ impl Location {
     }
 
     pub(super) fn pool(&self, connections: u32) -> sqlx::SqlitePool {
+        let options = (self.0.clone())
+            // A change that a player has seen confirmed must outlast a power cut.
+            .synchronous(SqliteSynchronous::Full)
+            // What someone asked to have deleted must not linger in the file.
+            .pragma("secure_delete", "ON")
+            .pragma("journal_size_limit", MAX_IDLE_LOG_BYTES.to_string());
         SqlitePoolOptions::new()
             .max_connections(connections)
             .acquire_timeout(QUEUE_PATIENCE)
             .test_before_acquire(false)
-            // A change that a player has seen confirmed must outlast a power cut.
-            .connect_lazy_with(self.0.clone().synchronous(SqliteSynchronous::Full))
+            .connect_lazy_with(options)
     }
 
     async fn read_only(&self) -> Result<SqliteConnection> {
@@ -132,4 +143,14 @@ async fn use_write_ahead_log(connection: &mut SqliteConnection) -> Result<()> {
             outcome => return outcome.map(drop),
         }
     }
+}
+
+/// Makes the file shrink whenever something is deleted. One that was made without that setting
+/// must be rewritten, once.
+async fn give_space_back(connection: &mut SqliteConnection) -> Result<()> {
+    let mode: i64 = sqlx::query_scalar("PRAGMA auto_vacuum").fetch_one(&mut *connection).await?;
+    if mode == 0 {
+        sqlx::raw_sql("PRAGMA auto_vacuum = FULL; VACUUM").execute(connection).await?;
+    }
+    Ok(())
 }

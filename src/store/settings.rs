@@ -29,7 +29,7 @@ impl Store {
     }
 }
 
-impl Transaction<'_> {
+impl Transaction {
     pub async fn settings(&mut self) -> Result<Settings> {
         read(&mut *self.sql, &self.realm).await
     }

@@ -8,7 +8,11 @@ use super::text::{Link, bracketed};
 use super::{
     Chance, Definition, Drawn, Leftover, Row, Style, TableError, TableName, Warning, limits, shares,
 };
+use crate::budget;
 use crate::machine::{Machine, Probability};
+
+/// The steps of checking a row and finding its odds.
+const ROW_COST: usize = 500;
 
 /// A table that can be drawn from.
 #[derive(Clone, Debug)]
@@ -20,6 +24,7 @@ pub struct Table {
     warnings: Vec<Warning>,
     links: Vec<TableName>,
     linking_choices: Vec<usize>,
+    bytes: usize,
 }
 
 /// How a draw is made.
@@ -40,6 +45,7 @@ impl Table {
     /// Checks a definition against every rule and limit, and works out its odds.
     pub fn new(mut definition: Definition) -> Result<Self, TableError> {
         check_texts(&definition)?;
+        budget::spend(ROW_COST * definition.rows.len());
         let (rows, is_deck) = (definition.rows.len(), definition.style == Style::Deck);
         definition.drawn.retain(|&card| is_deck && card < rows);
         let (method, warnings) = match definition.style {
@@ -48,7 +54,9 @@ impl Table {
         };
         let (links, linking_choices) = find_links(&definition);
         let chances = method.chances();
-        Ok(Self { definition, method, chances, warnings, links, linking_choices })
+        let table =
+            Self { definition, method, chances, warnings, links, linking_choices, bytes: 0 };
+        Ok(Self { bytes: table.count_bytes(), ..table })
     }
 
     /// The table with every card in its deck, and the cards that were out.
@@ -95,6 +103,10 @@ impl Table {
 
     /// About how much memory this takes.
     pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn count_bytes(&self) -> usize {
         /// A row, its share, its place in the machine, its chance and the allocator's margin.
         const PER_CHOICE: usize = size_of::<Row>() + 16 + 56 + 8 + 8 + 24;
         let link_bytes = |name: &TableName| size_of::<TableName>() + 2 * name.key().len() + 48;
@@ -123,6 +135,7 @@ fn find_links(Definition { rows, default, .. }: &Definition) -> (Vec<TableName>,
     let mut read = HashMap::new();
     let (mut names, mut choices) = (BTreeSet::new(), Vec::new());
     for (choice, text) in rows.iter().map(|row| &row.text).chain([default]).enumerate() {
+        budget::spend(2 * text.len());
         let mut has_link = false;
         for source in bracketed(text).map(|span| &text[span]) {
             has_link |= *read.entry(source).or_insert_with(|| {

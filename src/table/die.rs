@@ -1,5 +1,10 @@
 //! A table's die, as the number of ways to roll each total.
 
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use lru::LruCache;
+
 use super::{TableError, limits};
 use crate::dice::{Effort, Expression};
 use crate::words::{grouped, shortened};
@@ -22,7 +27,22 @@ struct Run {
 }
 
 impl Die {
-    pub fn parse(text: &str) -> Result<Self, TableError> {
+    /// Remembers the latest few, since tables share their dice and every edit asks again.
+    pub fn parse(text: &str) -> Result<Arc<Self>, TableError> {
+        const MAX_KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+        static KEPT: LazyLock<Mutex<LruCache<String, Arc<Die>>>> =
+            LazyLock::new(|| Mutex::new(LruCache::new(MAX_KEPT)));
+
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(die) = kept().get(text) {
+            return Ok(Arc::clone(die));
+        }
+        let die = Arc::new(Self::work_out(text)?);
+        kept().put(text.to_owned(), Arc::clone(&die));
+        Ok(die)
+    }
+
+    fn work_out(text: &str) -> Result<Self, TableError> {
         let unusable = |cause| TableError::UnusableDie { die: shortened(text, 50).into(), cause };
         let dice = text.parse::<Expression>().map_err(|error| unusable(error.message().into()))?;
         if !dice.has_dice() {
@@ -42,6 +62,10 @@ impl Die {
     /// Dice that explode, or have too many ways to count, get their chances on a very fine scale.
     fn of(dice: &Expression) -> Option<Self> {
         const SCALE: f64 = (1_u128 << 100) as f64;
+        if let Some(last) = dice.sides() {
+            let run = Run { first: 1, last, ways_each: 1, ways_before: 0 };
+            return Some(Self { runs: vec![run], ways: last.unsigned_abs().into() });
+        }
         if let Some(ways) = dice.ways() {
             return Some(Self::from_ways(ways));
         }

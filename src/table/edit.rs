@@ -6,6 +6,7 @@ use super::text::with_links_replaced;
 use super::{
     Chance, Definition, Drawn, Range, Row, Style, TableError, TableName, TypedChance, Weight,
 };
+use crate::budget;
 use crate::machine::Probability;
 use crate::words::{closest, shortened};
 
@@ -101,9 +102,14 @@ impl Definition {
         }
     }
 
+    /// The text of each row and then of the default.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.rows.iter_mut().map(|row| &mut row.text).chain([&mut self.default])
+    }
+
     /// Points every link to the table `old` at the table `new`.
     pub fn relink(&mut self, old: &TableName, new: &TableName) {
-        for text in self.rows.iter_mut().map(|row| &mut row.text).chain([&mut self.default]) {
+        for text in self.texts_mut() {
             *text = with_links_replaced(text, |it| (it.table == *old).then(|| it.pointed_at(new)));
         }
     }
@@ -167,6 +173,9 @@ impl Definition {
     }
 }
 
+/// Judging likeness is slow, and a linked set of tables may have a million rows.
+pub(super) const MAX_COMPARED: usize = 2_000;
+
 /// The 3 of `#3`.
 pub(super) fn row_number(choice: &str) -> Option<usize> {
     choice.strip_prefix('#')?.trim().parse().ok()
@@ -177,8 +186,7 @@ pub(super) fn no_such_row<'a>(
     choice: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> TableError {
-    // Judging likeness is slow, and a linked set of tables may have a million rows.
-    const MAX_COMPARED: usize = 2_000;
+    budget::spend(MAX_COMPARED * 1_000);
     let lowered = choice.to_lowercase();
     let guess = known.clone().find(|text| text.to_lowercase().contains(&lowered));
     let guess = guess.or_else(|| closest(choice, known.take(MAX_COMPARED)));

@@ -1,8 +1,11 @@
 //! Why a table, or a change to one, is refused.
 
-use super::limits;
+use super::{LoadError, limits};
 use crate::machine::{MachineError, ProbabilityError};
 use crate::words::{counted, grouped, shortened};
+
+/// The different texts that a search of linked tables keeps count of.
+pub(super) const MAX_MATCHES: usize = 10_001;
 
 /// A refusal in words for the person who asked. Rows are held by index and shown from `#1`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +26,8 @@ pub enum TableError {
     Probability(#[from] ProbabilityError),
     #[error(transparent)]
     Machine(#[from] MachineError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
     #[error("“{0}” is not a chance. Write a fixed one like 25%, 1/4 or 0.25, or a weight like x3.")]
     UnreadableChance(String),
     #[error("“{0}” is not a weight. Write a number that is not negative, like x3, x2.5 or x1000.")]
@@ -112,7 +117,8 @@ impl TableError {
     pub(super) fn ambiguous(choice: &str, matches: impl ExactSizeIterator<Item = String>) -> Self {
         const MAX_LISTED: usize = 10;
         let unlisted = matches.len().saturating_sub(MAX_LISTED);
-        let more = (unlisted > 0).then(|| format!("and {} more", grouped(unlisted)));
+        let at_least = if matches.len() == MAX_MATCHES { "at least " } else { "" };
+        let more = (unlisted > 0).then(|| format!("and {at_least}{} more", grouped(unlisted)));
         let matches: Vec<_> = matches.take(MAX_LISTED).chain(more).collect();
         Self::Ambiguous { choice: shortened(choice, 80).into_owned(), matches: matches.join(", ") }
     }

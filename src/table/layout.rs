@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops;
+use std::sync::Arc;
 
 use super::die::Die;
 use super::{Range, Warning};
@@ -10,7 +11,7 @@ use crate::random::Generator;
 /// The whole number line, cut into stretches that each lead to one choice.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    die: Die,
+    die: Arc<Die>,
     /// Sorted by choice, and then by total.
     stretches: Vec<Stretch>,
     rows: usize,
@@ -30,7 +31,7 @@ const FAR: i128 = 1 << 80;
 
 impl Layout {
     /// Lays out the rows' ranges, and says what is odd about them.
-    pub fn new(die: Die, ranges: &[Range], rerolls_gaps: bool) -> (Self, Vec<Warning>) {
+    pub fn new(die: Arc<Die>, ranges: &[Range], rerolls_gaps: bool) -> (Self, Vec<Warning>) {
         let (mut stretches, overlaps) = sweep(ranges);
         extend_ends(&mut stretches, &die, ranges.len());
         stretches.sort_by_key(|stretch| stretch.choice);

@@ -27,24 +27,36 @@ pub fn styled(style: Style, rows: &str) -> Definition {
     Definition { style, ..plain(rows) }
 }
 
-/// These tables, with the first as the root.
-pub fn linked<S: AsRef<str>>(tables: impl IntoIterator<Item = (S, Definition)>) -> LinkedTables {
-    let mut tables = tables.into_iter().map(|(name, definition)| StoredTable {
-        info: TableInfo::blank(0, name.as_ref().parse().unwrap(), UserId(1)),
-        drawn: definition.drawn.clone(),
-        table: Arc::new(Table::new(definition).unwrap()),
-    });
-    let mut linked = LinkedTables::new(tables.next().unwrap());
-    for stored in tables {
-        linked.add(stored);
+/// Tables in which every link to a name that is here is followed.
+#[derive(Debug)]
+pub struct Realm(Vec<StoredTable>);
+
+impl Realm {
+    pub fn of<S: AsRef<str>>(tables: impl IntoIterator<Item = (S, Definition)>) -> Self {
+        let stored = |(id, (name, definition)): (i64, (S, Definition))| {
+            let blank = TableInfo::blank(id, name.as_ref().parse().unwrap(), UserId(1));
+            blank.holding(Table::new(definition).unwrap(), Revision(id))
+        };
+        Self((0..).zip(tables).map(stored).collect())
     }
-    let tables = linked.tables().to_vec();
-    for name in tables.iter().flat_map(|stored| stored.table.links()) {
-        if let Some(place) = tables.iter().position(|stored| stored.info.name == *name) {
-            linked.link(name.clone(), place);
-        }
+
+    /// With the first table as the root.
+    pub fn linked(&self) -> LinkedTables<'_> {
+        LinkedTables::new(self, self.0[0].clone()).unwrap()
     }
-    linked
+}
+
+impl TableSource for Realm {
+    fn lead(&self, _: &TableInfo, link: &TableName) -> Lead<'_> {
+        self.0
+            .iter()
+            .find(|it| it.info.name == *link)
+            .map_or(Lead::Nowhere, |it| Lead::To(&it.info))
+    }
+
+    fn load(&self, info: &TableInfo) -> Result<Arc<Table>, LoadError> {
+        Ok(Arc::clone(&self.0[info.id as usize].table))
+    }
 }
 
 /// Any mix of fixed chances and weights, or of ranges on 2d6, with either leftover.

@@ -1,5 +1,6 @@
 //! What the double brackets in a row's text stand for.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::{TableName, limits};
@@ -85,7 +86,7 @@ pub fn bracketed(text: &str) -> impl Iterator<Item = Range<usize>> {
 impl Piece {
     fn read(source: &str) -> Option<Self> {
         let inside = source[2..source.len() - 2].trim();
-        if let Ok(dice) = inside.parse() {
+        if let Some(dice) = Expression::read(inside) {
             return Some(Self::Dice(dice));
         }
         let (times, name) = match repeated(inside) {
@@ -120,10 +121,13 @@ impl Link {
 /// Splits `1d4 x gems` at the last `x` that has dice before it.
 fn repeated(inside: &str) -> Option<(Expression, &str)> {
     let near_the_end = inside.char_indices().rev().take(2 * limits::MAX_NAME_CHARACTERS);
+    // One parse rules out most signs, each of which would otherwise take a parse of its own.
+    let longest = LazyCell::new(|| Expression::longest_start(inside));
     near_the_end.filter(|&(_, sign)| matches!(sign, 'x' | 'X' | '×')).find_map(|(at, sign)| {
         let (times, name) = (&inside[..at], &inside[at + sign.len_utf8()..]);
         let stands_apart = sign == '×' || name.starts_with(char::is_whitespace);
-        Some((stands_apart.then(|| times.parse().ok())??, name.trim()))
+        let may_be_dice = stands_apart && times.trim_end().len() <= *longest;
+        Some((may_be_dice.then(|| Expression::read(times))??, name.trim()))
     })
 }
 
@@ -172,6 +176,16 @@ mod tests {
             let old = Link::read(source).unwrap();
             let new: Vec<_> = links(&old.pointed_at(&name)).map(|it| (it.table, it.times)).collect();
             prop_assert_eq!(new, [(name, old.times)]);
+        }
+
+        #[test]
+        fn no_start_past_the_longest_is_an_expression(
+            text in r"(d20|2d6|1|3|kh1|adv|crit|max\(|[ +\-*/(),!x×e\[\]]| x |  |gems){1,9}",
+        ) {
+            let past = text.char_indices().map(|(at, _)| text[..at].trim_end());
+            for start in past.filter(|start| start.len() > Expression::longest_start(&text)) {
+                prop_assert_eq!(Expression::read(start), None);
+            }
         }
 
         #[test]

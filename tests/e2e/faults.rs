@@ -84,15 +84,14 @@ async fn a_public_answer_that_was_held_up_still_reaches_the_channel() {
     world.slash(GM, "pm add", add("Ace")).await;
     world.slash(GM, "pm settings", json!({ "table": "loot", "style": "deck" })).await;
     let mut intruder = database::connect(world.folder.path()).await;
-    // A run waits only for its buttons, and a card before anything is known of its reply.
-    for (command, options, is_in_doubt) in [
-        ("book read", json!({ "readings": "5 with 9" }), false),
-        ("pm choose", json!({ "table": "loot" }), true),
+    for (command, options) in [
+        ("book read", json!({ "readings": "5 with 9" })),
+        ("pm choose", json!({ "table": "loot" })),
     ] {
         let lock = intruder.begin_with("BEGIN EXCLUSIVE").await.unwrap();
         let mut sent = world.send_slash(GM, command, options);
         let first = sent.wait_for(|it| it.acknowledged_after.is_some()).await.unwrap().clone();
-        assert_eq!((first.was_deferred, first.is_private), (true, is_in_doubt), "{command}");
+        assert_eq!((first.was_deferred, first.is_private), (true, false), "{command}");
         lock.rollback().await.unwrap();
         assert!(!world.finish(sent).await.is_private);
     }

@@ -19,7 +19,7 @@ const LAYERS: [&[&str]; 12] = [
     &["table", "book"],
     &["dice"],
     &["machine"],
-    &["random", "words", "ids"],
+    &["random", "words", "ids", "budget"],
     &["testing"],
 ];
 

@@ -1,6 +1,7 @@
-//! The budget for working out odds. It is counted in steps and not in time, so that the same roll
-//! is exact, or not, on every machine.
+//! How much work odds are worth before an estimate will do. It is counted in steps and not in time,
+//! so that the same roll is exact, or not, on every machine.
 
+use crate::budget;
 use crate::dice::modifier::{Explosion, Modifier};
 use crate::dice::tree::Node;
 
@@ -49,7 +50,9 @@ impl Work<'_> {
     pub const PER_ENTRY: usize = 40;
 
     pub fn spend(&mut self, count: usize, steps_each: usize) -> Option<()> {
-        *self.steps = self.steps.checked_sub(count.checked_mul(steps_each)? as u64)?;
+        let steps = count.checked_mul(steps_each)?;
+        *self.steps = self.steps.checked_sub(steps as u64)?;
+        budget::spend(steps);
         Some(())
     }
 

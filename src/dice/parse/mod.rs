@@ -26,6 +26,10 @@ use super::condition::Condition;
 use super::cursor::Cursor;
 use super::error::DiceError;
 use super::tree::Node;
+use crate::budget;
+
+/// The steps of parsing a byte.
+const BYTE_COST: usize = 200;
 
 /// A roll that has passed every check that can be made without rolling it.
 #[derive(Clone, Debug)]
@@ -40,6 +44,7 @@ pub struct Notation {
 
 /// Reads as far as the notation goes, and leaves the cursor at whatever follows.
 pub fn notation(cursor: &mut Cursor<'_>) -> Result<Notation, DiceError> {
+    budget::spend(BYTE_COST * cursor.rest().len());
     let mut parser = Parser::new(*cursor);
     parser.opening();
     let mut tree = parser.sum()?;
@@ -52,6 +57,15 @@ pub fn notation(cursor: &mut Cursor<'_>) -> Result<Notation, DiceError> {
     bounds(&tree)?;
     *cursor = end;
     Ok(Notation { tree, keywords, check, sum_end })
+}
+
+/// Where a sum at the start of the text ends or goes wrong.
+pub fn sum_reach(text: &str) -> usize {
+    budget::spend(BYTE_COST * text.len());
+    let mut parser = Parser::new(Cursor::new(text));
+    parser.opening();
+    let _ = parser.sum();
+    parser.cursor.after_spaces().position()
 }
 
 impl Parser<'_> {

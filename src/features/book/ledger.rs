@@ -63,9 +63,9 @@ impl Command for LedgerCsv {
         let entries = ledger.entries(0, MAX_ATTACHED_READINGS + 1, call).await?;
         let write = move || {
             let mut bytes = Vec::new();
-            write_csv(entries, &mut bytes).map(|()| bytes)
+            write_csv(entries.iter().cloned(), &mut bytes).map(|()| bytes)
         };
-        let bytes = call.quick(write).await?.map_err(Error::internal)?;
+        let bytes = call.compute(write).await?.map_err(Error::internal)?;
         let all = counted(ledger.last, "reading");
         let extent = match ledger.last > MAX_ATTACHED_READINGS {
             true => format!("The ledger of the first {} of {all}.", grouped(MAX_ATTACHED_READINGS)),

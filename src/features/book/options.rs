@@ -85,7 +85,7 @@ impl Setup {
     /// Refuses work that is hopeless or too large, before any of it is done.
     pub async fn job(&self, runs: u64, call: &Call) -> Result<Job> {
         let plan = self.plan;
-        Ok(call.quick(move || Job::repeated(plan, runs)).await??)
+        Ok(call.compute(move || Job::repeated(plan, runs)).await??)
     }
 
     /// `subject`, then whatever sets this book apart: `… · bulk · cursed (40%)`.

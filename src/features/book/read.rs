@@ -99,7 +99,7 @@ impl Sitting {
 
         let (its_seed, its_setup) = (seed.clone(), setup.clone());
         let story = compute(call, job.is_quick(), call.audience(self.private), move |progress| {
-            Ok(Story::new(its_setup, job.read(&its_seed, progress)?))
+            Ok(Story::new(its_setup.clone(), job.read(&its_seed, progress)?))
         })
         .await?;
 

@@ -9,12 +9,12 @@ pub async fn compute<T: Send + 'static>(
     call: &Call,
     is_quick: bool,
     audience: Audience,
-    job: impl FnOnce(&mut dyn FnMut(f64)) -> Result<T> + Send + 'static,
+    job: impl Fn(&mut dyn FnMut(f64)) -> Result<T> + Send + Sync + 'static,
 ) -> Result<T> {
     if is_quick {
-        return call.quick(|| job(&mut |_| {})).await?;
+        return call.compute(move || job(&mut |_| {})).await?;
     }
-    call.long(audience, |progress| job(&mut |part| progress.set(part))).await?
+    call.long(audience, move |progress| job(&mut |part| progress.set(part))).await?
 }
 
 /// The seed to use, and whether it came from the `seed` option, which makes a replay.

@@ -68,7 +68,8 @@ impl Command for SaveMacro {
             visible.own.clear();
         }
         let (tried_name, tried_dice) = (name.clone(), dice.to_owned());
-        let tried = call.quick(move || visible.macros().try_out(&tried_name, &tried_dice)).await?;
+        let tried =
+            call.compute(move || visible.macros().try_out(&tried_name, &tried_dice)).await?;
         let (script, call_text) = tried.map_err(|error| {
             mistake::refusal(&error).or_example(save_example(name.as_str(), error.suggestion()))
         })?;

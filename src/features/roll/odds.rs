@@ -55,8 +55,8 @@ impl Command for ShowOdds {
         // Nearly all odds are quick, and should neither queue nor keep Discord waiting.
         if self.sample.is_none() {
             let rolls = rolls.clone();
-            let quick = move || Some(reply(&at_once(rolls)?, warning, None));
-            if let Some(reply) = call.quick(quick).await? {
+            let quick = move || Some(reply(&at_once(rolls.clone())?, warning, None));
+            if let Some(reply) = call.compute(quick).await? {
                 return Ok(reply);
             }
         }

@@ -85,7 +85,7 @@ impl RollDice {
         let expansion = macro_call.map(|typed| (typed, self.dice.clone()));
         let heading = Heading { name, expansion, is_again, is_sorted: self.sort, limits };
         let reply =
-            call.quick(move || outcome(&script, &heading, &seed)).await?.map_err(refusal)?;
+            call.compute(move || outcome(&script, &heading, &seed)).await?.map_err(refusal)?;
 
         let (private, gm) = (self.private, self.gm);
         let again = RollAgain(self).button("Again");

@@ -9,15 +9,15 @@ const STARTERS: [&str; 4] = ["d20+5", "d20+5 adv vs 15", "4d6kh3", "2d6+3 # dama
 /// What was typed with a preview of its reading, then the macros that it may be the start of.
 pub async fn dice(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
     let (typed, visible) = (typed.trim().to_owned(), VisibleMacros::of(call).await?);
-    call.quick(move || previews(&typed, visible)).await
+    call.compute(move || previews(&typed, &visible)).await
 }
 
-fn previews(typed: &str, visible: VisibleMacros) -> Vec<Suggestion> {
+fn previews(typed: &str, visible: &VisibleMacros) -> Vec<Suggestion> {
     /// With the preview, as many as Discord shows.
     const MAX_NAMES: usize = Suggestion::MAX_SHOWN - 1;
 
     let whole_name = MacroName::normalised(typed);
-    let names = matching(&visible, typed).into_iter().filter(|name| name.value != whole_name);
+    let names = matching(visible, typed).into_iter().filter(|name| name.value != whole_name);
     let (names, macros) = (names.take(MAX_NAMES), visible.macros());
     let choice = |text: &str, preview| Suggestion {
         label: format!("{text} → {preview}"),

@@ -25,8 +25,8 @@ impl VisibleMacros {
     }
 
     /// A person's own macro hides a shared one of the same name.
-    pub fn macros(self) -> Macros {
-        self.shared.into_iter().chain(self.own).collect()
+    pub fn macros(&self) -> Macros {
+        self.shared.iter().chain(&self.own).cloned().collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
@@ -51,7 +51,7 @@ pub async fn read(
     example: impl FnOnce(&str) -> Example,
 ) -> Result<(Script, Option<String>)> {
     let (macros, dice) = (macros_for(call, dice).await?, dice.to_owned());
-    let parsed = call.quick(move || macros.parse(&dice)).await?;
+    let parsed = call.compute(move || macros.parse(&dice)).await?;
     parsed.map_err(|error| mistake::refusal(&error).or_example(example(error.suggestion())))
 }
 

@@ -3,13 +3,13 @@
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Error, Result};
 use crate::ids::UserId;
-use crate::table::{Access, Definition, LinkedTables, StoredTable, TableInfo};
+use crate::table::{Access, Definition, TableInfo};
 
 /// The person whose command it is.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewer {
     pub user: UserId,
-    is_gm: bool,
+    pub is_gm: bool,
 }
 
 impl Viewer {
@@ -56,22 +56,15 @@ impl Viewer {
         self.manages(holder) && (!named.is_secret() || keeps_secret)
     }
 
-    /// Whether a link to a secret table may be the work of someone who cannot see it, and who
-    /// hopes that this person's draw will show it to the channel.
-    pub fn distrusts_a_link(self, linked: &LinkedTables) -> bool {
-        linked.tables().iter().any(|StoredTable { info: holder, table, .. }| {
-            let named = table.links().iter().filter_map(|name| linked.find(name));
-            named.map(|place| &linked.tables()[place].info).any(|named| {
-                let is_trusted = holder.access != Access::Open
-                    && (holder.maker == self.user || holder.maker == named.maker);
-                named.is_secret() && !is_trusted
-            })
-        })
-    }
-
-    fn manages(self, table: &TableInfo) -> bool {
+    pub fn manages(self, table: &TableInfo) -> bool {
         self.is_gm || table.maker == self.user
     }
+}
+
+/// Whether everyone who can edit `holder` may see `named`, so that a link to it is no guess.
+pub fn may_link(holder: &TableInfo, named: &TableInfo) -> bool {
+    let is_makers_to_know = holder.maker_is_gm || holder.maker == named.maker;
+    !named.is_secret() || holder.access != Access::Open && is_makers_to_know
 }
 
 fn refusal(table: &TableInfo, rule: &str) -> Error {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::linked::Secrets;
 use crate::chart::Chart;
 use crate::chart::rows::{Row, Rows, Tone};
-use crate::table::{Odds, Table, TableName};
+use crate::table::{Odds, Secrets, Table, TableName};
 use crate::words::{grouped, shortened};
 
 /// What to draw.

@@ -2,21 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::access::Viewer;
+use super::job::answer;
 use super::options::TABLE;
+use super::resolve::Resolve;
 use super::results::Results;
-use super::visible::VisibleTables;
 use super::wording::missing_table;
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
 use crate::random::Seed;
 use crate::reply::{Audience, Pressers, Reply};
-use crate::table::{Draw, Item, LinkedTables, Order, Outcome, Style};
+use crate::table::{Draw, Item, LinkedTables, Order, Outcome};
 use crate::words::grouped;
 
 /// More draws than this are listed without their rows and chances.
 const MAX_EXPLAINED: i64 = 100;
-const WHY_PRIVATE: &str =
-    "Only you see this, since a table that others can edit links to a secret one.";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -47,26 +45,34 @@ impl Command for Choose {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (order, seed) = (self.order(call.caller.limits)?, call.seed());
-        let (linked, outcome) = draw(call, &self.table, order, &seed).await?;
-        let is_secret = linked.root().info.is_secret();
-        let is_private =
-            self.private || is_secret || Viewer::of(call).await?.distrusts_a_link(&linked);
-        let results = Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
+        answer(call, move |tables| {
+            let (root, call) = (tables.open(&self.table)?, &tables.call);
+            let (view, is_secret) =
+                (tables.view_of(&root.info, self.private), root.info.is_secret());
+            let linked = LinkedTables::new(&view, root)?;
+            let outcome = linked.draw(order, &mut seed.generator())?;
+            let results =
+                Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
+            let charted = |reply| call.wait_for(call.obeying_charts_setting(reply));
 
-        let reply = match call.audience(false) {
-            Audience::Private => results.in_private(),
-            Audience::Channel if is_secret => call.revealing(results.in_private(), results.alone()),
-            Audience::Channel if is_private => {
-                let public = call.obeying_charts_setting(results.in_public()).await?;
-                let why = (!self.private).then(|| WHY_PRIVATE.into());
-                call.revealing(results.in_private().lines(why), public)
+            let mut reply = results.reply(&view);
+            if view.audience == call.audience(false) {
+                reply = Resolve::offered(reply, &outcome);
+            } else {
+                let public = if is_secret {
+                    results.alone()
+                } else {
+                    charted(results.reply(&tables.view(Audience::Channel)))?
+                };
+                reply = results.revealing(call, reply, Resolve::offered(public, &outcome));
             }
-            Audience::Channel => results.in_public(),
-        };
-        let pressers = if is_private { Pressers::Owner } else { Pressers::Anyone };
-        let reply = reply.seed(&seed).button(self.button("Again").only_for(pressers));
-        let reply = call.obeying_charts_setting(reply).await?;
-        Ok(reply.json(DrawsJson::new(&seed, outcome)))
+            let pressers =
+                if self.private || is_secret { Pressers::Owner } else { Pressers::Anyone };
+            let reply = charted(reply.seed(&seed).button(self.button("Again").only_for(pressers)))?;
+            tables.take_cards(outcome.changed_decks(&linked));
+            Ok(reply.json(DrawsJson::new(&seed, outcome)))
+        })
+        .await
     }
 }
 
@@ -87,33 +93,6 @@ impl Choose {
             with_paths: count <= MAX_EXPLAINED,
         })
     }
-}
-
-/// Makes the draws. Only those that may take a card wait for, and hold up, other changes.
-async fn draw(
-    call: &Call,
-    table: &str,
-    order: Order,
-    seed: &Seed,
-) -> Result<(LinkedTables, Outcome)> {
-    let mut generator = seed.generator();
-    let job = move |linked: LinkedTables| {
-        move || linked.draw(order, &mut generator).map(|outcome| (linked, outcome))
-    };
-    let (mut visible, root) = VisibleTables::reading(call, table).await?;
-    let linked = visible.linked(root).await?;
-    drop(visible);
-    if linked.tables().iter().all(|it| it.info.style != Style::Deck) {
-        return Ok(call.quick(job(linked)).await??);
-    }
-
-    let (mut visible, root) = VisibleTables::changing(call, table).await?;
-    let (linked, outcome) = call.quick(job(visible.linked(root).await?)).await??;
-    for (place, drawn) in &outcome.decks {
-        visible.transaction.set_drawn(&linked.tables()[*place].info, drawn).await?;
-    }
-    visible.transaction.commit().await?;
-    Ok((linked, outcome))
 }
 
 #[derive(Serialize)]

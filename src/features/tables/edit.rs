@@ -1,19 +1,15 @@
 //! `/pm edit`: a form with the whole table in it, and saving what comes back.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::import::{read, replacing};
+use super::job::answer;
 use super::options::{ACCESS, TABLE};
-use super::receipt::Receipt;
-use super::save::save_all;
-use super::visible::VisibleTables;
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Command, Error, Kind, Opt, Place, Result};
 use crate::reply::{Delivery, File, Form, Line, Pressers, Reply};
 use crate::store::tables::Change;
-use crate::table::format::form_text;
+use crate::table::format::{ImportedTable, form_text};
 use crate::table::{Access, Definition, Revision, StoredTable, TableName};
 use crate::words::grouped;
 
@@ -39,27 +35,27 @@ impl Command for EditTable {
     const EXAMPLES: &[&str] = &["pm edit table:loot · paste a table, or rewrite one whole"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let table = self.table.parse()?;
+        let table: TableName = self.table.parse()?;
         if let Some(text) = self.text {
             let edit = Edit { table, access: self.access, began_at: Beginning::Anything };
             return SaveEdit { edit, text }.save(call).await;
         }
-        let (mut text, mut began_at) = (String::new(), Beginning::NoTable);
-        if let Some(mut visible) = VisibleTables::to_read(call).await?
-            && let Some(old) = visible.find(&table).await?
-        {
-            // Now, and not only once the person has typed it all.
-            visible.viewer.must_edit(&old.info)?;
-            if self.access.is_some_and(|access| access != old.info.access) {
-                visible.viewer.must_manage(&old.info)?;
+        answer(call, move |tables| {
+            let (mut text, mut began_at) = (String::new(), Beginning::NoTable);
+            if let Some(old) = tables.find(&table) {
+                // Now, and not only once the person has typed it all.
+                let old = tables.editable(old)?;
+                if self.access.is_some_and(|access| access != old.info.access) {
+                    tables.viewer.must_manage(&old.info)?;
+                }
+                (text, began_at) =
+                    (form_text(old.table.definition()), Beginning::Revision(old.info.revision));
             }
-            drop(visible);
-            began_at = Beginning::Revision(old.info.revision);
-            text = call.quick(move || form_text(old.table.definition())).await?;
-        }
-        text.truncate(text.trim_end().len());
-        check_fit(&table, &text, call.caller.limits.form)?;
-        Ok(Edit { table, access: self.access, began_at }.form(text))
+            text.truncate(text.trim_end().len());
+            check_fit(&table, &text, tables.call.caller.limits.form)?;
+            Ok(Edit { table: table.clone(), access: self.access, began_at }.form(text))
+        })
+        .await
     }
 }
 
@@ -126,25 +122,19 @@ impl Command for SaveEdit {
 
 impl SaveEdit {
     async fn save(self, call: &Call) -> Result<Reply> {
-        let name = self.edit.table.clone();
-        let import = read(call, self.text.clone(), Some(name.clone()), None).await?;
-        let pasted = Arc::clone(&import);
-        let plan = move |index: usize, old: Option<&StoredTable>| {
-            self.check_unchanged(old)?;
-            let (_, imported) = &pasted.tables[index];
-            let mut definition = match old {
-                Some(old) => {
-                    let mut definition = replacing(old, imported);
-                    definition.follow_draws(&old.definition());
-                    definition
-                }
-                None => imported.over(&Definition::default()),
+        let import = read(call, self.text.clone(), Some(self.edit.table.clone()), None).await?;
+        answer(call, move |tables| {
+            let plan = |_: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| {
+                self.check_unchanged(old)?;
+                let Some(old) = old else { return Ok(imported.over(&Definition::default())) };
+                let mut definition = replacing(old, imported);
+                definition.follow_draws(&old.definition());
+                Ok(definition)
             };
-            definition.access = self.edit.access.unwrap_or(definition.access);
-            Ok(definition)
-        };
-        let saved = save_all(call, Change::Edit, vec![name], plan).await?;
-        Ok(Receipt { verb: "Saved", import: &import, saved: &saved }.reply(call))
+            let receipt = tables.save_import(&import, Change::Edit, self.edit.access, plan)?;
+            Ok(receipt.reply(&tables.call, "Saved"))
+        })
+        .await
     }
 
     fn check_unchanged(&self, table: Option<&StoredTable>) -> Result<()> {

@@ -3,18 +3,23 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::job::answer;
 use super::options::TABLE;
 use super::suggest;
-use super::visible::{Links, VisibleTables};
+use super::view::View;
 use super::wording::{example_for, example_of_adding, quoted};
 use crate::command::{Call, Command, Error, Kind, Opt, Result, Suggestion, Typing};
-use crate::reply::{Audience, Line, Reply};
+use crate::reply::{Audience, Line, Reply, fitted};
 use crate::table::format::{self, Export, Format};
-use crate::table::{Definition, StoredTable, Table};
+use crate::table::{
+    A_SECRET, Definition, Lead, LoadError, StoredTable, Table, TableSource, with_links_replaced,
+};
 use crate::words::{counted, grouped};
 
 /// Stands for every table.
 const ALL: &str = "*";
+/// The least that a row takes in a file, beside its text.
+const MIN_ROW_BYTES: usize = 24;
 
 #[derive(Deserialize)]
 pub struct ExportTables {
@@ -37,16 +42,23 @@ impl Command for ExportTables {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (what, export, spoiler) = match self.table.trim() {
-            ALL => all(call, self.format).await?,
-            name => one(call, name, self.format.unwrap_or(Format::Csv)).await?,
+        answer(call, move |tables| self.reply(&tables.view(Audience::Private))).await
+    }
+}
+
+impl ExportTables {
+    fn reply(&self, view: &View) -> Result<Reply> {
+        let limit = view.tables.call.caller.limits.file;
+        let (what, export, cautions) = match self.table.trim() {
+            ALL => all(view, self.format, limit)?,
+            name => one(view, name, self.format.unwrap_or(Format::Csv))?,
         };
         let Export { file_name, text, losses } = export;
-        if text.len() > call.caller.limits.file {
-            return Err(too_large(text.len(), call.caller.limits.file));
+        if text.len() > limit {
+            return Err(too_large(grouped(text.len()), limit));
         }
         let reply = Reply::private().title(Line::from("Exported ").user(what));
-        let warnings: Vec<_> = spoiler.iter().chain(&losses).collect();
+        let warnings: Vec<_> = cautions.iter().chain(&losses).collect();
         let reply = warnings.iter().fold(reply, |reply, it| reply.warning(Line::new().user(*it)));
         let keeps_all = Line::from("The json format keeps everything.");
         let reply =
@@ -56,78 +68,87 @@ impl Command for ExportTables {
     }
 }
 
-/// What was exported, its file, and any [`spoiler`].
-type Exported = (String, Export, Option<String>);
+/// What was exported, its file, and warnings.
+type Exported = (String, Export, Vec<String>);
 
-async fn one(call: &Call, name: &str, format: Format) -> Result<Exported> {
-    let (mut visible, stored) = VisibleTables::reading(call, name).await?;
-    let links = visible.links_for(std::slice::from_ref(&stored)).await?;
-    drop(visible);
-    let job = move || {
-        let (name, table) = (&stored.info.name, Table::new(portable(&stored, &links))?);
-        let export = format::export(name, &table, format);
-        Ok((name.to_string(), export, spoiler(&stored, &links)))
-    };
-    call.quick(job).await?
+fn one(view: &View, name: &str, format: Format) -> Result<Exported> {
+    let stored = view.tables.open(name)?;
+    let export = format::export(&stored.info.name, &Table::new(portable(&stored, view))?, format);
+    Ok((stored.info.name.to_string(), export, Vec::from_iter(spoiler(&stored, view))))
 }
 
-async fn all(call: &Call, format: Option<Format>) -> Result<Exported> {
+fn all(view: &View, format: Option<Format>, limit: usize) -> Result<Exported> {
     if format.is_some_and(|format| format != Format::Json) {
         let cause = "All the tables together can be exported only as json.";
         return Err(Error::input(cause).or_example(example_for("export", ALL)));
     }
-    let none = || {
-        Error::input("There are no tables here to export.").or_example(example_of_adding("loot"))
-    };
-    let mut visible = VisibleTables::to_read(call).await?.ok_or_else(none)?;
-    let mut tables = Vec::new();
-    for info in visible.all().await? {
-        tables.push(visible.transaction.load_table(info).await?);
+    if view.tables.all().next().is_none() {
+        return Err(Error::input("There are no tables here to export.")
+            .or_example(example_of_adding("loot")));
     }
-    if tables.is_empty() {
-        return Err(none());
+    let (mut tables, mut damaged, mut spoilt, mut bytes) = (Vec::new(), Vec::new(), None, 0);
+    for info in view.tables.all() {
+        let stored = match view.tables.load(info) {
+            Err(LoadError::Damaged(_)) => {
+                damaged.push(quoted(&info.name));
+                continue;
+            }
+            stored => stored?,
+        };
+        let definition = portable(&stored, view);
+        bytes += definition.rows.iter().map(|row| row.text.len() + MIN_ROW_BYTES).sum::<usize>();
+        if bytes > limit {
+            return Err(too_large(format!("over {}", grouped(bytes)), limit));
+        }
+        spoilt = spoilt.or_else(|| spoiler(&stored, view));
+        tables.push((&info.name, definition));
     }
-    let links = visible.links_for(&tables).await?;
-    drop(visible);
-    call.long(Audience::Private, move |_| {
-        let definitions: Vec<_> = tables.iter().map(|stored| portable(stored, &links)).collect();
-        let named: Vec<_> =
-            tables.iter().map(|stored| &stored.info.name).zip(&definitions).collect();
-        let spoiler = tables.iter().find_map(|stored| spoiler(stored, &links));
-        (counted(tables.len(), "table"), format::export_all(&named), spoiler)
-    })
-    .await
+    let left_out = (!damaged.is_empty())
+        .then(|| format!("Damaged, and so left out: {}.", fitted(&damaged.join(", "), 500)));
+    let named: Vec<_> = tables.iter().map(|(name, definition)| (*name, definition)).collect();
+    Ok((
+        counted(named.len(), "table"),
+        format::export_all(&named),
+        left_out.into_iter().chain(spoilt).collect(),
+    ))
 }
 
-/// The table with each link under its target's present name, since a file has no former names.
-fn portable(stored: &StoredTable, links: &Links) -> Definition {
+/// The table without the links that this person may not read, and with the others under their
+/// targets' present names, since a file has no former names.
+fn portable(stored: &StoredTable, view: &View) -> Definition {
     let mut definition = stored.definition();
-    for name in stored.table.links() {
-        if let Some(target) = links.follow(name).filter(|target| target.name != *name) {
-            definition.relink(name, &target.name);
-        }
+    if !stored.info.has_links {
+        return definition;
+    }
+    for text in definition.texts_mut() {
+        *text = with_links_replaced(text, |link| match view.lead(&stored.info, &link.table) {
+            Lead::Sealed(_) | Lead::Unnamed(_) => Some(A_SECRET.to_owned()),
+            Lead::To(target) if target.name != link.table => Some(link.pointed_at(&target.name)),
+            Lead::To(_) | Lead::Nowhere => None,
+        });
     }
     definition
 }
 
 /// A warning, if [`portable`] writes a secret table's new name into one that anyone can read.
-fn spoiler(stored: &StoredTable, links: &Links) -> Option<String> {
-    let renamed_secret = |name| links.follow(name).filter(|it| it.name != *name && it.is_secret());
+fn spoiler(stored: &StoredTable, view: &View) -> Option<String> {
+    let renamed_secret = |name| {
+        view.lead(&stored.info, name).followed().filter(|it| it.name != *name && it.is_secret())
+    };
     let target = stored.table.links().iter().find_map(renamed_secret)?;
     (!stored.info.is_secret()).then(|| {
         format!(
-            "In this file {} links to the secret table {} by its new name. Once it is imported, \
-             players can read that name.",
+            "In this file {} links to the secret table {} by its new name. If it is imported open, \
+             or without that table, players can read that name.",
             quoted(&stored.info.name),
             quoted(&target.name)
         )
     })
 }
 
-fn too_large(bytes: usize, limit: usize) -> Error {
+fn too_large(bytes: String, limit: usize) -> Error {
     Error::input(format!(
-        "That file would have {} bytes, and Discord takes {} MiB ({}). Export the tables one by one.",
-        grouped(bytes),
+        "That file would have {bytes} bytes, and Discord takes {} MiB ({}). Export the tables one by one.",
         limit >> 20,
         grouped(limit)
     ))

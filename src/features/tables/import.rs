@@ -1,16 +1,13 @@
 //! `/pm import`: the tables of a file, all of them or none.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 
+use super::job::answer;
 use super::options::ACCESS;
-use super::receipt::Receipt;
-use super::save::save_all;
 use super::suggest;
 use super::wording::quoted;
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
-use crate::reply::{Audience, Example, File, Reply};
+use crate::reply::{Example, File, Reply};
 use crate::store::tables::Change;
 use crate::table::format::{self, Import, ImportedTable, Source};
 use crate::table::{Access, Definition, StoredTable, TableName};
@@ -55,52 +52,40 @@ impl Command for ImportTables {
         let Self { file, table, column, existing, access } = self;
         let table = table.map(|name| name.parse()).transpose()?;
         let import = read(call, file, table, column).await?;
-        let file = Arc::clone(&import);
-        let plan = move |index: usize, old: Option<&StoredTable>| {
-            let (name, imported) = &file.tables[index];
-            let mut definition = match (old, existing) {
-                (None, _) => imported.over(&Definition::default()),
-                (Some(old), Some(Existing::Replace)) => replacing(old, imported),
-                (Some(old), Some(Existing::Append)) => appended(old, imported)?,
-                (Some(_), None) => return Err(is_there(name)),
+        answer(call, move |tables| {
+            let plan =
+                |name: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| match (
+                    old, existing,
+                ) {
+                    (None, _) => Ok(imported.over(&Definition::default())),
+                    (Some(old), Some(Existing::Replace)) => Ok(replacing(old, imported)),
+                    (Some(old), Some(Existing::Append)) => appended(old, imported),
+                    (Some(_), None) => Err(is_there(name)),
+                };
+            let receipt = tables.save_import(&import, Change::Import, access, plan)?;
+            let verb = match (existing, &receipt.saved[..]) {
+                (Some(Existing::Replace), [(only, _)]) if !only.is_new() => "Replaced",
+                (Some(Existing::Append), [(only, _)]) if !only.is_new() => "Added rows to",
+                _ => "Imported",
             };
-            definition.access = access.unwrap_or(definition.access);
-            Ok(definition)
-        };
-        let saved = save_all(call, Change::Import, names(&import), plan).await?;
-        let verb = match (existing, &saved[..]) {
-            (Some(Existing::Replace), [only]) if !only.is_new => "Replaced",
-            (Some(Existing::Append), [only]) if !only.is_new => "Added rows to",
-            _ => "Imported",
-        };
-        Ok(Receipt { verb, import: &import, saved: &saved }.reply(call))
+            Ok(receipt.reply(&tables.call, verb))
+        })
+        .await
     }
 }
 
-/// Reads a file off the async threads.
+/// A job of its own, so that it is not done again if the saving has to be.
 pub(super) async fn read(
     call: &Call,
     File { name, bytes }: File,
     table: Option<TableName>,
     column: Option<String>,
-) -> Result<Arc<Import>> {
-    /// Read in some milliseconds, whatever it holds.
-    const SMALL: usize = 64 << 10;
-
-    let is_small = bytes.len() <= SMALL;
+) -> Result<Import> {
     let job = move || {
         let (file_name, column) = (Some(name.as_str()), column.as_deref());
         format::read(&bytes, Source { file_name, table: table.as_ref(), column })
     };
-    let import = match is_small {
-        true => call.quick(job).await??,
-        false => call.long(Audience::Private, move |_| job()).await??,
-    };
-    Ok(Arc::new(import))
-}
-
-pub(super) fn names(import: &Import) -> Vec<TableName> {
-    import.tables.iter().map(|(name, _)| name.clone()).collect()
+    Ok(call.compute(job).await??)
 }
 
 /// The file's table in place of the old one. A file can make a table secret, but only the
@@ -130,7 +115,7 @@ fn appended(old: &StoredTable, imported: &ImportedTable) -> Result<Definition> {
             Error::input(cause).or_example(Example::of("pm import file:loot.csv table:more loot"))
         );
     }
-    definition.rows.extend_from_slice(&imported.rows);
+    definition.rows.extend(imported.rows.unpacked());
     Ok(definition)
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::job::with_tables;
 use super::starter;
-use super::visible::VisibleTables;
 use super::wording::{access_word, example_of_adding};
 use crate::command::{Call, Command, Result};
 use crate::reply::{Delivery, Line, Page, Reply, fitted};
@@ -39,10 +39,7 @@ impl Command for TurnListPage {
 }
 
 async fn listed(call: &Call, page: usize) -> Result<Reply> {
-    let tables = match VisibleTables::to_read(call).await? {
-        Some(mut visible) => visible.all().await?,
-        None => Vec::new(),
-    };
+    let tables: Vec<_> = with_tables(call, |tables| Ok(tables.all().cloned().collect())).await?;
     let listed = tables.iter().map(|TableInfo { name, rows, style, access, .. }| {
         json!({ "name": name, "rows": rows, "style": style, "access": access })
     });

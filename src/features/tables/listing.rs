@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::chart::TableChart;
-use super::linked::Secrets;
+use super::job::answer;
 use super::overview::Overview;
 use crate::command::{Call, Command, Limits, Result};
 use crate::reply::{Audience, Delivery, Line, Page, Pressers, Reply, Span, Style, fitted};
-use crate::table::{self, Chance, Leftover, Odds};
+use crate::table::{self, Chance, Leftover, Odds, Secrets};
 use crate::words::{grouped, percent};
 
 /// What the texts of one page share in a chat message.
@@ -28,8 +28,12 @@ impl Command for TurnPage {
     const PATH: &str = "pm page";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let overview = Overview::of(call, &self.table).await?;
-        Ok(overview.page(call, self.page, self.private).delivered(Delivery::Replace))
+        answer(call, move |tables| {
+            let stored = tables.open(&self.table)?;
+            let overview = tables.view_of(&stored.info, self.private).overview(stored)?;
+            Ok(overview.page(&tables.call, self.page).delivered(Delivery::Replace))
+        })
+        .await
     }
 }
 
@@ -46,10 +50,10 @@ impl Overview {
     }
 
     /// The table under its name.
-    pub fn page(&self, call: &Call, number: usize, private: bool) -> Reply {
+    pub fn page(&self, call: &Call, number: usize) -> Reply {
         let (info, limits) = (&self.stored.info, call.caller.limits);
         let page = Page::numbered(number, limits.scaled(Page::MAX_LINES), info.rows);
-        let heading = self.heading("").to(call.audience(private || info.is_secret()));
+        let heading = self.heading("").to(self.audience);
         Listing { overview: self, page, lit: None, limits }.add_to(heading)
     }
 }
@@ -67,7 +71,7 @@ impl Listing<'_> {
     fn add_to(&self, reply: Reply) -> Reply {
         let stored = &self.overview.stored;
         let is_private = reply.audience == Audience::Private;
-        let secrets = if is_private { &Secrets::default() } else { &self.overview.secrets };
+        let secrets = &self.overview.secrets;
         let (odds, overview) = (self.overview.odds(), self.overview.clone());
         let lit = BTreeSet::from_iter(self.lit);
         let chart = TableChart {
@@ -127,13 +131,12 @@ impl Listing<'_> {
 
     /// The first few warnings, with any about the row that was just changed ahead of the rest.
     fn add_warnings(&self, reply: Reply) -> Reply {
-        let most = self.limits.warnings;
-        let own = self.overview.stored.table.warnings();
-        let lit = own.iter().position(|it| self.lit.is_some() && it.row() == self.lit);
-        let others = self.overview.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);
-        let shown = lit.map(|at| own[at].to_string()).into_iter().chain(others.map(|it| it.1));
-        let more = own.len() + usize::from(self.overview.is_endless) + self.overview.missing.len();
-        let more = more.saturating_sub(most);
+        let (overview, most) = (self.overview, self.limits.warnings);
+        let lit = self.lit.and_then(|row| overview.warning_about(row));
+        let others = overview.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);
+        let shown =
+            lit.and_then(|at| overview.warnings().nth(at)).into_iter().chain(others.map(|it| it.1));
+        let more = overview.count_of_warnings().saturating_sub(most);
         let more = (more > 0).then(|| format!("And {} more like these.", grouped(more)));
         shown
             .take(most)

@@ -3,16 +3,19 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::job::answer;
 use super::options::TABLE;
-use super::overview::Overview;
 use super::save::name_is_taken;
 use super::visible::VisibleTables;
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Command, Kind, Opt, Result};
-use crate::reply::{Line, Reply};
-use crate::store::tables::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS};
-use crate::table::{Definition, StoredTable, Table, TableInfo, TableName};
+use crate::reply::{Audience, Line, Reply};
+use crate::store::tables::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record};
+use crate::table::{Definition, LoadError, StoredTable, Table, TableInfo, TableName, TableSource};
 use crate::words::counted;
+
+/// What one rename rewrites of other tables, since all other changes wait while it is written.
+const MAX_RELINKED_BYTES: u64 = 4_000_000;
 
 #[derive(Deserialize)]
 pub struct DeleteTable {
@@ -26,22 +29,16 @@ impl Command for DeleteTable {
     const EXAMPLES: &[&str] = &["pm delete table:loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (mut visible, stored) = VisibleTables::changing(call, &self.table).await?;
-        visible.viewer.must_manage(&stored.info)?;
-        visible.remember(&stored.info, Change::Delete).await?;
-        visible.transaction.delete_table(&stored.info).await?;
-        let overview = visible.finish_with(stored).await?;
-        let undo = Line::from(format!("For {MAX_UNDO_DAYS} days you can get it back: "))
-            .example(example_for("undo", &overview.stored.info.name));
-        Ok(farewell(call, &overview, overview.heading("Deleted ").line(undo)))
+        answer(call, move |tables| {
+            let info = tables.require(&self.table)?.clone();
+            tables.remove(
+                &info,
+                Change::Delete,
+                Reply::private().title(Line::from("Deleted ").user(info.name.as_str())),
+            )
+        })
+        .await
     }
-}
-
-/// The reply about a table that is gone, with a last look at it.
-pub(super) fn farewell(call: &Call, overview: &Overview, heading: Reply) -> Reply {
-    let last_look = overview.reply(call, heading.line("It held:"), None);
-    let result = json!({ "table": overview.stored.info.name, "deleted": true });
-    Reply { buttons: Vec::new(), ..last_look }.json(result)
 }
 
 #[derive(Deserialize)]
@@ -58,77 +55,106 @@ impl Command for RenameTable {
     const EXAMPLES: &[&str] = &["pm rename table:loot name:forest loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let name: TableName = self.name.parse()?;
-        let (mut visible, old) = VisibleTables::changing(call, &self.table).await?;
-        visible.viewer.must_manage(&old.info)?;
-        visible.remember(&old.info, Change::Rename).await?;
-        let title =
-            Line::from("Renamed ").user(format!("{} to {}", quoted(&old.info.name), quoted(&name)));
-        let definition = old.definition();
-        let (stored, notes) = visible.rename(old.info, definition, name).await?;
-        let overview = visible.finish_with(stored).await?;
-        Ok(overview.reply(call, Reply::private().title(title).lines(notes), None))
+        answer(call, move |tables| {
+            let (name, old): (TableName, _) = (self.name.parse()?, tables.require(&self.table)?);
+            tables.viewer.must_manage(old)?;
+            let title =
+                Line::from("Renamed ").user(format!("{} to {}", quoted(&old.name), quoted(&name)));
+            let (old, record) = (tables.load(old)?, Some(tables.record(Change::Rename)));
+            let (stored, notes) =
+                tables.rename(old.info.clone(), old.definition(), name, record)?;
+            Ok(tables.overview(stored)?.reply(
+                &tables.call,
+                Reply::private().title(title).lines(notes),
+                None,
+            ))
+        })
+        .await
     }
 }
 
-impl VisibleTables<'_> {
+impl VisibleTables {
+    /// Deletes a table, and adds to `heading` how to get it back and a last look at it.
+    pub(super) fn remove(
+        &mut self,
+        table: &TableInfo,
+        change: Change,
+        heading: Reply,
+    ) -> Result<Reply> {
+        self.viewer.must_manage(table)?;
+        let undo = Line::from(format!("For {MAX_UNDO_DAYS} days you can get it back: "));
+        let example = example_for("undo", &table.name);
+        let example =
+            if change == Change::Undo { example.with("which", "deleted") } else { example };
+        let heading = heading.line(undo.example(example));
+        let stored = self.load(table);
+        self.delete(table, change);
+        let reply = match stored {
+            Err(LoadError::Damaged(_)) => {
+                heading.line("It was damaged, so an undo gives it as it was before that.")
+            }
+            stored => self.overview(stored?)?.reply(&self.call, heading.line("It held:"), None),
+        };
+        Ok(Reply { buttons: Vec::new(), ..reply }
+            .json(json!({ "table": table.name, "deleted": true })))
+    }
+
     /// Writes a table under a new name, and says what became of the links to it.
     ///
-    /// A link that this person may not rewrite, that would take its row past a limit, or that an
-    /// undo brings back, keeps the old name and is led here by the table's former names.
-    pub(super) async fn rename(
+    /// A link that this person may not rewrite, that would pass a limit, or that an undo brings
+    /// back, keeps the old name and is led here by the table's former names.
+    pub(super) fn rename(
         &mut self,
         mut info: TableInfo,
         definition: Definition,
         name: TableName,
+        record: Option<Record>,
     ) -> Result<(StoredTable, Vec<Line>)> {
-        let mut others = self.transaction.tables().await?;
-        others.retain(|other| other.id != info.id);
-        if others.iter().any(|other| other.name == name && self.viewer.sees(other)) {
+        if self.all().any(|other| other.name == name && other.id != info.id) {
             return Err(name_is_taken(&name));
         }
         let old_name = std::mem::replace(&mut info.name, name);
         info.former_names.retain(|former| *former != info.name && *former != old_name);
         info.former_names.insert(0, old_name.clone());
-
-        let (mut rewritten, mut kept, mut still_used) = (0, 0, Vec::new());
-        for other in others.into_iter().filter(|other| other.has_links) {
-            let mut other = self.transaction.load_table(other).await?;
-            if other.table.links().contains(&old_name) {
-                match self.relinked(other.definition(), &old_name, &info.name).await? {
-                    Some(table) if self.viewer.may_relink(&other.info, &info) => {
-                        other = self.transaction.write_table(other.info, table).await?;
-                        rewritten += 1;
-                    }
-                    _ => kept += usize::from(self.viewer.sees(&other.info)),
-                }
-            }
-            let used = info.former_names.iter().filter(|it| other.table.links().contains(it));
-            still_used.extend(used.cloned());
-        }
-        still_used.extend(info.former_names.iter().take(MAX_UNDO_STEPS as usize).cloned());
-        info.former_names.retain(|former| still_used.contains(former));
-
-        let table = match self.relinked(definition.clone(), &old_name, &info.name).await? {
-            Some(table) => table,
-            None => self.call.quick(|| Table::new(definition)).await??,
-        };
-        Ok((self.transaction.write_table(info, table).await?, link_notes(rewritten, kept)))
-    }
-
-    /// The definition with its links pointed at the new name, unless that breaks a limit.
-    async fn relinked(
-        &self,
-        mut definition: Definition,
-        old: &TableName,
-        new: &TableName,
-    ) -> Result<Option<Table>> {
-        let (old, new) = (old.clone(), new.clone());
-        let job = move || {
-            definition.relink(&old, &new);
+        let relinked = |mut definition: Definition| {
+            definition.relink(&old_name, &info.name);
             Table::new(definition).ok()
         };
-        self.call.quick(job).await
+
+        let (mut rewritten, mut kept, mut room) = (Vec::new(), 0, MAX_RELINKED_BYTES);
+        let mut still_used: Vec<_> =
+            info.former_names.iter().take(MAX_UNDO_STEPS as usize).cloned().collect();
+        let view = self.view(Audience::Private);
+        for holder in self.listed.iter().filter(|it| it.has_links && it.id != info.id) {
+            let other = match self.load(holder) {
+                Err(LoadError::Damaged(_)) => continue,
+                other => other?,
+            };
+            let links = other.table.links();
+            still_used.extend(info.former_names.iter().filter(|it| links.contains(it)).cloned());
+            // Counting a link that leads to a secret namesake would confirm that there is one.
+            let leads_here =
+                view.lead(holder, &old_name).followed().is_some_and(|it| it.id == info.id);
+            if !leads_here || !links.contains(&old_name) {
+                continue;
+            }
+            let may_rewrite = self.viewer.may_relink(holder, &info) && holder.bytes <= room;
+            match may_rewrite.then(|| relinked(other.definition())).flatten() {
+                Some(table) => {
+                    room -= holder.bytes;
+                    rewritten.push((other.info, table));
+                }
+                None => kept += usize::from(self.viewer.sees(holder)),
+            }
+        }
+
+        let table = relinked(definition.clone()).map_or_else(|| Table::new(definition), Ok)?;
+        info.former_names.retain(|former| still_used.contains(former));
+        let (stored, notes) = (self.write(info, table, record), link_notes(rewritten.len(), kept));
+        for (holder, table) in rewritten {
+            self.write(holder, table, None);
+        }
+        Ok((stored, notes))
     }
 }
 

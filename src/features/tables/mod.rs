@@ -4,17 +4,20 @@
 mod access;
 mod chart;
 mod choose;
+mod commit;
 mod edit;
 mod export;
 mod import;
-mod linked;
+mod job;
 mod list;
 mod listing;
 mod manage;
 mod options;
 mod overview;
 mod probability;
+mod quota;
 mod receipt;
+mod resolve;
 mod results;
 mod rows;
 mod save;
@@ -25,6 +28,7 @@ mod suggest;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod view;
 mod visible;
 mod wording;
 
@@ -39,6 +43,7 @@ pub const FEATURE: Feature = Feature {
         declared::<list::TurnListPage>(),
         declared::<edit::SaveEdit>(),
         declared::<edit::ReopenEdit>(),
+        declared::<resolve::Resolve>(),
     ],
 };
 

@@ -1,15 +1,16 @@
 //! A table with what its links lead to: all that a reply says about it.
 
-use std::slice::from_ref;
-
 use serde_json::{Value, json};
 
-use super::linked::Secrets;
-use super::visible::{Links, VisibleTables};
-use super::wording::{access_word, missing_table};
-use crate::command::{Call, Result};
-use crate::reply::{Line, Reply, fitted};
-use crate::table::{Odds, StoredTable, Style, TableName};
+use super::access::may_link;
+use super::view::View;
+use super::visible::VisibleTables;
+use super::wording::{access_word, missing_table, quoted};
+use crate::command::Result;
+use crate::reply::{Audience, Line, Reply, fitted};
+use crate::table::{
+    Lead, LinkedTables, LoadError, Odds, Secrets, StoredTable, Style, TableName, TableSource,
+};
 use crate::words::counted;
 
 const ENDLESS: &str = "A draw from this table might never finish: its links run in a loop that \
@@ -18,47 +19,54 @@ const ENDLESS: &str = "A draw from this table might never finish: its links run 
 #[derive(Clone, Debug)]
 pub struct Overview {
     pub stored: StoredTable,
-    /// The links that lead this person nowhere.
-    pub missing: Vec<TableName>,
+    /// Who may be shown it.
+    pub audience: Audience,
     pub secrets: Secrets,
-    /// Whether a draw might never finish. Only [`VisibleTables::overview`] looks far enough to tell.
-    pub is_endless: bool,
-    /// Whether this command made the table.
-    pub is_new: bool,
+    /// The links that lead nowhere.
+    pub missing: Vec<TableName>,
+    /// The links to secret tables that only a private reply follows.
+    exposed: Vec<TableName>,
+    /// Whether a draw might never finish. Only [`View::overview`] looks far enough to tell.
+    is_endless: bool,
 }
 
-impl VisibleTables<'_> {
-    pub async fn overview(&mut self, stored: StoredTable) -> Result<Overview> {
-        let links = self.links_for(from_ref(&stored)).await?;
-        if stored.table.links().is_empty() {
-            return Ok(Overview::new(stored, &links));
+impl VisibleTables {
+    /// For a private reply.
+    pub fn overview(&self, stored: StoredTable) -> Result<Overview> {
+        self.view(Audience::Private).overview(stored)
+    }
+}
+
+impl View<'_> {
+    pub fn overview(&self, stored: StoredTable) -> Result<Overview> {
+        let is_endless = LinkedTables::new(self, stored.clone()).and_then(|linked| {
+            // A loop through a secret table tells of its odds.
+            let has_secret = linked.infos().iter().any(|it| it.is_secret());
+            Ok((self.audience == Audience::Private || !has_secret) && linked.might_not_finish()?)
+        });
+        let is_endless = match is_endless {
+            Err(LoadError::Damaged(_)) => false,
+            outcome => outcome?,
+        };
+        Ok(Overview { is_endless, ..self.glance(stored) })
+    }
+
+    /// Without following links any further than their names.
+    pub fn glance(&self, stored: StoredTable) -> Overview {
+        let (mut missing, mut exposed) = (Vec::new(), Vec::new());
+        for name in stored.table.links() {
+            match self.lead(&stored.info, name) {
+                Lead::Nowhere => missing.push(name.clone()),
+                Lead::To(table) if !may_link(&stored.info, table) => exposed.push(name.clone()),
+                _ => {}
+            }
         }
-        let linked = self.linked_by(&links, stored.clone()).await?;
-        // It may be posted, and a loop through a secret table tells of its odds.
-        let may_tell = stored.info.is_secret() || Secrets::of(&linked).0.is_empty();
-        let is_endless = may_tell && self.call.quick(move || linked.might_not_finish()).await?;
-        Ok(Overview { is_endless, ..Overview::new(stored, &links) })
+        let secrets = self.secrets(&stored.info, &stored.table);
+        Overview { stored, audience: self.audience, secrets, missing, exposed, is_endless: false }
     }
 }
 
 impl Overview {
-    /// Of the table that this name means to the caller.
-    pub async fn of(call: &Call, table: &str) -> Result<Self> {
-        let (mut visible, stored) = VisibleTables::reading(call, table).await?;
-        visible.overview(stored).await
-    }
-
-    pub fn new(stored: StoredTable, links: &Links) -> Self {
-        let (mut missing, mut secrets) = (Vec::new(), Secrets::default());
-        for name in stored.table.links() {
-            match links.follow(name) {
-                Some(info) => secrets.0.extend(info.is_secret().then(|| name.clone())),
-                None => missing.push(name.clone()),
-            }
-        }
-        Self { stored, missing, secrets, is_endless: false, is_new: false }
-    }
-
     /// A private reply headed by our words and the table's name.
     pub fn heading(&self, words: &str) -> Reply {
         Reply::private().title(Line::from(words).user(self.stored.info.name.as_str()))
@@ -68,10 +76,29 @@ impl Overview {
         self.stored.table.odds_without(&self.stored.drawn, 0)
     }
 
+    /// Those about secrets first, since only a few are shown.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let own = self.stored.table.warnings().iter().map(ToString::to_string);
         let endless = self.is_endless.then(|| ENDLESS.to_owned());
-        own.chain(endless).chain(self.missing.iter().map(missing_table))
+        self.exposed
+            .iter()
+            .map(exposed_link)
+            .chain(own)
+            .chain(endless)
+            .chain(self.missing.iter().map(missing_table))
+    }
+
+    pub fn count_of_warnings(&self) -> usize {
+        self.exposed.len()
+            + self.stored.table.warnings().len()
+            + usize::from(self.is_endless)
+            + self.missing.len()
+    }
+
+    /// Where among the warnings is the first about this row.
+    pub fn warning_about(&self, row: usize) -> Option<usize> {
+        let own = self.stored.table.warnings().iter().position(|it| it.row() == Some(row));
+        own.map(|at| self.exposed.len() + at)
     }
 
     /// Such as `12 rows · d20 · deck, 3 cards out · locked`.
@@ -109,4 +136,12 @@ impl Overview {
             "access": definition.access,
         })
     }
+}
+
+fn exposed_link(name: &TableName) -> String {
+    format!(
+        "The link to the secret table {} is not hidden: players can read its name here, and in the \
+         channel it counts as missing. Put it in a locked table of your own.",
+        quoted(name)
+    )
 }

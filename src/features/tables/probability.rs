@@ -3,15 +3,15 @@
 use serde::Deserialize;
 use serde_json::json;
 
+use super::job::answer;
 use super::options::{ROW, TABLE};
 use super::suggest;
-use super::visible::VisibleTables;
 use super::wording::missing_table;
 use crate::chart::Chart;
 use crate::chart::rows::{Row, Rows, Tone};
 use crate::command::{Call, Command, Opt, Result};
 use crate::reply::{Audience, Line, Reply, fitted};
-use crate::table::{Likelihood, LinkedTables, Style, Target};
+use crate::table::{Lead, Likelihood, LinkedTables, Style, Target};
 use crate::words::{one_in, percent, roughly, shortened};
 
 #[derive(Deserialize)]
@@ -34,26 +34,25 @@ impl Command for FindProbability {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (mut visible, root) = VisibleTables::reading(call, &self.table).await?;
-        let linked = visible.linked(root).await?;
-        drop(visible);
-        let job = move || Target::find(&linked, &self.choice).map(|it| (linked, it));
-        let (linked, target) = call.quick(job).await??;
-
-        // Odds that pass through a secret table tell of it.
-        let audience = Audience::private_if(linked.tables().iter().any(|it| it.info.is_secret()));
-        let is_heavy = linked.is_heavy();
-        let job = move || answer(&linked, &target, linked.likelihood(&target));
-        let reply = if is_heavy {
-            call.long(audience, move |_| job()).await
-        } else {
-            call.quick(job).await
-        };
-        Ok(reply?.to(audience))
+        answer(call, move |tables| {
+            let root = tables.open(&self.table)?;
+            let (view, private) =
+                (tables.view_of(&root.info, false), tables.view(Audience::Private));
+            let mut linked = LinkedTables::new(&view, root.clone())?;
+            // Odds that pass through a secret table tell of it.
+            let audience = Audience::private_if(linked.infos().iter().any(|it| it.is_secret()));
+            if audience == Audience::Private {
+                tables.call.expect(audience);
+                linked = LinkedTables::new(&private, root)?;
+            }
+            let target = Target::find(&linked, &self.choice)?;
+            Ok(reply(&linked, &target, linked.likelihood(&target)?).to(audience))
+        })
+        .await
     }
 }
 
-fn answer(linked: &LinkedTables, target: &Target, likelihood: Likelihood) -> Reply {
+fn reply(linked: &LinkedTables, target: &Target, likelihood: Likelihood) -> Reply {
     let root = linked.root();
     let Likelihood { chance, is_exact } = likelihood;
     let about = if is_exact { "" } else { "about " };
@@ -75,7 +74,11 @@ fn answer(linked: &LinkedTables, target: &Target, likelihood: Likelihood) -> Rep
             )
         }
     };
-    let missing = root.table.links().iter().filter(|name| linked.find(name).is_none());
+    let missing = root
+        .table
+        .links()
+        .iter()
+        .filter(|name| matches!(linked.lead(LinkedTables::ROOT, name), Lead::Nowhere));
     let reply = Reply::public()
         .title(
             Line::new()

@@ -3,79 +3,117 @@
 use serde_json::{Value, json};
 
 use super::overview::Overview;
-use super::wording::{access_word, example_for, missing_table, quoted};
-use crate::command::{Call, Limits};
-use crate::reply::{Line, Reply, fitted};
-use crate::table::StoredTable;
-use crate::table::format::{Import, Notes};
+use super::view::View;
+use super::visible::VisibleTables;
+use super::wording::{access_word, example_for, quoted};
+use crate::command::{Call, Limits, Result};
+use crate::reply::{Audience, Line, Reply, fitted};
+use crate::store::tables::Change;
+use crate::table::format::{Import, ImportedTable, Notes};
+use crate::table::{Access, Definition, StoredTable, TableInfo, TableName};
 use crate::words::{counted, grouped};
 
-pub struct Receipt<'a> {
-    /// What was done: "Imported".
-    pub verb: &'static str,
-    pub import: &'a Import,
-    /// In the order of the import's tables.
-    pub saved: &'a [Overview],
+pub struct Receipt {
+    format: &'static str,
+    /// All that there is to say, but for what a lone table's own overview says.
+    notes: Notes,
+    /// Each table and its die. Their rows together may be far larger than a command's memory.
+    pub saved: Vec<(TableInfo, Option<String>)>,
+    lone: Option<Overview>,
 }
 
-impl Receipt<'_> {
-    pub fn reply(&self, call: &Call) -> Reply {
-        let (notes, limits) = (self.notes(), call.caller.limits);
-        let reply = match self.saved {
-            [overview] => {
-                let heading = overview.heading(&format!("{} ", self.verb));
+impl VisibleTables {
+    /// Saves each table of a file as `plan` makes it from the file's and the one that is there.
+    pub fn save_import(
+        &mut self,
+        import: &Import,
+        change: Change,
+        access: Option<Access>,
+        plan: impl Fn(&TableName, &ImportedTable, Option<&StoredTable>) -> Result<Definition>,
+    ) -> Result<Receipt> {
+        let (mut notes, mut saved, mut lone) = (import.notes.clone(), Vec::new(), None);
+        for (name, imported) in &import.tables {
+            let stored = self.save(name, change, access, |old| plan(name, imported, old))?;
+            let (die, mut warnings) =
+                (stored.table.definition().die.clone(), imported.notes.warnings.clone());
+            let kept = die.as_ref().filter(|_| imported.die.is_some() && imported.die != die);
+            warnings.extend(kept.map(|kept| format!("The table keeps its own die, {kept}.")));
+            let info = stored.info.clone();
+            if import.tables.len() == 1 {
+                notes.reading.extend_from_slice(&imported.notes.reading);
+                notes.warnings.append(&mut warnings);
+                lone = Some(self.overview(stored)?);
+            } else if !info.has_links {
+                warnings.extend(faults(&self.view(Audience::Private), stored));
+            }
+            saved.push((info, die, warnings));
+        }
+        let view = self.view(Audience::Private);
+        for (info, _, warnings) in saved.iter_mut().filter(|_| lone.is_none()) {
+            // Only now can links between the file's tables be judged.
+            if info.has_links {
+                warnings.extend(faults(&view, self.load(info)?));
+            }
+            notes
+                .warnings
+                .extend(warnings.iter().map(|it| format!("In {}: {it}", quoted(&info.name))));
+        }
+        notes.reading.insert(0, format!("Read as {}.", import.format));
+        let saved = saved.into_iter().map(|(info, die, _)| (info, die)).collect();
+        Ok(Receipt { format: import.format, notes, saved, lone })
+    }
+}
+
+/// A few of a table's warnings, so that one faulty table does not drown the rest.
+fn faults(view: &View, stored: StoredTable) -> Vec<String> {
+    view.glance(stored).warnings().take(3).collect()
+}
+
+impl Receipt {
+    /// `verb` is what was done: "Imported".
+    pub fn reply(self, call: &Call, verb: &str) -> Reply {
+        let (notes, limits) = (&self.notes, call.caller.limits);
+        let reply = match &self.lone {
+            Some(overview) => {
+                let heading = overview.heading(&format!("{verb} "));
                 let heading = heading.line(Line::new().user(notes.reading.join(" ")));
                 overview.reply(call, with_warnings(heading, &notes.warnings, limits), None)
             }
-            _ => with_warnings(self.list(limits), &notes.warnings, limits),
+            None => with_warnings(self.list(verb, limits), &notes.warnings, limits),
         };
-        let (saved, format) = (self.saved.to_vec(), self.import.format);
-        reply.lazy_json(move || result(&saved, format, &notes))
+        reply.lazy_json(move || self.json())
     }
 
-    /// All that there is to say, but for what a lone table's own overview says.
-    fn notes(&self) -> Notes {
-        let mut notes = self.import.notes.clone();
-        notes.reading.insert(0, format!("Read as {}.", self.import.format));
-        for ((name, imported), overview) in self.import.tables.iter().zip(self.saved) {
-            let mut warnings = imported.notes.warnings.clone();
-            if let (Some(kept), Some(read)) =
-                (&overview.stored.table.definition().die, &imported.die)
-                && kept != read
-            {
-                warnings.push(format!("The table keeps its own die, {kept}."));
-            }
-            if self.saved.len() == 1 {
-                notes.reading.extend_from_slice(&imported.notes.reading);
-                notes.warnings.extend(warnings);
-                continue;
-            }
-            // A few from each table, so that one faulty table does not drown the rest.
-            let own = overview.stored.table.warnings().iter().map(ToString::to_string);
-            warnings.extend(own.chain(overview.missing.iter().map(missing_table)).take(3));
-            notes.warnings.extend(warnings.iter().map(|it| format!("In {}: {it}", quoted(name))));
+    /// For one table, all that `pm show` gives as well.
+    fn json(&self) -> Value {
+        let listed = |(info, _): &(TableInfo, _)| json!({ "name": info.name, "rows": info.rows, "new": info.is_new() });
+        let (mut result, mut warnings) = (json!({}), self.notes.warnings.clone());
+        if let Some(lone) = &self.lone {
+            result = lone.json();
+            warnings.extend(lone.warnings());
         }
-        notes
+        result["format"] = json!(self.format);
+        result["reading"] = json!(self.notes.reading);
+        result["tables"] = self.saved.iter().map(listed).collect();
+        result["warnings"] = json!(warnings);
+        result
     }
 
-    fn list(&self, limits: Limits) -> Reply {
+    fn list(&self, verb: &str, limits: Limits) -> Reply {
         let most = limits.scaled(12);
-        let line = |overview: &Overview| {
-            let (info, table) = (&overview.stored.info, overview.stored.table.definition());
-            let odds =
-                table.die.as_ref().map_or_else(|| "no die".to_owned(), |die| fitted(die, 30));
-            let (rows, access) = (counted(info.rows, "row"), access_word(table.access));
-            let fate = if overview.is_new { "" } else { " · was here before" };
+        let line = |(info, die): &(TableInfo, Option<String>)| {
+            let odds = die.as_ref().map_or_else(|| "no die".to_owned(), |die| fitted(die, 30));
+            let (rows, access) = (counted(info.rows, "row"), access_word(info.access));
+            let fate = if info.is_new() { "" } else { " · was here before" };
             Line::new()
                 .user_bold(fitted(info.name.as_str(), 70))
                 .user(format!(" · {rows} · {odds} · {access}{fate}"))
         };
         let more = self.saved.len().checked_sub(most).filter(|&more| more > 0);
-        let show = self.saved.first().map(|first| example_for("show", &first.stored.info.name));
+        let show = self.saved.first().map(|(first, _)| example_for("show", &first.name));
         Reply::private()
-            .title(format!("{} {}", self.verb, counted(self.saved.len(), "table")))
-            .line(format!("Read as {}.", self.import.format))
-            .lines(self.import.notes.reading.iter().map(|note| Line::new().user(note)))
+            .title(format!("{verb} {}", counted(self.saved.len(), "table")))
+            .lines(self.notes.reading.iter().map(|note| Line::new().user(note)))
             .lines(self.saved.iter().take(most).map(line))
             .lines(more.map(|more| format!("And {} more.", grouped(more)).into()))
             .lines(show.map(|show| Line::from("To see the odds of one: ").example(show)))
@@ -88,22 +126,4 @@ fn with_warnings(reply: Reply, warnings: &[String], limits: Limits) -> Reply {
     let more = more.map(|more| format!("And {} more.", grouped(more)));
     let shown = warnings.iter().take(most).chain(&more);
     shown.fold(reply, |reply, warning| reply.warning(Line::new().user(warning)))
-}
-
-/// What `--json` prints: for one table, all that `pm show` gives as well.
-fn result(saved: &[Overview], format: &str, notes: &Notes) -> Value {
-    let listed = |Overview { stored: StoredTable { info, .. }, is_new, .. }: &Overview| {
-        let (name, rows) = (&info.name, info.rows);
-        json!({ "name": name, "rows": rows, "new": is_new })
-    };
-    let (mut result, mut warnings) = (json!({}), notes.warnings.clone());
-    if let [only] = saved {
-        result = only.json();
-        warnings.extend(only.warnings());
-    }
-    result["format"] = json!(format);
-    result["reading"] = json!(notes.reading);
-    result["tables"] = saved.iter().map(listed).collect();
-    result["warnings"] = json!(warnings);
-    result
 }

@@ -1,13 +1,14 @@
-//! The reply to a draw, for each of its three audiences.
+//! The reply to a draw, for each of its audiences.
 
 use std::collections::BTreeSet;
 
+use super::access::may_link;
 use super::chart::TableChart;
-use super::linked::Secrets;
+use super::view::View;
 use super::wording::{missing_table, quoted};
-use crate::command::Caller;
-use crate::reply::{Line, Reply, fitted};
-use crate::table::{Draw, LinkedTables, Odds, Order, Outcome, Step, Style};
+use crate::command::{Call, Caller};
+use crate::reply::{Audience, Line, Reply, fitted};
+use crate::table::{Draw, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource};
 use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
@@ -19,22 +20,21 @@ const MAX_WARNINGS: usize = 3;
 
 pub struct Results<'a> {
     pub caller: &'a Caller,
-    pub linked: &'a LinkedTables,
+    pub linked: &'a LinkedTables<'a>,
     pub order: Order,
     pub outcome: &'a Outcome,
 }
 
 impl Results<'_> {
-    /// Everything, for the person who drew.
-    pub fn in_private(&self) -> Reply {
-        self.reply(Reply::private(), &Secrets::default(), |_| true)
-    }
-
-    /// Without the name or the odds of any secret table that the draw went through.
-    pub fn in_public(&self) -> Reply {
-        self.reply(Reply::public(), &Secrets::of(self.linked), |place| {
-            !self.linked.tables()[place].info.is_secret()
-        })
+    /// Gives a private reply its Reveal button, unless the draw followed a link that may be a guess.
+    pub fn revealing(&self, call: &Call, private: Reply, public: Reply) -> Reply {
+        let infos = self.linked.infos();
+        if self.outcome.followed.iter().all(|&(from, to)| may_link(&infos[from], &infos[to])) {
+            return call.revealing(private, public);
+        }
+        private.line(
+            "This cannot be revealed: it reached a secret table from one that others can edit.",
+        )
     }
 
     /// Only what came up, for a table whose very name is secret.
@@ -42,8 +42,12 @@ impl Results<'_> {
         Reply::public().lines(self.bare_lines()).lines(self.haul())
     }
 
-    fn reply(&self, reply: Reply, secrets: &Secrets, is_shown: impl Fn(usize) -> bool) -> Reply {
-        let root = self.linked.root();
+    /// In the channel, without the name or the odds of any secret table that the draw went through.
+    pub fn reply(&self, view: &View) -> Reply {
+        let (root, infos) = (self.linked.root(), self.linked.infos());
+        let secrets = &view.secrets(&root.info, &root.table);
+        let is_shown =
+            |place: usize| view.audience == Audience::Private || !infos[place].is_secret();
         let odds = root.table.odds_without(&root.drawn, self.order.modifier);
         let lit = self.outcome.draws.iter().map(|draw| draw.index).collect::<BTreeSet<_>>();
         let chart = TableChart {
@@ -53,15 +57,15 @@ impl Results<'_> {
             lit: &lit,
             secrets,
         };
-        let reply = reply.title(self.title()).chart(chart.build());
+        let reply = Reply::public().to(view.audience).title(self.title()).chart(chart.build());
         let summed_up = |reply: Reply| {
             let reply = reply.lines(self.haul()).lines(self.cards_left());
-            self.warnings(&is_shown).fold(reply, Reply::warning)
+            self.warnings(is_shown).fold(reply, Reply::warning)
         };
 
         if self.order.with_paths {
             let lines = self.texts().flat_map(|(line, draws)| {
-                let path = self.path(draws, &is_shown);
+                let path = self.path(draws, is_shown);
                 [line.user(self.origin(draws, &odds))].into_iter().chain(path)
             });
             let lines: Vec<_> = lines.collect();
@@ -156,7 +160,7 @@ impl Results<'_> {
                 Some(previous) if previous.depth == step.depth => ", ",
                 Some(_) => "; ",
             };
-            let table = shortened(self.linked.tables()[step.table].info.name.as_str(), 40);
+            let table = shortened(self.linked.infos()[step.table].name.as_str(), 40);
             let rolled = step.roll.map_or_else(String::new, |roll| format!(" (rolled {roll})"));
             format!("{joint}{table} {}{rolled}", self.row_name(step.table, step.index))
         });
@@ -164,7 +168,7 @@ impl Results<'_> {
     }
 
     fn row_name(&self, place: usize, choice: usize) -> String {
-        let is_row = choice < self.linked.tables()[place].info.rows;
+        let is_row = choice < self.linked.infos()[place].rows;
         if is_row { format!("#{}", choice + 1) } else { "default".to_owned() }
     }
 
@@ -179,13 +183,13 @@ impl Results<'_> {
 
     fn cards_left(&self) -> Option<Line> {
         let (_, out) = self.outcome.decks.iter().find(|(place, _)| *place == LinkedTables::ROOT)?;
-        let cards = self.linked.tables()[LinkedTables::ROOT].info.rows;
+        let cards = self.linked.infos()[LinkedTables::ROOT].rows;
         Some(format!("{} of {} left.", grouped(cards - out.len()), counted(cards, "card")).into())
     }
 
     fn warnings(&self, is_shown: impl Fn(usize) -> bool) -> impl Iterator<Item = Line> {
         let ran_out = self.outcome.ran_out.iter().filter(|&&place| is_shown(place)).map(|&place| {
-            format!("The table {} ran out of rows.", quoted(&self.linked.tables()[place].info.name))
+            format!("The table {} ran out of rows.", quoted(&self.linked.infos()[place].name))
         });
         let missing = self.outcome.missing.iter().map(missing_table);
         let texts: Vec<_> = ran_out.chain(missing).take(MAX_WARNINGS).collect();

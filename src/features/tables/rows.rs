@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
+use super::job::answer;
 use super::options::{ACCESS, ROW, TABLE};
 use super::overview::Overview;
-use super::save::{revise, save_all};
 use super::wording::example_for;
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::reply::{Example, Line, Reply, fitted};
@@ -47,22 +47,23 @@ impl Command for AddRow {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let names = vec![self.table.parse()?];
-        let plan = move |_, old: Option<&StoredTable>| self.added_to(old);
-        let overview = save_all(call, Change::Add, names, plan).await?.remove(0);
-        let row = overview.stored.info.rows - 1;
-        let heading = match overview.is_new {
-            true => overview.heading("Made the table "),
-            false => overview.heading(&format!("Added row #{} to ", row + 1)),
-        };
-        Ok(overview.reply(call, heading.lines(weight_note(&overview, row)), Some(row)))
+        answer(call, move |tables| {
+            let stored = tables
+                .save(&self.table.parse()?, Change::Add, self.access, |old| self.added_to(old))?;
+            let (row, overview) = (stored.info.rows - 1, tables.overview(stored)?);
+            let heading = match overview.stored.info.is_new() {
+                true => overview.heading("Made the table "),
+                false => overview.heading(&format!("Added row #{} to ", row + 1)),
+            };
+            Ok(overview.reply(&tables.call, heading.lines(weight_note(&overview, row)), Some(row)))
+        })
+        .await
     }
 }
 
 impl AddRow {
     fn added_to(&self, old: Option<&StoredTable>) -> Result<Definition> {
         let mut definition = old.map(StoredTable::definition).unwrap_or_default();
-        definition.access = self.access.unwrap_or(definition.access);
         if let Some(die) = &self.die {
             definition.set_die(die)?;
         }
@@ -103,19 +104,21 @@ impl Command for ChangeRow {
         if chance.is_none() && text.is_none() && position.is_none() {
             return Err(Error::input("Say what to change: the row's chance, text or position."));
         }
-        let has_chance = chance.is_some();
-        let edit = move |definition: &mut Definition| {
-            let row = definition.find(&choice)?;
-            chance.map(|chance| definition.set_chance(row, &chance)).transpose()?;
-            if let Some(text) = text {
-                text.trim().clone_into(&mut definition.rows[row].text);
-            }
-            Ok(position.map_or(Ok(row), |position| definition.reposition(row, position))?)
-        };
-        let (overview, row) = revise(call, &table, Change::Row, edit).await?;
-        let heading = overview.heading(&format!("Changed row #{} of ", row + 1));
-        let note = weight_note(&overview, row).filter(|_| has_chance);
-        Ok(overview.reply(call, heading.lines(note), Some(row)))
+        answer(call, move |tables| {
+            let edit = |definition: &mut Definition| {
+                let row = definition.find(&choice)?;
+                chance.as_ref().map(|chance| definition.set_chance(row, chance)).transpose()?;
+                if let Some(text) = &text {
+                    text.trim().clone_into(&mut definition.rows[row].text);
+                }
+                Ok(position.map_or(Ok(row), |position| definition.reposition(row, position))?)
+            };
+            let (overview, row) = tables.revise(&table, Change::Row, None, edit)?;
+            let heading = overview.heading(&format!("Changed row #{} of ", row + 1));
+            let note = weight_note(&overview, row).filter(|_| chance.is_some());
+            Ok(overview.reply(&tables.call, heading.lines(note), Some(row)))
+        })
+        .await
     }
 }
 
@@ -132,16 +135,20 @@ impl Command for RemoveRow {
     const EXAMPLES: &[&str] = &["pm remove table:loot choice:#1"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let edit = move |definition: &mut Definition| {
-            let row = definition.find(&self.choice)?;
-            Ok((row, definition.remove(row).text, stop_rerolling_if_empty(definition)))
-        };
-        let (overview, (row, text, note)) = revise(call, &self.table, Change::Remove, edit).await?;
-        let heading = overview
-            .heading(&format!("Removed row #{} from ", row + 1))
-            .line(Line::from("It said: ").user(fitted(&text, 150)))
-            .lines(note);
-        Ok(overview.reply(call, heading, None))
+        answer(call, move |tables| {
+            let edit = |definition: &mut Definition| {
+                let row = definition.find(&self.choice)?;
+                Ok((row, definition.remove(row).text, stop_rerolling_if_empty(definition)))
+            };
+            let (overview, (row, text, note)) =
+                tables.revise(&self.table, Change::Remove, None, edit)?;
+            let heading = overview
+                .heading(&format!("Removed row #{} from ", row + 1))
+                .line(Line::from("It said: ").user(fitted(&text, 150)))
+                .lines(note);
+            Ok(overview.reply(&tables.call, heading, None))
+        })
+        .await
     }
 }
 
@@ -157,15 +164,18 @@ impl Command for ResetTable {
     const EXAMPLES: &[&str] = &["pm reset table:loot"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let edit = |definition: &mut Definition| {
-            let rows = std::mem::take(&mut definition.rows).len();
-            Ok((rows, stop_rerolling_if_empty(definition)))
-        };
-        let (overview, (rows, note)) = revise(call, &self.table, Change::Reset, edit).await?;
-        let undo = Line::from(format!("To get back its {}: ", counted(rows, "row")))
-            .example(example_for("undo", &overview.stored.info.name));
-        let heading = overview.heading("Emptied ");
-        Ok(overview.reply(call, heading.lines((rows > 0).then_some(undo)).lines(note), None))
+        answer(call, move |tables| {
+            let edit = |definition: &mut Definition| {
+                let rows = std::mem::take(&mut definition.rows).len();
+                Ok((rows, stop_rerolling_if_empty(definition)))
+            };
+            let (overview, (rows, note)) = tables.revise(&self.table, Change::Reset, None, edit)?;
+            let undo = Line::from(format!("To get back its {}: ", counted(rows, "row")))
+                .example(example_for("undo", &overview.stored.info.name));
+            let heading = overview.heading("Emptied ").lines((rows > 0).then_some(undo));
+            Ok(overview.reply(&tables.call, heading.lines(note), None))
+        })
+        .await
     }
 }
 
@@ -181,15 +191,19 @@ impl Command for ShuffleDeck {
     const EXAMPLES: &[&str] = &["pm shuffle table:cards"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let make_a_deck = example_for("settings", self.table.trim()).with("style", "deck");
-        let edit = |definition: &mut Definition| match definition.style {
-            Style::Deck => Ok(std::mem::take(&mut definition.drawn).len()),
-            _ => Err(Error::input("This table is not a deck, so it has no cards to put back.")
-                .or_example(make_a_deck)),
-        };
-        let (overview, cards) = revise(call, &self.table, Change::Shuffle, edit).await?;
-        let heading = overview.heading(&format!("Shuffled {} back into ", counted(cards, "card")));
-        Ok(overview.reply(call, heading, None))
+        answer(call, move |tables| {
+            let make_a_deck = example_for("settings", self.table.trim()).with("style", "deck");
+            let edit = |definition: &mut Definition| match definition.style {
+                Style::Deck => Ok(std::mem::take(&mut definition.drawn).len()),
+                _ => Err(Error::input("This table is not a deck, so it has no cards to put back.")
+                    .or_example(make_a_deck)),
+            };
+            let (overview, cards) = tables.revise(&self.table, Change::Shuffle, None, edit)?;
+            let heading =
+                overview.heading(&format!("Shuffled {} back into ", counted(cards, "card")));
+            Ok(overview.reply(&tables.call, heading, None))
+        })
+        .await
     }
 }
 

@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
+use super::job::answer;
 use super::options::{ACCESS, TABLE};
-use super::overview::Overview;
-use super::save::revise;
 use crate::command::{Call, Command, Kind, Opt, Result};
 use crate::reply::{Line, Reply};
 use crate::store::tables::Change;
@@ -42,25 +41,30 @@ impl Command for TableSettings {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let Self { table, style, access, default, leftover, die } = self;
-        let (title, overview) = match (style, access, &default, leftover, &die) {
-            (None, None, None, None, None) => ("Settings of ", Overview::of(call, &table).await?),
-            _ => {
-                let edit = move |definition: &mut Definition| {
-                    die.map(|die| definition.set_die(&die)).transpose()?;
-                    definition.style = style.unwrap_or(definition.style);
-                    definition.access = access.unwrap_or(definition.access);
-                    definition.leftover = leftover.unwrap_or(definition.leftover);
-                    if let Some(default) = default {
-                        default.trim().clone_into(&mut definition.default);
-                    }
-                    Ok(())
-                };
-                ("Saved the settings of ", revise(call, &table, Change::Settings, edit).await?.0)
-            }
-        };
-        let heading = overview.heading(title);
-        let heading = heading.lines(explained(overview.stored.table.definition()));
-        Ok(Reply { chart: None, ..overview.reply(call, heading, None) })
+        answer(call, move |tables| {
+            let edit = |definition: &mut Definition| {
+                die.as_ref().map(|die| definition.set_die(die)).transpose()?;
+                definition.style = style.unwrap_or(definition.style);
+                definition.leftover = leftover.unwrap_or(definition.leftover);
+                if let Some(default) = &default {
+                    default.trim().clone_into(&mut definition.default);
+                }
+                Ok(())
+            };
+            let (title, overview) = match (style, access, &default, leftover, &die) {
+                (None, None, None, None, None) => {
+                    ("Settings of ", tables.overview(tables.open(&table)?)?)
+                }
+                _ => (
+                    "Saved the settings of ",
+                    tables.revise(&table, Change::Settings, access, edit)?.0,
+                ),
+            };
+            let heading =
+                overview.heading(title).lines(explained(overview.stored.table.definition()));
+            Ok(Reply { chart: None, ..overview.reply(&tables.call, heading, None) })
+        })
+        .await
     }
 }
 

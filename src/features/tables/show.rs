@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
+use super::job::answer;
 use super::options::TABLE;
-use super::overview::Overview;
-use crate::command::{Call, Command, Kind, Opt, Result};
+use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::reply::Reply;
 
 #[derive(Default, Deserialize)]
@@ -23,11 +23,19 @@ impl Command for ShowTable {
         &["pm show table:loot · the real chances, with what is left to the default"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let overview = Overview::of(call, &self.table).await?;
-        let reply = overview.page(call, 0, self.private);
-        if self.private && !overview.stored.info.is_secret() {
-            return Ok(call.revealing(reply, overview.page(call, 0, false)));
-        }
-        Ok(reply)
+        answer(call, move |tables| {
+            let (stored, call) = (tables.open(&self.table)?, &tables.call);
+            let page = |private| {
+                Ok::<_, Error>(
+                    tables.view_of(&stored.info, private).overview(stored.clone())?.page(call, 0),
+                )
+            };
+            if !self.private || stored.info.is_secret() {
+                return page(self.private);
+            }
+            let public = page(false)?;
+            Ok(call.revealing(page(true)?, public))
+        })
+        .await
     }
 }

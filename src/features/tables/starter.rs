@@ -1,16 +1,15 @@
 //! `/pm starter`: a few nested tables to draw from and learn by.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
-use super::import::{names, read};
-use super::save::save_all;
+use super::import::read;
+use super::job::with_tables;
 use super::wording::quoted;
 use crate::command::{Call, Command, Error, Result};
 use crate::reply::{Example, File, Line, Reply};
 use crate::store::tables::Change;
-use crate::table::{Definition, StoredTable};
+use crate::table::format::ImportedTable;
+use crate::table::{Definition, StoredTable, TableName};
 use crate::words::counted;
 
 const TABLES: &str = include_str!("starter.md");
@@ -25,20 +24,17 @@ impl Command for AddStarters {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let import = read(call, File::unnamed(TABLES), None, None).await?;
-        let starters = Arc::clone(&import);
-        let plan = move |index: usize, old: Option<&StoredTable>| {
-            let (name, imported) = &starters.tables[index];
-            match old {
-                None => Ok(imported.over(&Definition::default())),
-                Some(_) => Err(Error::input(format!(
-                    "A table called {} is here already, so no starter tables were added.",
-                    quoted(name)
-                ))),
-            }
+        let plan = |name: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| match old
+        {
+            None => Ok(imported.over(&Definition::default())),
+            Some(_) => Err(Error::input(format!(
+                "A table called {} is here already, so no starter tables were added.",
+                quoted(name)
+            ))),
         };
-        let names = names(&import);
-        save_all(call, Change::Import, names.clone(), plan).await?;
-        let listed: Vec<_> = names.iter().map(ToString::to_string).collect();
+        let listed: Vec<_> = import.tables.iter().map(|(name, _)| name.to_string()).collect();
+        with_tables(call, move |tables| tables.save_import(&import, Change::Import, None, plan))
+            .await?;
         let to_try = [
             "pm choose table:hoard count:3 · coins, gems and curios, summed up",
             "pm choose table:roadside · a 2d6 table that leads to the others",
@@ -46,7 +42,7 @@ impl Command for AddStarters {
             "pm edit table:hoard · see how it is written, and make it yours",
         ];
         Ok(Reply::private()
-            .title(format!("Added {}", counted(names.len(), "starter table")))
+            .title(format!("Added {}", counted(listed.len(), "starter table")))
             .line(listed.join(", "))
             .lines(to_try.map(Line::explaining))
             .json(serde_json::json!({ "tables": listed })))

@@ -1,22 +1,24 @@
 //! Autocomplete for tables and rows, from only what this person may see.
 
-use super::visible::VisibleTables;
+use std::ops::ControlFlow;
+
+use super::job::with_tables;
+use super::view::View;
+use crate::budget;
 use crate::command::{Result, Suggestion, Typing};
-use crate::table::{TableInfo, TableName};
+use crate::reply::Audience;
+use crate::table::{LinkedTables, StoredTable, TableInfo, TableSource};
 use crate::words::counted;
 
 /// The tables whose names hold what has been typed, those that start with it first.
 pub async fn tables(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let Some(mut visible) = VisibleTables::to_read(call).await? else { return Ok(Vec::new()) };
-    Ok(matching(visible.all().await?, typed))
+    Ok(matching(with_tables(call, |tables| Ok(tables.all().cloned().collect())).await?, typed))
 }
 
 /// [`tables`], and the deleted ones that an undo would bring back.
 pub async fn undoable_tables(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let Some(mut visible) = VisibleTables::to_read(call).await? else { return Ok(Vec::new()) };
-    let mut tables = visible.all().await?;
-    tables.extend(visible.deleted(None).await?);
-    Ok(matching(tables, typed))
+    let tables = with_tables(call, |it| Ok(it.all().cloned().chain(it.deleted(None)?).collect()));
+    Ok(matching(tables.await?, typed))
 }
 
 fn matching(mut tables: Vec<TableInfo>, typed: &str) -> Vec<Suggestion> {
@@ -32,60 +34,64 @@ fn matching(mut tables: Vec<TableInfo>, typed: &str) -> Vec<Suggestion> {
 }
 
 /// The rows of `table` whose number or text holds what has been typed.
-///
-/// A row's value is its text where that will do, which stays right if someone else moves the row.
-pub async fn rows(typing @ Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let Some(mut visible) = VisibleTables::to_read(call).await? else { return Ok(Vec::new()) };
-    let Some(stored) = visible.find(&table_so_far(typing).parse()?).await? else {
-        return Ok(Vec::new());
-    };
-    drop(visible);
-    let typed = typed.trim().to_lowercase();
-    let job = move || {
-        let rows = &stored.table.definition().rows;
-        let labels =
-            rows.iter().enumerate().map(|(at, row)| (at, format!("#{} {}", at + 1, row.text)));
-        let suggestion = |(at, label): (usize, String)| {
-            let text = &rows[at].text;
-            let is_alone = rows.iter().filter(|row| row.text == *text).count() == 1;
-            let value =
-                if is_alone && is_usable(text) { text.clone() } else { format!("#{}", at + 1) };
-            Suggestion { label, value }
-        };
-        labels
-            .filter(|it| it.1.to_lowercase().contains(&typed))
-            .take(Suggestion::MAX_SHOWN)
-            .map(suggestion)
-            .collect()
-    };
-    call.quick(job).await
+pub async fn rows(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
+    in_table(typing, |view, stored, typed| Ok(own_rows(view, &stored, typed))).await
 }
 
 /// [`rows`], and then the results of the tables nested in `table`.
-pub async fn results(typing @ Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let mut found = rows(typing).await?;
-    let (mut visible, root) = VisibleTables::reading(call, table_so_far(typing)).await?;
-    let linked = visible.linked(root).await?;
-    drop(visible);
-    let typed = typed.trim().to_lowercase();
-    let job = move || {
-        let nested = linked.tables().iter().skip(1).flat_map(|stored| {
-            stored.table.definition().rows.iter().map(|row| (&stored.info.name, &row.text))
-        });
-        let nested =
-            nested.filter(|(_, text)| is_usable(text) && text.to_lowercase().contains(&typed));
-        let suggestion = |(table, text): (&TableName, &String)| Suggestion {
-            label: format!("{text} (in {table})"),
-            value: text.clone(),
-        };
-        found.extend(nested.take(Suggestion::MAX_SHOWN - found.len()).map(suggestion));
-        found
-    };
-    call.quick(job).await
+pub async fn results(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
+    in_table(typing, |view, root, typed| {
+        let mut found = own_rows(view, &root, typed);
+        let linked = LinkedTables::new(view, root)?;
+        linked.each_text(|place, choice, text| {
+            let TableInfo { name, rows, .. } = &linked.infos()[place];
+            let is_nested_row = place != LinkedTables::ROOT && choice < *rows;
+            if is_nested_row && is_usable(text) && text.to_lowercase().contains(typed) {
+                found.push(Suggestion {
+                    label: format!("{text} (in {name})"),
+                    value: text.to_owned(),
+                });
+            }
+            if found.len() < Suggestion::MAX_SHOWN {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        Ok(found)
+    })
+    .await
 }
 
-fn table_so_far(typing: Typing<'_>) -> &str {
-    typing.others.get("table").and_then(|table| table.as_str()).unwrap_or_default()
+/// Gives `suggest` the table of the `table` option, and what has been typed in lower case.
+async fn in_table(
+    Typing { call, typed, others }: Typing<'_>,
+    suggest: fn(&View, StoredTable, &str) -> Result<Vec<Suggestion>>,
+) -> Result<Vec<Suggestion>> {
+    let table = others.get("table").and_then(|table| table.as_str()).unwrap_or_default();
+    let (table, typed) = (table.to_owned(), typed.trim().to_lowercase());
+    with_tables(call, move |it| suggest(&it.view(Audience::Private), it.open(&table)?, &typed))
+        .await
+}
+
+/// A row's value is its text where that will do, which stays right if someone else moves the row.
+fn own_rows(view: &View, stored: &StoredTable, typed: &str) -> Vec<Suggestion> {
+    budget::spend(5 * stored.table.bytes());
+    let secrets = view.secrets(&stored.info, &stored.table);
+    let texts: Vec<_> =
+        stored.table.definition().rows.iter().map(|row| secrets.masked(&row.text)).collect();
+    let suggestion = |(at, label): (usize, String)| {
+        let is_alone = texts.iter().filter(|&text| *text == texts[at]).count() == 1;
+        let value = if is_alone && is_usable(&texts[at]) {
+            texts[at].to_string()
+        } else {
+            format!("#{}", at + 1)
+        };
+        Suggestion { label, value }
+    };
+    let labels = texts.iter().enumerate().map(|(at, text)| (at, format!("#{} {text}", at + 1)));
+    let found = labels.filter(|(_, label)| label.to_lowercase().contains(typed));
+    found.take(Suggestion::MAX_SHOWN).map(suggestion).collect()
 }
 
 /// Whether a text comes back whole from Discord, and is not then taken for a row's number.

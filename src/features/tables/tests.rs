@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::save::save_all;
-use super::visible::VisibleTables;
+use super::job::with_tables;
+use super::quota::MAX;
 use crate::command::{App, Call, Caller};
 use crate::ids::Realm;
 use crate::reply::Block;
-use crate::store::tables::{Change, MAX_BYTES, Usage};
+use crate::store::tables::{Change, Usage};
 use crate::table::{Chance, Definition, Row, Weight};
 
 fn call_in(folder: &tempfile::TempDir) -> Call {
@@ -22,16 +22,19 @@ fn of_rows(lengths: impl IntoIterator<Item = usize>) -> Definition {
 
 /// The error is the first line of the refusal.
 async fn save(call: &Call, tables: Vec<(String, Definition)>) -> Result<(), String> {
-    let names = tables.iter().map(|(name, _)| name.parse().unwrap()).collect();
-    let saved = save_all(call, Change::Import, names, move |at, _| Ok(tables[at].1.clone())).await;
-    saved.map(drop).map_err(|error| match &error.into_reply().blocks[0] {
+    let saved = with_tables(call, move |visible| {
+        tables.iter().try_for_each(|(name, definition)| {
+            visible.save(&name.parse()?, Change::Import, None, |_| Ok(definition.clone())).map(drop)
+        })
+    });
+    saved.await.map_err(|error| match &error.into_reply().blocks[0] {
         Block::Line(line) => format!("{line:?}"),
         other => panic!("{other:?} is no refusal"),
     })
 }
 
 async fn usage(call: &Call) -> Usage {
-    VisibleTables::to_read(call).await.unwrap().unwrap().transaction.table_usage().await.unwrap()
+    call.store().await.unwrap().begin_read(Realm::Local).await.unwrap().table_usage().await.unwrap()
 }
 
 #[tokio::test]
@@ -40,8 +43,6 @@ async fn one_bad_table_keeps_the_others_from_being_saved() {
     let call = call_in(&folder);
     let tables = vec![("good".into(), of_rows([1])), ("bad".into(), of_rows([4_001]))];
     assert!(save(&call, tables).await.unwrap_err().contains("In “bad”: A row may have"));
-    let twins = vec![("twin".into(), of_rows([1])), ("TWIN".into(), of_rows([1]))];
-    assert!(save(&call, twins).await.unwrap_err().contains("Two tables are called"));
     assert_eq!(usage(&call).await.tables, 0);
 }
 
@@ -55,12 +56,12 @@ async fn tables_may_take_fifty_megabytes_and_history_gives_way_to_them() {
     };
     save(&call, (0..24).map(|n| (format!("t{n}"), of_rows([4_000; 500]))).collect()).await.unwrap();
     save(&call, last(0)).await.unwrap();
-    let room = (MAX_BYTES - usage(&call).await.bytes) as usize;
+    let room = (MAX.bytes - usage(&call).await.bytes) as usize;
 
     let refusal = save(&call, last(room + 1)).await.unwrap_err();
     assert!(refusal.contains("(50,000,000 bytes), and this would make 50,000,001"), "{refusal}");
     save(&call, last(room)).await.unwrap();
-    assert_eq!(usage(&call).await, Usage { tables: 25, bytes: MAX_BYTES });
-    let (mut visible, stored) = VisibleTables::reading(&call, "last").await.unwrap();
-    assert_eq!(visible.transaction.history(&stored.info).await.unwrap(), []);
+    assert_eq!(usage(&call).await, Usage { tables: 25, bytes: MAX.bytes });
+    let id = with_tables(&call, |tables| Ok(tables.require("last")?.id)).await.unwrap();
+    assert_eq!(call.store().await.unwrap().history(id).await.unwrap(), []);
 }

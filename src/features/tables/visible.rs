@@ -1,128 +1,113 @@
-//! The tables as one person sees them, for the length of one transaction.
+//! A realm's tables as one person sees them, for the length of one job.
 
-use std::collections::HashMap;
-use std::iter::repeat;
+use std::sync::Arc;
 
 use super::access::Viewer;
+use super::commit::Changes;
 use super::wording::{example_for, example_of_adding, quoted};
+use crate::budget;
 use crate::command::{Call, Error, Result};
 use crate::reply::Example;
-use crate::store::Transaction;
-use crate::table::{StoredTable, TableInfo, TableName};
+use crate::store::{self, Store};
+use crate::table::{Definition, LoadError, StoredTable, Table, TableInfo, TableName};
 use crate::words::closest;
 
-pub struct VisibleTables<'a> {
-    pub(super) call: &'a Call,
-    pub(super) viewer: Viewer,
-    pub(super) transaction: Transaction<'a>,
+/// The steps of fetching and decoding a stored byte.
+const BYTE_COST: usize = 8;
+
+pub struct VisibleTables {
+    pub call: Call,
+    pub viewer: Viewer,
+    /// Every table, secret or not, with the job's changes. Namesakes are in the order in which
+    /// they took their name.
+    pub(super) listed: Vec<TableInfo>,
+    pub(super) changes: Changes,
 }
 
-impl<'a> VisibleTables<'a> {
-    /// For reading; `None` if there is no database yet, and so no table.
-    pub async fn to_read(call: &'a Call) -> Result<Option<Self>> {
-        let Some(store) = call.app.existing_store().await? else { return Ok(None) };
-        // First, since it may need a connection of its own.
-        let viewer = Viewer::of(call).await?;
-        Ok(Some(Self { call, viewer, transaction: store.begin_read(call.caller.realm).await? }))
-    }
-
-    /// For changing. Every other change waits until this is finished or dropped.
-    pub async fn to_change(call: &'a Call) -> Result<Self> {
-        let viewer = Viewer::of(call).await?;
-        let transaction = call.store().await?.begin_change(call.caller.realm).await?;
-        Ok(Self { call, viewer, transaction })
-    }
-
-    /// For reading, with the table of this name.
-    pub async fn reading(call: &'a Call, name: &str) -> Result<(Self, StoredTable)> {
-        let name = name.parse()?;
-        let mut visible = Self::to_read(call).await?.ok_or_else(|| no_such_table(&name, &[]))?;
-        let stored = visible.require(&name).await?;
-        Ok((visible, stored))
-    }
-
-    /// For changing, with the table of this name.
-    pub async fn changing(call: &'a Call, name: &str) -> Result<(Self, StoredTable)> {
-        let name = name.parse()?;
-        call.app.existing_store().await?.ok_or_else(|| no_such_table(&name, &[]))?;
-        let mut visible = Self::to_change(call).await?;
-        let stored = visible.require(&name).await?;
-        Ok((visible, stored))
-    }
-
-    /// The tables that this person may see, by name.
-    pub async fn all(&mut self) -> Result<Vec<TableInfo>> {
-        let mut tables = self.transaction.tables().await?;
-        tables.retain(|info| self.viewer.sees(info));
-        Ok(tables)
+impl VisibleTables {
+    /// The tables that this person may see.
+    pub fn all(&self) -> impl Iterator<Item = &TableInfo> {
+        self.listed.iter().filter(|info| self.viewer.sees(info))
     }
 
     /// The deleted tables that this person may see, with this name or with any, latest first.
-    pub async fn deleted(&mut self, name: Option<&TableName>) -> Result<Vec<TableInfo>> {
-        let mut tables = self.transaction.deleted_tables(name).await?;
+    pub fn deleted(&self, name: Option<&TableName>) -> Result<Vec<TableInfo>> {
+        let realm = self.call.caller.realm;
+        let mut tables = self.ask(async |store| store.deleted_tables(realm, name).await)?;
         tables.retain(|info| self.viewer.sees(info));
         Ok(tables)
     }
 
     /// The table that this name means to this person. If they see two, it is the first so named.
-    pub async fn find(&mut self, name: &TableName) -> Result<Option<StoredTable>> {
-        let named = self.transaction.tables_named(name).await?;
-        match named.into_iter().find(|info| self.viewer.sees(info)) {
-            Some(info) => Ok(Some(self.transaction.load_table(info).await?)),
-            None => Ok(None),
-        }
+    pub fn find(&self, name: &TableName) -> Option<&TableInfo> {
+        self.all().find(|info| info.name == *name)
     }
 
     /// [`Self::find`], or a refusal with the nearest name.
-    pub async fn require(&mut self, name: &TableName) -> Result<StoredTable> {
-        match self.find(name).await? {
-            Some(stored) => Ok(stored),
-            None => Err(no_such_table(name, &self.all().await?)),
+    pub fn require(&self, name: &str) -> Result<&TableInfo> {
+        let name = name.parse()?;
+        self.find(&name).ok_or_else(|| self.no_such_table(&name))
+    }
+
+    /// [`Self::require`], with the rows.
+    pub fn open(&self, name: &str) -> Result<StoredTable> {
+        Ok(self.load(self.require(name)?)?)
+    }
+
+    /// A table with its rows. Whatever was once stored must still open, however much work that is.
+    pub fn load(&self, info: &TableInfo) -> std::result::Result<StoredTable, LoadError> {
+        Ok(StoredTable::new(info.clone(), budget::owed(|| self.table(info))?))
+    }
+
+    pub(super) fn table(&self, info: &TableInfo) -> std::result::Result<Arc<Table>, LoadError> {
+        let store = self.call.wait_for(self.call.app.store()).map_err(failed)?;
+        store.cache.get_or_load(info.revision, || {
+            budget::spend(BYTE_COST * info.bytes as usize);
+            let json = match self.changes.definition_of(info) {
+                Some(json) => json.into(),
+                None => self
+                    .call
+                    .wait_for(store.definition(info))
+                    .map_err(failed)?
+                    .ok_or(LoadError::Changed)?,
+            };
+            let table = decoded(&json).and_then(|definition| Table::new(definition).ok());
+            table.ok_or_else(|| LoadError::Damaged(info.name.to_string()))
+        })
+    }
+
+    /// Reads from the store, which has the empty answer until there is one.
+    pub(super) fn ask<T: Default>(
+        &self,
+        read: impl AsyncFnOnce(&Store) -> store::Result<T>,
+    ) -> Result<T> {
+        match self.call.wait_for(self.call.app.existing_store())? {
+            Some(store) => Ok(self.call.wait_for(read(store))?),
+            None => Ok(T::default()),
         }
     }
 
-    /// Where the links of these tables lead. Most have none, which spares reading the list.
-    pub async fn links_for(&mut self, tables: &[StoredTable]) -> Result<Links> {
-        if tables.iter().all(|stored| stored.table.links().is_empty()) {
-            return Ok(Links::default());
+    pub fn no_such_table(&self, name: &TableName) -> Error {
+        let missing = format!("There is no table called {} here.", quoted(name));
+        let renamed =
+            self.all().find(|it| it.former_names.contains(name)).map(|it| it.name.as_str());
+        match renamed.or_else(|| closest(name.as_str(), self.all().map(|it| it.name.as_str()))) {
+            Some(guess) => Error::input(format!("{missing} Did you mean “{guess}”?"))
+                .or_example(example_for("show", guess)),
+            None if self.all().next().is_none() => {
+                Error::input(format!("{missing} Adding a row makes it."))
+                    .or_example(example_of_adding(name))
+            }
+            None => Error::input(missing).or_example(Example::of("pm list")),
         }
-        Ok(Links::new(self.all().await?))
     }
 }
 
-/// Where links lead one person: to the table so named, or else to one that used to be.
-#[derive(Default)]
-pub struct Links {
-    tables: Vec<TableInfo>,
-    places: HashMap<TableName, usize>,
+/// A stored definition, unless it is damaged.
+pub fn decoded(json: &[u8]) -> Option<Definition> {
+    serde_json::from_slice(json).ok()
 }
 
-impl Links {
-    fn new(tables: Vec<TableInfo>) -> Self {
-        let all = || tables.iter().enumerate();
-        let current = all().map(|(place, info)| (&info.name, place));
-        let former = all().flat_map(|(place, it)| it.former_names.iter().zip(repeat(place)));
-        let mut places = HashMap::new();
-        for (name, place) in current.chain(former) {
-            places.entry(name.clone()).or_insert(place);
-        }
-        Self { tables, places }
-    }
-
-    pub fn follow(&self, name: &TableName) -> Option<&TableInfo> {
-        self.places.get(name).map(|&place| &self.tables[place])
-    }
-}
-
-pub fn no_such_table(name: &TableName, visible: &[TableInfo]) -> Error {
-    let missing = format!("There is no table called {} here.", quoted(name));
-    let renamed =
-        visible.iter().find(|it| it.former_names.contains(name)).map(|it| it.name.as_str());
-    match renamed.or_else(|| closest(name.as_str(), visible.iter().map(|it| it.name.as_str()))) {
-        Some(guess) => Error::input(format!("{missing} Did you mean “{guess}”?"))
-            .or_example(example_for("show", guess)),
-        None if visible.is_empty() => Error::input(format!("{missing} Adding a row makes it."))
-            .or_example(example_of_adding(name)),
-        None => Error::input(missing).or_example(Example::of("pm list")),
-    }
+fn failed(error: store::StoreError) -> LoadError {
+    LoadError::Failed(error.to_string())
 }

@@ -3,7 +3,7 @@
 use crate::command::Error;
 use crate::reply::Example;
 use crate::table::format::ReadError;
-use crate::table::{Access, DrawError, TableError, TableName};
+use crate::table::{Access, DrawError, LoadError, TableError, TableName};
 
 /// `/pm <command>` for this table.
 pub fn example_for(command: &str, table: impl ToString) -> Example {
@@ -34,7 +34,7 @@ pub fn missing_table(name: &TableName) -> String {
 
 impl From<TableError> for Error {
     fn from(error: TableError) -> Self {
-        Self::input(error)
+        if let TableError::Load(error) = error { error.into() } else { Self::input(error) }
     }
 }
 
@@ -50,7 +50,18 @@ impl From<DrawError> for Error {
             DrawError::EmptyDeck(deck) => {
                 Self::input(&error).or_example(example_for("shuffle", deck))
             }
+            DrawError::Load(error) => error.clone().into(),
             _ => Self::input(error),
+        }
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        match &error {
+            LoadError::Changed => Self::Overtaken,
+            LoadError::Damaged(table) => Self::input(&error).or_example(example_for("undo", table)),
+            LoadError::Failed(cause) => Self::internal(cause),
         }
     }
 }

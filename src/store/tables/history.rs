@@ -1,15 +1,15 @@
 //! What each table was before its latest changes.
 
-use super::encoding::{decode, from_bits};
-use super::write::OVERHEAD_BYTES;
 use crate::ids::{Timestamp, UserId};
-use crate::store::{Result, Store, StoreError, Transaction};
-use crate::table::{Definition, TableInfo, TableName};
+use crate::store::{Result, Store, Transaction};
 
 /// How many changes to one table can be taken back.
 pub const MAX_UNDO_STEPS: i64 = 20;
 /// For how long a change can be taken back.
 pub const MAX_UNDO_DAYS: i64 = 30;
+
+/// What a table or an undo snapshot counts as beyond its definition, so that none is free.
+pub(super) const OVERHEAD_BYTES: i64 = 256;
 
 /// What was done to a table, by the name of the command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
@@ -26,6 +26,8 @@ pub enum Change {
     Shuffle,
     Import,
     Edit,
+    /// An undo that removed the table.
+    Undo,
 }
 
 /// One change, with who made it.
@@ -34,28 +36,39 @@ pub struct Record {
     pub change: Change,
     pub author: UserId,
     pub made_at: Timestamp,
+    /// Who had made the table, if the change gave it to its author.
+    pub former_maker: Option<UserId>,
+}
+
+/// A change that can be taken back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UndoStep {
+    pub id: i64,
+    pub record: Record,
 }
 
 /// A table as it was before a change.
-#[derive(Debug)]
+#[derive(sqlx::FromRow)]
 pub struct UndoSnapshot {
-    pub name: TableName,
-    pub definition: Definition,
+    pub name: String,
+    pub drawn_bits: Vec<u8>,
+    /// The JSON of its definition; `None` if the change made it.
+    pub definition: Option<Vec<u8>>,
 }
 
-impl Transaction<'_> {
+impl Transaction {
     /// Keeps a table as it now is, before `record`'s change is made to it.
-    pub async fn remember(&mut self, info: &TableInfo, record: Record) -> Result<()> {
+    pub(super) async fn remember(&mut self, table: i64, record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
-                 (table_id, realm, change, author, made_at, bytes, name, drawn, definition)
-             SELECT id, realm, $2, $3, $4, bytes, name, drawn, definition
-             FROM loot_tables JOIN loot_definitions ON table_id = id WHERE id = $1";
-        recording(statement, info, record).execute(&mut *self.sql).await?;
+                 (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn, definition)
+             SELECT id, realm, $2, $3, $4, $5, bytes, name, drawn, COALESCE(definition, '')
+             FROM loot_tables LEFT JOIN loot_definitions ON table_id = id WHERE id = $1";
+        recording(statement, table, record).execute(&mut *self.sql).await?;
         sqlx::query(
             "DELETE FROM loot_undo WHERE table_id = $1 AND id NOT IN
                  (SELECT id FROM loot_undo WHERE table_id = $1 ORDER BY id DESC LIMIT $2)",
         )
-        .bind(info.id)
+        .bind(table)
         .bind(MAX_UNDO_STEPS)
         .execute(&mut *self.sql)
         .await?;
@@ -63,45 +76,21 @@ impl Transaction<'_> {
     }
 
     /// Notes that a table was not there before `record`'s change.
-    pub async fn remember_making(&mut self, info: &TableInfo, record: Record) -> Result<()> {
+    pub(super) async fn remember_making(&mut self, table: i64, record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
-                 (table_id, realm, change, author, made_at, bytes, name, drawn)
-             SELECT id, realm, $2, $3, $4, $5, name, x'' FROM loot_tables WHERE id = $1";
-        let query = recording(statement, info, record).bind(OVERHEAD_BYTES);
+                 (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn)
+             SELECT id, realm, $2, $3, $4, $5, $6, name, x'' FROM loot_tables WHERE id = $1";
+        let query = recording(statement, table, record).bind(OVERHEAD_BYTES);
         query.execute(&mut *self.sql).await?;
         Ok(())
     }
 
-    /// The changes that can be taken back, latest first.
-    pub async fn history(&mut self, info: &TableInfo) -> Result<Vec<Record>> {
-        let rows: Vec<(Change, i64, i64)> = sqlx::query_as(
-            "SELECT change, author, made_at FROM loot_undo WHERE table_id = $1 ORDER BY id DESC",
-        )
-        .bind(info.id)
-        .fetch_all(&mut *self.sql)
-        .await?;
-        let record = |(change, author, made_at)| Record {
-            change,
-            author: UserId::from_stored(author),
-            made_at: Timestamp(made_at),
-        };
-        Ok(rows.into_iter().map(record).collect())
-    }
-
-    /// Takes the latest change off a history that has one, and gives the table as it was before:
-    /// `None` if the change made it.
-    pub async fn take_latest(&mut self, info: &TableInfo) -> Result<Option<UndoSnapshot>> {
-        let (name, drawn, json): (String, Vec<u8>, Option<String>) = sqlx::query_as(
-            "DELETE FROM loot_undo WHERE id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)
-             RETURNING name, drawn, definition",
-        )
-        .bind(info.id)
-        .fetch_one(&mut *self.sql)
-        .await?;
-        let Some(json) = json else { return Ok(None) };
-        let name = name.parse().map_err(|_| StoreError::Unreadable("table"))?;
-        let definition = Definition { drawn: from_bits(&drawn), ..decode(json, Some).await? };
-        Ok(Some(UndoSnapshot { name, definition }))
+    pub(super) async fn unwind(&mut self, table: i64, step: i64) -> Result<bool> {
+        let query = sqlx::query(
+            "DELETE FROM loot_undo
+             WHERE id = $2 AND id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)",
+        );
+        Ok(query.bind(table).bind(step).execute(&mut *self.sql).await?.rows_affected() > 0)
     }
 
     /// Forgets the realm's oldest changes until the rest fit in `room` bytes.
@@ -136,13 +125,40 @@ impl Transaction<'_> {
 
 type Query = sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
 
-/// Binds the table to `$1` and the record to `$2`, `$3` and `$4`.
-fn recording(statement: &'static str, info: &TableInfo, record: Record) -> Query {
-    let query = sqlx::query(statement).bind(info.id).bind(record.change);
-    query.bind(record.author.stored()).bind(record.made_at.0)
+/// Binds the table to `$1` and the record to `$2` to `$5`.
+fn recording(statement: &'static str, table: i64, record: Record) -> Query {
+    let query = sqlx::query(statement).bind(table).bind(record.change);
+    query
+        .bind(record.author.stored())
+        .bind(record.made_at.0)
+        .bind(record.former_maker.map(UserId::stored))
 }
 
 impl Store {
+    /// The changes to a table that can be taken back, latest first.
+    pub async fn history(&self, table: i64) -> Result<Vec<UndoStep>> {
+        let query = sqlx::query_as(
+            "SELECT id, change, author, made_at, former_maker FROM loot_undo
+             WHERE table_id = $1 ORDER BY id DESC",
+        );
+        let step = |(id, change, author, made_at, maker): (_, _, _, _, Option<i64>)| {
+            let (author, former_maker) =
+                (UserId::from_stored(author), maker.map(UserId::from_stored));
+            UndoStep {
+                id,
+                record: Record { change, author, made_at: Timestamp(made_at), former_maker },
+            }
+        };
+        Ok(query.bind(table).fetch_all(&self.readers).await?.into_iter().map(step).collect())
+    }
+
+    pub async fn snapshot(&self, table: i64, step: UndoStep) -> Result<Option<UndoSnapshot>> {
+        let query = sqlx::query_as(
+            "SELECT name, drawn AS drawn_bits, definition FROM loot_undo WHERE id = $1 AND table_id = $2",
+        );
+        Ok(query.bind(step.id).bind(table).fetch_optional(&self.readers).await?)
+    }
+
     pub(in crate::store) async fn expire_undo(&self, now: Timestamp) -> Result<()> {
         // In small batches, since each may be megabytes and commands are waiting for the writer.
         let batch = "DELETE FROM loot_undo

@@ -1,11 +1,11 @@
 //! Loot tables, with their history.
 
-mod encoding;
 mod history;
 mod read;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use history::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot};
-pub use write::{MAX_BYTES, MAX_TABLES, Usage};
+pub use history::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot, UndoStep};
+pub use write::{Usage, Write};

@@ -1,7 +1,7 @@
 use super::*;
 use crate::ids::{Realm, Timestamp, UserId};
-use crate::store::Store;
-use crate::table::{Definition, Table};
+use crate::store::{Store, Transaction};
+use crate::table::{Definition, Revision, Table, TableInfo};
 
 const ANA: UserId = UserId(1);
 
@@ -10,69 +10,63 @@ async fn open(folder: &tempfile::TempDir) -> Store {
     Store::open(&url.parse().unwrap()).await.unwrap()
 }
 
-fn saying(text: &str) -> Table {
-    Table::new(Definition { default: text.into(), ..Definition::default() }).unwrap()
+fn record(second: i64) -> Record {
+    Record { change: Change::Row, author: ANA, made_at: Timestamp(second), former_maker: None }
 }
 
-fn record(made_at: Timestamp) -> Record {
-    Record { change: Change::Row, author: ANA, made_at }
-}
-
-async fn text_in(store: &Store) -> String {
-    let mut transaction = store.begin_read(Realm::Local).await.unwrap();
-    let info = transaction.tables().await.unwrap().remove(0);
-    transaction.load_table(info).await.unwrap().table.text_of(0).to_owned()
+/// Saves the table with this id as its revision `second`, at that time.
+async fn save(change: &mut Transaction, id: i64, second: i64) -> TableInfo {
+    let info = TableInfo::blank(id, "loot".parse().unwrap(), ANA);
+    let stored = info.holding(Table::new(Definition::default()).unwrap(), Revision(second));
+    change.write_table(Write::saving(&stored, Some(record(second)))).await.unwrap();
+    change.tables().await.unwrap().remove(0)
 }
 
 #[tokio::test]
-async fn a_cached_table_is_never_stale() {
+async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
     let folder = tempfile::tempdir().unwrap();
     let (ours, theirs) = (open(&folder).await, open(&folder).await);
-    let mut transaction = ours.begin_change(Realm::Local).await.unwrap();
-    let first =
-        transaction.create_table("loot".parse().unwrap(), ANA, saying("first")).await.unwrap().info;
-    transaction.commit().await.unwrap();
+    let mut change = ours.begin_change(Realm::Local).await.unwrap();
+    let first = save(&mut change, -1, 1).await;
+    change.commit().await.unwrap();
 
-    let mut abandoned = ours.begin_change(Realm::Local).await.unwrap();
-    abandoned.write_table(first.clone(), saying("abandoned")).await.unwrap();
-    drop(abandoned);
-    assert_eq!(text_in(&ours).await, "first");
+    let abandoned = save(&mut ours.begin_change(Realm::Local).await.unwrap(), first.id, 2).await;
+    assert!(ours.definition(&first).await.unwrap().is_some());
+    assert!(ours.definition(&abandoned).await.unwrap().is_none());
 
     // Another process makes a table with the same name and, once the first is gone, the same id.
-    let mut transaction = theirs.begin_change(Realm::Local).await.unwrap();
-    transaction.delete_table(&first).await.unwrap();
-    transaction.trim_history(0).await.unwrap();
-    let second =
-        transaction.create_table(first.name.clone(), ANA, saying("second")).await.unwrap().info;
-    transaction.commit().await.unwrap();
-    assert!(second.id == first.id);
-    assert_eq!(text_in(&ours).await, "second");
+    let mut change = theirs.begin_change(Realm::Local).await.unwrap();
+    change.write_table(Write::Delete { info: first.clone(), record: record(3) }).await.unwrap();
+    change.trim_history(0).await.unwrap();
+    assert_eq!(save(&mut change, -1, 4).await.id, first.id);
+    change.commit().await.unwrap();
+    assert!(ours.definition(&first).await.unwrap().is_none());
 }
 
 #[tokio::test]
 async fn history_gives_way_oldest_first_to_depth_room_and_age() {
     let folder = tempfile::tempdir().unwrap();
     let store = open(&folder).await;
-    let mut transaction = store.begin_change(Realm::Local).await.unwrap();
-    let info =
-        transaction.create_table("loot".parse().unwrap(), ANA, saying("a")).await.unwrap().info;
+    let mut change = store.begin_change(Realm::Local).await.unwrap();
+    let info = save(&mut change, -1, 0).await;
     for second in 1..=21 {
-        transaction.remember(&info, record(Timestamp(second))).await.unwrap();
+        save(&mut change, info.id, second).await;
     }
-    let oldest = |history: Vec<Record>| history.last().map(|record| record.made_at.0);
-    assert_eq!(oldest(transaction.history(&info).await.unwrap()), Some(2));
+    change.commit().await.unwrap();
 
-    let each = transaction.table_usage().await.unwrap().bytes;
-    transaction.trim_history(3 * each).await.unwrap();
-    assert_eq!(oldest(transaction.history(&info).await.unwrap()), Some(19));
-    transaction.trim_history(3 * each - 1).await.unwrap();
-    assert_eq!(oldest(transaction.history(&info).await.unwrap()), Some(20));
-    transaction.delete_table(&info).await.unwrap();
-    transaction.commit().await.unwrap();
+    for (room, oldest) in [(u64::MAX, 2), (3 * info.bytes, 19), (3 * info.bytes - 1, 20)] {
+        let mut change = store.begin_change(Realm::Local).await.unwrap();
+        change.trim_history(room).await.unwrap();
+        change.commit().await.unwrap();
+        assert_eq!(store.history(info.id).await.unwrap().pop().unwrap().record, record(oldest));
+    }
 
+    let mut change = store.begin_change(Realm::Local).await.unwrap();
+    change.write_table(Write::Delete { info, record: record(21) }).await.unwrap();
+    change.commit().await.unwrap();
     for (second, is_kept) in [(21, true), (22, false)] {
         store.expire(Timestamp(second).days_earlier(-MAX_UNDO_DAYS)).await.unwrap();
-        let mut transaction = store.begin_read(Realm::Local).await.unwrap();
-        assert_eq!(transaction.deleted_tables(None).await.unwrap().len(), usize::from(is_kept));
+        let deleted = store.deleted_tables(Realm::Local, None).await.unwrap();
+        assert_eq!(deleted.len(), usize::from(is_kept));
     }
 }

@@ -1,23 +1,23 @@
 //! One command's draws in progress.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::picker::Picker;
 use super::script::{Kind, Part, parts};
-use super::source::Source;
 use super::{Draw, DrawError, Order, Outcome, Step};
+use crate::budget::{self, Memo};
 use crate::dice::DiceBudget;
 use crate::random::Generator;
 use crate::table::text::{Link, Piece};
-use crate::table::{Definition, LinkedTables, Style, limits};
+use crate::table::{A_SECRET, Definition, Lead, LinkedTables, Style, Table, limits};
 
 pub struct Drawing<'a> {
-    linked: &'a LinkedTables,
+    linked: &'a LinkedTables<'a>,
     order: Order,
     generator: &'a mut Generator,
-    sources: Vec<Source<'a>>,
+    picker: Picker<'a>,
     /// The texts read so far, by table and choice.
-    scripts: HashMap<(usize, usize), Rc<[Part]>>,
+    scripts: Memo<(usize, usize), Rc<[Part]>>,
     dice: DiceBudget,
     nested_draws: u64,
     steps: usize,
@@ -38,13 +38,13 @@ struct Place {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(linked: &'a LinkedTables, order: Order, generator: &'a mut Generator) -> Self {
+    pub fn new(linked: &'a LinkedTables<'a>, order: Order, generator: &'a mut Generator) -> Self {
         Self {
             linked,
             order,
             generator,
-            sources: linked.tables().iter().map(|it| Source::new(it, order.unique)).collect(),
-            scripts: HashMap::new(),
+            picker: Picker::new(linked.infos(), order.unique),
+            scripts: Memo::new(),
             dice: DiceBudget::new(),
             nested_draws: 0,
             steps: 0,
@@ -56,19 +56,19 @@ impl<'a> Drawing<'a> {
 
     pub fn run(mut self) -> Result<Outcome, DrawError> {
         let root = Place { table: LinkedTables::ROOT, depth: 0, is_counted: true };
-        let mut all_bytes = 0;
+        let (table, mut all_bytes) = (&self.linked.root().table, 0);
         for number in 0..self.order.count {
             if self.order.limits_each_draw {
                 (self.dice, self.nested_draws) = (DiceBudget::new(), 0);
             }
-            let choices = self.pick(root.table, self.order.modifier)?;
+            let choices = self.pick(root.table, table, self.order.modifier)?;
             if choices.is_empty() {
                 break;
             }
             let mut bytes = 0;
             for index in choices {
-                let roll = self.roll_for(root.table, index, self.order.modifier);
-                self.resolve(root, index)?;
+                let roll = self.roll_for(table, index, self.order.modifier);
+                self.resolve(root, table, index)?;
                 let (text, path) = (std::mem::take(&mut self.text), std::mem::take(&mut self.path));
                 bytes += text.len();
                 all_bytes += text.len() + size_of::<Draw>();
@@ -85,13 +85,10 @@ impl<'a> Drawing<'a> {
     }
 
     fn finish(mut self) -> Outcome {
-        for (place, (source, stored)) in
-            self.sources.into_iter().zip(self.linked.tables()).enumerate()
-        {
-            let definition = stored.table.definition();
-            let mut out = source.out;
-            out.remove(&definition.rows.len());
-            if definition.style == Style::Deck && out.len() > stored.drawn.len() {
+        for (place, mut out) in self.picker.out {
+            let info = &self.linked.infos()[place];
+            out.remove(&info.rows);
+            if info.style == Style::Deck && out.len() > info.drawn().len() {
                 self.outcome.decks.push((place, out));
             }
         }
@@ -99,27 +96,35 @@ impl<'a> Drawing<'a> {
     }
 
     /// The choices that one draw from a table gives: none if it has run out.
-    fn pick(&mut self, table: usize, modifier: i64) -> Result<Vec<usize>, DrawError> {
-        let definition = self.linked.tables()[table].table.definition();
+    fn pick(
+        &mut self,
+        place: usize,
+        table: &Table,
+        modifier: i64,
+    ) -> Result<Vec<usize>, DrawError> {
+        let definition = table.definition();
         self.spend(if definition.style == Style::Drops { definition.rows.len() } else { 1 })?;
-        let mut choices = Vec::new();
-        self.sources[table].pick(modifier, self.generator, &mut choices);
+        let choices = self.picker.pick(place, table, modifier, self.generator);
         if choices.is_empty() {
-            self.outcome.ran_out.insert(table);
+            self.outcome.ran_out.insert(place);
         }
         Ok(choices)
     }
 
-    fn roll_for(&mut self, table: usize, choice: usize, modifier: i64) -> Option<i64> {
-        let layout = self.linked.tables()[table].table.layout()?;
-        Some(layout.roll_for(choice, modifier, self.generator))
+    fn roll_for(&mut self, table: &Table, choice: usize, modifier: i64) -> Option<i64> {
+        Some(table.layout()?.roll_for(choice, modifier, self.generator))
     }
 
     /// Writes out one choice, and adds it to the haul.
-    fn resolve(&mut self, place: Place, choice: usize) -> Result<(), DrawError> {
-        let source = self.linked.tables()[place.table].table.text_of(choice);
-        let script = self.scripts.entry((place.table, choice));
-        let script = Rc::clone(script.or_insert_with(|| parts(source).into()));
+    fn resolve(&mut self, place: Place, table: &Table, choice: usize) -> Result<(), DrawError> {
+        /// What a text's syntax trees may take, for each of its bytes.
+        const GROWTH: usize = 100;
+
+        let (source, key) = (table.text_of(choice), (place.table, choice));
+        let script = Rc::clone(match self.scripts.get(&key) {
+            Some(script) => script,
+            None => self.scripts.keep(key, parts(source).into(), GROWTH * source.len()),
+        });
         let is_counted = place.is_counted && source != Definition::NOTHING;
         for part in script.iter() {
             self.write(&part.lead)?;
@@ -146,14 +151,11 @@ impl<'a> Drawing<'a> {
     }
 
     fn follow(&mut self, from: Place, link: &Link) -> Result<(), DrawError> {
-        let Some(table) = self.linked.find(&link.table) else {
-            self.outcome.missing.insert(link.table.clone());
-            if from.is_counted {
-                self.outcome.haul.add_thing(&link.source);
-            }
-            return self.write(&link.source);
+        let Some(to) = self.linked.find(from.table, &link.table) else {
+            return self.leave(from, link);
         };
-        let place = Place { table, depth: from.depth + 1, ..from };
+        self.outcome.followed.insert((from.table, to));
+        let place = Place { table: to, depth: from.depth + 1, ..from };
         let times = match &link.times {
             Some(dice) => dice.roll_within(self.generator, &mut self.dice)?.max(0).unsigned_abs(),
             None => 1,
@@ -161,11 +163,10 @@ impl<'a> Drawing<'a> {
         let start = self.text.len();
         for done in 0..times {
             if place.depth >= limits::MAX_DEPTH {
-                return Err(DrawError::TooDeep {
-                    table: self.linked.tables()[table].info.name.clone(),
-                });
+                return Err(DrawError::TooDeep { table: self.linked.infos()[to].name.clone() });
             }
-            let choices = self.pick(table, 0)?;
+            let table = self.linked.table(to)?;
+            let choices = self.pick(to, &table, 0)?;
             if choices.is_empty() {
                 break;
             }
@@ -175,14 +176,32 @@ impl<'a> Drawing<'a> {
             self.nested_draws += 1;
             for index in choices {
                 self.write(if self.text.len() > start { ", " } else { "" })?;
-                let roll = self.roll_for(table, index, 0);
+                let roll = self.roll_for(&table, index, 0);
                 if self.order.with_paths {
-                    self.path.push(Step { table, index, roll, depth: place.depth });
+                    self.path.push(Step { table: to, index, roll, depth: place.depth });
                 }
-                self.resolve(place, index)?;
+                self.resolve(place, &table, index)?;
             }
         }
         self.write(if self.text.len() > start { "" } else { "nothing" })
+    }
+
+    /// Writes out a link that is not followed.
+    fn leave(&mut self, from: Place, link: &Link) -> Result<(), DrawError> {
+        let text = if let Lead::Sealed(secret) = self.linked.lead(from.table, &link.table) {
+            // One past the limit, so that resolving too many is refused and not cut short.
+            if self.outcome.sealed.len() <= limits::MAX_NESTED_DRAWS {
+                self.outcome.sealed.push((secret.id, link.source.clone()));
+            }
+            A_SECRET
+        } else {
+            self.outcome.missing.insert(link.table.clone());
+            &link.source
+        };
+        if from.is_counted {
+            self.outcome.haul.add_thing(text);
+        }
+        self.write(text)
     }
 
     fn write(&mut self, text: &str) -> Result<(), DrawError> {
@@ -194,6 +213,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), DrawError> {
+        budget::spend(20 * steps);
         self.steps += steps;
         if self.steps <= limits::MAX_COMMAND_STEPS {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Why a draw is refused. None takes a card from a deck.
 
 use crate::dice::DiceError;
-use crate::table::{TableName, limits};
+use crate::table::{LoadError, TableName, limits};
 use crate::words::grouped;
 
 /// A refusal in words for the person who asked.
@@ -46,4 +46,6 @@ pub enum DrawError {
     TooMuchInAll(usize),
     #[error(transparent)]
     Dice(#[from] DiceError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
 }

@@ -4,9 +4,9 @@ mod drawing;
 mod error;
 mod haul;
 mod order;
+mod picker;
 mod pool;
 mod script;
-mod source;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +17,7 @@ pub use order::{Draw, Order, Outcome, Step};
 use super::{LinkedTables, reach};
 use crate::random::Generator;
 
-impl LinkedTables {
+impl LinkedTables<'_> {
     /// Draws from the root table. No table is changed: the caller keeps [`Outcome::decks`].
     pub fn draw(&self, order: Order, generator: &mut Generator) -> Result<Outcome, DrawError> {
         let root = self.root();
@@ -25,9 +25,9 @@ impl LinkedTables {
             return Err(DrawError::ModifierWithoutDie(root.info.name.clone()));
         }
         if !order.unique
-            && let Some(place) = reach::endless_table(self)
+            && let Some(place) = reach::endless_table(self)?
         {
-            return Err(DrawError::Endless(self.tables()[place].info.name.clone()));
+            return Err(DrawError::Endless(self.infos()[place].name.clone()));
         }
         let outcome = drawing::Drawing::new(self, order, generator).run()?;
         match (outcome.draws.is_empty(), root.drawn.is_empty()) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::haul::Haul;
-use crate::table::{Drawn, TableName};
+use crate::table::{Drawn, LinkedTables, TableInfo, TableName};
 
 /// What one command asks of a table.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,6 @@ pub struct Order {
     pub with_paths: bool,
 }
 
-#[cfg(test)]
 impl Order {
     /// One plain draw.
     pub const ONE: Self =
@@ -66,6 +65,22 @@ pub struct Outcome {
     pub decks: Vec<(usize, Drawn)>,
     /// The places of the tables that had no row left when one was wanted.
     pub ran_out: BTreeSet<usize>,
+    /// Each pair of places from and to which a link was followed.
+    pub followed: BTreeSet<(usize, usize)>,
+    /// Each sealed link that came up: the id of its table, and the link as it is written.
+    pub sealed: Vec<(i64, String)>,
     /// The names in the links that led nowhere.
     pub missing: BTreeSet<TableName>,
+}
+
+impl Outcome {
+    /// The decks that lost a card, as they now are.
+    pub fn changed_decks(&self, linked: &LinkedTables) -> Vec<TableInfo> {
+        let changed = |(place, drawn): &(usize, Drawn)| {
+            let mut info = linked.infos()[*place].clone();
+            info.set_drawn(drawn);
+            info
+        };
+        self.decks.iter().map(changed).collect()
+    }
 }

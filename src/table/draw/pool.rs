@@ -11,6 +11,8 @@ pub struct Pool {
 }
 
 impl Pool {
+    pub const BYTES_A_CHOICE: usize = 2 * size_of::<u128>();
+
     /// `shares` are the rows' and then the default's.
     pub fn new(shares: Vec<u128>) -> Self {
         let mut sums = shares.clone();

@@ -65,9 +65,8 @@ fn too_large(text: &str) -> Option<String> {
 /// The table without the control characters that only JSON can hold.
 fn printable(table: &Definition, losses: &mut Vec<String>) -> Definition {
     let mut table = table.clone();
-    let texts = table.rows.iter_mut().map(|row| &mut row.text).chain([&mut table.default]);
     let mut changed = 0;
-    for text in texts.filter(|text| text.contains(decode::is_dropped)) {
+    for text in table.texts_mut().filter(|text| text.contains(decode::is_dropped)) {
         *text = decode::tidied(text).trim().to_owned();
         if text.is_empty() {
             Definition::NOTHING.clone_into(text);

@@ -3,16 +3,18 @@
 use super::die;
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
+use super::packed::PackedRows;
 use super::settings::Settings;
+use crate::budget;
 use crate::table::limits::{MAX_LARGE_DICE_IN_A_FILE, MAX_TABLES_IN_A_FILE};
-use crate::table::{Chance, Definition, Row, TableError, limits};
+use crate::table::{Chance, Definition, TableError, limits};
 
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].
 #[derive(Clone, Debug, Default)]
 pub struct ImportedTable {
     pub(super) title: Title,
     /// The rows, in the order that decides their odds.
-    pub rows: Vec<Row>,
+    pub rows: PackedRows,
     /// The die, stated or implied, if the rows have ranges.
     pub die: Option<String>,
     /// Whichever settings the file states.
@@ -26,7 +28,7 @@ impl ImportedTable {
     pub fn over(&self, base: &Definition) -> Definition {
         let Settings { default, leftover, style, access, drawn } = self.settings.clone();
         Definition {
-            rows: self.rows.clone(),
+            rows: self.rows.unpacked().collect(),
             die: self.die.clone(),
             default: default.unwrap_or_else(|| base.default.clone()),
             leftover: leftover.unwrap_or(base.leftover),
@@ -57,7 +59,7 @@ impl From<Option<String>> for Title {
 /// Collects rows. Past a limit it only counts them, so that the refusal can give the total.
 #[derive(Default)]
 pub struct Rows {
-    kept: Vec<Row>,
+    kept: PackedRows,
     count: usize,
     bytes: usize,
     blank: usize,
@@ -72,6 +74,7 @@ impl Rows {
         text: &str,
         chance: Chance,
     ) -> Result<(), ReadError> {
+        budget::spend(100);
         let mut text = text.trim();
         let characters = text.chars().count();
         if characters > limits::MAX_ROW_CHARACTERS {
@@ -89,12 +92,12 @@ impl Rows {
         self.count += 1;
         self.bytes += text.len();
         if self.count <= limits::MAX_ROWS && self.bytes <= limits::MAX_TABLE_TEXT_BYTES {
-            self.kept.push(Row { text: text.to_owned(), chance });
+            self.kept.push(text, chance);
         }
         Ok(())
     }
 
-    pub fn finish(self, notes: &mut Notes) -> Result<Vec<Row>, Cause> {
+    pub fn finish(self, notes: &mut Notes) -> Result<PackedRows, Cause> {
         if self.count > limits::MAX_ROWS {
             return Err(TableError::TooManyRows(self.count).into());
         }
@@ -124,7 +127,7 @@ impl ImportedTables {
 
     pub fn push(&mut self, imported: ImportedTable) -> Result<(), Cause> {
         self.bytes +=
-            imported.rows.iter().map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
+            imported.rows.unpacked().map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
         if self.all.len() == MAX_TABLES_IN_A_FILE {
             return Err(Cause::TooManyTables);
         }

@@ -95,7 +95,7 @@ fn ours(text: &str) -> Result<ImportedTables, ReadError> {
     for file in parsed::<File<Read>>(text) {
         for Read { name, rows, die, default, leftover, style, access, drawn } in file?.tables {
             let settings = Settings { default, leftover, style, access, drawn };
-            let title = Title::Name(name.into());
+            let (title, rows) = (Title::Name(name.into()), rows.into_iter().collect());
             found.push(ImportedTable { title, rows, die, settings, notes: Notes::default() })?;
         }
     }

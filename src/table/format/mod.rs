@@ -20,6 +20,7 @@ mod json_text;
 mod markdown;
 mod naming;
 mod notes;
+mod packed;
 mod roll20;
 mod settings;
 mod spelling;
@@ -39,6 +40,10 @@ pub use notes::Notes;
 
 use super::TableName;
 use super::limits::MAX_FILE_BYTES;
+use crate::budget;
+
+/// The steps of reading a byte, in the slowest of the formats.
+const BYTE_COST: usize = 400;
 
 /// What is known of a file beside its bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,6 +75,7 @@ pub fn check_size(bytes: u64) -> Result<(), ReadError> {
 /// Reads a file in whichever format it has.
 pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
     check_size(bytes.len() as u64)?;
+    budget::spend(BYTE_COST * bytes.len());
     unsupported::check_bytes(bytes)?;
     let mut notes = Notes::default();
     let text = decode::text_of(bytes, &mut notes)?;

@@ -9,8 +9,9 @@ use std::rc::Rc;
 use super::linear::System;
 use super::repeats::{Repeats, RepeatsCache};
 use super::{Likelihood, Target};
+use crate::budget;
 use crate::table::text::links;
-use crate::table::{LinkedTables, StoredTable, Style};
+use crate::table::{LinkedTables, LoadError, Style};
 
 const MAX_ROUNDS: usize = 200;
 /// In multiplications, about: a second's work.
@@ -25,6 +26,7 @@ struct Way {
     links: Vec<(usize, Rc<Repeats>)>,
 }
 
+#[derive(Default)]
 struct Equation {
     ways: Vec<Way>,
     /// Whether the ways are tried one by one, as a drops table's rows are, or exclude each other.
@@ -39,11 +41,10 @@ struct Sloped {
     slopes: Vec<(usize, f64)>,
 }
 
-pub fn solve(linked: &LinkedTables, target: &Target) -> Likelihood {
+pub fn solve(linked: &LinkedTables, target: &Target) -> Result<Likelihood, LoadError> {
     let mut repeats = RepeatsCache::new();
-    let tables = linked.tables().iter().enumerate();
-    let equations: Vec<_> =
-        tables.map(|(at, it)| Equation::new(linked, at, it, target, &mut repeats)).collect();
+    let equation = |place| Equation::new(linked, place, target, &mut repeats);
+    let equations = (0..linked.infos().len()).map(equation).collect::<Result<Vec<_>, _>>()?;
     let is_live = leading_to_target(&equations);
     let round_cost = equations.iter().flat_map(Equation::all_ways).flat_map(|way| &way.links);
     let round_cost: usize = round_cost.map(|(_, repeats)| repeats.cost() * TERM_COST).sum();
@@ -69,7 +70,7 @@ pub fn solve(linked: &LinkedTables, target: &Target) -> Likelihood {
         // Rounding may keep the last digits restless, long after the promised ones are still.
         has_settled = steps.iter().all(|step| step.abs() < 1e-10);
     }
-    Likelihood { chance: q[LinkedTables::ROOT], is_exact: has_settled && repeats.is_exact() }
+    Ok(Likelihood { chance: q[LinkedTables::ROOT], is_exact: has_settled && repeats.is_exact() })
 }
 
 /// Which tables give the target with a chance above 0.
@@ -95,23 +96,33 @@ impl Equation {
     fn new(
         linked: &LinkedTables,
         place: usize,
-        stored: &StoredTable,
         target: &Target,
         repeats: &mut RepeatsCache,
-    ) -> Self {
-        let table = &stored.table;
-        let odds = table.odds_without(&stored.drawn, 0);
+    ) -> Result<Self, LoadError> {
+        let has_target = target.choices.range((place, 0)..(place + 1, 0)).next().is_some();
+        if !has_target && linked.links[place].is_empty() {
+            return Ok(Self::default());
+        }
+        let table = linked.table(place)?;
+        let odds = table.odds_without(&linked.infos()[place].drawn(), 0);
         let mut way = |choice: usize| {
+            budget::spend(100);
             let chance = Some(odds.chance(choice)).filter(|&chance| chance > 0.0)?;
             let is_target = target.choices.contains(&(place, choice));
-            let links = links(if is_target { "" } else { table.text_of(choice) })
-                .filter_map(|it| Some((linked.find(&it.table)?, repeats.of(it.times.as_ref()))));
+            let links =
+                links(if is_target { "" } else { table.text_of(choice) }).filter_map(|it| {
+                    Some((linked.find(place, &it.table)?, repeats.of(it.times.as_ref())))
+                });
             let links: Vec<_> = links.filter(|(_, repeats)| repeats.cost() > 0).collect();
             (is_target || !links.is_empty()).then_some(Way { chance, is_target, links })
         };
         let rows = table.definition().rows.len();
         let is_independent = table.definition().style == Style::Drops;
-        Self { ways: (0..rows).filter_map(&mut way).collect(), is_independent, default: way(rows) }
+        Ok(Self {
+            ways: (0..rows).filter_map(&mut way).collect(),
+            is_independent,
+            default: way(rows),
+        })
     }
 
     fn all_ways(&self) -> impl Iterator<Item = &Way> {

@@ -1,5 +1,7 @@
 //! Solving `(I − M) x = b`, where `M` has no negative entry.
 
+use crate::budget;
+
 /// The square matrix `I − M`, a row at a time.
 pub struct System(Vec<Vec<f64>>);
 
@@ -33,6 +35,7 @@ impl System {
                 row[at..].iter_mut().zip(&pivot[at..]).for_each(|(cell, it)| *cell -= factor * it);
                 b[at + 1 + offset] -= factor * b[at];
                 work += size - at;
+                budget::spend(size - at);
             }
         }
         for (at, row) in self.0.iter().enumerate().rev() {

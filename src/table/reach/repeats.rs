@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::budget;
 use crate::dice::{Effort, Expression};
 use crate::random::Seed;
 
@@ -12,6 +13,7 @@ pub struct Repeats(Vec<(f64, f64)>);
 
 impl Repeats {
     pub fn mean(&self) -> f64 {
+        budget::spend(self.0.len());
         self.0.iter().map(|(times, chance)| times * chance).sum()
     }
 
@@ -22,6 +24,7 @@ impl Repeats {
 
     /// The chance that any draw succeeds if each does with chance `each`, and its slope in `each`.
     pub fn any(&self, each: f64) -> (f64, f64) {
+        budget::spend(100 * self.0.len());
         self.0.iter().fold((0.0, 0.0), |(any, slope), &(times, chance)| {
             let hit = if times == 1.0 { each } else { -libm::expm1(times * libm::log1p(-each)) };
             (any + chance * hit, slope + chance * times * libm::pow(1.0 - each, times - 1.0))

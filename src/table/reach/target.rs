@@ -1,8 +1,10 @@
 //! The result that someone asks the chance of.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 
-use crate::table::edit::{no_such_row, row_number};
+use crate::table::edit::{MAX_COMPARED, no_such_row, row_number};
+use crate::table::error::MAX_MATCHES;
 use crate::table::{LinkedTables, TableError};
 use crate::words::shortened;
 
@@ -18,27 +20,28 @@ impl Target {
     /// Reads `#3` as that row of the root table, and any other text as every row that has it. A
     /// part of a text will do, if only one text has that part.
     pub fn find(linked: &LinkedTables, choice: &str) -> Result<Self, TableError> {
-        let choice = choice.trim();
-        let root = &linked.tables()[LinkedTables::ROOT].table;
-        let rows = root.definition().rows.len();
-        let numbered = row_number(choice);
+        let (choice, root) = (choice.trim(), linked.root());
+        let (numbered, rows) = (row_number(choice), root.info.rows);
         if let Some(index) = numbered.and_then(|it| it.checked_sub(1)).filter(|&it| it < rows) {
-            let choices = BTreeSet::from([(LinkedTables::ROOT, index)]);
-            return Ok(Self { text: root.text_of(index).to_owned(), choices });
+            let secrets = linked.source.secrets(&root.info, &root.table);
+            let text = secrets.masked(root.table.text_of(index)).into_owned();
+            return Ok(Self { text, choices: [(LinkedTables::ROOT, index)].into() });
         }
 
-        let everything = linked.tables().iter().enumerate().flat_map(|(place, stored)| {
-            stored.table.texts().enumerate().map(move |(index, text)| ((place, index), text))
-        });
         let wanted = choice.to_lowercase();
-        let mut found = BTreeMap::<String, Self>::new();
-        for (at, text) in everything.clone() {
+        let (mut found, mut others) = (BTreeMap::<String, Self>::new(), Vec::new());
+        linked.each_text(|place, index, text| {
             let lowered = text.trim().to_lowercase();
-            if !wanted.is_empty() && lowered.contains(&wanted) {
+            if wanted.is_empty() || !lowered.contains(&wanted) {
+                others.extend(
+                    (others.len() < MAX_COMPARED).then(|| shortened(text, 101).into_owned()),
+                );
+            } else if found.len() < MAX_MATCHES || lowered == wanted {
                 let new = || Self { text: text.to_owned(), choices: BTreeSet::new() };
-                found.entry(lowered).or_insert_with(new).choices.insert(at);
+                found.entry(lowered).or_insert_with(new).choices.insert((place, index));
             }
-        }
+            ControlFlow::Continue(())
+        })?;
         if let Some(exact) = found.remove(&wanted) {
             return Ok(exact);
         }
@@ -50,6 +53,6 @@ impl Target {
             return Err(TableError::ambiguous(choice, texts));
         }
         let only = found.into_values().next();
-        only.ok_or_else(|| no_such_row(choice, everything.map(|(_, text)| text)))
+        only.ok_or_else(|| no_such_row(choice, others.iter().map(String::as_str)))
     }
 }

@@ -2,6 +2,7 @@
 
 mod limits;
 mod playing;
+mod recovery;
 mod secrets;
 mod sharing;
 mod terminal;

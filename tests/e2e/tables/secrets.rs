@@ -23,6 +23,9 @@ async fn others_get_the_very_answers_that_a_missing_table_gives() {
     let world = World::start().await;
     prepare(&world).await;
     Player(&world, GM.in_server(801)).add("road", "Ahead: [[lair]]").await;
+    for gm in [GM, GM.in_server(801)] {
+        Player(&world, gm).set("road", "access", "open").await;
+    }
     let (near, far) = (Player(&world, BORIN), Player(&world, BORIN.in_server(801)));
 
     let choice = || json!({ "choice": "Dragon" });
@@ -58,7 +61,10 @@ async fn others_get_the_very_answers_that_a_missing_table_gives() {
         assert_eq!(near.offered(command, "choice", typed.clone()).await, [""; 0]);
         assert_eq!(Player(&world, GM).offered(command, "choice", typed).await, ["Dragon"]);
     }
-    Player(&world, GM).pm("choose", "road").await.assert_says("Ahead: Dragon");
+    Player(&world, GM)
+        .with("choose", "road", json!({ "private": true }))
+        .await
+        .assert_says("Ahead: Dragon");
 
     Player(&world, ANA).pm("delete", "lair").await.assert_says("Deleted");
     near.pm("undo", "lair").await.assert_says("Kitten");
@@ -148,17 +154,79 @@ async fn old_buttons_stop_working_when_a_table_turns_secret() {
 }
 
 #[tokio::test]
-async fn a_link_that_a_player_planted_does_not_make_a_gm_post_it() {
+async fn a_guess_at_its_name_reads_as_missing_in_every_public_reply() {
     let world = World::start().await;
     prepare(&world).await;
-    let (borin, gm) = (Player(&world, BORIN), Player(&world, GM));
-    borin.add("bait", "[[lair]]").await;
-    let posted = borin.pm("choose", "bait").await;
-    let again = world.press(GM, &posted, "Again").await;
-    assert!(again.assert_says("Dragon").assert_says("Only you see this").is_private);
-    let revealed = world.press(GM, &again, "Reveal").await;
-    assert_silent_on(revealed.assert_says("Dragon"), "secret");
+    let mut seen = Vec::new();
+    for server in [800, 801] {
+        let [borin, gm] = [BORIN, GM].map(|it| Player(&world, it.in_server(server)));
+        borin.add("bait", "[[lair]]").await;
+        let posted = borin.pm("choose", "bait").await;
+        let private = gm.with("show", "bait", json!({ "private": true })).await;
+        let replies = [
+            world.press(gm.1, &posted, "Again").await,
+            gm.pm("show", "bait").await,
+            gm.with("probability", "bait", json!({ "choice": "#1" })).await,
+            posted,
+        ];
+        assert!(replies.iter().all(|it| !it.assert_says("is missing").is_private));
+        world.press(gm.1, &private, "Reveal").await.assert_says("is missing");
+        seen.push(replies.map(|it| (it.text(), it.buttons().len(), it.files)));
+    }
+    assert_eq!(seen[0], seen[1]);
 
-    gm.set("road", "access", "open").await;
-    assert!(gm.pm("choose", "road").await.is_private);
+    let gm = Player(&world, GM);
+    let private = gm.with("choose", "bait", json!({ "private": true })).await;
+    assert_eq!(private.assert_says("Dragon").assert_says("cannot be revealed").buttons().len(), 1);
+    gm.add("bait", "More [[lair]]").await.assert_says("players can read its name");
+    assert!(!gm.add("road", "More [[lair]]").await.text().contains("players can read"));
+}
+
+#[tokio::test]
+async fn a_gms_link_to_it_is_a_secret_to_players_until_a_gm_resolves_it() {
+    let world = World::start().await;
+    prepare(&world).await;
+    let borin = Player(&world, BORIN);
+    // A table of the same name neither takes the link over nor shows that the guess was right.
+    borin.add("lair", "Kitten").await;
+    let drawn = borin.with("choose", "road", json!({ "count": 2 })).await;
+    let row = json!({ "table": "road", "choice": "" });
+    for answer in [
+        &drawn,
+        &borin.pm("show", "road").await,
+        &borin.pm("settings", "road").await,
+        &borin.with("probability", "road", json!({ "choice": "#1" })).await,
+    ] {
+        assert_silent_on(answer.assert_says("Ahead: a secret"), "lair");
+    }
+    assert_eq!(borin.offered("probability", "choice", row).await, ["Ahead: a secret"]);
+    assert_silent_on(&borin.with("probability", "road", json!({ "choice": "air" })).await, "lair");
+    for format in ["csv", "markdown", "json", "foundry"] {
+        let export = borin.with("export", "road", json!({ "format": format })).await;
+        let text = String::from_utf8_lossy(&export.files[0].1);
+        assert!(text.contains("Ahead: a secret") && !text.contains("lair"), "{text}");
+    }
+
+    world.press(BORIN, &drawn, "Resolve (GM)").await.assert_refused("Only a GM");
+    let resolved = world.press(GM, &drawn, "Resolve (GM)").await;
+    assert!(resolved.assert_says("Dragon, Dragon").is_private);
+    assert_silent_on(world.press(GM, &resolved, "Reveal").await.assert_says("Dragon"), "lair");
+    world.press(GM, &drawn, "Resolve (GM)").await.assert_refused("works once");
+}
+
+#[tokio::test]
+async fn a_gm_who_hides_someones_table_becomes_its_maker_until_that_is_undone() {
+    let world = World::start().await;
+    let (ana, gm) = (Player(&world, ANA), Player(&world, GM));
+    // The second was secret already, as it would be if she were lying in wait.
+    for (table, access) in [("villains", "locked"), ("plots", "secret")] {
+        ana.with("add", table, json!({ "choice": "Bob", "access": access })).await;
+        let hidden = gm.with("add", table, json!({ "choice": "Strahd", "access": "secret" })).await;
+        hidden.assert_says("You are now the maker");
+        for command in ["show", "export", "undo"] {
+            ana.pm(command, table).await.assert_refused("no table called");
+        }
+        gm.pm("undo", table).await.assert_says("no longer secret");
+        assert_silent_on(&ana.add(table, "Eve").await, "Strahd");
+    }
 }

@@ -13,7 +13,7 @@ use super::notes::{Notes, excerpt};
 use super::settings::Settings;
 use super::{decode, die, json_text};
 use crate::machine::Probability;
-use crate::table::{Chance, Definition, Leftover, Range, Style, TableError, limits};
+use crate::table::{Chance, Definition, Leftover, Range, Row, Style, TableError, limits};
 use crate::words::counted;
 
 /// Goes between the results that one roll gives together.
@@ -173,7 +173,10 @@ impl RollTable {
         let die = match die::sides(&die).filter(|&sides| sides > MAX_SIDES) {
             Some(sides) => {
                 notes.explain("That die is very large, so each row has its exact chance instead.");
-                rows.iter_mut().for_each(|row| row.chance = share_of(row.chance, sides));
+                rows = rows
+                    .unpacked()
+                    .map(|row| Row { chance: share_of(row.chance, sides), ..row })
+                    .collect();
                 None
             }
             None => Some(die),

@@ -27,9 +27,13 @@ struct RollTable<'a> {
 
 #[derive(Serialize)]
 struct TableResult {
+    /// 0 is text. Up to v11 it must be a number, and later versions convert it.
     #[serde(rename = "type")]
-    kind: &'static str,
+    kind: u8,
+    /// Up to v12.
     text: String,
+    /// From v13.
+    description: String,
     weight: i64,
     range: (i64, i64),
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,9 +49,11 @@ pub fn table(name: &TableName, table: &Table, losses: &mut Vec<String>) -> Strin
     let (formula, ranges) = on_own_die(table).unwrap_or_else(|| on_new_die(table, losses));
     let result = |&(choice, range): &(usize, (i64, i64))| {
         let row = definition.rows.get(choice);
+        let text = html::escaped(table.text_of(choice));
         TableResult {
-            kind: "text",
-            text: html::escaped(row.map_or(&definition.default, |row| &row.text)),
+            kind: 0,
+            description: text.clone(),
+            text,
             // So that Foundry's "Normalize" keeps the odds of a single die.
             weight: range.1 - range.0 + 1,
             range,

@@ -1,6 +1,7 @@
 //! Cells in lines and columns, as they are gathered from a file.
 
 use super::role::Role;
+use crate::budget;
 use crate::table::format::chances::cell;
 use crate::table::format::error::Cause;
 use crate::table::format::settings::Settings;
@@ -69,6 +70,7 @@ impl Grid {
     }
 
     pub fn push(&mut self, number: usize, cells: Vec<Box<str>>) {
+        budget::spend(100);
         let is_blank = cells.iter().all(|cell| cell.is_empty());
         let follows_blank = std::mem::replace(&mut self.last_was_blank, is_blank);
         match is_blank {

@@ -1,0 +1,61 @@
+//! What a job has changed, and writing it: all or nothing, and only if no one else got there first.
+
+use std::collections::BTreeSet;
+
+use super::access::Viewer;
+use super::quota;
+use crate::command::{Call, Error, Result};
+use crate::store::tables::Write;
+use crate::table::{TableInfo, TableName};
+
+#[derive(Default)]
+pub struct Changes {
+    pub writes: Vec<Write>,
+    /// The names under which all must still be as the job found it.
+    pub names: BTreeSet<TableName>,
+    /// The tables whose maker this person has become.
+    pub taken_over: Vec<TableName>,
+}
+
+impl Changes {
+    /// The JSON of a table that is yet to be written.
+    pub fn definition_of(&self, table: &TableInfo) -> Option<&str> {
+        self.writes.iter().find_map(|write| match write {
+            Write::Save { info, json, .. } if info.revision == table.revision => Some(&**json),
+            _ => None,
+        })
+    }
+
+    /// `found` is the listing that the job began with.
+    pub async fn commit(self, call: &Call, viewer: Viewer, found: &[TableInfo]) -> Result<()> {
+        if self.writes.is_empty() {
+            return Ok(());
+        }
+        let (store, is_touched) =
+            (call.store().await?, |info: &&TableInfo| self.names.contains(&info.name));
+        let mut change = store.begin_change(call.caller.realm).await?;
+        if !change.tables().await?.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {
+            return Err(Error::Overtaken);
+        }
+        let (before, mut replaced) = (change.table_usage().await?, BTreeSet::new());
+        for write in self.writes {
+            if let Write::Save { info, .. } | Write::Delete { info, .. } = &write {
+                replaced.insert(info.id);
+            }
+            if !change.write_table(write).await? {
+                return Err(Error::Overtaken);
+            }
+        }
+        change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
+        if !replaced.is_empty() {
+            let room = quota::room_left(viewer, before, change.table_usage().await?)?;
+            change.trim_history(room).await?;
+        }
+        change.commit().await?;
+        found
+            .iter()
+            .filter(|it| replaced.contains(&it.id))
+            .for_each(|it| drop(store.cache.remove(it.revision)));
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Running a command's work on the tables, with no lock held.
+//!
+//! A job reads from a listing and notes its changes, which are written afterwards. If another
+//! command has changed the same tables meanwhile, the job is run again.
+
+use std::sync::Arc;
+
+use super::access::Viewer;
+use super::commit::Changes;
+use super::visible::VisibleTables;
+use super::wording::quoted;
+use crate::command::{Call, Error, Result};
+use crate::reply::{Block, Line, Reply};
+
+const MAX_ATTEMPTS: usize = 100;
+
+pub async fn with_tables<T: Send + 'static>(
+    call: &Call,
+    job: impl Fn(&mut VisibleTables) -> Result<T> + Send + Sync + 'static,
+) -> Result<T> {
+    let (job, viewer, mut turn) = (Arc::new(job), Viewer::of(call).await?, None);
+    for _ in 0..MAX_ATTEMPTS {
+        let found: Arc<[_]> = match call.app.existing_store().await? {
+            Some(store) => store.begin_read(call.caller.realm).await?.tables().await?.into(),
+            None => Arc::default(),
+        };
+        let (job, own_call, listed) = (Arc::clone(&job), call.clone(), Arc::clone(&found));
+        let attempt = call.compute(move || {
+            let (call, listed) = (own_call.clone(), listed.to_vec());
+            let mut tables = VisibleTables { call, viewer, listed, changes: Changes::default() };
+            job(&mut tables).map(|result| (result, tables.changes))
+        });
+        let (result, changes) = match attempt.await? {
+            Err(Error::Overtaken) => continue,
+            outcome => outcome?,
+        };
+        let contested =
+            changes.names.first().map(|name| (call.caller.realm, name.key().to_owned()));
+        match changes.commit(call, viewer, &found).await {
+            Err(Error::Overtaken) => {}
+            outcome => return outcome.map(|()| result),
+        }
+        // Otherwise all who lost would try again together, and all but one would lose again.
+        if let Some(contested) = contested.filter(|_| turn.is_none()) {
+            turn = Some(call.app.turns.enter(contested).await);
+        }
+    }
+    Err(Error::Overtaken)
+}
+
+/// [`with_tables`] for a reply, which is told of any table that changed hands.
+pub async fn answer(
+    call: &Call,
+    job: impl Fn(&mut VisibleTables) -> Result<Reply> + Send + Sync + 'static,
+) -> Result<Reply> {
+    let job = move |tables: &mut VisibleTables| {
+        let mut reply = job(tables)?;
+        if let [first, others @ ..] = &tables.changes.taken_over[..] {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", others.len())
+            };
+            let note = format!(
+                "You are now the maker of {}{more}, so that only GMs are in on the secret.",
+                quoted(first)
+            );
+            reply.blocks.insert(1, Block::Line(Line::new().user(note)));
+        }
+        Ok(reply)
+    };
+    with_tables(call, job).await
+}

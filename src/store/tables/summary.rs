@@ -1,0 +1,19 @@
+//! The JSON of the `summary` column.
+
+use serde::{Deserialize, Serialize};
+
+use crate::table::{Access, Style};
+
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    pub access: Access,
+    pub style: Style,
+    pub rows: usize,
+    pub has_links: bool,
+}
+
+impl Summary {
+    /// For one that cannot be read. The table may have been secret, so it is.
+    pub const DAMAGED: Self =
+        Self { access: Access::Secret, style: Style::Repeat, rows: 0, has_links: false };
+}
