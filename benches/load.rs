@@ -11,9 +11,9 @@ mod standin;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use futures_util::future::{join, join_all};
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
-use serenity::futures::future::{join, join_all};
-use serenity::futures::{StreamExt, stream};
 use standin::{ANA, Answer, BORIN, GM, Person, World};
 
 const COMMANDS: u64 = 10_000;
@@ -82,15 +82,6 @@ async fn read_books(
     all
 }
 
-/// `VmRSS` (now) or `VmHWM` (the peak so far), in millions of bytes.
-fn megabytes(world: &World, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", world.bot.id()));
-    let status = status.expect("/proc can be read");
-    let line = status.lines().find(|line| line.starts_with(field));
-    let kibibytes = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok());
-    kibibytes.expect("the field is there") * 1_024.0 / 1e6
-}
-
 /// Runs one round, prints its line, and returns how many were acknowledged too late.
 async fn round(world: &World, number: u64, is_steady: bool) -> usize {
     let (start, is_over) = (Instant::now(), Cell::new(false));
@@ -115,8 +106,8 @@ async fn round(world: &World, number: u64, is_steady: bool) -> usize {
         finished[finished.len() * 99 / 100],
         acknowledged().max().unwrap_or_default().as_millis(),
         books.len(),
-        megabytes(world, "VmRSS"),
-        megabytes(world, "VmHWM"),
+        world.bot.megabytes("VmRSS"),
+        world.bot.megabytes("VmHWM"),
     );
     acknowledged().filter(|&time| time > DISCORDS_PATIENCE).count()
 }
@@ -126,7 +117,7 @@ async fn main() {
     let rounds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
     let is_steady = std::env::args().any(|word| word == "steady");
     let world = World::start().await;
-    println!("idle: {:.1} MB", megabytes(&world, "VmRSS"));
+    println!("idle: {:.1} MB", world.bot.megabytes("VmRSS"));
 
     let first_row = |_| ("pm add", json!({ "table": "loot", "choice": "Healing potion" }));
     send_all(&world, SERVERS, first_row).await;

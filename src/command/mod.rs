@@ -17,4 +17,5 @@ pub use caller::{Caller, Limits};
 pub use declaration::{Command, Declaration, Feature, Topic, declared};
 pub use error::{Error, Result};
 pub use jobs::{Progress, blocking_threads};
+pub use lane::{Lane, Ticket};
 pub use option::{BoxFuture, Kind, Opt, Place, Suggestion, Typing};

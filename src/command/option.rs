@@ -124,8 +124,11 @@ where
 /// One choice offered while someone types an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suggestion {
+    /// The value and then ` → `, ` (` or `: `; or a row's number. By these it is known again.
     pub label: String,
     pub value: String,
+    /// Whether the value only repeats what was typed, and names nothing that exists.
+    pub is_echo: bool,
 }
 
 impl Suggestion {
@@ -133,4 +136,12 @@ impl Suggestion {
     pub const MAX_SHOWN: usize = 25;
     /// The longest label or value that Discord takes.
     pub const MAX_LENGTH: usize = 100;
+
+    pub fn new(label: String, value: impl Into<String>) -> Self {
+        Self { label, value: value.into(), is_echo: false }
+    }
+
+    pub fn echo(label: String, value: impl Into<String>) -> Self {
+        Self { is_echo: true, ..Self::new(label, value) }
+    }
 }

@@ -3,13 +3,15 @@
 //! An id is `v2:`, a position, a colon, a command's path and the JSON of its options. If that is
 //! too long or too private, the id is `#` and a key, and `v2:` and a [`PostButton`] are stored.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde_json::Value;
 
 use super::post::{Effect, Post, PostButton};
 use crate::command::{Call, Error, Result};
 use crate::ids::Timestamp;
 use crate::random::Seed;
-use crate::reply::{Action, Button, Pressers, Request};
+use crate::reply::{Action, Audience, Button, Pressers, Request};
 use crate::store::buttons::MAX_BUTTON_DAYS;
 use crate::{features, legacy};
 
@@ -74,26 +76,57 @@ fn read_payload(payload: &str) -> Option<PostButton> {
     }
 }
 
-/// Runs the button or form with this id. `typed` is a form's text.
-pub async fn press(call: &Call, id: &str, typed: Option<String>) -> Result<Post> {
-    let button = match id.starts_with(STORED) {
-        true => stored_for(call, id).await?,
-        false => read_id(id).ok_or_else(expired)?,
-    };
-    if button.once && !mark(call, id, true).await? {
-        return Err(Error::input(format!("“{}” works once, and has been used.", button.label)));
-    }
-    let outcome = match button.effect {
-        Effect::Show(post) => Ok(*post),
-        Effect::Run(request) => {
-            let request = if let Some(text) = typed { request.filled_in(text) } else { request };
-            features::run(request, call).await.map(Post::from)
+/// One press of a button, or the sending of a form.
+pub struct Press<'a> {
+    pub call: &'a Call,
+    pub id: &'a str,
+    pub is_forced_private: bool,
+    /// Set once a one-time button has been used up.
+    pub is_spent: AtomicBool,
+}
+
+impl Press<'_> {
+    /// `typed` is a form's text.
+    pub async fn run(&self, typed: Option<&str>) -> Result<Post> {
+        let Self { call, id, .. } = *self;
+        let button = match id.starts_with(STORED) {
+            true => stored_for(call, id).await?,
+            false => read_id(id).ok_or_else(expired)?,
+        };
+        if self.is_forced_private
+            && matches!(&button.effect, Effect::Show(post) if post.audience == Audience::Channel)
+        {
+            return Err(Error::input(
+                "I cannot post that here. This server has not added me, and without Use External \
+                 Apps and Send Messages, Discord shows my replies only to you.",
+            ));
         }
-    };
-    if button.once && outcome.is_err() {
-        mark(call, id, false).await?;
+        if button.once && !mark(call, id, true).await? {
+            return Err(Error::input(format!("“{}” works once, and has been used.", button.label)));
+        }
+        self.is_spent.store(button.once, Ordering::Relaxed);
+        let outcome = match button.effect {
+            Effect::Show(post) => Ok(*post),
+            Effect::Run(request) => {
+                let request =
+                    if let Some(text) = typed { request.filled_in(text) } else { request };
+                features::run(request, call).await.map(Post::from)
+            }
+        };
+        if outcome.is_err() {
+            self.take_back().await;
+        }
+        outcome
     }
-    outcome
+
+    /// Lets a one-time button work again, since no one saw what came of it.
+    pub async fn take_back(&self) {
+        if self.is_spent.swap(false, Ordering::Relaxed)
+            && let Err(error) = mark(self.call, self.id, false).await
+        {
+            tracing::error!(%error, "a one-time button could not be restored");
+        }
+    }
 }
 
 /// A stored button, if the caller may press it.
@@ -124,6 +157,6 @@ async fn mark(call: &Call, id: &str, used: bool) -> Result<bool> {
 
 fn expired() -> Error {
     Error::input(format!(
-        "That has expired: buttons and forms work for {MAX_BUTTON_DAYS} days. Run the command again."
+        "That has expired: buttons and forms work for up to {MAX_BUTTON_DAYS} days. Run the command again."
     ))
 }

@@ -1,89 +1,125 @@
-//! Gateway events other than slash commands: buttons, forms, and poise's own complaints.
+//! What is done with each kind of interaction.
 
-use poise::{FrameworkContext, FrameworkError};
-use serenity::all::{
-    ActionRowComponent, ComponentInteraction, FullEvent, Interaction, MessageFlags,
-    ModalInteraction,
-};
+use std::time::Duration;
 
-use super::caller::{caller, installed_in};
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+use serenity::all::InteractionId;
+
+use super::bot::Bot;
+use super::buttons::Press;
 use super::exchange::Exchange;
+use super::interaction::{Address, Data, Interaction, Kind};
+use super::membership::{Sighting, Sightings};
 use super::message::Message;
-use super::respond::{PERSONAL_FORM, conduct};
-use super::{Answered, Bot, Never, buttons};
-use crate::command::{Call, Error};
-use crate::reply::Audience;
+use super::respond::{PATIENCE, conduct, log};
+use super::rest::Rest;
+use super::{options, suggestions};
+use crate::command::{Call, Error, Result, Suggestion, Typing};
+use crate::features;
+use crate::ids::Realm;
+use crate::reply::Request;
 
-pub async fn on_event(framework: FrameworkContext<'_, Bot, Never>, event: &FullEvent) -> Answered {
-    let (bot, shard) = (framework.user_data, framework.serenity_context.shard_id.0);
-    match event {
-        FullEvent::InteractionCreate { interaction: Interaction::Component(press) } => {
-            on_button(bot, press).await
-        }
-        FullEvent::InteractionCreate { interaction: Interaction::Modal(form) } => {
-            on_form(bot, form).await
-        }
-        FullEvent::Ready { data_about_bot } => {
-            tracing::info!(shard, servers = data_about_bot.guilds.len(), "connected");
-        }
-        FullEvent::Resume { .. } => {
-            tracing::info!(shard, "resumed");
-            bot.resumed.notify_one();
-        }
-        _ => {}
+/// Past this, the player has long been told that their command failed.
+const MAX_AGE: Duration = Duration::from_secs(30);
+
+pub async fn on_interaction(bot: &Bot, payload: &RawValue, sightings: &Sightings) {
+    // serde's errors quote the payload, so none is logged.
+    let Ok(address) = serde_json::from_str::<Address>(payload.get()) else {
+        return tracing::error!("an interaction could not be read, even to answer it");
+    };
+    let (id, mut exchange) = (address.id.get(), Exchange::new(&bot.rest, &address));
+    if is_stale(&bot.rest, address.id).await {
+        return tracing::warn!(id, "dropped an interaction that is over 30 seconds old");
     }
-    Ok(())
-}
-
-async fn on_button(bot: &Bot, press: &ComponentInteraction) {
-    let server = installed_in(press.guild_id, &press.authorizing_integration_owners);
-    let call = Call::new(bot.app.clone(), caller(&press.user, press.member.as_ref(), server));
-    let is_private = press.message.flags.unwrap_or_default().contains(MessageFlags::EPHEMERAL);
-    let exchange = Exchange {
-        rest: &bot.rest,
-        application: press.application_id,
-        id: press.id,
-        token: &press.token,
-        source: Some(Audience::private_if(is_private)),
+    let interaction = serde_json::from_str::<Interaction>(payload.get()).ok();
+    let Some((interaction, caller)) = interaction.as_ref().and_then(|it| Some((it, it.caller()?)))
+    else {
+        return apologise(&exchange).await;
     };
-    let work = buttons::press(&call, &press.data.custom_id, None);
-    conduct("button", &exchange, &call, Box::pin(work)).await;
-}
-
-async fn on_form(bot: &Bot, form: &ModalInteraction) {
-    let (id, server) = match form.data.custom_id.strip_prefix(PERSONAL_FORM) {
-        Some(id) => (id, None),
-        None => (form.data.custom_id.as_str(), form.guild_id),
-    };
-    let typed =
-        form.data.components.iter().flat_map(|row| &row.components).find_map(|field| match field {
-            ActionRowComponent::InputText(field) => field.value.clone(),
-            _ => None,
-        });
-    let call = Call::new(bot.app.clone(), caller(&form.user, form.member.as_ref(), server));
-    let exchange = Exchange {
-        rest: &bot.rest,
-        application: form.application_id,
-        id: form.id,
-        token: &form.token,
-        source: None,
-    };
-    let work = buttons::press(&call, id, Some(typed.unwrap_or_default()));
-    conduct("form", &exchange, &call, Box::pin(work)).await;
-}
-
-/// Takes the place of poise's handler, which shows internal errors to players and logs their text.
-pub async fn on_error(error: FrameworkError<'_, Bot, Never>) {
-    let (bot, interaction) = match (&error, error.ctx()) {
-        (FrameworkError::UnknownInteraction { framework, interaction, .. }, _) => {
-            (framework.user_data, *interaction)
+    if let Realm::Server(server) = caller.realm {
+        sightings.tell(Sighting::Used(server));
+    }
+    exchange.source = interaction.source();
+    let (call, data) = (Call::new(bot.app.clone(), caller), &interaction.data);
+    match address.kind {
+        Kind::Command => on_command(bot, &exchange, &call, data).await,
+        Kind::Autocomplete => on_typing(bot, &exchange, &call, data).await,
+        Kind::Press => on_press("button", bot, &exchange, &call, interaction, None).await,
+        Kind::Form => {
+            on_press("form", bot, &exchange, &call, interaction, data.typed().or(Some(""))).await
         }
-        (_, Some(poise::Context::Application(ctx))) => (ctx.data(), ctx.interaction),
-        _ => return tracing::error!("poise failed outside a command"),
+        Kind::Unknown => apologise(&exchange).await,
+    }
+}
+
+/// Only Discord's own word on the time, lately given, can make an interaction stale.
+async fn is_stale(rest: &Rest, id: InteractionId) -> bool {
+    let doubt = || rest.clock.age_of(id).filter(|&(age, _)| age > MAX_AGE).map(|(_, doubt)| doubt);
+    if doubt().is_some_and(|doubt| doubt > MAX_AGE) {
+        let _ = rest.get::<IgnoredAny>("/gateway").await;
+    }
+    doubt().is_some_and(|doubt| doubt <= MAX_AGE)
+}
+
+async fn on_command(bot: &Bot, exchange: &Exchange<'_>, call: &Call, data: &Data) {
+    let (path, _) = data.command();
+    let work = async {
+        let command = features::find(&path)?;
+        let options = options::all(bot, call, command, data).await;
+        let (options, _ticket) = options.map_err(|error| command.explaining(error))?;
+        Ok(features::run(Request { command: path.clone(), options }, call).await?.into())
     };
-    tracing::error!(command = interaction.data.name, "a command could not be read");
-    let exchange = Exchange::for_command(&bot.rest, interaction);
-    if let Err(error) = exchange.answer(Message::plain(Error::Unreadable.into_reply())).await {
+    conduct(&path, bot, exchange, call, Box::pin(work)).await;
+}
+
+async fn on_press(
+    name: &str,
+    bot: &Bot,
+    exchange: &Exchange<'_>,
+    call: &Call,
+    interaction: &Interaction,
+    typed: Option<&str>,
+) {
+    // A form that was opened before an upgrade may have this mark.
+    let id = interaction.data.custom_id.trim_start_matches('~');
+    let press = Press {
+        call,
+        id,
+        is_forced_private: interaction.is_forced_private(),
+        is_spent: false.into(),
+    };
+    if !conduct(name, bot, exchange, call, Box::pin(press.run(typed))).await {
+        press.take_back().await;
+    }
+}
+
+/// Answers with nothing if the suggestions fail or are late.
+async fn on_typing(bot: &Bot, exchange: &Exchange<'_>, call: &Call, data: &Data) {
+    let outcome = tokio::time::timeout(PATIENCE, suggested(bot, call, data)).await;
+    let found = outcome.ok().and_then(|outcome| outcome.inspect_err(log).ok()).unwrap_or_default();
+    if let Err(error) = exchange.suggest(suggestions::choices(found)).await {
+        tracing::warn!(%error, "suggestions were lost");
+    }
+}
+
+async fn suggested(bot: &Bot, call: &Call, data: &Data) -> Result<Vec<Suggestion>> {
+    let _ticket = bot.suggestions.try_enter(&call.caller)?;
+    let command = features::find(&data.command().0)?;
+    let focused = options::given(command, data).find(|(_, given)| given.focused);
+    let focused = focused.and_then(|(option, given)| option.suggester.zip(given.value.as_str()));
+    let (suggester, typed) = focused.ok_or(Error::Unreadable)?;
+    let others = &options::typed(call, command, data).await?;
+    suggester.suggest(Typing { call, typed, others }).await
+}
+
+async fn apologise(exchange: &Exchange<'_>) {
+    tracing::error!(id = exchange.address.id.get(), "an interaction could not be read");
+    let outcome = match exchange.address.kind {
+        Kind::Autocomplete => exchange.suggest(Vec::new()).await,
+        _ => exchange.answer(Message::plain(Error::Unreadable.into_reply())).await,
+    };
+    if let Err(error) = outcome {
         tracing::error!(%error, "the answer was lost");
     }
 }

@@ -1,20 +1,24 @@
 //! Discord's protocol for answering one interaction.
 
+use std::time::{Duration, Instant};
+
 use reqwest::Method;
 use serde::Serialize;
 use serde_json::json;
 use serenity::all::{
-    ApplicationId, CommandInteraction, CreateActionRow, CreateInputText, CreateModal,
-    InputTextStyle, InteractionId,
+    AutocompleteChoice, CreateActionRow, CreateInputText, CreateModal, InputTextStyle,
 };
 
+use super::interaction::Address;
 use super::message::{Message, flags_for};
-use super::rest::{Rest, RestError, Upload};
+use super::rest::{Rest, Upload};
+use super::retry::RestError;
 use crate::command::Limits;
-use crate::reply::{Audience, Form};
+use crate::reply::{Audience, Form, Reply};
 use crate::words::shortened;
 
 const MAX_FORM_TITLE: usize = 45;
+const TOKEN_LIFE: Duration = Duration::from_secs(15 * 60);
 
 /// Discord's numbers for the ways to acknowledge.
 #[derive(Clone, Copy)]
@@ -22,35 +26,38 @@ enum Callback {
     Message = 4,
     Defer = 5,
     Update = 7,
+    Choices = 8,
     Form = 9,
 }
 
 pub struct Exchange<'a> {
-    pub rest: &'a Rest,
-    pub application: ApplicationId,
-    pub id: InteractionId,
-    pub token: &'a str,
+    rest: &'a Rest,
+    pub address: &'a Address,
     /// Who sees the message whose button was pressed, if one was.
     pub source: Option<Audience>,
+    received: Instant,
 }
 
 impl<'a> Exchange<'a> {
-    pub fn for_command(rest: &'a Rest, command: &'a CommandInteraction) -> Self {
-        let (application, id, token) = (command.application_id, command.id, &command.token);
-        Self { rest, application, id, token, source: None }
+    pub fn new(rest: &'a Rest, address: &'a Address) -> Self {
+        Self { rest, address, source: None, received: Instant::now() }
     }
 
     pub async fn answer(&self, message: Message) -> Result<(), RestError> {
         self.acknowledge(Callback::Message, &message, &message.uploads).await
     }
 
-    /// Puts the message in place of the one whose button was pressed, if the same people see both.
+    /// Puts the message in place of the one whose button was pressed, unless more people see that.
     pub async fn replace(&self, message: Message) -> Result<(), RestError> {
-        if self.source != Some(message.audience()) {
+        if self.source != Some(Audience::Private) && self.source != Some(message.audience()) {
             return self.answer(message).await;
         }
         let edit = message.into_edit();
         self.acknowledge(Callback::Update, &edit, &edit.uploads).await
+    }
+
+    pub async fn suggest(&self, choices: Vec<AutocompleteChoice>) -> Result<(), RestError> {
+        self.acknowledge(Callback::Choices, &json!({ "choices": choices }), &[]).await
     }
 
     pub async fn open_form(&self, id: String, form: &Form) -> Result<(), RestError> {
@@ -70,19 +77,22 @@ impl<'a> Exchange<'a> {
         self.acknowledge(Callback::Defer, &json!({ "flags": flags_for(audience) }), &[]).await
     }
 
-    /// Answers after [`Self::defer`].
+    /// Answers after [`Self::defer`], trying for as long as the token lives.
     pub async fn answer_late(&self, promised: Audience, message: Message) -> Result<(), RestError> {
-        let webhook = format!("/webhooks/{}/{}", self.application, self.token);
+        let webhook = format!("/webhooks/{}/{}", self.address.application_id, self.address.token);
+        let rest = self.rest.until(self.received + TOKEN_LIFE);
         let original = format!("{webhook}/messages/@original");
         if message.audience() == promised {
             let edit = message.into_edit();
-            return self.rest.send(Method::PATCH, &original, &edit, &edit.uploads).await;
+            return rest.send(Method::PATCH, &original, &edit, &edit.uploads).await;
         }
         // Until the placeholder is filled in, a follow-up would take its place and its audience.
-        let notice = Message::notice("The answer follows.").into_edit();
-        self.rest.send(Method::PATCH, &original, &notice, &[]).await?;
-        self.rest.send(Method::POST, &webhook, &message, &message.uploads).await?;
-        self.rest.delete(&original).await
+        let notice = Message::plain(Reply::private().line("The answer follows.")).into_edit();
+        rest.send(Method::PATCH, &original, &notice, &[]).await?;
+        rest.send(Method::POST, &webhook, &message, &message.uploads).await?;
+        // The answer has been given, whether or not the placeholder goes.
+        let _ = self.rest.delete(&original).await;
+        Ok(())
     }
 
     async fn acknowledge(
@@ -92,7 +102,7 @@ impl<'a> Exchange<'a> {
         uploads: &[Upload],
     ) -> Result<(), RestError> {
         const ALREADY_ACKNOWLEDGED: u32 = 40_060;
-        let path = format!("/interactions/{}/{}/callback", self.id, self.token);
+        let path = format!("/interactions/{}/{}/callback", self.address.id, self.address.token);
         let body = json!({ "type": kind as u8, "data": data });
         match self.rest.send(Method::POST, &path, &body, uploads).await {
             // An attempt that seemed to fail had got through.

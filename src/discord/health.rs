@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hyper::body::Incoming;
@@ -11,7 +12,6 @@ use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
 use serde_json::json;
-use serenity::all::{ConnectionStage, ShardManager};
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub struct Health {
     pub app: Arc<App>,
-    pub manager: Arc<ShardManager>,
+    pub connected: Arc<AtomicUsize>,
     pub shards: Shards,
 }
 
@@ -49,7 +49,8 @@ impl Health {
 
     async fn answer(&self, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
         let (status, body) = if request.uri().path() == "/healthz" {
-            let (gateway, database) = (self.is_connected().await, self.has_database().await);
+            let gateway = self.connected.load(Ordering::Relaxed) == self.shards.count();
+            let database = self.has_database().await;
             let status =
                 if gateway && database { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
             (status, json!({ "gateway": gateway, "database": database }))
@@ -60,12 +61,6 @@ impl Health {
         *response.status_mut() = status;
         response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         Ok(response)
-    }
-
-    async fn is_connected(&self) -> bool {
-        let runners = self.manager.runners.lock().await;
-        runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count()
-            == self.shards.count()
     }
 
     async fn has_database(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, stderr};
 
-use tracing::{Level, Metadata};
+use tracing::Metadata;
 use tracing_subscriber::filter::{LevelFilter, filter_fn};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{EnvFilter, fmt};
@@ -27,9 +27,7 @@ pub fn start(directives: &str) {
 }
 
 /// Our dependencies log whole payloads, with tokens and people's text in them, some even as
-/// warnings. So no `RUST_LOG` lets them through, but for serenity's failures to connect.
+/// warnings. So no `RUST_LOG` lets them through.
 fn is_safe(metadata: &Metadata<'_>) -> bool {
     metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
-        || metadata.target() == "serenity::gateway::bridge::shard_queuer"
-            && *metadata.level() <= Level::WARN
 }

@@ -27,7 +27,9 @@ const ACCENT: u32 = 0x56_b4_e9;
 /// The JSON of a new message or an edit. Every list is sent, so an edit leaves nothing behind.
 #[derive(Serialize)]
 pub struct Message {
-    embeds: [CreateEmbed; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    content: Option<&'static str>,
+    embeds: Vec<CreateEmbed>,
     components: Vec<CreateActionRow>,
     attachments: Vec<Attachment>,
     allowed_mentions: CreateAllowedMentions,
@@ -48,9 +50,17 @@ struct Attachment {
 }
 
 impl Message {
-    /// Draws the chart and issues the buttons. The command has already taken effect, so if
+    /// Issues the buttons and draws the chart. The command has already taken effect, so if
     /// either fails the reply still goes out, with a warning.
     pub async fn prepare(mut post: Post, call: &Call) -> Self {
+        let ids = match buttons::issue(call, &post.buttons).await {
+            Ok(ids) => ids,
+            Err(error) => {
+                tracing::error!(%error, "buttons could not be saved");
+                post = post.without_buttons();
+                Vec::new()
+            }
+        };
         let mut picture = None;
         if let Some(chart) = post.chart.take() {
             let drawn = call.compute(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
@@ -62,14 +72,6 @@ impl Message {
                 }
             }
         }
-        let ids = match buttons::issue(call, &post.buttons).await {
-            Ok(ids) => ids,
-            Err(error) => {
-                tracing::error!(%error, "buttons could not be saved");
-                post.warn("My database is not answering, so this has no buttons.");
-                Vec::new()
-            }
-        };
         Self::assemble(post, picture, ids)
     }
 
@@ -78,9 +80,18 @@ impl Message {
         Self::assemble(reply.into(), None, Vec::new())
     }
 
-    /// A private line of our own.
-    pub fn notice(text: &str) -> Self {
-        Self::plain(Reply::private().line(text))
+    /// A line of our own, with nothing about it that Discord could refuse.
+    pub fn notice(text: &'static str, audience: Audience) -> Self {
+        Self {
+            content: Some(text),
+            embeds: Vec::new(),
+            ..Self::plain(Reply::public().to(audience))
+        }
+    }
+
+    /// Whether it may take too long to upload in the time given to acknowledge.
+    pub fn is_large(&self) -> bool {
+        self.uploads.iter().map(|upload| upload.bytes.len()).sum::<usize>() > 512 << 10
     }
 
     pub fn audience(&self) -> Audience {
@@ -134,7 +145,8 @@ impl Message {
             ids.into_iter().zip(labels).take(Limits::CHAT.buttons).map(labelled).collect();
         let rows = buttons.chunks(BUTTONS_IN_A_ROW);
         Self {
-            embeds: [embed],
+            content: None,
+            embeds: vec![embed],
             components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
             attachments,
             allowed_mentions: CreateAllowedMentions::new(),

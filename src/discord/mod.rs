@@ -1,37 +1,28 @@
 //! The Discord front end: interactions in, messages out.
 
+mod bot;
 mod buttons;
-mod caller;
-mod commands;
+mod clock;
+mod connection;
 mod download;
 mod events;
 mod exchange;
+mod gateway;
 mod health;
+mod interaction;
 mod logging;
 mod markdown;
+mod membership;
 mod message;
+mod options;
 mod post;
 mod respond;
 mod rest;
+mod retry;
+mod schema;
 mod serve;
 mod shards;
 mod startup;
-
-use std::sync::Arc;
+mod suggestions;
 
 pub use serve::serve;
-
-use crate::command::App;
-
-/// What every interaction can reach.
-struct Bot {
-    app: Arc<App>,
-    rest: rest::Rest,
-    /// Told when a shard has lost its connection and got it back.
-    resumed: Arc<tokio::sync::Notify>,
-}
-
-/// A command answers its own errors, so poise is never handed one.
-type Never = std::convert::Infallible;
-type Context<'a> = poise::ApplicationContext<'a, Bot, Never>;
-type Answered = Result<(), Never>;

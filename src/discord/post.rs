@@ -38,6 +38,18 @@ pub enum Effect {
 }
 
 impl Post {
+    /// For when they cannot be stored. A result that only a button held is given to its maker.
+    pub fn without_buttons(mut self) -> Self {
+        let sealed = self.buttons.drain(..).find(|it| it.pressers == Pressers::OwnerAndGms);
+        if let Some(PostButton { effect: Effect::Show(mut result), .. }) = sealed {
+            result.buttons.clear();
+            result.warn("My database is not answering, so only you see this, and the GMs cannot.");
+            return *result;
+        }
+        self.warn("My database is not answering, so this has no buttons.");
+        self
+    }
+
     pub fn warn(&mut self, text: &str) {
         self.lines.push(markdown::block(&Block::Warning(text.into())));
     }

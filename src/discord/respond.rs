@@ -1,44 +1,48 @@
 //! Runs a command for an interaction and sees that it is answered in time, whatever happens.
 
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::time::{Duration, Instant};
 
-use serenity::futures::FutureExt;
-use serenity::futures::future::BoxFuture;
+use futures_util::FutureExt;
+use reqwest::StatusCode;
 use tracing::Instrument;
 
+use super::bot::Bot;
 use super::buttons;
 use super::exchange::Exchange;
 use super::message::Message;
 use super::post::Post;
-use super::rest::RestError;
-use crate::command::{Call, Error, Result};
-use crate::ids::Realm;
-use crate::reply::{Action, Button, Delivery, Form, Pressers};
+use super::retry::RestError;
+use crate::command::{BoxFuture, Call, Error, Result, Ticket};
+use crate::reply::{Action, Audience, Button, Delivery, Form, Pressers};
 
 /// Half of Discord's 3 seconds, which leaves the rest for the network and a retry.
 pub const PATIENCE: Duration = Duration::from_millis(1_500);
 
-/// serenity does not say how the app was installed when a form comes back, so the id of a form
-/// opened in a person's own realm starts with this.
-pub const PERSONAL_FORM: char = '~';
+const REFUSED: &str = "Discord refused my reply; this server's AutoMod may have blocked it. \
+                       If the command changed something, that change stands.";
 
-/// Runs `work` once and delivers its outcome. Only the delivery is ever retried.
+/// Runs `work` once and tells whether its outcome was delivered. Only the delivery is ever retried.
 pub async fn conduct(
     name: &str,
+    bot: &Bot,
     exchange: &Exchange<'_>,
     call: &Call,
     work: BoxFuture<'_, Result<Post>>,
-) {
-    let span = tracing::info_span!("interaction", command = name, id = exchange.id.get());
+) -> bool {
+    let span = tracing::info_span!("interaction", command = name, id = exchange.address.id.get());
     let start = Instant::now();
-    let outcome = deliver(exchange, call, work).instrument(span.clone()).await;
+    let (ticket, work) = match bot.commands.try_enter(&call.caller) {
+        Ok(ticket) => (Some(ticket), work),
+        Err(busy) => (None, async { Err(busy) }.boxed()),
+    };
+    let outcome = deliver(exchange, call, work, ticket).instrument(span.clone()).await;
     let milliseconds = start.elapsed().as_millis() as u64;
-    match outcome {
+    match &outcome {
         Ok(()) => tracing::info!(parent: &span, milliseconds, "answered"),
         Err(error) => tracing::error!(parent: &span, milliseconds, %error, "the answer was lost"),
     }
+    outcome.is_ok()
 }
 
 enum Answer {
@@ -51,26 +55,56 @@ async fn deliver(
     exchange: &Exchange<'_>,
     call: &Call,
     work: BoxFuture<'_, Result<Post>>,
+    ticket: Option<Ticket>,
 ) -> std::result::Result<(), RestError> {
-    let mut answer = pin!(answer_of(call, work));
+    let mut answer = async {
+        let answer = answer_of(call, work).await;
+        let is_large = matches!(&answer, Answer::New(message) if message.is_large());
+        // Discord's slowness is not the person's doing, but a large file is, and takes memory.
+        (answer, is_large, ticket.filter(|_| is_large))
+    }
+    .boxed();
     tokio::select! {
         biased;
         () = call.promised() => {}
-        answer = &mut answer => return match answer {
-            Answer::New(message) => exchange.answer(message).await,
-            Answer::Replacement(message) => exchange.replace(message).await,
-            Answer::Form(id, form) => exchange.open_form(id, &form).await,
+        ready = &mut answer => match ready {
+            (answer, false, _) => return at_once(exchange, answer).await,
+            large => answer = async { large }.boxed(),
         },
         () = tokio::time::sleep(PATIENCE) => {}
     }
     let promised = call.expected();
-    let (deferred, answer) = tokio::join!(exchange.defer(promised), answer);
+    let (deferred, (answer, _, _ticket)) = tokio::join!(exchange.defer(promised), answer);
     deferred?;
     let message = match answer {
         Answer::New(message) | Answer::Replacement(message) => message,
-        Answer::Form(..) => Message::notice("I was too busy to open the form. Please try again."),
+        Answer::Form(..) => {
+            Message::notice("I was too busy to open the form. Please try again.", promised)
+        }
     };
-    exchange.answer_late(promised, message).await
+    let outcome = exchange.answer_late(promised, message).await;
+    if is_refusal(&outcome) {
+        exchange.answer_late(promised, Message::notice(REFUSED, promised)).await?;
+    }
+    outcome
+}
+
+async fn at_once(exchange: &Exchange<'_>, answer: Answer) -> std::result::Result<(), RestError> {
+    let outcome = match answer {
+        Answer::New(message) => exchange.answer(message).await,
+        Answer::Replacement(message) => exchange.replace(message).await,
+        Answer::Form(id, form) => exchange.open_form(id, &form).await,
+    };
+    if is_refusal(&outcome) {
+        exchange.answer(Message::notice(REFUSED, Audience::Private)).await?;
+    }
+    outcome
+}
+
+/// Whether it was the message that Discord would not have, so that a plainer one may do.
+fn is_refusal(outcome: &std::result::Result<(), RestError>) -> bool {
+    let status = outcome.as_ref().err().and_then(RestError::status);
+    matches!(status, Some(StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE))
 }
 
 async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
@@ -96,11 +130,7 @@ async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
 
 async fn form_id(call: &Call, form: &Form) -> Result<String> {
     let submit = Button::new("Submit", Action::Run(form.request.clone())).only_for(Pressers::Owner);
-    let id = buttons::issue(call, &[submit.into()]).await?.concat();
-    Ok(match call.caller.realm {
-        Realm::Person(_) => format!("{PERSONAL_FORM}{id}"),
-        _ => id,
-    })
+    Ok(buttons::issue(call, &[submit.into()]).await?.concat())
 }
 
 pub fn log(error: &Error) {

@@ -3,28 +3,28 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serenity::all::{
-    Client, ClientBuilder, CurrentApplicationInfo, FullEvent, GatewayIntents, HttpBuilder,
-};
-use serenity::futures::FutureExt;
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Notify;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, timeout};
+use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::bot::Bot;
+use super::gateway::Gateway;
 use super::health::Health;
+use super::logging;
+use super::membership::Membership;
 use super::rest::Rest;
-use super::shards::Shards;
+use super::shards::{Advice, Shards};
 use super::startup::{self, Options, ServeError};
-use super::{Bot, Never, commands, events, logging};
 use crate::command::{App, blocking_threads};
 use crate::config::Config;
-use crate::ids::Timestamp;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(60);
-const EXPIRY_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
 /// Why the bot left the gateway.
 #[derive(PartialEq, Eq)]
@@ -46,6 +46,7 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
         if outcome? == Leaving::ForGood {
             return Ok(());
         }
+        tracing::info!("reconnecting with more shards");
     }
 }
 
@@ -55,42 +56,18 @@ fn runtime() -> std::io::Result<Runtime> {
 }
 
 async fn run(options: &Options) -> Result<Leaving, ServeError> {
-    let mut stop = std::pin::pin!(stop_signal()?);
-    let rest = Rest::new(&options.origin, &options.token)?;
-    let resumed = Arc::new(Notify::new());
+    let mut stop = stop_signal()?.boxed().shared();
     let app = Arc::new(startup::open_database(&options.database).await?);
     let in_flight = TaskTracker::new();
-
-    let served = async {
-        let bot = Bot { app: Arc::clone(&app), rest: rest.clone(), resumed: Arc::clone(&resumed) };
-        let (mut client, shards) = tokio::select! {
-            prepared = prepare(options, bot, &in_flight) => prepared?,
-            () = &mut stop => return Ok(Leaving::ForGood),
-        };
-        let manager = Arc::clone(&client.shard_manager);
-        tracing::info!(
-            first = shards.first,
-            last = shards.last,
-            total = shards.total,
-            "starting shards"
-        );
-        // serenity reads this range as including its end.
-        let connected = client.start_shard_range(shards.first..shards.last, shards.total);
-        let leaving = tokio::select! {
-            ended = connected => ended.map(|()| Leaving::ForGood)?,
-            never = expire_hourly(&app) => match never {},
-            advised = shards.outgrown(&rest, &resumed), if options.shards.is_none() => {
-                tracing::info!(advised, "reconnecting with more shards");
-                Leaving::ForMoreShards
-            }
-            () = &mut stop => Leaving::ForGood,
-        };
-        tracing::info!(in_flight = in_flight.len(), "stopping");
-        // A gateway that does not return the goodbye must not hold up the exit.
-        let _ = timeout(GOODBYE_PATIENCE, manager.shutdown_all()).await;
-        Ok(leaving)
+    let outcome = tokio::select! {
+        gateway = prepare(options, &app, &in_flight) => Some(gateway),
+        () = &mut stop => None,
     };
-    let outcome = served.await;
+    let outcome = match outcome {
+        Some(Ok(gateway)) => stay_connected(gateway, options, stop.clone()).await,
+        Some(Err(error)) => Err(error),
+        None => Ok(Leaving::ForGood),
+    };
 
     in_flight.close();
     if timeout(DRAIN_PATIENCE, in_flight.wait()).await.is_err() {
@@ -103,78 +80,75 @@ async fn run(options: &Options) -> Result<Leaving, ServeError> {
     }
 }
 
+async fn stay_connected(
+    gateway: Gateway,
+    options: &Options,
+    stop: impl Future,
+) -> Result<Leaving, ServeError> {
+    const TOO_FEW_SHARDS: u16 = 4_011;
+
+    let (shards @ Shards { first, last, total }, rest) = (gateway.shards, &gateway.bot.rest);
+    tracing::info!(first, last, total, "starting shards");
+    let mut running: FuturesUnordered<_> = (first..=last).map(|id| gateway.keep(id)).collect();
+    let mut leaving = tokio::select! {
+        Some(Err(code)) = running.next() => Err(ServeError::Gateway(code)),
+        () = shards.outgrown(rest, &gateway.resumed), if options.shards.is_none() => Ok(Leaving::ForMoreShards),
+        _ = stop => Ok(Leaving::ForGood),
+    };
+    tracing::info!("stopping");
+    gateway.stop.cancel();
+    running.count().await;
+    if matches!(leaving, Err(ServeError::Gateway(TOO_FEW_SHARDS)))
+        && options.shards.is_none()
+        && Advice::get(rest).await.is_ok_and(|advice| advice.shards > total)
+    {
+        leaving = Ok(Leaving::ForMoreShards);
+    }
+    leaving
+}
+
 /// Everything short of connecting to the gateway.
 async fn prepare(
     options: &Options,
-    bot: Bot,
+    app: &Arc<App>,
     in_flight: &TaskTracker,
-) -> Result<(Client, Shards), ServeError> {
+) -> Result<Gateway, ServeError> {
     let listener = match options.health {
         Some(address) => Some(TcpListener::bind(address).await.map_err(ServeError::Health)?),
         None => None,
     };
-    let (app, rest) = (Arc::clone(&bot.app), &bot.rest);
-    let application: CurrentApplicationInfo = rest.get("/oauth2/applications/@me").await?;
-    startup::register(rest, &application, options.dev_guild).await?;
-    let (gateway, shards) = startup::find_gateway(rest, options.shards).await?;
+    let (rest, store) = (Rest::new(&options.origin, &options.token)?, app.store().await?);
+    let application = startup::register(&rest, store, options.dev_guild).await?;
+    let advice = Advice::get(&rest).await?;
+    let url = advice.url.parse().or(Err(ServeError::GatewayAddress))?;
+    let shards = options.shards.unwrap_or(Shards::all(advice.shards));
+    if shards.are_too_few_for(advice.shards) {
+        tracing::warn!(advised = advice.shards, "the total in ODDTOME_SHARDS should be raised");
+    }
+    advice.spare_connections(shards).await;
 
-    // serenity heeds the proxy only while its rate limiter is off.
-    let http = HttpBuilder::new(&options.token)
-        .client(rest.client.clone())
-        .proxy(&options.origin)
-        .ratelimiter_disabled(true)
-        .application_id(application.id)
-        .build();
-    let framework = Tracked { inner: framework(bot), in_flight: in_flight.clone() };
-    let client =
-        ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework).await?;
-    // serenity falls back to the real gateway when its own look-up fails.
-    *client.ws_url.lock().await = gateway;
-
+    let connected = Arc::default();
     if let Some(listener) = listener {
         tracing::info!(address = %listener.local_addr()?, "serving /healthz");
-        let manager = Arc::clone(&client.shard_manager);
-        tokio::spawn(Health { app, manager, shards }.serve(listener));
+        tokio::spawn(
+            Health { app: Arc::clone(app), connected: Arc::clone(&connected), shards }
+                .serve(listener),
+        );
     }
-    Ok((client, shards))
-}
-
-fn framework(bot: Bot) -> poise::Framework<Bot, Never> {
-    let options = poise::FrameworkOptions {
-        commands: commands::all(),
-        on_error: |error| Box::pin(events::on_error(error)),
-        event_handler: |framework, event| Box::pin(events::on_event(framework, event)),
-        initialize_owners: false,
-        manual_cooldowns: true,
-        ..Default::default()
-    };
-    poise::Framework::new(options, |_, _, _| Box::pin(async { Ok(bot) }))
-}
-
-/// poise, with a count of the events that it is still handling.
-struct Tracked {
-    inner: poise::Framework<Bot, Never>,
-    in_flight: TaskTracker,
-}
-
-#[serenity::async_trait]
-impl serenity::framework::Framework for Tracked {
-    async fn init(&mut self, client: &Client) {
-        self.inner.init(client).await;
-    }
-
-    async fn dispatch(&self, ctx: serenity::all::Context, event: FullEvent) {
-        self.in_flight.track_future(self.inner.dispatch(ctx, event)).await;
-    }
-}
-
-async fn expire_hourly(app: &App) -> Never {
-    loop {
-        sleep(EXPIRY_INTERVAL).await;
-        if let Err(error) = async { app.store().await?.expire(Timestamp::now()).await }.await {
-            tracing::warn!(%error, "old buttons and undo steps could not be deleted");
-        }
-    }
+    let (membership, sightings) = Membership::load(store, application, shards).await?;
+    in_flight.spawn(membership.keep(Arc::clone(app)));
+    let buckets = advice.session_start_limit.max_concurrency.clamp(1, shards.total as usize);
+    Ok(Gateway {
+        bot: Arc::new(Bot::new(Arc::clone(app), rest)),
+        url,
+        shards,
+        buckets: (0..buckets).map(|_| Instant::now().into()).collect(),
+        sightings,
+        in_flight: in_flight.clone(),
+        stop: CancellationToken::new(),
+        connected,
+        resumed: Notify::new(),
+    })
 }
 
 /// Listens from now on, and resolves at SIGTERM or Ctrl-C.

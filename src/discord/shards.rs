@@ -3,11 +3,12 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use serenity::all::BotGateway;
+use serde::Deserialize;
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use super::rest::Rest;
+use super::retry::RestError;
 
 /// The least and the most time between two looks at how many shards Discord advises.
 const SOONEST_LOOK: Duration = Duration::from_secs(10 * 60);
@@ -31,23 +32,63 @@ impl Shards {
         (self.last - self.first) as usize + 1
     }
 
+    /// The shard that serves this server.
+    pub fn of(self, server: u64) -> u32 {
+        ((server >> 22) % u64::from(self.total)) as u32
+    }
+
     /// Discord advises a shard for about 1,000 servers and refuses one with 2,500, so half as many
     /// again leaves time to act, and spares a growing bot most restarts.
     pub fn are_too_few_for(self, advised: u32) -> bool {
         u64::from(advised) * 2 >= u64::from(self.total) * 3
     }
 
-    /// Resolves, with Discord's advice, once the bot is in too many servers for these shards.
+    /// Resolves once the bot is in too many servers for these shards.
     /// A lost connection may be the first sign, so `resumed` brings the next look forward.
-    pub async fn outgrown(self, rest: &Rest, resumed: &Notify) -> u32 {
+    pub async fn outgrown(self, rest: &Rest, resumed: &Notify) {
         loop {
             let _ = timeout(LATEST_LOOK - SOONEST_LOOK, resumed.notified()).await;
-            match rest.get::<BotGateway>("/gateway/bot").await {
-                Ok(gateway) if self.are_too_few_for(gateway.shards) => return gateway.shards,
+            match Advice::get(rest).await {
+                Ok(gateway) if self.are_too_few_for(gateway.shards) => return,
                 Ok(_) => {}
                 Err(error) => tracing::warn!(%error, "the advised number of shards is unknown"),
             }
             sleep(SOONEST_LOOK).await;
+        }
+    }
+}
+
+/// What Discord says of connecting.
+#[derive(Deserialize)]
+pub struct Advice {
+    pub url: String,
+    pub shards: u32,
+    pub session_start_limit: StartLimit,
+}
+
+#[derive(Deserialize)]
+pub struct StartLimit {
+    remaining: u64,
+    reset_after: u64,
+    pub max_concurrency: usize,
+}
+
+impl Advice {
+    pub async fn get(rest: &Rest) -> Result<Self, RestError> {
+        rest.get("/gateway/bot").await
+    }
+
+    /// Once few connections are left for the day, spreads them over the rest of it.
+    pub async fn spare_connections(&self, shards: Shards) {
+        const RESERVE: u64 = 100;
+
+        let (limit, wanted) = (&self.session_start_limit, shards.count() as u64);
+        if limit.remaining < RESERVE.max(wanted) {
+            let pause =
+                Duration::from_millis(limit.reset_after / (limit.remaining / wanted).max(1));
+            let (left, seconds) = (limit.remaining, pause.as_secs());
+            tracing::warn!(left, seconds, "few gateway connections are left today; waiting");
+            sleep(pause).await;
         }
     }
 }

@@ -1,22 +1,23 @@
 //! What must go right before the bot connects. Discord resets a token after 1,000 connections in
 //! a day, so whatever can fail is made to fail here, where a crash loop spends none.
 
+use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::num::NonZeroU64;
-use std::time::Duration;
 
 use reqwest::{Method, StatusCode, Url};
-use serenity::all::{
-    BotGateway, CurrentApplicationInfo, GatewayError, InstallationContext, InteractionContext,
-};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serenity::all::ApplicationId;
 
-use super::rest::{Rest, RestError};
+use super::rest::Rest;
+use super::retry::RestError;
+use super::schema::{self, Reach};
 use super::shards::Shards;
-use super::{Bot, Never, commands};
 use crate::command::App;
 use crate::config::{Config, ConfigError};
 use crate::ids::Timestamp;
-use crate::store::{Location, StoreError};
+use crate::store::{Location, Store, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ServeError {
@@ -44,12 +45,26 @@ pub enum ServeError {
     Registration(RestError),
     #[error(transparent)]
     Rest(RestError),
-    #[error("the gateway connection failed: {0}")]
-    Gateway(Box<serenity::Error>),
+    #[error("Discord closed the gateway with code {0}, which no retry can mend: {cause}", cause = advice_on(*.0))]
+    Gateway(u16),
+    #[error("Discord gave an address for its gateway that cannot be read")]
+    GatewayAddress,
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error("ODDTOME_HTTP_ADDR cannot be listened on: {0}")]
     Health(std::io::Error),
     #[error("the bot could not start: {0}")]
     System(#[from] std::io::Error),
+}
+
+fn advice_on(close_code: u16) -> &'static str {
+    match close_code {
+        4_004 => "Discord refused DISCORD_TOKEN",
+        4_010 => "the shard is not valid; check ODDTOME_SHARDS",
+        4_011 => "the bot is in too many servers for its shards; raise the total in ODDTOME_SHARDS",
+        4_012 => "this version of the gateway is gone; upgrade oddtome",
+        _ => "the intents are not valid, or not allowed for this application",
+    }
 }
 
 impl From<RestError> for ServeError {
@@ -57,15 +72,6 @@ impl From<RestError> for ServeError {
         match error {
             RestError::Refused { status: StatusCode::UNAUTHORIZED, .. } => Self::WrongToken,
             _ => Self::Rest(error),
-        }
-    }
-}
-
-impl From<serenity::Error> for ServeError {
-    fn from(error: serenity::Error) -> Self {
-        match error {
-            serenity::Error::Gateway(GatewayError::InvalidAuthentication) => Self::WrongToken,
-            _ => Self::Gateway(Box::new(error)),
         }
     }
 }
@@ -112,69 +118,62 @@ pub async fn open_database(location: &Location) -> Result<App, ServeError> {
     Ok(app)
 }
 
-/// Logs the invite link and registers the slash commands.
+/// Only what is needed, since the rest may hold a partial server or team.
+#[derive(Deserialize)]
+struct Application {
+    id: ApplicationId,
+    integration_types_config: Option<HashMap<String, IgnoredAny>>,
+    interactions_endpoint_url: Option<String>,
+}
+
+/// Logs the invite link, registers the slash commands, and returns the application's id.
 pub async fn register(
     rest: &Rest,
-    application: &CurrentApplicationInfo,
+    store: &Store,
     dev_guild: Option<NonZeroU64>,
-) -> Result<(), ServeError> {
+) -> Result<u64, ServeError> {
     // View channel, send messages, embed links and attach files.
     const PERMISSIONS: u32 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15;
-    let id = application.id;
+
+    let application: Application = rest.get("/oauth2/applications/@me").await?;
+    let (id, dev_guild) = (application.id.get(), dev_guild.map(NonZeroU64::get));
     let link = format!(
         "https://discord.com/oauth2/authorize?client_id={id}&scope=bot+applications.commands\
          &permissions={PERMISSIONS}"
     );
     tracing::info!(link, "invite the bot to a server with this link");
-
-    let mut commands = commands::all();
-    // A command that is registered in one server has no say in where it is offered.
-    if dev_guild.is_none() {
-        commands.iter_mut().for_each(|command| offer_everywhere(command, application));
+    if application.interactions_endpoint_url.is_some_and(|url| !url.is_empty()) {
+        tracing::warn!(
+            "the application has an Interactions Endpoint URL, so no command will reach the bot; \
+             clear it on the application's General Information page"
+        );
     }
-    let schema = poise::builtins::create_application_commands(&commands);
-    let scope = dev_guild.map_or(String::new(), |guild| format!("/guilds/{guild}"));
-    let path = format!("/applications/{id}{scope}/commands");
-    rest.send(Method::PUT, &path, &schema, &[]).await.map_err(ServeError::Registration)
-}
 
-/// Offers a command in servers and DMs, and wherever people bring the app if it may be installed
-/// on their accounts.
-fn offer_everywhere(
-    command: &mut poise::Command<Bot, Never>,
-    application: &CurrentApplicationInfo,
-) {
-    let mut installs = vec![InstallationContext::Guild];
-    let mut places = vec![InteractionContext::Guild, InteractionContext::BotDm];
-    let allowed = &application.integration_types_config;
-    if allowed.is_empty() || allowed.contains_key(&InstallationContext::User) {
-        installs.push(InstallationContext::User);
-        places.push(InteractionContext::PrivateChannel);
+    let path = |guild: Option<u64>| {
+        let scope = guild.map_or(String::new(), |guild| format!("/guilds/{guild}"));
+        format!("/applications/{id}{scope}/commands")
+    };
+    // Left there, each command would be offered twice, or with options that are out of date.
+    if let Some(former) = store.claim(id).await?.filter(|&former| Some(former) != dev_guild) {
+        match rest.send(Method::PUT, &path(Some(former)), &[(); 0], &[]).await {
+            Err(error)
+                if matches!(
+                    error.status(),
+                    Some(StatusCode::FORBIDDEN | StatusCode::NOT_FOUND)
+                ) =>
+            {
+                tracing::warn!(%error, "the commands of a former DISCORD_DEV_GUILD could not be cleared");
+            }
+            outcome => outcome.map_err(ServeError::Registration)?,
+        }
     }
-    command.install_context = Some(installs);
-    command.interaction_context = Some(places);
-}
-
-/// The gateway's address and this process's shards, once the day's connections allow them.
-pub async fn find_gateway(
-    rest: &Rest,
-    chosen: Option<Shards>,
-) -> Result<(String, Shards), ServeError> {
-    /// Once fewer connections than this are left for the day, they are spread over the rest of it.
-    const RESERVE: u64 = 100;
-
-    let gateway: BotGateway = rest.get("/gateway/bot").await?;
-    let shards = chosen.unwrap_or(Shards::all(gateway.shards));
-    if shards.are_too_few_for(gateway.shards) {
-        tracing::warn!(advised = gateway.shards, "the total in ODDTOME_SHARDS should be raised");
-    }
-    let limit = gateway.session_start_limit;
-    let starts_left = limit.remaining / shards.count() as u64;
-    if limit.remaining < RESERVE.max(shards.count() as u64) {
-        let pause = Duration::from_millis(limit.reset_after / starts_left.max(1));
-        let (left, seconds) = (limit.remaining, pause.as_secs());
-        tracing::warn!(left, seconds, "few gateway connections are left today; waiting");
-        tokio::time::sleep(pause).await;
-    }
-    Ok((gateway.url, shards))
+    store.set_dev_guild(dev_guild).await?;
+    let installs = application.integration_types_config.unwrap_or_default();
+    let reach = match dev_guild {
+        Some(_) => Reach::OneServer,
+        None if installs.is_empty() || installs.contains_key("1") => Reach::Everywhere,
+        None => Reach::ServersAndDms,
+    };
+    let registered = rest.send(Method::PUT, &path(dev_guild), &schema::commands(reach), &[]).await;
+    registered.map(|()| id).map_err(ServeError::Registration)
 }

@@ -1,10 +1,10 @@
 //! The one list of features.
 
-use super::{book, roll, settings, tables};
+use super::{book, forget, roll, settings, tables};
 use crate::command::{Feature, Topic};
 
 pub static FEATURES: &[Feature] =
-    &[book::FEATURE, roll::FEATURE, tables::FEATURE, settings::FEATURE];
+    &[book::FEATURE, roll::FEATURE, tables::FEATURE, settings::FEATURE, forget::FEATURE];
 
 /// In the order of `/help`'s front page.
 pub fn topics() -> impl Iterator<Item = &'static Topic> {

@@ -1,6 +1,7 @@
 //! What oddtome does: a folder for each feature, with its commands, replies and help.
 
 mod book;
+mod forget;
 mod help;
 mod list;
 pub mod roll;

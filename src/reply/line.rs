@@ -132,13 +132,17 @@ impl From<String> for Line {
     }
 }
 
-/// The text on one line, without the control characters that could move a cursor or reverse
-/// what follows.
+/// Whether it could move a cursor or reverse what follows.
+pub fn is_commanding(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with nothing that [`is_commanding`].
 pub fn on_one_line(text: &str) -> String {
     let tamed = |character: char| match character {
         '\n' | '\r' | '\t' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some(' '),
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
         _ if character.is_control() => Some(char::REPLACEMENT_CHARACTER),
+        _ if is_commanding(character) => None,
         _ => Some(character),
     };
     text.chars().filter_map(tamed).collect()

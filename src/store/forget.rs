@@ -1,7 +1,7 @@
 //! Deleting all that is stored about a realm or a person.
 
-use super::{Result, Transaction};
-use crate::ids::UserId;
+use super::{Result, Store, Transaction};
+use crate::ids::{Realm, UserId};
 use crate::random::Seed;
 
 /// Each table with a `realm` column. A test holds this list and the next against the schema.
@@ -21,8 +21,25 @@ const BY_PERSON: [&str; 4] = [
     "UPDATE loot_undo SET former_maker = $2 WHERE former_maker = $1",
 ];
 
+impl Store {
+    /// Deletes all that these realms hold, and takes `person` out of every other.
+    pub async fn forget(&self, realms: &[Realm], person: Option<UserId>) -> Result<()> {
+        for &realm in realms {
+            let mut change = self.begin_change(realm).await?;
+            let tables = change.tables().await?;
+            change.forget_realm().await?;
+            if let Some(person) = person {
+                change.forget_person(person).await?;
+            }
+            change.commit().await?;
+            tables.iter().for_each(|table| drop(self.cache.remove(table.revision)));
+        }
+        self.empty_log().await
+    }
+}
+
 impl Transaction {
-    pub async fn forget_realm(&mut self) -> Result<()> {
+    pub(super) async fn forget_realm(&mut self) -> Result<()> {
         for statement in BY_REALM {
             sqlx::query(statement).bind(&self.realm).execute(&mut *self.sql).await?;
         }
@@ -33,7 +50,7 @@ impl Transaction {
     ///
     /// A random one takes its place, since whether a link is secret can rest on two tables having
     /// one maker.
-    pub async fn forget_person(&mut self, person: UserId) -> Result<()> {
+    async fn forget_person(&mut self, person: UserId) -> Result<()> {
         let stand_in = Seed::fresh().generator().next_word().cast_signed() | i64::MIN;
         for statement in BY_PERSON {
             let query = sqlx::query(statement).bind(person.stored()).bind(stand_in);
@@ -46,7 +63,6 @@ impl Transaction {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::Store;
 
     #[tokio::test]
     async fn every_column_that_names_a_realm_or_a_person_is_forgotten() {

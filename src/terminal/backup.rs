@@ -5,13 +5,13 @@ use std::path::Path;
 use serde_json::json;
 
 use super::cli::Common;
-use super::{Failure, output, session};
+use super::{Failure, output, render, session};
 use crate::config::Config;
 use crate::reply::{Line, Reply};
 use crate::store::StoreError;
 
 pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Failure> {
-    let name = file.display().to_string();
+    let name = render::path(file);
     if file.exists() {
         return Err(Failure::BadInput(format!(
             "{name} exists already, and a backup never overwrites. Choose a new name."
@@ -34,5 +34,5 @@ pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Fail
         }
     })?;
     let reply = Reply::private().line(Line::from("Backed up to ").user(&name));
-    output::show(&reply.json(json!({ "file": name })), common)
+    output::show(&reply.json(json!({ "file": file.to_string_lossy() })), common)
 }

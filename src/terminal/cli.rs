@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 
-use super::{arguments, commands};
+use super::{arguments, commands, render};
+use crate::reply::is_commanding;
 
 pub struct Cli {
     pub mode: Mode,
@@ -54,7 +55,16 @@ impl Cli {
     pub fn from_environment() -> Self {
         let root = Self::command();
         let line = arguments::in_clap_order(&root, std::env::args_os());
-        let matches = root.get_matches_from(line);
+        let matches = root.try_get_matches_from(&line).unwrap_or_else(|error| {
+            // clap quotes what it cannot read, just as it was typed.
+            if error.use_stderr()
+                && line.iter().any(|word| word.to_string_lossy().contains(is_commanding))
+            {
+                eprint!("{}", render::escaped(&error.to_string()));
+                std::process::exit(error.exit_code());
+            }
+            error.exit()
+        });
         let common = Common::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         Self {
             mode: Own::from_arg_matches(&matches).map_or(Mode::Play(matches), Mode::Own),

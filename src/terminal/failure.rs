@@ -23,7 +23,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Self::BadInput(message) => (2, message),
-            Self::Other(message) => (1, format!("oddtome: {message}")),
+            Self::Other(message) => (1, format!("oddtome: {}", render::escaped(&message))),
         };
         // With standard error closed, the status is all that can be told.
         let _ = writeln!(stderr(), "{}", message.trim_end());

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read, stdin};
 use std::path::Path;
 use std::process::Command;
 
-use super::Failure;
+use super::{Failure, render};
 use crate::command::Error;
 use crate::reply::File;
 use crate::table::format::check_size;
@@ -17,7 +17,7 @@ pub fn file(path: &Path) -> Result<File, Failure> {
     if path == Path::new("-") {
         return read(stdin(), "The file").map(File::unnamed);
     }
-    let shown = path.display().to_string();
+    let shown = render::path(path);
     let file = fs::File::open(path).map_err(|error| unreadable(&shown, &error))?;
     check_size(file.metadata().map_or(0, |it| it.len())).map_err(Error::input)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -59,7 +59,7 @@ pub fn edit<T>(
     submit(file(&draft)?.bytes).map_err(|mut failure| {
         draft.disable_cleanup(true);
         let (Failure::BadInput(message) | Failure::Other(message)) = &mut failure;
-        *message = format!("{}\nYour text is in {}.", message.trim_end(), draft.display());
+        *message = format!("{}\nYour text is in {}.", message.trim_end(), render::path(&draft));
         failure
     })
 }

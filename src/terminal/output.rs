@@ -1,6 +1,6 @@
 //! Where the parts of a reply go: standard output, standard error and the chart's file.
 
-use std::io::{ErrorKind, Write, stderr, stdout};
+use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::path::Path;
 
 use serde_json::json;
@@ -13,9 +13,15 @@ use crate::reply::{Block, Reply};
 pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     // The result comes first: a card already drawn must be shown even if the chart cannot be.
     if common.json {
-        print(format!("{}\n", json(reply).map_err(Failure::other)?).as_bytes())?;
+        print(format!("{}\n", render::escaped(&json(reply).map_err(Failure::other)?)).as_bytes())?;
     } else if let Some(file) = &reply.file {
-        print(&file.bytes)?;
+        match stdout().is_terminal() {
+            true => print(
+                render::escaped(&String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n"))
+                    .as_bytes(),
+            )?,
+            false => print(&file.bytes)?,
+        }
         // A pipeline wants no title beside the file, and losing the remarks is no failure.
         let blocks = reply.blocks.iter().filter(|it| !matches!(it, Block::Title(_))).cloned();
         let remarks = Reply { blocks: blocks.collect(), ..Reply::default() };
@@ -27,10 +33,13 @@ pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     let default = (!common.json).then_some(Path::new("oddtome.png"));
     if let (Some(chart), Some(path)) = (&reply.chart, common.chart.as_deref().or(default)) {
         std::fs::write(path, chart.png().map_err(Failure::other)?).map_err(|error| {
-            Failure::other(format!("the graph cannot be written to {}: {error}", path.display()))
+            Failure::other(format!(
+                "the graph cannot be written to {}: {error}",
+                render::path(path)
+            ))
         })?;
         if !common.json {
-            print(format!("Graph: {}\n", path.display()).as_bytes())?;
+            print(format!("Graph: {}\n", render::path(path)).as_bytes())?;
         }
     }
     Ok(())

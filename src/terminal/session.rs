@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::runtime::{Builder, Runtime};
 
 use super::cli::Common;
-use super::{Failure, commands, input, output};
+use super::{Failure, commands, input, output, render};
 use crate::command::{self, App, Call, Caller, Progress};
 use crate::config::Config;
 use crate::features;
@@ -60,7 +60,7 @@ impl Session {
     }
 
     fn write(&self, stream: Stream, option: &str, path: PathBuf) -> Result<(), Failure> {
-        let cause = format!("the {option} cannot be written to {}", path.display());
+        let cause = format!("the {option} cannot be written to {}", render::path(&path));
         let job = move |progress: &Progress| {
             stream(&mut File::create(path)?, &mut |part| progress.set(part))
         };

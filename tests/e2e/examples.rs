@@ -168,6 +168,9 @@ fn every_example_runs_in_a_shell() {
             (Terminal::new(), if makes_loot(example) { &without_loot } else { &full });
         fs::copy(start.path("oddtome.db"), terminal.path("oddtome.db")).unwrap();
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
-        terminal.run_in_shell(&format!("oddtome --guild 1 {example} < loot.csv"));
+        // No example that is pasted unread may delete anything for good.
+        let consent = if example.starts_with("forget") { " --yes" } else { "" };
+        assert!(!example.contains("--yes"));
+        terminal.run_in_shell(&format!("oddtome --guild 1 {example}{consent} < loot.csv"));
     }
 }

@@ -27,7 +27,7 @@ fn rows(world: &World, table: &str) -> Vec<String> {
 async fn a_dropped_gateway_resumes_and_misses_nothing() {
     let world = World::start().await;
     for (choice, close_code) in [("closed", Some(4_000)), ("cut", None)] {
-        world.discord.state().sessions.get_mut(&0).unwrap().drop_connection(close_code);
+        world.discord.state().session().drop_connection(close_code);
         world.slash(GM, "pm add", add(choice)).await.assert_says(choice);
     }
     assert_eq!(rows(&world, "loot"), ["closed", "cut"]);
@@ -49,16 +49,6 @@ async fn a_failed_delivery_is_retried_and_the_change_is_made_once() {
     assert_eq!(world.bot.log().matches("retrying").count(), faults.len());
     assert!(!world.bot.log().contains("ERROR"), "{}", world.bot.log());
     assert_eq!(rows(&world, "loot"), ["gem 0", "gem 1", "gem 2", "gem 3"]);
-}
-
-#[tokio::test]
-async fn the_edit_after_a_defer_is_retried_too() {
-    let world = World::start().await;
-    world.discord.fail_next("@original", Fault::Refuse(429));
-    world.discord.fail_next("@original", Fault::Refuse(500));
-    let answer = world.slash(ANA, "book read", json!({ "readings": "1e9", "seed": "a" })).await;
-    assert!(answer.was_deferred && !answer.is_private && answer.picture().is_some());
-    assert!(world.discord.state().faults.is_empty());
 }
 
 #[tokio::test]

@@ -31,7 +31,7 @@ async fn healthz_follows_the_gateway_and_the_database() {
 
     world.discord.state().is_gateway_silent = true;
     let session_timed_out = Some(4_009);
-    world.discord.state().sessions.get_mut(&0).unwrap().drop_connection(session_timed_out);
+    world.discord.state().session().drop_connection(session_timed_out);
     world.discord.wait_until("the bot tries again", |state| state.ignored_frames > 0).await;
     assert_eq!(get("/healthz").await, (503, r#"{"database":false,"gateway":false}"#.into()));
 }
@@ -42,9 +42,9 @@ async fn the_most_talkative_log_holds_no_token_and_no_ones_text() {
     world.slash(ANA, "roll", json!({ "dice": "d20 # xyzzy" })).await;
     world.slash(ANA, "roll", json!({ "dice": "xyzzy +" })).await;
     world.slash(GM, "pm add", json!({ "table": "xyzzy", "choice": "xyzzy" })).await;
-    // serenity warns of an event that it cannot read by quoting it.
-    let unreadable = json!({ "text": "xyzzy" });
-    world.discord.state().sessions.get_mut(&0).unwrap().dispatch("INTERACTION_CREATE", unreadable);
+    // A parser's error quotes what it cannot read.
+    let unreadable = json!({ "id": "xyzzy" });
+    world.discord.state().session().dispatch("INTERACTION_CREATE", unreadable);
     world
         .slash(ANA, "book read", json!({ "readings": "5", "object": "xyzzy", "seed": "xyzzy" }))
         .await;
@@ -126,7 +126,7 @@ fn another_programs_database_url_stops_only_what_needs_a_database() {
 async fn a_bot_that_outgrows_its_shards_comes_back_with_more() {
     let mut world = World::start_with(&[("ODDTOME_HTTP_ADDR", "127.0.0.1:0")]).await;
     world.discord.state().recommended_shards = 2;
-    world.discord.state().sessions.get_mut(&0).unwrap().drop_connection(Some(4_000));
+    world.discord.state().session().drop_connection(Some(4_000));
     world.discord.wait_until("both shards connect", |state| state.sessions.len() == 2).await;
     assert!(world.discord.state().sessions.values().all(|session| session.total_shards == 2));
 
@@ -136,4 +136,29 @@ async fn a_bot_that_outgrows_its_shards_comes_back_with_more() {
         .assert_says("Rope");
     world.bot.signal("TERM").await;
     assert_eq!(world.bot.exit().await.code(), Some(0));
+}
+
+#[test]
+fn control_characters_reach_the_terminal_through_neither_json_nor_names() {
+    const NASTY: &str = "a\u{1b}[2J\u{9b}31m\u{7f}\u{202e}b";
+    let terminal = Terminal::new();
+    assert_eq!(terminal.json(&format!("pm add loot '{NASTY}'"))["choices"][0]["text"], NASTY);
+    for line in [
+        "--json pm show loot".to_owned(),
+        format!("pm import '{NASTY}.csv'"),
+        format!("roll d6 --chart '{NASTY}.png'"),
+        format!("roll d6 --chart 'no/{NASTY}.png'"),
+        format!("book read 5 --ledger 'no/{NASTY}.csv'"),
+        format!("backup '{NASTY}.db'"),
+        format!("backup '{NASTY}.db'"),
+        format!("pm '{NASTY}'"),
+    ] {
+        let output = oddtome(&terminal.path(""), &line).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            printed.contains("31m")
+                && !printed.contains(['\u{1b}', '\u{9b}', '\u{7f}', '\u{202e}']),
+            "{printed:?}"
+        );
+    }
 }

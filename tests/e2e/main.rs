@@ -3,11 +3,17 @@
 //! These are one test program, since each program takes seconds to link.
 
 mod database;
+mod delivery;
+mod fairness;
 mod fixtures;
+mod forgetting;
+mod gateway;
+mod labels;
 mod pasting;
 #[path = "../standin/mod.rs"]
 mod standin;
 mod terminal;
+mod user_install;
 
 mod book_discord;
 mod book_terminal;

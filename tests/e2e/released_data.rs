@@ -34,12 +34,16 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         ("pm settings", json!({ "table": "plot", "style": "drops" })),
         ("pm add", json!({ "table": "old", "choice": "Relic" })),
         ("pm delete", json!({ "table": "old" })),
+        ("pm add", json!({ "table": "twist", "choice": "[[plot]]" })),
+        ("pm add", json!({ "table": "twice", "choice": "Amber" })),
+        ("pm delete", json!({ "table": "twice" })),
         ("pm import", json!({ "file": long })),
         ("macro save", json!({ "name": "fireball", "dice": "8d6", "shared": true })),
     ] {
         world.slash(GM, path, options).await;
     }
     world.slash(ANA, "macro save", json!({ "name": "sword", "dice": "d20+7" })).await;
+    world.slash(ANA, "pm add", json!({ "table": "twice", "choice": "Flint" })).await;
     world.slash(ANA.in_dm(), "pm add", json!({ "table": "mine", "choice": "Lute" })).await;
 
     let sure_book = json!({ "readings": "5", "chance": "1", "object": "shield", "private": true });
@@ -50,6 +54,9 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         ("book", ANA, "book read", sure_book),
         ("draw", ANA, "pm choose", json!({ "table": "gems", "private": true })),
         ("page", ANA, "pm show", json!({ "table": "trinkets" })),
+        ("sealed", ANA, "pm choose", json!({ "table": "twist" })),
+        ("which", GM, "pm undo", json!({ "table": "twice" })),
+        ("forget", ANA, "forget", json!({})),
         ("form", GM, "pm edit", json!({ "table": "gems" })),
         ("settings", GM, "settings", json!({ "charts": "button", "gm_role": 77 })),
         ("graph", ANA, "roll", json!({ "dice": "fitd3" })),
@@ -67,8 +74,23 @@ async fn record_database() {
 }
 
 #[tokio::test]
-async fn format_3_keeps_its_tables_history_macros_and_settings() {
-    let (world, _) = fixtures::open("database/3").await;
+async fn every_format_opens_whole() {
+    for format in ["database/3", "database/4"] {
+        keeps_its_tables_history_macros_and_settings(format).await;
+        keeps_its_buttons_and_forms(format).await;
+    }
+}
+
+#[tokio::test]
+async fn format_4_keeps_its_questions_and_unresolved_secrets() {
+    let (world, messages) = fixtures::open("database/4").await;
+    world.press(GM, &messages["sealed"], "Resolve (GM)").await.assert_says("Traitor");
+    world.press(GM, &messages["which"], "The deleted one").await.assert_says("Amber");
+    world.press(ANA, &messages["forget"], "Delete for good").await.assert_says("1 macro");
+}
+
+async fn keeps_its_tables_history_macros_and_settings(format: &str) {
+    let (world, _) = fixtures::open(format).await;
     let on = async |person, path, table| world.slash(person, path, json!({ "table": table })).await;
 
     let loot = on(ANA, "pm show", "loot").await;
@@ -92,9 +114,8 @@ async fn format_3_keeps_its_tables_history_macros_and_settings() {
     world.slash(BORIN, "roll", json!({ "dice": "fireball" })).await.assert_says("8d6");
 }
 
-#[tokio::test]
-async fn format_3_keeps_its_buttons_and_forms() {
-    let (world, messages) = fixtures::open("database/3").await;
+async fn keeps_its_buttons_and_forms(format: &str) {
+    let (world, messages) = fixtures::open(format).await;
     for (person, message, button, says) in [
         (ANA, "roll", "Reveal", "= 42"),
         (ANA, "roll", "Again", "= 42"),

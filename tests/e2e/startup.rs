@@ -114,10 +114,7 @@ async fn another_programs_database_is_left_as_it_is() {
 #[tokio::test]
 async fn a_failed_gateway_lookup_never_leads_to_the_real_gateway() {
     let discord = Discord::start().await;
-    // Ours is retried, and serenity's, which comes after it, is not.
-    for fault in [Fault::Refuse(502), Fault::Delay(Default::default()), Fault::Refuse(502)] {
-        discord.fail_next("/v10/gateway", fault);
-    }
+    discord.fail_next("/v10/gateway", Fault::Refuse(502));
     let mut world = World::spawn(discord, World::empty_folder(), &[]);
     world.bot.wait_for_log("\"connected\"").await;
     assert!(world.discord.state().faults.is_empty());
@@ -138,7 +135,7 @@ async fn a_crash_loop_waits_before_it_spends_the_days_last_connections() {
 #[tokio::test]
 async fn a_dev_guild_gets_the_commands_and_the_log_has_the_invite() {
     let world = World::start_with(&[("DISCORD_DEV_GUILD", "800")]).await;
-    assert!(world.discord.state().registered_at.ends_with("/guilds/800/commands"));
+    assert!(world.discord.state().registrations[0].0.ends_with("/guilds/800/commands"));
     assert!(world.bot.log().contains("https://discord.com/oauth2/authorize?client_id=900&"));
 }
 
@@ -167,4 +164,33 @@ async fn two_processes_share_the_servers_and_one_new_database() {
     world.slash(odd, "settings", json!({})).await.assert_says("Charts: button");
     other.wait_for_log("answered").await;
     assert_eq!(other.log().matches("answered").count(), 1);
+}
+
+#[tokio::test]
+async fn a_former_dev_guild_loses_its_commands_and_the_global_ones_stay() {
+    let mut world = World::start().await;
+    for guild in ["800", "800", "801", ""] {
+        world.bot.signal("TERM").await;
+        world.bot.exit().await;
+        world.bot =
+            Bot::spawn(&world.discord, world.folder.path(), &[("DISCORD_DEV_GUILD", guild)]);
+        world.bot.wait_for_log("\"connected\"").await;
+    }
+    let state = world.discord.state();
+    let cleared = state.registrations.iter().filter(|(_, count)| *count == 0);
+    let cleared: Vec<_> =
+        cleared.map(|(path, _)| path.trim_start_matches("/api/v10/applications/900")).collect();
+    assert_eq!(cleared, ["/guilds/800/commands", "/guilds/801/commands"]);
+}
+
+#[tokio::test]
+async fn a_partial_application_will_do_and_an_interactions_url_is_warned_of() {
+    let discord = Discord::start().await;
+    discord.state().application = json!({
+        "id": "900", "guild": { "id": "800" }, "team": { "id": "5" },
+        "interactions_endpoint_url": "https://example.com/hook",
+    });
+    let mut world = World::spawn(discord, World::empty_folder(), &[]);
+    world.bot.wait_for_log("\"connected\"").await;
+    assert!(world.bot.log().contains("Interactions Endpoint URL"));
 }

@@ -14,6 +14,8 @@ pub struct Answer {
     pub body: Value,
     pub files: Vec<(String, Vec<u8>)>,
     pub is_private: bool,
+    /// Whose install the message came through.
+    pub owners: Value,
     pub was_deferred: bool,
     /// Whether it took the place of the message whose button was pressed.
     pub is_replacement: bool,
@@ -25,7 +27,7 @@ impl Answer {
     /// The Markdown as it was sent, with the footer as its last line.
     pub fn markdown(&self) -> String {
         let embed = &self.body["embeds"][0];
-        let parts = [&embed["description"], &embed["footer"]["text"]];
+        let parts = [&self.body["content"], &embed["description"], &embed["footer"]["text"]];
         parts.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
     }
 

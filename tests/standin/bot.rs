@@ -39,6 +39,16 @@ impl Bot {
         self.process.id().expect("the bot is running")
     }
 
+    /// `VmRSS` (now) or `VmHWM` (the peak so far), in millions of bytes.
+    #[cfg_attr(test, allow(dead_code, reason = "only benchmarks measure"))]
+    pub fn megabytes(&self, field: &str) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id()));
+        let status = status.expect("/proc can be read");
+        let line = status.lines().find(|line| line.starts_with(field));
+        let kibibytes = line.and_then(|line| line.split_whitespace().nth(1)?.parse::<f64>().ok());
+        kibibytes.expect("the field is there") * 1_024.0 / 1e6
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).expect("the log can be read")
     }

@@ -83,6 +83,7 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
     const HEARTBEAT: u64 = 1;
     const IDENTIFY: u64 = 2;
     const RESUME: u64 = 6;
+    const GUILDS: u64 = 1;
 
     let data = &frame["d"];
     let number = |value: &Value| value.as_u64().unwrap_or_default();
@@ -92,8 +93,12 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
         IDENTIFY | RESUME if data["token"] != format!("Bot {TOKEN}") => {
             close(connection, Some(4_004))
         }
+        op @ (IDENTIFY | RESUME) if state.slam.is_some() => {
+            state.slammed.push(op == RESUME);
+            close(connection, state.slam);
+        }
         IDENTIFY => {
-            if data["intents"] != 0 {
+            if data["intents"] != GUILDS {
                 state.violations.push(format!("the bot asked for the intents {}", data["intents"]));
             }
             let (shard, total_shards) = (number(&data["shard"][0]), number(&data["shard"][1]));
@@ -102,8 +107,11 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
                 connection: Some(connection.clone()),
                 ..Session::default()
             };
+            let servers = state.servers.iter().filter(|&id| (id >> 22) % total_shards == shard);
+            let servers: Vec<_> =
+                servers.map(|id| json!({ "id": id.to_string(), "unavailable": true })).collect();
             let ready = json!({
-                "v": 10, "user": user(APPLICATION, "oddtome"), "guilds": [], "shard": data["shard"],
+                "v": 10, "user": user(APPLICATION, "oddtome"), "guilds": servers, "shard": data["shard"],
                 "session_id": shard.to_string(), "resume_gateway_url": format!("ws://{address}/gateway"),
                 "application": { "id": APPLICATION.to_string(), "flags": 0 },
             });

@@ -39,7 +39,10 @@ impl Problems {
             }
         }
         self.require(total <= 6_000, "the embeds pass 6,000 characters");
-        self.require(total > 0 || !files.is_empty(), "the message is empty");
+        self.require(
+            total > 0 || body["content"].is_string() || !files.is_empty(),
+            "the message is empty",
+        );
         self.size("attachments", &body["attachments"], files.len()..=files.len());
         for attachment in items(&body["attachments"]) {
             let is_picture =

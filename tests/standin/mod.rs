@@ -6,6 +6,7 @@ mod answer;
 mod bot;
 mod gateway;
 mod limits;
+pub mod loads;
 mod payload;
 mod rest;
 mod server;

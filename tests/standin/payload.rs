@@ -6,6 +6,8 @@ use super::limits::items;
 
 pub const APPLICATION: u64 = 900;
 const MANAGE_SERVER: u64 = 1 << 5;
+const SEND_MESSAGES: u64 = 1 << 11;
+const USE_EXTERNAL_APPS: u64 = 1 << 50;
 const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
 /// Who acts, and where.
@@ -19,6 +21,8 @@ pub struct Person {
     pub role: Option<u64>,
     /// Whether they brought the app along, to a place that has not added it.
     pub own_install: bool,
+    /// Without this, replies through their own install are forced private.
+    pub may_use_external_apps: bool,
 }
 
 pub const ANA: Person = Person {
@@ -28,6 +32,7 @@ pub const ANA: Person = Person {
     manages_server: false,
     role: None,
     own_install: false,
+    may_use_external_apps: true,
 };
 pub const BORIN: Person = Person { id: 2, name: "Borin", ..ANA };
 pub const GM: Person = Person { id: 3, name: "Gale", manages_server: true, ..ANA };
@@ -65,7 +70,9 @@ pub fn interaction(id: u64, person: Person, kind: u8, data: Value) -> Value {
     match person.server {
         None => event["user"] = account,
         Some(server) => {
-            let permissions = if person.manages_server { MANAGE_SERVER } else { 0 };
+            let permissions = SEND_MESSAGES
+                | if person.manages_server { MANAGE_SERVER } else { 0 }
+                | if person.may_use_external_apps { USE_EXTERNAL_APPS } else { 0 };
             let roles: Vec<_> = person.role.iter().map(u64::to_string).collect();
             event["guild_id"] = json!(server.to_string());
             event["member"] = json!({

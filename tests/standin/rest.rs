@@ -4,13 +4,13 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request, State as Shared};
 use axum::http::StatusCode;
-use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, DATE, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, EPHEMERAL};
 use super::limits::{Problems, items};
-use super::payload::{APPLICATION, message};
+use super::payload::message;
 use super::server::{Discord, Fault, State, TOKEN};
 
 /// What the bot fills a placeholder with when the real answer must come as a follow-up.
@@ -74,13 +74,11 @@ fn route(
                 "max_concurrency": 1,
             },
         }),
-        ("GET", ["oauth2", "applications", "@me"]) => json!({
-            "id": APPLICATION.to_string(), "name": "oddtome", "description": "", "bot_public": true,
-            "bot_require_code_grant": false, "verify_key": "",
-        }),
+        ("GET", ["oauth2", "applications", "@me"]) => state.application.clone(),
         ("PUT", ["applications", .., "commands"]) => {
             items(&body.json).iter().for_each(|command| problems.command(command));
-            (state.commands, state.registered_at) = (body.json, path.to_owned());
+            state.registrations.push((path.to_owned(), items(&body.json).len()));
+            state.commands = body.json;
             json!([])
         }
         (_, ["interactions" | "webhooks", _, token, ..]) => {
@@ -93,6 +91,7 @@ fn route(
                 (_, None) => return failure(404, 10_015),
                 _ => method == "DELETE" || write_late(&mut answer, method, body, problems),
             };
+            answer.is_private |= pending.is_forced_private && !answer.is_replacement;
             let elapsed = pending.sent.elapsed();
             answer.acknowledged_after.get_or_insert(elapsed);
             answer.finished_after = answer.finished_after.or(is_done.then_some(elapsed));
@@ -104,7 +103,7 @@ fn route(
             Value::Null
         }
     };
-    Json(json).into_response()
+    ([(DATE, httpdate::fmt_http_date(state.now()))], Json(json)).into_response()
 }
 
 /// Tells whether the interaction is now fully answered.

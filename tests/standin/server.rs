@@ -1,8 +1,8 @@
 //! The stand-in's state, and the server that holds it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -13,6 +13,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use super::answer::Answer;
+use super::payload::APPLICATION;
 use super::{gateway, rest};
 
 pub const TOKEN: &str = "stand-in.bot.token";
@@ -30,8 +31,18 @@ pub struct State {
     /// Every broken rule. A test ends with none.
     pub violations: Vec<String>,
     pub commands: Value,
-    /// The path that the commands were registered at.
-    pub registered_at: String,
+    /// Each path that commands were registered at, and how many.
+    pub registrations: Vec<(String, usize)>,
+    /// What `GET /oauth2/applications/@me` gives.
+    pub application: Value,
+    /// The servers that the bot is in.
+    pub servers: BTreeSet<u64>,
+    /// How far Discord's clock is behind this machine's.
+    pub skew: Duration,
+    /// How long each new interaction has already waited.
+    pub delay: Duration,
+    /// Changes each interaction before it is sent.
+    pub quirk: Option<fn(&mut Value)>,
     /// What `GET /gateway/bot` recommends.
     pub recommended_shards: u64,
     pub connections_left: u64,
@@ -42,6 +53,10 @@ pub struct State {
     /// While set, the gateway says hello and then only counts what it is sent.
     pub is_gateway_silent: bool,
     pub ignored_frames: usize,
+    /// While set, the gateway answers each identify and resume by closing with this code.
+    pub slam: Option<u16>,
+    /// Whether each connection that was slammed tried to resume.
+    pub slammed: Vec<bool>,
     /// Each is dealt once, to the next request whose path holds its text.
     pub faults: Vec<(&'static str, Fault)>,
     pub pending: HashMap<String, Pending>,
@@ -62,6 +77,7 @@ pub enum Fault {
 /// An interaction that the bot may still answer.
 pub struct Pending {
     pub sent: Instant,
+    pub is_forced_private: bool,
     pub answer: watch::Sender<Answer>,
 }
 
@@ -69,7 +85,14 @@ impl Discord {
     pub async fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.expect("loopback is available");
         let address = listener.local_addr().expect("the listener is bound").to_string();
-        let state = State { recommended_shards: 1, connections_left: 1_000, ..State::default() };
+        let (application, servers) = (json!({ "id": APPLICATION.to_string() }), [800].into());
+        let state = State {
+            application,
+            servers,
+            recommended_shards: 1,
+            connections_left: 1_000,
+            ..State::default()
+        };
         let discord = Self { address, state: Arc::new(Mutex::new(state)) };
         let router = Router::new()
             .route("/gateway", get(gateway::upgrade))
@@ -109,7 +132,17 @@ impl Discord {
 
 impl State {
     pub fn next_id(&mut self) -> u64 {
+        let made = (self.now() - self.delay).duration_since(UNIX_EPOCH).unwrap_or_default();
         self.last_id += 1;
-        self.last_id
+        (made.as_millis() as u64 - 1_420_070_400_000) << 22 | self.last_id
+    }
+
+    pub fn now(&self) -> SystemTime {
+        SystemTime::now() - self.skew
+    }
+
+    /// The one session of a bot with one shard.
+    pub fn session(&mut self) -> &mut gateway::Session {
+        self.sessions.get_mut(&0).expect("the bot has identified")
     }
 }

@@ -16,6 +16,7 @@ const COMMAND: u8 = 2;
 const BUTTON: u8 = 3;
 const AUTOCOMPLETE: u8 = 4;
 const FORM: u8 = 5;
+const OWNERS: &str = "authorizing_integration_owners";
 
 /// Fails its test, when dropped, if any of Discord's rules was broken.
 pub struct World {
@@ -87,10 +88,14 @@ impl World {
     }
 
     pub async fn press(&self, person: Person, on: &Answer, label: &str) -> Answer {
+        self.finish(self.send_press(person, on, label)).await
+    }
+
+    pub fn send_press(&self, person: Person, on: &Answer, label: &str) -> watch::Receiver<Answer> {
         let button = components(&on.body).find(|button| button["label"] == label);
         let button = button.unwrap_or_else(|| panic!("no {label:?} among {:?}", on.buttons()));
         let data = json!({ "custom_id": button["custom_id"], "component_type": 2 });
-        self.finish(self.send(person, BUTTON, data, Some(on))).await
+        self.send(person, BUTTON, data, Some(on))
     }
 
     pub async fn submit(&self, person: Person, form: &Answer, text: &str) -> Answer {
@@ -129,12 +134,25 @@ impl World {
         let mut state = self.discord.state();
         let mut event = payload::interaction(state.next_id(), person, kind, data);
         let is_private = source.is_some_and(|source| source.is_private);
-        if source.is_some() {
+        if let Some(source) = source {
             event["message"] = payload::message(if is_private { EPHEMERAL } else { 0 });
+            if !source.owners.is_null() {
+                event[OWNERS] = source.owners.clone();
+                event["message"]["interaction_metadata"] = json!({ OWNERS: source.owners });
+            }
         }
-        let (answer, receiver) = watch::channel(Answer { is_private, ..Answer::default() });
+        let owners = event[OWNERS].clone();
+        let (answer, receiver) = watch::channel(Answer { is_private, owners, ..Answer::default() });
         let token = event["token"].as_str().unwrap_or_default().to_owned();
-        state.pending.insert(token, Pending { sent: Instant::now(), answer });
+        state.pending.insert(
+            token,
+            Pending {
+                sent: Instant::now(),
+                is_forced_private: person.own_install && !person.may_use_external_apps,
+                answer,
+            },
+        );
+        state.quirk.inspect(|quirk| quirk(&mut event));
 
         let place = person.server.unwrap_or(0) >> 22;
         let mut sessions = state.sessions.iter_mut();

@@ -49,7 +49,7 @@ pub(super) struct Setup {
 
 impl BookOptions {
     pub(super) fn setup(&self) -> Result<Setup> {
-        // Discord sends a suggestion's label in place of its value once the player has edited it.
+        // A player may have edited the text before the arrow, and then it is no label of ours.
         let text = self.readings.split(ARROW).next().unwrap_or_default();
         let mut readings = Readings::parse(text)?;
         match self.mode {

@@ -4,7 +4,7 @@ use std::error::Error;
 
 use crate::book::{Book, BookMode, Readings, game_time};
 use crate::command::{Result, Suggestion, Typing};
-use crate::words::{counted, shortened};
+use crate::words::counted;
 
 /// Stands between the text and its meaning in a suggestion's label.
 pub(super) const ARROW: &str = " → ";
@@ -21,7 +21,7 @@ fn previews(typed: &str) -> Vec<Suggestion> {
     };
     let suggestion = |value: String| {
         let meaning = meaning(&value).unwrap_or_else(|error| error.to_string());
-        Suggestion { label: format!("{}{ARROW}{meaning}", shortened(&value, 60)), value }
+        Suggestion::echo(format!("{value}{ARROW}{meaning}"), value)
     };
     texts.into_iter().map(suggestion).collect()
 }

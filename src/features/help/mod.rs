@@ -39,10 +39,8 @@ fn names(topic: &Topic) -> impl Iterator<Item = &'static str> {
 async fn suggest(Typing { typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase();
     let matching = topics().filter(|topic| names(topic).any(|name| name.contains(&typed)));
-    let suggestion = |topic: &Topic| Suggestion {
-        label: format!("{}: {}", topic.name, topic.summary),
-        value: topic.name.to_owned(),
-    };
+    let suggestion =
+        |topic: &Topic| Suggestion::new(format!("{}: {}", topic.name, topic.summary), topic.name);
     Ok(matching.map(suggestion).collect())
 }
 

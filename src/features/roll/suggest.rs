@@ -19,10 +19,7 @@ fn previews(typed: &str, visible: &VisibleMacros) -> Vec<Suggestion> {
     let whole_name = MacroName::normalised(typed);
     let names = matching(visible, typed).into_iter().filter(|name| name.value != whole_name);
     let (names, macros) = (names.take(MAX_NAMES), visible.macros());
-    let choice = |text: &str, preview| Suggestion {
-        label: format!("{text} → {preview}"),
-        value: text.to_owned(),
-    };
+    let choice = |text: &str, preview| Suggestion::echo(format!("{text} → {preview}"), text);
     let reading = |text| macros.parse(text).map(|(script, _)| choice(text, script.reading()));
     match reading(typed) {
         _ if typed.is_empty() => names.chain(STARTERS.into_iter().flat_map(reading)).collect(),
@@ -38,14 +35,14 @@ pub async fn dice_to_save(typing @ Typing { typed, .. }: Typing<'_>) -> Result<V
         return dice(typing).await;
     }
     let label = format!("{typed} → takes numbers after its name when it is rolled");
-    Ok(vec![Suggestion { label, value: typed.to_owned() }])
+    Ok(vec![Suggestion::echo(label, typed)])
 }
 
 /// What was typed comes first, so that Enter cannot overwrite a macro with a longer name.
 pub async fn names_to_save(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
     let (name, mut names) = (MacroName::normalised(typing.typed), macro_names(typing).await?);
     if names.first().is_none_or(|first| first.value != name) {
-        names.insert(0, Suggestion { label: format!("{name} (new)"), value: name });
+        names.insert(0, Suggestion::echo(format!("{name} (new)"), name));
     }
     Ok(names)
 }
@@ -59,9 +56,7 @@ fn matching(visible: &VisibleMacros, typed: &str) -> Vec<Suggestion> {
     let mut found: Vec<_> = visible.all().filter(|(name, _)| name.contains(&typed)).collect();
     found.sort_by_key(|(name, _)| (!name.starts_with(&typed), name));
     found.dedup_by_key(|(name, _)| name);
-    let suggestion = |(name, dice): &(String, String)| Suggestion {
-        label: format!("{name} → {dice}"),
-        value: name.clone(),
-    };
+    let suggestion =
+        |(name, dice): &(String, String)| Suggestion::new(format!("{name} → {dice}"), name);
     found.into_iter().map(suggestion).collect()
 }

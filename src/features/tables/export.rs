@@ -159,7 +159,7 @@ async fn suggest_tables(typing @ Typing { typed, .. }: Typing<'_>) -> Result<Vec
     let mut suggestions =
         suggest::tables(Typing { typed: typed.trim().trim_matches('*'), ..typing }).await?;
     if !suggestions.is_empty() && ALL.starts_with(typed.trim()) {
-        suggestions.insert(0, Suggestion { label: "* (every table)".into(), value: ALL.into() });
+        suggestions.insert(0, Suggestion::new("* (every table)".into(), ALL));
     }
     Ok(suggestions)
 }

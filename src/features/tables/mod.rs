@@ -1,5 +1,5 @@
 //! `/pm`: loot tables. Every command reaches them through [`visible::VisibleTables`], which shows it
-//! only what [`access`] allows.
+//! only what [`access`] allows. Its work is a [`job`], which holds no lock and may be run again.
 
 mod access;
 mod chart;

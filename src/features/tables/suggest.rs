@@ -28,7 +28,7 @@ fn matching(mut tables: Vec<TableInfo>, typed: &str) -> Vec<Suggestion> {
     tables.dedup_by(|later, first| later.name == first.name);
     let suggestion = |info: &TableInfo| {
         let note = if info.is_deleted { "deleted".into() } else { counted(info.rows, "row") };
-        Suggestion { label: format!("{} ({note})", info.name), value: info.name.to_string() }
+        Suggestion::new(format!("{} ({note})", info.name), info.name.as_str())
     };
     tables.iter().take(Suggestion::MAX_SHOWN).map(suggestion).collect()
 }
@@ -47,10 +47,7 @@ pub async fn results(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
             let TableInfo { name, rows, .. } = &linked.infos()[place];
             let is_nested_row = place != LinkedTables::ROOT && choice < *rows;
             if is_nested_row && is_usable(text) && text.to_lowercase().contains(typed) {
-                found.push(Suggestion {
-                    label: format!("{text} (in {name})"),
-                    value: text.to_owned(),
-                });
+                found.push(Suggestion::new(format!("{text} (in {name})"), text));
             }
             if found.len() < Suggestion::MAX_SHOWN {
                 ControlFlow::Continue(())
@@ -87,7 +84,7 @@ fn own_rows(view: &View, stored: &StoredTable, typed: &str) -> Vec<Suggestion> {
         } else {
             format!("#{}", at + 1)
         };
-        Suggestion { label, value }
+        Suggestion::new(label, value)
     };
     let labels = texts.iter().enumerate().map(|(at, text)| (at, format!("#{} {text}", at + 1)));
     let found = labels.filter(|(_, label)| label.to_lowercase().contains(typed));

@@ -1,7 +1,7 @@
 //! Whose tables are whose, and many people using one at once.
 
+use futures_util::future::join_all;
 use serde_json::json;
-use serenity::futures::future::join_all;
 
 use super::Player;
 use crate::standin::{ANA, BORIN, GM, Person, World};
@@ -82,7 +82,7 @@ async fn fifty_people_adding_at_once_lose_no_row() {
 }
 
 #[tokio::test]
-async fn two_people_never_draw_the_same_card() {
+async fn people_never_draw_the_same_card() {
     let mut world = World::start().await;
     let cards: Vec<_> = (10..30).map(|number| format!("card{number}")).collect();
     let ana = Player(&world, ANA);
@@ -91,7 +91,8 @@ async fn two_people_never_draw_the_same_card() {
     }
     ana.set("deck", "style", "deck").await;
     ana.add("dealer", "[[deck]]").await;
-    let turns = [(ANA, "deck"), (BORIN, "dealer")].into_iter().cycle().take(cards.len());
+    let turns =
+        [(ANA, "deck"), (BORIN, "dealer"), (GM, "deck")].into_iter().cycle().take(cards.len());
     let hands =
         join_all(turns.map(|(person, table)| Player(&world, person).pm("choose", table))).await;
     for card in &cards {

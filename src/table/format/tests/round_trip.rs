@@ -215,3 +215,14 @@ fn foundry_is_told_what_it_loses() {
         assert!(losses.contains(loss), "{losses}");
     }
 }
+
+#[test]
+fn foundry_gets_the_fields_of_versions_10_to_13() {
+    let table = Table::new(one_row("Opal", "100%")).unwrap();
+    let file: serde_json::Value =
+        serde_json::from_str(&export(&name(), &table, Format::Foundry).text).unwrap();
+    let result = serde_json::json!({
+        "type": 0, "text": "Opal", "description": "Opal", "weight": 1, "range": [1, 1],
+    });
+    assert_eq!(file["results"][0], result);
+}
