@@ -25,7 +25,5 @@ pub const MAX_COMMAND_STEPS: usize = 1_000_000_000;
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 /// The most tables in one file, which is as many as a server may have.
 pub const MAX_TABLES_IN_A_FILE: usize = 500;
-/// A die such as `d1000000` takes a few bytes to write and many milliseconds to work out.
-pub const MAX_LARGE_DICE_IN_A_FILE: usize = 20;
 /// The most columns that are read.
 pub const MAX_COLUMNS: usize = 100;

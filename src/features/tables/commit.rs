@@ -37,14 +37,14 @@ impl Changes {
         if !change.tables().await?.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {
             return Err(Error::Overtaken);
         }
-        let (before, mut replaced) = (change.table_usage().await?, BTreeSet::new());
-        for write in self.writes {
-            if let Write::Save { info, .. } | Write::Delete { info, .. } = &write {
-                replaced.insert(info.id);
-            }
-            if !change.write_table(write).await? {
-                return Err(Error::Overtaken);
-            }
+        let replaced = |write: &Write| match write {
+            Write::Save { info, .. } | Write::Delete { info, .. } => Some(info.id),
+            _ => None,
+        };
+        let replaced: BTreeSet<_> = self.writes.iter().filter_map(replaced).collect();
+        let before = change.table_usage().await?;
+        if !change.write_tables(self.writes).await? {
+            return Err(Error::Overtaken);
         }
         change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
         if !replaced.is_empty() {

@@ -57,30 +57,34 @@ pub struct UndoSnapshot {
 }
 
 impl Transaction {
-    /// Keeps a table as it now is, before `record`'s change is made to it.
-    pub(super) async fn remember(&mut self, table: i64, record: Record) -> Result<()> {
+    /// Keeps tables as they now are, before `record`'s change is made to them.
+    pub(super) async fn remember(&mut self, tables: &[i64], record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn, definition)
              SELECT id, realm, $2, $3, $4, $5, bytes, name, drawn, COALESCE(definition, '')
-             FROM loot_tables LEFT JOIN loot_definitions ON table_id = id WHERE id = $1";
-        recording(statement, table, record).execute(&mut *self.sql).await?;
+             FROM loot_tables LEFT JOIN loot_definitions ON table_id = id
+             WHERE id IN (SELECT value FROM json_each($1))";
+        recording(statement, tables, record).execute(&mut *self.sql).await?;
         sqlx::query(
-            "DELETE FROM loot_undo WHERE table_id = $1 AND id NOT IN
-                 (SELECT id FROM loot_undo WHERE table_id = $1 ORDER BY id DESC LIMIT $2)",
+            "DELETE FROM loot_undo WHERE id IN (SELECT id FROM
+                 (SELECT id, ROW_NUMBER() OVER (PARTITION BY table_id ORDER BY id DESC) AS age
+                  FROM loot_undo WHERE table_id IN (SELECT value FROM json_each($1))) AS steps
+             WHERE age > $2)",
         )
-        .bind(table)
+        .bind(format!("{tables:?}"))
         .bind(MAX_UNDO_STEPS)
         .execute(&mut *self.sql)
         .await?;
         Ok(())
     }
 
-    /// Notes that a table was not there before `record`'s change.
-    pub(super) async fn remember_making(&mut self, table: i64, record: Record) -> Result<()> {
+    /// Notes that tables were not there before `record`'s change.
+    pub(super) async fn remember_making(&mut self, tables: &[i64], record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn)
-             SELECT id, realm, $2, $3, $4, $5, $6, name, x'' FROM loot_tables WHERE id = $1";
-        let query = recording(statement, table, record).bind(OVERHEAD_BYTES);
+             SELECT id, realm, $2, $3, $4, $5, $6, name, x'' FROM loot_tables
+             WHERE id IN (SELECT value FROM json_each($1))";
+        let query = recording(statement, tables, record).bind(OVERHEAD_BYTES);
         query.execute(&mut *self.sql).await?;
         Ok(())
     }
@@ -125,9 +129,9 @@ impl Transaction {
 
 type Query = sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
 
-/// Binds the table to `$1` and the record to `$2` to `$5`.
-fn recording(statement: &'static str, table: i64, record: Record) -> Query {
-    let query = sqlx::query(statement).bind(table).bind(record.change);
+/// Binds the tables to `$1`, as a JSON list, and the record to `$2` to `$5`.
+fn recording(statement: &'static str, tables: &[i64], record: Record) -> Query {
+    let query = sqlx::query(statement).bind(format!("{tables:?}")).bind(record.change);
     query
         .bind(record.author.stored())
         .bind(record.made_at.0)

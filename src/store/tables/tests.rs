@@ -18,7 +18,7 @@ fn record(second: i64) -> Record {
 async fn save(change: &mut Transaction, id: i64, second: i64) -> TableInfo {
     let info = TableInfo::blank(id, "loot".parse().unwrap(), ANA);
     let stored = info.holding(Table::new(Definition::default()).unwrap(), Revision(second));
-    change.write_table(Write::saving(&stored, Some(record(second)))).await.unwrap();
+    change.write_tables(vec![Write::saving(&stored, Some(record(second)))]).await.unwrap();
     change.tables().await.unwrap().remove(0)
 }
 
@@ -36,7 +36,10 @@ async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
 
     // Another process makes a table with the same name and, once the first is gone, the same id.
     let mut change = theirs.begin_change(Realm::Local).await.unwrap();
-    change.write_table(Write::Delete { info: first.clone(), record: record(3) }).await.unwrap();
+    change
+        .write_tables(vec![Write::Delete { info: first.clone(), record: record(3) }])
+        .await
+        .unwrap();
     change.trim_history(0).await.unwrap();
     assert_eq!(save(&mut change, -1, 4).await.id, first.id);
     change.commit().await.unwrap();
@@ -62,7 +65,7 @@ async fn history_gives_way_oldest_first_to_depth_room_and_age() {
     }
 
     let mut change = store.begin_change(Realm::Local).await.unwrap();
-    change.write_table(Write::Delete { info, record: record(21) }).await.unwrap();
+    change.write_tables(vec![Write::Delete { info, record: record(21) }]).await.unwrap();
     change.commit().await.unwrap();
     for (second, is_kept) in [(21, true), (22, false)] {
         store.expire(Timestamp(second).days_earlier(-MAX_UNDO_DAYS)).await.unwrap();

@@ -92,13 +92,6 @@ pub fn fits(die: &str, lines: u64) -> bool {
     totals(die).is_some_and(|(low, high)| low <= high && high.abs_diff(low) + 1 == lines)
 }
 
-/// Whether the die's odds could be much work, going by the product of its numbers.
-pub fn is_large(die: &str) -> bool {
-    let spelt_out = die.replace('%', "100");
-    let numbers = spelt_out.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok());
-    die.len() > 40 || numbers.map(|number: f64| number.max(1.0)).product::<f64>() > 20_000.0
-}
-
 /// One die with this many sides.
 pub fn with_sides(sides: i64) -> String {
     match sides {

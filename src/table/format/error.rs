@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use crate::table::limits::{
-    MAX_COLUMNS, MAX_FILE_BYTES, MAX_LARGE_DICE_IN_A_FILE, MAX_TABLES_IN_A_FILE,
-};
+use crate::table::limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_TABLES_IN_A_FILE};
 use crate::table::{TableError, limits};
 use crate::words::grouped;
 
@@ -58,11 +56,6 @@ pub enum Cause {
     TooManyTables,
     #[error("The tables in this file come to more than the 50 MB that a server may hold.")]
     TooMuchInAll,
-    #[error(
-        "One file may have {MAX_LARGE_DICE_IN_A_FILE} tables with very large dice, such as d100000, \
-         and this one has more. Split it."
-    )]
-    TooManyLargeDice,
     #[error(
         "A table may have {} rows, and this one runs to {} lines. Split it.",
         grouped(limits::MAX_ROWS), grouped(*.0)

@@ -1,12 +1,11 @@
 //! A table while it is being read, kept within the limits however much the file holds.
 
-use super::die;
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
 use super::packed::PackedRows;
 use super::settings::Settings;
 use crate::budget;
-use crate::table::limits::{MAX_LARGE_DICE_IN_A_FILE, MAX_TABLES_IN_A_FILE};
+use crate::table::limits::MAX_TABLES_IN_A_FILE;
 use crate::table::{Chance, Definition, TableError, limits};
 
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].
@@ -117,7 +116,6 @@ impl Rows {
 pub struct ImportedTables {
     pub all: Vec<ImportedTable>,
     bytes: usize,
-    large_dice: usize,
 }
 
 impl ImportedTables {
@@ -133,10 +131,6 @@ impl ImportedTables {
         }
         if self.bytes > Self::MAX_BYTES {
             return Err(Cause::TooMuchInAll);
-        }
-        self.large_dice += usize::from(imported.die.as_deref().is_some_and(die::is_large));
-        if self.large_dice > MAX_LARGE_DICE_IN_A_FILE {
-            return Err(Cause::TooManyLargeDice);
         }
         self.all.push(imported);
         Ok(())

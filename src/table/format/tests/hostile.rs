@@ -115,7 +115,6 @@ fn the_other_limits_hold_at_their_edges() {
         &[
             (&long_row(4_001), "Line 2: A row may have 4,000 characters"),
             (&tables(501), "500 tables"),
-            (&"# t\n|d999999|text|\n|-|-|\n|1|a|\n".repeat(21), "20 tables with very large dice"),
             (&" ".repeat(MAX_FILE_BYTES + 1), "8,388,608 bytes), and this one has 8,388,609"),
         ],
     );
