@@ -23,6 +23,23 @@ pub fn forget_held() {
     HELD.set(0);
 }
 
+/// Left alone, glibc keeps the peak of every thread that has ever run a large job.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "glibc has no other way to be told")]
+pub fn return_freed_memory() {
+    use libc::{M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD, mallopt};
+    let arenas = std::thread::available_parallelism().map_or(2, |it| it.get().max(2) as i32);
+    for (setting, value) in
+        [(M_MMAP_THRESHOLD, 2 << 20), (M_TRIM_THRESHOLD, 8 << 20), (M_ARENA_MAX, arenas)]
+    {
+        // SAFETY: it takes plain numbers, and is called before there is a second thread.
+        unsafe { mallopt(setting, value) };
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn return_freed_memory() {}
+
 /// Stops at 0, so that freeing what another thread made earns nothing.
 #[inline]
 fn count(freed: usize, taken: usize) {

@@ -9,5 +9,5 @@ mod memory;
 mod meter;
 
 pub use memo::Memo;
-pub use memory::CountingAllocator;
+pub use memory::{CountingAllocator, return_freed_memory};
 pub use meter::{Budget, Spent, is_trial, owed, spend};

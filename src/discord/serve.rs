@@ -35,6 +35,7 @@ enum Leaving {
 
 /// Runs the bot until it is told to stop.
 pub fn serve(config: &Config) -> Result<(), ServeError> {
+    crate::budget::return_freed_memory();
     let options = Options::read(config)?;
     logging::start(&config.text("RUST_LOG").unwrap_or_default());
     loop {

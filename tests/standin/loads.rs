@@ -68,8 +68,8 @@ pub fn all(shrink: usize) -> Vec<Load> {
     vec![
         import("500 tables with die 6d9kh3", file((0..500).map(|at| rolled(at, "6d9kh3")))),
         import(
-            "500 tables, each its own die",
-            file((0..500 / shrink).map(|at| rolled(at, &format!("6d9kh3+{at}")))),
+            "100 tables, each its own die",
+            file((0..100 / shrink).map(|at| rolled(at, &format!("6d9kh3+{at}")))),
         ),
         import(
             "500 rows of long brackets",

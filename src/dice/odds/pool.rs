@@ -27,6 +27,11 @@ pub fn pool(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
     let is_selection = |modifier: &Modifier| matches!(modifier, Modifier::Select(_));
     let Some(first) = pool.modifiers.iter().position(is_selection) else {
         let one = dice.worth(dice.thrown.clone(), 0, work)?;
+        // A die of a million sides is 16 MB in each copy.
+        drop(dice);
+        if let &[(count, _)] = counts.entries() {
+            return if count == 1 { Some(one) } else { repeat(&one, count.try_into().ok()?, work) };
+        }
         let (mut sum, mut summed) = (Mass::certain(0), 0);
         return mix(counts, work, |count, work| {
             let more = repeat(&one, count - summed, work)?;
