@@ -13,6 +13,7 @@ mod features;
 mod ids;
 #[doc(hidden)]
 pub mod internal;
+mod language;
 mod launch;
 mod legacy;
 mod machine;

@@ -13,6 +13,7 @@ pub struct Axis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Scale {
     Whole,
+    Decimal,
     Logarithmic,
     Chance,
 }
@@ -21,6 +22,11 @@ impl Axis {
     /// Counts or totals, marked at whole numbers only.
     pub fn whole(low: f64, high: f64) -> Self {
         Self { low, high: high.max(low + 1.0), scale: Scale::Whole }
+    }
+
+    /// Means and the like, marked as finely as their range needs.
+    pub fn decimal(low: f64, high: f64) -> Self {
+        Self { low, high: high.max(low + 1e-3), scale: Scale::Decimal }
     }
 
     /// Counts from 1 up, marked at powers of ten.
@@ -58,6 +64,7 @@ impl Axis {
         let values = (0..most).map(|index| (first + index as f64) * step);
         let label = |value: f64| match self.scale {
             Scale::Chance => format!("{}%", decimal(value * 100.0, 9)),
+            _ if step < 1.0 => decimal(value, 9),
             _ => count_label(value, step),
         };
         values.filter(|&value| value - self.high <= step * 1e-9).map(|v| (v, label(v))).collect()

@@ -4,6 +4,7 @@ mod axis;
 mod backend;
 pub mod book;
 mod canvas;
+pub mod curves;
 pub mod distribution;
 mod error;
 mod font;
@@ -25,6 +26,7 @@ pub enum Chart {
     BookOdds(book::OddsChart),
     BookRun(book::RunChart),
     BookTrials(book::TrialsChart),
+    Curves(curves::Curves),
     Rows(rows::Rows),
     Strip(distribution::Strip),
     Distribution(distribution::Distribution),
@@ -47,6 +49,7 @@ impl Chart {
             Self::BookOdds(chart) => chart,
             Self::BookRun(chart) => chart,
             Self::BookTrials(chart) => chart,
+            Self::Curves(chart) => chart,
             Self::Rows(chart) => chart,
             Self::Strip(chart) => chart,
             Self::Distribution(chart) => chart,

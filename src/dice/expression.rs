@@ -3,22 +3,22 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::bounds::ends;
-use super::cursor::Cursor;
-use super::die::Die;
-use super::error::DiceError;
-use super::limits::{DiceBudget, check_length};
-use super::odds::{Effort, Odds};
-use super::parse::{notation, sum_reach};
-use super::roller::Tray;
-use super::tree::{Count, Node, Pool};
-use super::ways::ways;
+use crate::language::bounds::{ends, has_open_count};
+use crate::language::cursor::Cursor;
+use crate::language::die::Die;
+use crate::language::error::DiceError;
+use crate::language::limits::{DiceBudget, check_length};
+use crate::language::odds::{Effort, Odds};
+use crate::language::parse::{Grammar, Notation, notation, sum_reach};
+use crate::language::roller::Tray;
+use crate::language::tree::{Count, Node};
+use crate::language::ways::ways;
 use crate::random::Generator;
 
 /// Dice notation with a whole number for its total, such as `4d6kh3` or `d20+5 adv`.
 ///
-/// Parsing is strict: all of the text must be notation, so there is no comment, check, repeat or
-/// game. It also refuses whatever could go on for ever, divide by zero or overflow.
+/// Parsing is strict: all of the text must be notation, so there is no comment, sweep or game, and
+/// a test, such as `(d8 > d6)`, is 1 or 0. It also refuses whatever could go on for ever, divide by zero or overflow.
 ///
 /// ```
 /// use oddtome::{Expression, Seed};
@@ -41,8 +41,7 @@ impl Expression {
     }
 
     /// The chance of each total. It is estimated from sample rolls, drawn from `generator`, only
-    /// where extra dice meet keep or drop, or exact odds would take more than a fixed budget of work,
-    /// which is a few seconds at most.
+    /// where exact odds would take more than a fixed budget of work, which is a few seconds at most.
     ///
     /// `None` if a roll throws so many dice that even sampling it is too slow.
     pub fn odds(&self, generator: &mut Generator) -> Option<Odds> {
@@ -52,7 +51,18 @@ impl Expression {
     /// [`FromStr`], for text that may well be something else and so is owed no advice.
     pub(crate) fn read(text: &str) -> Option<Self> {
         check_length(text).ok()?;
-        Some(Self { tree: strict(text.trim()).ok()?, text: text.trim().to_owned() })
+        Some(Self { tree: single(text.trim()).ok()?, text: text.trim().to_owned() })
+    }
+
+    /// [`Self::read`] with a sweep allowed, for an expression at each of its numbers. With them
+    /// comes whether the text is plain notation, and so could never have been anything else.
+    pub(crate) fn read_all(text: &str) -> Option<(Vec<Self>, bool)> {
+        check_length(text).ok()?;
+        let read = strict(text.trim()).ok()?;
+        let is_plain = !read.has_forms && !has_open_count(&read.tree);
+        let all =
+            read.into_trees().into_iter().map(|tree| Self { tree, text: text.trim().to_owned() });
+        Some((all.collect(), is_plain))
     }
 
     /// No start of the text that is longer than this can be an expression, but for spaces.
@@ -67,11 +77,10 @@ impl Expression {
 
     /// The sides, if this is one plain die.
     pub(crate) fn sides(&self) -> Option<i64> {
-        let Node::Pool(pool @ Pool { die: Die::Sides(sides), .. }) = &self.tree else {
-            return None;
-        };
-        let plain = Pool { span: pool.span.clone(), ..Pool::plain(Count::Fixed(1), pool.die) };
-        (*pool == plain).then_some(*sides)
+        let Node::Pool(pool) = &self.tree else { return None };
+        let is_one = pool.count == Count::Fixed(1) && pool.sides.is_none();
+        let is_plain = pool.modifiers.is_empty() && pool.scoring.success.is_none();
+        if let Die::Sides(sides) = pool.die { (is_one && is_plain).then_some(sides) } else { None }
     }
 
     /// The exact odds, if they can be had within `effort`.
@@ -116,21 +125,35 @@ impl FromStr for Expression {
     fn from_str(text: &str) -> Result<Self, DiceError> {
         check_length(text)?;
         let text = text.trim();
-        let tree = strict(text)
-            .map_err(|error| error.within(text).checking_fix(|fix| strict(fix).is_ok()))?;
+        let tree = single(text)
+            .map_err(|error| error.within(text).checking_fix(|fix| single(fix).is_ok()))?;
         Ok(Self { text: text.to_owned(), tree })
     }
 }
 
-fn strict(text: &str) -> Result<Node, DiceError> {
-    let notation = notation(&mut Cursor::new(text))?;
-    let (sum, rest) = text.split_at(notation.sum_end);
+fn single(text: &str) -> Result<Node, DiceError> {
+    match strict(text)? {
+        Notation { sweep: None, tree, .. } => Ok(tree),
+        _ => Err(DiceError::new("A sweep has several totals, and only one can go here.")),
+    }
+}
+
+/// Tables keep their dice as text, so this is the grammar of what is stored.
+fn strict(text: &str) -> Result<Notation, DiceError> {
+    let mut cursor = Cursor::new(text);
+    let notation = notation(&mut cursor, Grammar::Stored)?;
+    let end = if matches!(notation.tree, Node::Named(..)) || notation.sweep.is_some() {
+        cursor.position()
+    } else {
+        notation.sum_end
+    };
+    let (sum, rest) = text.split_at(end);
     if !Cursor::new(rest).after_spaces().is_at_end() {
         let error =
             DiceError::new("Only dice and arithmetic can go here, with no check or comment.");
         return Err(error.at(text.len() - rest.trim_start().len()..text.len()).fix(sum.to_owned()));
     }
-    Ok(notation.tree)
+    Ok(notation)
 }
 
 /// The text that it was parsed from.

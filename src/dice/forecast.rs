@@ -1,10 +1,10 @@
 //! The odds of one roll of a script, and of passing its check or reaching its game's outcomes.
 
-use super::bounds::ends;
-use super::condition::Condition;
-use super::error::DiceError;
-use super::odds::{Effort, Odds, sample};
-use super::script::{Judge, Roll};
+use super::roll::{Judge, Roll};
+use crate::language::bounds::ends;
+use crate::language::condition::Condition;
+use crate::language::error::DiceError;
+use crate::language::odds::{Effort, Odds, sample};
 use crate::random::Generator;
 
 #[derive(Clone, Debug)]
@@ -88,5 +88,22 @@ impl Roll {
     fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
         let pass = self.check().map(|check| self.chance_to_pass(check, &totals));
         Forecast { totals, pass, outcomes: self.outcomes().iter().copied().zip(chances).collect() }
+    }
+}
+
+impl Forecast {
+    /// The chances of a better, the same and a worse outcome, if both are rolls of one game.
+    pub fn outcomes_against(&self, other: &Self) -> Option<[f64; 3]> {
+        let [own, others] = [self, other].map(|it| it.outcomes.iter().map(|&(name, _)| name));
+        if self.outcomes.is_empty() || !own.eq(others) {
+            return None;
+        }
+        let mut chances = [0.0; 3];
+        for (own, (_, chance)) in self.outcomes.iter().enumerate() {
+            for (others, (_, its_chance)) in other.outcomes.iter().enumerate() {
+                chances[(others.cmp(&own) as i8 + 1) as usize] += chance * its_chance;
+            }
+        }
+        Some(chances)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::cursor::Cursor;
-use super::error::DiceError;
+use super::addition::extend;
 use super::games::starts_game;
-use super::limits::{MAX_ROLLS, check_length};
-use super::parse::{Keyword, after_times, starts_roll};
-use super::script::{Roll, Script, repeat_count, segments, too_many_rolls};
+use super::roll::{Roll, repeat_count, too_many_rolls};
+use super::script::{Script, segments};
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::limits::{MAX_ROLLS, check_length};
+use crate::language::parse::{Grammar, gives_a_name, sees_form, starts_roll};
 use crate::words::{closest, counted};
 
 const MAX_NAME_CHARACTERS: usize = 100;
@@ -58,7 +60,7 @@ impl FromIterator<(String, String)> for Macros {
 impl Macros {
     /// Whether any macro could be named in this text. Most rolls need not look any up.
     pub fn may_be_in(text: &str) -> bool {
-        let is_name = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !starts_roll(it);
+        let is_name = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !is_notation(it);
         segments(text).any(|segment| {
             let mut cursor = Cursor::new(segment).after_spaces();
             repeat_count(&mut cursor, is_name).is_ok() && is_name(cursor)
@@ -76,8 +78,11 @@ impl Macros {
         if rolls.iter().map(String::as_str).eq(segments(text)) {
             return Ok((Script::parse(text).map_err(|error| self.hinted(error))?, None));
         }
+        for typed in segments(text).filter(|&typed| rolls.iter().any(|roll| roll == typed)) {
+            Roll::parse(typed, Grammar::Typed)?;
+        }
         let expansion = rolls.join("; ");
-        Ok((Script::parse(&expansion)?, Some(expansion)))
+        Ok((Script::read(&expansion, Grammar::Stored)?, Some(expansion)))
     }
 
     /// Checks that a macro could be rolled if it were saved among these. Returns how it would be
@@ -87,7 +92,10 @@ impl Macros {
         self.0.insert(name.0.clone(), dice.to_owned());
         let attempt = |number: u8| {
             let call = format!("{}{}", name.0, format!(" {number}").repeat(parameters(dice)));
-            self.parse(&call).map(|(script, _)| (script, call))
+            let (script, _) = self.parse(&call)?;
+            // Once stored it would be let off what may no longer be typed.
+            self.parse(&with_numbers(&name.0, dice, &call[name.0.len()..])?.0)?;
+            Ok::<_, DiceError>((script, call))
         };
         // No one number suits every place: `sw{1}`, `4d6kh{1}`, `coc 45 b{1}`, `d20!{1}`.
         [4, 2, 1, 8, 20, 100].into_iter().fold(attempt(5), |result, number| {
@@ -136,7 +144,7 @@ impl Macros {
         if rolls.is_empty() {
             return Err(DiceError::new("There is nothing to roll."));
         }
-        extend(&mut rolls, added)?;
+        extend(&mut rolls, added, if open.is_empty() { Grammar::Typed } else { Grammar::Stored })?;
         Ok(rolls)
     }
 
@@ -150,9 +158,7 @@ impl Macros {
             let (name, _) = self.0.get_key_value(&MacroName::normalised(typed))?;
             Some((name.as_str(), &text[typed.len()..]))
         };
-        // A macro may be called `max`, and `max(d6, d8)` is still dice.
-        let may_be_name = !self.0.is_empty() && !starts_roll(Cursor::new(text));
-        may_be_name.then(|| ends.filter_map(named).last())?
+        ends.filter_map(named).last().filter(|_| !is_notation(Cursor::new(text)))
     }
 
     /// Offers a macro's name for a word that is nearly it.
@@ -167,6 +173,11 @@ impl Macros {
             None => error,
         }
     }
+}
+
+/// A macro may be called `max` or `a`, and `max(d6, d8)` and `a=15, a+d6` are still dice.
+fn is_notation(cursor: Cursor<'_>) -> bool {
+    starts_roll(cursor) || sees_form(cursor) || gives_a_name(cursor)
 }
 
 /// How many numbers a macro takes: the highest of `{1}` to `{9}` in it.
@@ -196,68 +207,13 @@ fn with_numbers<'a>(
     Ok((dice, cursor.rest()))
 }
 
-/// Gives what was added after a macro's name to its first roll, and a `crit` to the others.
-fn extend(rolls: &mut [String], added: &str) -> Result<(), DiceError> {
-    let (added, is_critical) =
-        if rolls.len() > 1 { without_crit(added) } else { (added.into(), false) };
-    if !added.trim().is_empty() {
-        rolls[0] = extended(&rolls[0], added.trim_end())?;
-    }
-    for roll in rolls.iter_mut().skip(1).filter(|_| is_critical) {
-        if Roll::parse(roll)?.tree.has_dice() {
-            *roll = extended(roll, " crit")?;
-        }
-    }
-    Ok(())
-}
-
-/// Takes `crit` out of an addition, unless it is in the comment.
-fn without_crit(added: &str) -> (String, bool) {
-    const PROBE: &str = "d20";
-
-    let notation_end = Roll::parse(&format!("{PROBE}{added}"))
-        .map_or(0, |roll| roll.ends.1.saturating_sub(PROBE.len()));
-    let (notation, comment) = added.split_at(notation_end);
-    let is_crit = |word: &&str| {
-        Keyword::read(&mut Cursor::new(word)) == Some(Keyword::Critical) && word.len() == 4
-    };
-    let (crits, others): (Vec<_>, Vec<_>) = notation.split(char::is_whitespace).partition(is_crit);
-    (others.join(" ") + comment, !crits.is_empty())
-}
-
-/// Adds to a roll's sum, so that a bonus goes neither to its check's target nor into its comment.
-///
-/// The addition keeps its spacing, which decides what `!` and `>` mean.
-fn extended(roll: &str, added: &str) -> Result<String, DiceError> {
-    let saved = Roll::parse(roll)?;
-    let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
-    let (repeat, dice) = sum.split_at(saved.ends.1 - saved.text.len());
-    let joined = if scales(added) && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-')) {
-        format!("{repeat}({dice}){added}")
-    } else {
-        format!("{sum}{added}")
-    };
-    let both = Roll::parse(&joined)?;
-    // A check of its own takes the place of the saved one.
-    let check = if both.ends.0 < both.ends.1 { "" } else { check };
-    let comments: Vec<_> = [saved.comment, both.comment].into_iter().flatten().collect();
-    let mark = if comments.is_empty() { "" } else { " # " };
-    Ok(format!("{}{check}{mark}{}", &joined[..both.ends.1], comments.join(", ")))
-}
-
-/// Whether an addition starts, after any keywords, by multiplying or dividing.
-fn scales(added: &str) -> bool {
-    let mut cursor = Cursor::new(added).after_spaces();
-    while Keyword::read(&mut cursor).is_some() {
-        cursor.skip_spaces();
-    }
-    cursor.sees(|next| matches!(next, '*' | '/')) || after_times(cursor).is_some()
-}
-
 fn repeated(rolls: Vec<String>, times: usize) -> Vec<String> {
+    let read = |roll: &str| Roll::first(roll, Grammar::Stored);
+    let is_once = |roll: &str| read(roll).is_ok_and(|it| it.times == 1 && it.tree.has_dice());
+    let repeats = |roll: &str| read(roll).is_ok_and(|it| it.times == times);
     match rolls.as_slice() {
         _ if times == 1 => rolls,
-        [roll] if Roll::parse(roll).is_ok_and(|it| it.times == 1 && it.tree.has_dice()) => {
+        [roll] if is_once(roll) && repeats(&format!("{times}#{roll}")) => {
             vec![format!("{times}#{roll}")]
         }
         _ => std::iter::repeat_n(rolls, times).flatten().collect(),

@@ -41,5 +41,5 @@ pub use range::Range;
 pub use reach::{Likelihood, Target};
 pub use source::{A_SECRET, Lead, Secrets, TableSource};
 pub use stored::{Revision, StoredTable, TableInfo, cards_in};
-pub use text::with_links_replaced;
+pub use text::{may_be_dice, with_links_replaced};
 pub use warning::Warning;

@@ -10,7 +10,7 @@ use crate::standin::{Answer, GM, World};
 use crate::terminal::Terminal;
 
 /// What the examples speak of.
-const SETUP: [&str; 10] = [
+const SETUP: [&str; 11] = [
     "/pm add table:loot choice:[[gems]] chance:1/2",
     "/pm add table:gems choice:Jasper",
     "/pm add table:old loot choice:Rope",
@@ -21,6 +21,7 @@ const SETUP: [&str; 10] = [
     "/pm add table:roads choice:Wolves chance:1-5 die:d20",
     "/macro save name:sword dice:d20+7; 1d8+4",
     "/macro save name:pool dice:{1}d10!t8",
+    "/macro save name:maul dice:attack(d20+7, 2d6+4)",
 ];
 
 /// For each command one mistake that gets its own example, and then those that get a better one.

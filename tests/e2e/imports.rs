@@ -18,7 +18,7 @@ const LAYERS: [&[&str]; 12] = [
     &["chart"],
     &["table", "book"],
     &["dice"],
-    &["machine"],
+    &["language", "machine"],
     &["random", "words", "ids", "budget"],
     &["testing"],
 ];

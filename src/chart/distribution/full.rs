@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_sampled_figure_is_not_given_as_exact() {
         assert_eq!([legend("2d6"), legend("d20 vs 11")], ["mean 7", "passes: 50%"]);
-        assert!(legend("4d6!kh3").starts_with("mean about 12."));
-        assert!(legend("4d6!kh3 vs 13").starts_with("passes: about "));
+        assert!(legend("1000d1000000").starts_with("mean about "));
+        assert!(legend("1000d1000000 vs 500000000").starts_with("passes: about "));
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::game::{Game, Listing, by_total, number};
-use crate::dice::cursor::Cursor;
-use crate::dice::die::{Die, End};
-use crate::dice::odds::Odds;
-use crate::dice::roller::Tray;
-use crate::dice::tree::{Count, Node, Pool};
+use crate::language::cursor::Cursor;
+use crate::language::die::{Die, End};
+use crate::language::odds::Odds;
+use crate::language::roller::Tray;
+use crate::language::tree::{Count, Node, Pool};
 
 pub const LISTING: Listing = Listing {
     word: "coc",
@@ -59,7 +59,7 @@ impl Game for SkillRoll {
     fn dice(&self) -> Node {
         let keep = if self.bonus_dice > 0 { End::Lowest } else { End::Highest };
         let die = Die::SpareTens { spares: self.bonus_dice.unsigned_abs() as u8, keep };
-        Node::Pool(Pool::plain(Count::Fixed(1), die))
+        Pool::plain(Count::Fixed(1), die).into()
     }
 
     fn reading(&self) -> String {

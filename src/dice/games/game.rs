@@ -4,11 +4,11 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::dice::cursor::Cursor;
-use crate::dice::odds::Odds;
-use crate::dice::parse::notation;
-use crate::dice::roller::Tray;
-use crate::dice::tree::Node;
+use crate::language::cursor::Cursor;
+use crate::language::odds::Odds;
+use crate::language::parse::{Grammar, notation};
+use crate::language::roller::Tray;
+use crate::language::tree::Node;
 
 /// How a game is typed.
 pub struct Listing {
@@ -51,7 +51,9 @@ pub trait Game: Debug + Send + Sync {
 
 /// The tree of notation that a game has written for itself.
 pub fn tree(dice: &str) -> Node {
-    notation(&mut Cursor::new(dice)).expect("a game's own dice are valid notation").tree
+    notation(&mut Cursor::new(dice), Grammar::Typed)
+        .expect("a game's own dice are valid notation")
+        .tree
 }
 
 /// Reads a number that must be there and be in the range.

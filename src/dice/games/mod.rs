@@ -14,9 +14,9 @@ use std::sync::Arc;
 pub use game::Game;
 use game::Listing;
 
-use super::cursor::Cursor;
-use super::error::DiceError;
-use super::parse::{check_sign, comment};
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::parse::{check_sign, comment};
 
 const GAMES: [Listing; 4] = [savage::LISTING, forged::LISTING, cthulhu::LISTING, pbta::LISTING];
 

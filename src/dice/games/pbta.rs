@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::game::{Game, Listing, bonus, by_total, signed, tree};
-use crate::dice::odds::Odds;
-use crate::dice::roller::Tray;
-use crate::dice::tree::Node;
+use crate::language::odds::Odds;
+use crate::language::roller::Tray;
+use crate::language::tree::Node;
 
 pub const LISTING: Listing = Listing {
     word: "pbta",

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::game::{Game, Listing, bonus, by_total, number, signed, tree};
-use crate::dice::condition::Comparison;
-use crate::dice::cursor::Cursor;
-use crate::dice::odds::Odds;
-use crate::dice::parse::check_sign;
-use crate::dice::roller::Tray;
-use crate::dice::tree::Node;
+use crate::language::condition::Comparison;
+use crate::language::cursor::Cursor;
+use crate::language::odds::Odds;
+use crate::language::parse::check_sign;
+use crate::language::roller::Tray;
+use crate::language::tree::Node;
 use crate::words::counted;
 
 pub const LISTING: Listing = Listing {

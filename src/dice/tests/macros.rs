@@ -11,6 +11,13 @@ fn macros() -> Macros {
         ("max", "d4"),
         ("twice", "sword; sword"),
         ("fight", "sw8"),
+        ("greatsword", "attack(d20+7, 2d6r2+4)"),
+        ("pair", "attack(d20+7 vs 12, d8) + attack(d20+5, d6, 19) # twin blades"),
+        ("flurry", "d20+7; 1d8+4; d20+7; 1d6+4"),
+        ("attack", "d20+5"),
+        ("a", "d20"),
+        ("old", "d20+7 crit"),
+        ("older", "attack crit"),
         ("ping", "pong"),
         ("pong", "ping"),
     ];
@@ -22,7 +29,7 @@ fn expanded(text: &str) -> Result<Option<String>, DiceError> {
 }
 
 #[test]
-fn what_is_added_goes_to_the_first_roll_and_crit_to_the_others() {
+fn what_is_added_goes_to_the_rolls_that_it_is_meant_for() {
     for (text, expansion) in [
         ("SWORD", "d20+7; 1d8+4"),
         ("sword adv", "d20+7 adv; 1d8+4"),
@@ -43,7 +50,16 @@ fn what_is_added_goes_to_the_first_roll_and_crit_to_the_others() {
         ("3 fireball; d4", "3#8d6+1; d4"),
         ("max; max(d6, d8)", "d4; max(d6, d8)"),
         ("2x sword", "d20+7; 1d8+4; d20+7; 1d8+4"),
-        ("twice dis", "d20+7 dis; 1d8+4; d20+7; 1d8+4"),
+        ("twice dis", "d20+7 dis; 1d8+4; d20+7 dis; 1d8+4"),
+        ("flurry +1 adv vs 15 crit", "d20+7 +1 adv vs 15; 1d8+4 crit; d20+7 adv vs 15; 1d6+4 crit"),
+        ("sword dmg +1d6[holy fire]", "d20+7; 1d8+4 +1d6[holy fire]"),
+        ("2 greatsword adv vs 15 dmg +1d6", "2#attack(d20+7 adv vs 15, 2d6r2+4 +1d6)"),
+        ("greatsword dmg -1 vs 15 dis the ogre", "attack(d20+7 dis vs 15, 2d6r2+4 -1) # the ogre"),
+        ("greatsword /2", "(attack(d20+7, 2d6r2+4)) /2"),
+        ("pair+2 vs 9", "attack(d20+7+2 vs 9, d8) + attack(d20+5+2 vs 9, d6, 19) # twin blades"),
+        ("attack +2; attack(d20, d6)", "d20+5 +2; attack(d20, d6)"),
+        ("a=15 hit, or not; a=15, a+d6", "d20=15 # hit, or not; a=15, a+d6"),
+        ("old +1; older", "d20+7 crit +1; d20+5 crit"),
         ("fight +1 vs 6", "sw8 +1 vs 6"),
     ] {
         assert!(Macros::may_be_in(text), "{text}");
@@ -58,6 +74,11 @@ fn a_call_that_cannot_work_says_why() {
     let error = |text| expanded(text).unwrap_err().to_string();
     assert!(error("ping").contains("ping → pong → ping"));
     assert!(error("pool").ends_with("takes 1 number after its name. Try: pool 5"));
+    assert!(
+        error("attack crit").contains("not the d20")
+            && error("old; d20 crit").contains("not the d20")
+    );
+    assert!(error("attack dmg +1").contains("no damage"));
     assert!(error("pool 1001").contains("1,001"));
     assert!(error("6 twice").contains("20 rolls"));
     assert!(error("21 sword").contains("20 rolls"));
@@ -84,8 +105,14 @@ fn macros_of_macros_stop_at_the_limits() {
 fn only_what_can_be_rolled_is_fit_to_save() {
     let try_out = |name, dice| macros().try_out(&MacroName::new(name)?, dice).map(|(_, call)| call);
     assert_eq!(try_out("Trait", "sw{1}").unwrap(), "trait 4");
-    for (name, dice) in [("a", "a"), ("sword", "twice"), ("a", "2d6 3"), ("a", ""), ("a", "{0}d6")]
-    {
+    for (name, dice) in [
+        ("a", "a"),
+        ("sword", "twice"),
+        ("a", "2d6 3"),
+        ("a", ""),
+        ("a", "{0}d6"),
+        ("b", "d20 crit"),
+    ] {
         assert!(try_out(name, dice).is_err(), "{name}: {dice}");
     }
     for name in ["d20", "adv", "fitd3", "2h", "", "a;b", "@everyone"] {

@@ -1,8 +1,10 @@
 //! The notation from the outside: how text is read, refused and expanded.
 
+mod forms;
 mod macros;
 mod mistakes;
 mod notation;
+mod odds;
 mod properties;
 
 use super::{Effort, Odds, Roll, Script};

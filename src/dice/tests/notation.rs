@@ -131,7 +131,7 @@ fn arithmetic_rounds_as_documented() {
         ("ceil(7/2)", 4),
         ("ceil(-7/2)", -3),
         ("ceil(7/2+1)", 5),
-        ("ceil(abs(7/2))", 3),
+        ("ceil(abs(7/2))", 4),
         ("round(5/2)", 3),
         ("round(-5/2)", -2),
         ("round(7/3)", 2),

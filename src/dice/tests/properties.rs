@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::dice::bounds::bounds;
-use crate::dice::limits::DiceBudget;
-use crate::dice::odds::sample;
-use crate::dice::roller::Tray;
-use crate::dice::tree::Node;
-use crate::dice::ways::Odometer;
 use crate::dice::{Effort, Macros, Odds, Script};
+use crate::language::bounds::bounds;
+use crate::language::limits::DiceBudget;
+use crate::language::odds::sample;
+use crate::language::roller::Tray;
+use crate::language::tree::Node;
+use crate::language::ways::Odometer;
 use crate::random::Seed;
 use crate::testing::{assert_fits, seeded_cases};
 
@@ -39,6 +39,7 @@ fn expression(pool: impl Strategy<Value = String> + Clone) -> impl Strategy<Valu
         "(A)*B",
         "(A)/B",
         "ceil((A)/B)",
+        "round(3-abs((A)/4)*B/3)",
         "max(A,B)",
         "min(A,B)",
         "abs(A-B)",
@@ -46,6 +47,70 @@ fn expression(pool: impl Strategy<Value = String> + Clone) -> impl Strategy<Valu
     let small = select(vec!["2", "-3", "d3", "2dF", "d2*50"]);
     (select(forms.to_vec()), pool, small)
         .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', b))
+}
+
+/// A roll with forms, in which `p` and `q` are pools and `n` is a number.
+fn program() -> impl Strategy<Value = String> {
+    let pools = select(
+        &[
+            "p",
+            "p",
+            "q",
+            "q",
+            "2d3",
+            "d(0,0,2)",
+            "(d2)d2",
+            "(d2,d3)kh1",
+            "(p,d2)dl1",
+            "(2#d2+n)",
+            "(n-1#d2)kl1",
+            "2d2ekh2",
+            "(2d3kh1,d2,n)dh1",
+            "d(d3)",
+            "3d2kh2r1kl1",
+        ][..],
+    );
+    let questions = select(
+        &[
+            "P",
+            "high(P)",
+            "low(P,2)",
+            "(high(P,2)>=2)",
+            "same(P)",
+            "same(P,2)",
+            "run(P)",
+            "count(P>=2)",
+        ][..],
+    );
+    let asked = (questions, pools.clone()).prop_map(|(question, pool)| question.replace('P', pool));
+    let leaf = prop_oneof![3 => asked, 1 => select(&["n", "2", "d2"][..]).prop_map(String::from)];
+    let forms = select(
+        &[
+            "(A + B)",
+            "(A * B)",
+            "(A > B)",
+            "(A = B or C > 1 and n = 2)",
+            "if(A >= 2, B, C)",
+            "if(A = 1, B, n = 2, C)",
+            "count(P < A)",
+            "(d2#A)",
+            "(A, B, P)kh2",
+            "(m=A, m * B - m)",
+            "rounds(3, max(1, A))",
+            "ceil(A/2 + n/3)",
+            "attack(d20ma3 + A vs 4, n - d2, 3)",
+        ][..],
+    );
+    let body = leaf.prop_recursive(3, 6, 3, move |inner| {
+        (forms.clone(), pools.clone(), [inner.clone(), inner.clone(), inner]).prop_map(
+            |(form, pool, [a, b, c])| {
+                form.replace('P', pool).replace('A', &a).replace('B', &b).replace('C', &c)
+            },
+        )
+    });
+    let first = select(&["2d3", "3d2", "(n)d2", "(d2,d3)", "3d2kh2", "(2#d2)"][..]);
+    let second = select(&["d2", "2d2", "p", "(p,d2)kh2", "(count(p>d2))d2"][..]);
+    (first, second, body).prop_map(|(p, q, body)| format!("n=d2, p={p}, q={q}, {body}"))
 }
 
 /// The tree and its exact odds, unless the expression is refused or is one that is sampled.
@@ -86,7 +151,7 @@ fn for_cases(
 
 #[test]
 fn exact_odds_equal_brute_force() {
-    for_cases(900, expression(pool(FINITE, &["d3", "d4", "dF"])), |text| {
+    let property = |text: &str| {
         let (tree, odds) = solved(text)?;
         let (expected, (least, most)) = (brute_force(&tree)?, bounds(&tree).unwrap());
         assert!(odds.iter().map(|(total, _)| total).eq(expected.keys().copied()));
@@ -94,7 +159,9 @@ fn exact_odds_equal_brute_force() {
             assert!((chance - expected[&total]).abs() < 1e-12 && (least..=most).contains(&total));
         }
         Some(())
-    });
+    };
+    for_cases(900, expression(pool(FINITE, &["d3", "d4", "dF", "d(1,1,3)"])), property);
+    for_cases(500, program(), property);
 }
 
 #[test]
@@ -112,10 +179,17 @@ fn real_rolls_fit_the_exact_odds() {
     });
 }
 
+#[test]
+fn a_program_is_rolled_shown_and_explained() {
+    for_cases(300, program(), |text| Script::parse(text).ok().map(|_| exercise(text)));
+}
+
 /// Does all that a command does with a text.
 fn exercise(text: &str) {
-    let macros: Macros =
-        [("m".to_owned(), "d20+{1} vs 9 # é; 2d6".to_owned())].into_iter().collect();
+    let macros: Macros = [("m", "d20+{1} vs 9 # é; 2d6"), ("k", "attack(d20, d6)")]
+        .map(|(name, dice)| (name.into(), dice.into()))
+        .into_iter()
+        .collect();
     let mut generator = Seed::new(text).generator();
     match macros.parse(text) {
         Err(error) => assert!(macros.parse(error.suggestion()).is_ok(), "{error}"),
@@ -140,9 +214,10 @@ proptest! {
             4 => select(&[" ", " ", "+", "−", "*", "/", "(", ")", "[", "]", ";", "#", ",", ">", "=", "x"][..]).prop_map(String::from),
             3 => select([FINITE, ENDLESS].concat()).prop_map(String::from),
             1 => select(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2"][..]).prop_map(String::from),
+            3 => select(&["a=", "a", "1..3,", "if(", "high(", "count(", "attack(", "rounds(", "d(", " and ", " dmg +"][..]).prop_map(String::from),
             1 => any::<char>().prop_map(String::from),
         ], 0..7),
-        start in select(&["", "3d6", "d20 "][..]),
+        start in select(&["", "3d6", "d20 ", "a=2d6, ", "k "][..]),
     ) {
         exercise(&format!("{start}{}", pieces.concat()));
     }

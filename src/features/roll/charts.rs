@@ -1,32 +1,64 @@
 //! Which chart goes with rolls and with odds.
 
-use super::results::Made;
+use super::results::{Damage, Made};
 use crate::chart::Chart;
 use crate::chart::distribution::{Distribution, Panel, Series, Strip};
 use crate::chart::rows::{Row, Rows, Tone};
-use crate::dice::{Comparison, Forecast, Roll, Verdict};
+use crate::dice::{Comparison, Forecast, Roll, Script, Verdict};
 
-/// A game's outcomes if the first roll is a game's, and otherwise a strip of totals.
-pub fn of_rolls(made: &[Made<'_>]) -> Option<Chart> {
-    let mut groups = made.chunk_by(|a, b| a.origin.0 == b.origin.0).peekable();
+/// The outcomes if the first roll is a game's or a test, and otherwise a strip of totals.
+pub fn of_rolls(made: &[Made<'_>], damage: Option<&Damage>) -> Option<Chart> {
+    let are_alike =
+        |a: &Made<'_>, b: &Made<'_>| a.origin.0 == b.origin.0 && a.rolled.roll.swept.is_none();
+    let mut groups = made.chunk_by(are_alike).peekable();
     let first = groups.peek()?;
-    if let Some(forecast) = first[0].forecast.filter(|it| !it.outcomes.is_empty()) {
-        let came_up = |outcome| {
-            let is_it = |it| matches!(it, Verdict::Game { index, .. } if index == outcome);
-            first.iter().filter_map(|made| made.rolled.verdict()).any(is_it)
-        };
-        return Some(outcomes(first[0].rolled.roll, forecast, came_up));
+    let came_up = |outcome| {
+        first.iter().filter_map(|made| made.rolled.verdict()).any(|verdict| match verdict {
+            Verdict::Game { index, .. } => index == outcome,
+            Verdict::Check { passed } => usize::from(passed) == outcome,
+        })
+    };
+    if let Some(chart) =
+        first[0].forecast.and_then(|it| outcomes(first[0].rolled.roll, it, came_up))
+    {
+        return Some(chart);
     }
-    let panels: Vec<_> = groups.filter_map(panel).take(Strip::MAX_PANELS).collect();
+    let sum = damage.and_then(|Damage { total, forecast }| {
+        let as_good = Some(Comparison::AtLeast.to(*total));
+        Some(Panel::new("damage in all", &forecast.as_ref()?.totals, vec![*total], as_good))
+    });
+    let others = groups.filter(|it| damage.is_none() || !Script::is_summed(it[0].rolled.roll));
+    let panels: Vec<_> =
+        sum.into_iter().chain(others.filter_map(panel)).take(Strip::MAX_PANELS).collect();
     (!panels.is_empty()).then(|| Chart::Strip(Strip::new(panels)))
 }
 
 pub fn of_odds(first: (&Roll, &Forecast), second: Option<(&Roll, &Forecast)>) -> Chart {
-    match second {
-        Some(second) => Chart::Distribution(Distribution::comparing(series(first), series(second))),
-        None if first.1.outcomes.is_empty() => Chart::Distribution(Distribution::of(series(first))),
-        None => outcomes(first.0, first.1, |_| false),
-    }
+    let Some(second) = second else {
+        let totals = || Chart::Distribution(Distribution::of(series(first)));
+        return outcomes(first.0, first.1, |_| false).unwrap_or_else(totals);
+    };
+    let row = |name: &str, (roll, _): (&Roll, _), chance, tone| {
+        Row::new(&format!("{name}: {}", roll.text), name, chance, tone)
+    };
+    let pair = |name, one, other| {
+        [row(name, first, one, Tone::Normal), row(name, second, other, Tone::Lit)]
+    };
+    let rows = match first.1.pass.zip(second.1.pass) {
+        Some((one, other)) if first.0.is_test() || second.0.is_test() => {
+            pair("passes", one, other).into()
+        }
+        _ if first.1.outcomes_against(second.1).is_some() => {
+            let both = first.1.outcomes.iter().zip(&second.1.outcomes).rev();
+            both.flat_map(|(one, other)| pair(one.0, one.1, other.1)).collect()
+        }
+        _ => return Chart::Distribution(Distribution::comparing(series(first), series(second))),
+    };
+    Chart::Rows(Rows::new(
+        &format!("{} against {}", first.0.text, second.0.text),
+        "The rolls",
+        rows,
+    ))
 }
 
 fn series<'a>((roll, forecast): (&'a Roll, &'a Forecast)) -> Series<'a> {
@@ -38,18 +70,23 @@ fn panel(repeats: &[Made<'_>]) -> Option<Panel> {
     let as_good = (repeats.len() == 1 && !rolled.roll.rolls_under())
         .then(|| Comparison::AtLeast.to(rolled.total));
     let totals = repeats.iter().map(|made| made.rolled.total).collect();
+    let swept = rolled.roll.swept.as_ref().map(|it| format!("{} = {}", it.sweep.word, it.number));
     Some(Panel::new(
-        &rolled.roll.text,
+        swept.as_ref().unwrap_or(&rolled.roll.text),
         &(*forecast)?.totals,
         totals,
         rolled.roll.check().or(as_good),
     ))
 }
 
-fn outcomes(roll: &Roll, forecast: &Forecast, came_up: impl Fn(usize) -> bool) -> Chart {
+fn outcomes(roll: &Roll, forecast: &Forecast, came_up: impl Fn(usize) -> bool) -> Option<Chart> {
+    let outcomes = match forecast.pass.filter(|_| roll.is_test() && roll.swept.is_none()) {
+        Some(pass) => &[("fail", 1.0 - pass), ("pass", pass)][..],
+        None => &forecast.outcomes,
+    };
     let row = |(index, &(name, chance)): (usize, &(&str, f64))| {
         Row::new(name, name, chance, if came_up(index) { Tone::Lit } else { Tone::Normal })
     };
-    let best_first = forecast.outcomes.iter().enumerate().rev().map(row).collect();
-    Chart::Rows(Rows::new(&roll.text, "The roll", best_first))
+    let best_first = outcomes.iter().enumerate().rev().map(row).collect();
+    (!outcomes.is_empty()).then(|| Chart::Rows(Rows::new(&roll.text, "The roll", best_first)))
 }

@@ -54,7 +54,9 @@ impl Command for SaveMacro {
     ];
     const EXAMPLES: &[&str] = &[
         "macro save name:sword dice:d20+7; 1d8+4 · your own, wherever you play",
-        "roll dice:sword adv crit · additions go to the first roll, crit to the others",
+        "roll dice:sword adv crit · adv goes to the d20, and crit to the damage",
+        "macro save name:maul dice:attack(d20+7, 2d6+4) · one that knows a hit from a miss",
+        "roll dice:2 maul adv vs 15 dmg +1d6 · a whole round",
         "macro save name:pool dice:{1}d10!t8 shared:true · the server's, by a GM",
         "roll dice:pool 5 # perception · with 5 in place of {1}",
     ];

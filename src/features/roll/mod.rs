@@ -18,7 +18,7 @@ use crate::reply::{Line, Reply};
 
 pub const FEATURE: Feature = Feature {
     groups: &[("macro", "Saved rolls")],
-    topics: &[ROLL, ODDS, GAMES, MACROS],
+    topics: &[ROLL, ODDS, COOKBOOK, GAMES, MACROS],
     buttons: &[declared::<rolls::RollAgain>()],
 };
 
@@ -51,6 +51,34 @@ const ODDS: Topic = Topic {
     page: |lines| {
         let note = "Odds are exact unless they say “about”.";
         Reply::private().title("Odds").lines(lines).line("").line(note)
+    },
+};
+
+const COOKBOOK: Topic = Topic {
+    name: "cookbook",
+    aliases: &["attack", "attacks", "language", "sweep"],
+    summary: "attacks, names, conditions and curves, in ten questions",
+    example: "odds dice:attack(d20+7 vs 15, d8+4)",
+    commands: &[],
+    page: |_| {
+        let questions = [
+            "odds dice:2 attack(d20+7 vs 15, d8+4) · What do two attacks deal?",
+            "odds dice:ac=10..22, attack(d20+2 vs ac, 2d6+14) versus:ac=10..22, attack(d20+7 vs ac, 2d6+4) · When does −5 for +10 pay?",
+            "odds dice:rounds(45, 2#attack(d20+7 vs 15, d8+4)) · How long do 45 hit points last?",
+            "odds dice:f=8d6, (4#if(d20+2 vs 15, f/2, f)) · What does a fireball deal to four who save for half?",
+            "odds dice:d20+5 > d20+3 · Do I win the contest?",
+            "odds dice:high(6#4d6kh3) · How good is my best ability score?",
+            "odds dice:(d8,2d6)kh2 · What are the best two of these dice?",
+            "odds dice:count(2d10<d6+2) · How many of two d10s does d6+2 beat?",
+            "odds dice:p=5d6, same(p)=3 and same(p,2)=2 · How often is it a full house?",
+            "odds dice:3d(0,0,1,2) · What do my own dice give?",
+        ];
+        let note = "Each works in /roll, in a macro and in a table's row too.";
+        Reply::private()
+            .title("Cookbook")
+            .lines(questions.map(Line::explaining))
+            .line("")
+            .line(note)
     },
 };
 

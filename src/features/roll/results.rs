@@ -7,8 +7,14 @@ use crate::words::percent;
 pub struct Made<'a> {
     pub rolled: Rolled<'a>,
     pub forecast: Option<&'a Forecast>,
-    /// Which of the script's rolls it is, and which repeat of that, both from 0.
+    /// Which of the typed rolls it is, and which repeat or which of its sweep, both from 0.
     pub origin: (usize, usize),
+}
+
+/// What several attacks dealt together.
+pub struct Damage {
+    pub total: i64,
+    pub forecast: Option<Forecast>,
 }
 
 /// A chance that was read from these odds, marked if they are only an estimate.

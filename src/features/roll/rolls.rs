@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::results::Made;
+use super::results::{Damage, Made};
 use super::text::{Heading, lines};
 use super::visible::read;
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
-use crate::dice::{DiceError, Effort, Roll, Script, Verdict};
+use crate::dice::{DiceError, Effort, Grammar, Roll, Script, Verdict};
 use crate::random::Seed;
 use crate::reply::{Example, Line, Reply};
 
@@ -37,6 +37,7 @@ impl Command for RollDice {
         "roll dice:d20+5",
         "roll dice:d20+5 adv vs 15 # stealth · advantage, a check and a comment",
         "roll dice:d20+7; 2d6+4 crit · two rolls, the second with twice the dice",
+        "roll dice:2 attack(d20+7 vs 15, d8+4) · two attacks, with their damage",
         "roll dice:6 4d6d1 · six times over",
         "roll dice:d20+3 Ana; 4#d20+2 goblin sort:true · an initiative order",
         "roll dice:d20 private:true · for you, until you press Reveal",
@@ -60,7 +61,9 @@ impl Command for RollAgain {
     const PATH: &str = "reroll";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let script = Script::parse(&self.0.dice).map_err(refusal)?;
+        let dice = self.0.dice.clone();
+        let script =
+            call.compute(move || Script::read(&dice, Grammar::Stored)).await?.map_err(refusal)?;
         self.0.roll(call, script, None, true).await
     }
 }
@@ -116,33 +119,49 @@ fn outcome(
     let mut generator = seed.generator();
     let rolled = script.roll(&mut generator)?;
     // The odds come second, so that sampling them cannot change what a seed rolls.
-    let rolls = script.rolls();
-    let forecast =
-        |roll: &Roll| roll.forecast(&mut Effort::quick().split(rolls.len()), &mut generator);
-    let forecasts: Vec<_> = rolls.iter().map(forecast).collect();
+    let (rolls, attacks) = (script.rolls(), script.summed_attacks());
+    let effort = Effort::quick().split(rolls.len() + attacks.iter().len());
+    let mut forecast = |roll: &Roll| roll.forecast(&mut effort.clone(), &mut generator);
+    let forecasts: Vec<_> = rolls.iter().map(&mut forecast).collect();
 
-    let origins = rolls.iter().enumerate();
-    let origins =
-        origins.flat_map(|(index, roll)| (0..roll.times).map(move |repeat| (index, repeat)));
-    let made = |(rolled, origin): (_, (usize, usize))| Made {
-        rolled,
-        forecast: forecasts[origin.0].as_ref(),
-        origin,
-    };
-    let mut made: Vec<_> = rolled.into_iter().zip(origins).map(made).collect();
-    let chart = charts::of_rolls(&made);
+    let (mut rolled, mut forecasts, mut made) = (rolled.into_iter(), forecasts.iter(), Vec::new());
+    for (index, typed) in script.as_typed().enumerate() {
+        let each = typed
+            .iter()
+            .zip(&mut forecasts)
+            .flat_map(|(roll, it)| std::iter::repeat_n(it.as_ref(), roll.times));
+        let each = each.enumerate().zip(&mut rolled);
+        made.extend(each.map(|((repeat, forecast), rolled)| Made {
+            rolled,
+            forecast,
+            origin: (index, repeat),
+        }));
+    }
+    let summed = made.iter().filter(|it| Script::is_summed(it.rolled.roll));
+    let total = summed.fold(0, |sum: i64, it| sum.saturating_add(it.rolled.total));
+    let damage = attacks.map(|roll| Damage { total, forecast: forecast(&roll) });
+    let chart = charts::of_rolls(&made, damage.as_ref());
     if heading.is_sorted {
         made.sort_by_key(|made| std::cmp::Reverse(made.rolled.total));
     }
 
-    let json = Json { seed: seed.to_string(), rolls: made.iter().map(RollJson::of).collect() };
-    Ok(Reply { chart, ..Reply::public().lines(lines(heading, &made)).seed(seed).json(json) })
+    let json = Json {
+        seed: seed.to_string(),
+        rolls: made.iter().map(RollJson::of).collect(),
+        damage: damage.as_ref().map(|it| it.total),
+    };
+    Ok(Reply {
+        chart,
+        ..Reply::public().lines(lines(heading, &made, damage.as_ref())).seed(seed).json(json)
+    })
 }
 
 #[derive(Serialize)]
 struct Json {
     seed: String,
     rolls: Vec<RollJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    damage: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -160,6 +179,10 @@ struct RollJson {
     pass_chance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcome: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_hit: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<i64>,
 }
 
 impl RollJson {
@@ -167,7 +190,7 @@ impl RollJson {
         let (passed, outcome) = match rolled.verdict() {
             Some(Verdict::Check { passed }) => (Some(passed), None),
             Some(Verdict::Game { outcome, .. }) => (None, Some(outcome)),
-            None => (None, None),
+            None => (None, rolled.strike().and_then(|strike| Some(strike.outcome?.name()))),
         };
         Self {
             dice: rolled.roll.text.clone(),
@@ -180,6 +203,8 @@ impl RollJson {
             passed,
             pass_chance: forecast.and_then(|it| it.pass),
             outcome,
+            to_hit: rolled.strike().map(|strike| strike.to_hit),
+            value: rolled.roll.swept.as_ref().map(|swept| swept.number),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The words of a roll's reply, with as much detail as there is room for.
 
-use super::results::{Made, chance_text};
+use super::results::{Damage, Made, chance_text};
 use crate::command::Limits;
-use crate::dice::{Face, Piece, Roll, Verdict};
+use crate::dice::{Face, Forecast, Piece, Roll, Script, Verdict};
 use crate::reply::{Line, Style};
 use crate::words::{grouped, shortened};
 
@@ -25,12 +25,19 @@ struct Detail {
     characters: usize,
     /// Whether readings and chances are given.
     explains: bool,
+    /// Whether attacks have their chance together, in place of one each.
+    sums_attacks: bool,
 }
 
 const DOT: &str = " · ";
 
-pub fn lines(heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
-    let detail = |dice, characters| Detail { dice, characters, explains: characters > 12 };
+pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> Vec<Line> {
+    let detail = |dice, characters| Detail {
+        dice,
+        characters,
+        explains: characters > 12,
+        sums_attacks: damage.is_some(),
+    };
     let limits = heading.limits;
     let shrinking = [
         (Some(limits.scaled(100)), limits.scaled(1_000)),
@@ -40,10 +47,15 @@ pub fn lines(heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
         (None, 60),
         (None, 25),
     ];
+    let sum = damage.map(|Damage { total, forecast }| {
+        let chance = forecast.as_ref().map(|it| as_good(*total, it, Scale::Damage).into());
+        joined(Line::from("In all: ").bold(grouped(*total)).text(" damage"), chance)
+    });
+    let written =
+        |detail: Detail| Vec::from_iter(detail.lines(heading, made).into_iter().chain(sum.clone()));
     let fits = |lines: &Vec<Line>| lines.iter().map(Line::size).sum::<usize>() <= limits.text;
-    let mut attempts =
-        shrinking.iter().map(|&(dice, text)| detail(dice, text).lines(heading, made));
-    attempts.find(fits).unwrap_or_else(|| detail(None, 12).lines(heading, made))
+    let mut attempts = shrinking.iter().map(|&(dice, text)| written(detail(dice, text)));
+    attempts.find(fits).unwrap_or_else(|| written(detail(None, 12)))
 }
 
 impl Detail {
@@ -131,8 +143,22 @@ impl Detail {
     }
 
     fn result(self, made: &Made<'_>) -> Line {
-        let line = self.working(made).map_or_else(Line::new, |working| working.text(" "));
-        verdict(line.text("= ").bold(grouped(made.rolled.total)), made)
+        let (rolled, working) = (&made.rolled, self.working(made));
+        let total = |line: Line| line.text("= ").bold(grouped(rolled.total));
+        let ends_in_a_miss = || matches!(rolled.working().last(), Some(Piece::Verdict(_)));
+        let line = match working {
+            Some(working)
+                if rolled.roll.is_test() || rolled.strike().is_some() && ends_in_a_miss() =>
+            {
+                return verdict(working, made);
+            }
+            Some(working) => total(working.text(" ")),
+            None => total(match rolled.strike().and_then(|strike| strike.outcome) {
+                Some(outcome) => Line::new().bold(outcome.name()).text(" "),
+                None => Line::new(),
+            }),
+        };
+        verdict(if rolled.roll.is_damage() { line.text(" damage") } else { line }, made)
     }
 
     fn working(self, made: &Made<'_>) -> Option<Line> {
@@ -141,11 +167,15 @@ impl Detail {
             Piece::Arithmetic(text) => line.text(text),
             // As code, so that a label cannot pass for more of the arithmetic.
             Piece::Label(label) => line.text(" ").code(self.cut(label)),
+            Piece::Verdict(verdict) => line.bold(verdict),
             Piece::Dice { faces, subtotal } => dice(line, &faces, subtotal, most),
         }))
     }
 
     fn chances(self, Made { rolled, forecast, .. }: &Made<'_>) -> Option<String> {
+        if self.sums_attacks && Script::is_summed(rolled.roll) {
+            return None;
+        }
         let Some(forecast) = self.explains.then_some(forecast)? else {
             return Some("too many dice to work out the odds".into());
         };
@@ -153,22 +183,39 @@ impl Detail {
         if let Some(Verdict::Game { index, outcome, .. }) = rolled.verdict() {
             return Some(format!("{outcome}: {}", chance_text(forecast.outcomes[index].1, odds)));
         }
-        let (side, chance) = match rolled.roll.rolls_under() {
-            true => ("less", odds.at_most(total)),
-            false => ("more", odds.at_least(total)),
+        let scale = match rolled.roll {
+            roll if roll.is_damage() => Scale::Damage,
+            roll if roll.rolls_under() => Scale::LowIsGood,
+            _ => Scale::HighIsGood,
         };
-        // It has just been rolled, so it can be too rare for the odds to hold but not impossible.
-        let chance = if odds.is_exact() { chance.max(f64::MIN_POSITIVE) } else { chance };
-        let text = format!("{} or {side}: {}", grouped(total), chance_text(chance, odds));
-        Some(match forecast.pass {
-            Some(pass) => format!("{text}{DOT}chance to pass: {}", chance_text(pass, odds)),
-            None => text,
-        })
+        let of_total = (!rolled.roll.is_test()).then(|| as_good(total, forecast, scale));
+        let to_pass =
+            forecast.pass.map(|pass| format!("chance to pass: {}", chance_text(pass, odds)));
+        Some(Vec::from_iter(of_total.into_iter().chain(to_pass)).join(DOT))
     }
 
     fn cut(self, text: &str) -> String {
         shortened(text, self.characters).into_owned()
     }
+}
+
+#[derive(Clone, Copy)]
+enum Scale {
+    HighIsGood,
+    LowIsGood,
+    Damage,
+}
+
+/// The chance of doing this well or better.
+fn as_good(total: i64, Forecast { totals: odds, .. }: &Forecast, scale: Scale) -> String {
+    let (what, chance) = match scale {
+        Scale::Damage if total == 0 => ("no damage".into(), odds.at_most(0)),
+        Scale::LowIsGood => (format!("{} or less", grouped(total)), odds.at_most(total)),
+        _ => (format!("{} or more", grouped(total)), odds.at_least(total)),
+    };
+    // It has just been rolled, so it can be too rare for the odds to hold but not impossible.
+    let chance = if odds.is_exact() { chance.max(f64::MIN_POSITIVE) } else { chance };
+    format!("{what}: {}", chance_text(chance, odds))
 }
 
 fn joined(line: Line, more: Option<Line>) -> Line {

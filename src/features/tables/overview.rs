@@ -10,6 +10,7 @@ use crate::command::Result;
 use crate::reply::{Audience, Line, Reply, fitted};
 use crate::table::{
     Lead, LinkedTables, LoadError, Odds, Secrets, StoredTable, Style, TableName, TableSource,
+    may_be_dice,
 };
 use crate::words::counted;
 
@@ -56,7 +57,7 @@ impl View<'_> {
         let (mut missing, mut exposed) = (Vec::new(), Vec::new());
         for name in stored.table.links() {
             match self.lead(&stored.info, name) {
-                Lead::Nowhere => missing.push(name.clone()),
+                Lead::Nowhere if !may_be_dice(name) => missing.push(name.clone()),
                 Lead::To(table) if !may_link(&stored.info, table) => exposed.push(name.clone()),
                 _ => {}
             }

@@ -11,7 +11,7 @@ use crate::chart::Chart;
 use crate::chart::rows::{Row, Rows, Tone};
 use crate::command::{Call, Command, Opt, Result};
 use crate::reply::{Audience, Line, Reply, fitted};
-use crate::table::{Lead, Likelihood, LinkedTables, Style, Target};
+use crate::table::{Lead, Likelihood, LinkedTables, Style, Target, may_be_dice};
 use crate::words::{one_in, percent, roughly, shortened};
 
 #[derive(Deserialize)]
@@ -74,11 +74,9 @@ fn reply(linked: &LinkedTables, target: &Target, likelihood: Likelihood) -> Repl
             )
         }
     };
-    let missing = root
-        .table
-        .links()
-        .iter()
-        .filter(|name| matches!(linked.lead(LinkedTables::ROOT, name), Lead::Nowhere));
+    let missing = root.table.links().iter().filter(|name| {
+        matches!(linked.lead(LinkedTables::ROOT, name), Lead::Nowhere) && !may_be_dice(name)
+    });
     let reply = Reply::public()
         .title(
             Line::new()

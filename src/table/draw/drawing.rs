@@ -121,9 +121,10 @@ impl<'a> Drawing<'a> {
         const GROWTH: usize = 100;
 
         let (source, key) = (table.text_of(choice), (place.table, choice));
+        let is_missing = |name: &_| matches!(self.linked.lead(place.table, name), Lead::Nowhere);
         let script = Rc::clone(match self.scripts.get(&key) {
             Some(script) => script,
-            None => self.scripts.keep(key, parts(source).into(), GROWTH * source.len()),
+            None => self.scripts.keep(key, parts(source, is_missing).into(), GROWTH * source.len()),
         });
         let is_counted = place.is_counted && source != Definition::NOTHING;
         for part in script.iter() {
@@ -134,9 +135,11 @@ impl<'a> Drawing<'a> {
                 self.spend(10)?;
                 match piece {
                     Piece::Words(words) => self.write(words)?,
-                    Piece::Dice(dice) => {
-                        let total = dice.roll_within(self.generator, &mut self.dice)?;
-                        self.write(&total.to_string())?;
+                    Piece::Dice(all) => {
+                        for (index, dice) in all.iter().enumerate() {
+                            let total = dice.roll_within(self.generator, &mut self.dice)?;
+                            self.write(&format!("{}{total}", if index > 0 { ", " } else { "" }))?;
+                        }
                     }
                     Piece::Link(link) => self.follow(inner, link)?,
                 }

@@ -1,5 +1,6 @@
 //! A row's text, cut into the things that it lists, so that a haul can count each.
 
+use crate::table::TableName;
 use crate::table::text::{Piece, pieces};
 
 /// What stands between the things in a list, longest first.
@@ -26,8 +27,14 @@ pub enum Kind {
 }
 
 /// The parts of a text. One that lists no amount and no link is a single thing, like `Pen and ink`.
-pub fn parts(text: &str) -> Vec<Part> {
-    let whole = pieces(text);
+pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
+    let settled = |piece| match piece {
+        Piece::Link(link) if !link.or_dice.is_empty() && is_missing(&link.table) => {
+            Piece::Dice(link.or_dice)
+        }
+        piece => piece,
+    };
+    let whole: Vec<_> = pieces(text).into_iter().map(settled).collect();
     let mut parts = vec![Part::default()];
     for piece in &whole {
         let Piece::Words(words) = piece else {
@@ -75,7 +82,9 @@ impl Part {
         self.kind = match &self.pieces[usize::from(label.is_some())..] {
             [Piece::Link(_)] => Kind::Link,
             [Piece::Link(_), Piece::Words(stop)] if stop == "." => Kind::Link,
-            [Piece::Dice(_), Piece::Words(unit)] if is_unit(unit) => Kind::Amount,
+            [Piece::Dice(dice), Piece::Words(unit)] if dice.len() == 1 && is_unit(unit) => {
+                Kind::Amount
+            }
             // Two "10 foot pole"s are not a "20 foot pole", so a written number needs a short unit.
             [Piece::Words(words)] if is_written_amount(words) => Kind::Amount,
             _ => Kind::Thing,

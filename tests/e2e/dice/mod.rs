@@ -1,5 +1,6 @@
 //! `/roll`, `/odds` and `/macro`.
 
+mod language;
 mod limits;
 mod macros;
 mod odds;

@@ -36,7 +36,7 @@ async fn odds_describe_a_roll_a_check_a_game_and_a_contest() {
 async fn sampled_odds_are_deferred_and_labelled() {
     let world = World::start().await;
     // Many modifiers keep the sample, and so this test, short.
-    let dice = format!("9d6!kh3{}", "mi1".repeat(50));
+    let dice = format!("9d1000000{}", "mi1".repeat(50));
     let answer = world.slash(ANA, "odds", json!({ "dice": dice })).await;
     answer.assert_says("Mean about ").assert_says("Not exact: counted from ");
     assert!(answer.was_deferred && !answer.is_private && answer.picture().is_some());

@@ -1,0 +1,107 @@
+//! A sweep: the mean or the chance to pass at each number, for one roll or two.
+
+use serde::{Deserialize, Serialize};
+
+use super::axis::Axis;
+use super::canvas::{Canvas, Drawn, Label, Picture};
+use super::plot::{Bounds, LABEL_HEIGHT, Plot};
+use super::{font, theme};
+use crate::words::{decimal, percent, shortened};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curves {
+    /// The name that is swept, and its first number.
+    name: String,
+    first: i64,
+    are_chances: bool,
+    /// Each with what it is called.
+    curves: Vec<(String, Vec<f64>)>,
+}
+
+/// The height of a line of the legend.
+const LEGEND: f64 = 32.0;
+
+impl Curves {
+    pub fn new(name: &str, first: i64, are_chances: bool, curves: Vec<(String, Vec<f64>)>) -> Self {
+        let drawable =
+            |text: &str, fallback: String| font::drawable(&shortened(text, 70)).unwrap_or(fallback);
+        let named = |(index, (name, values)): (usize, (String, _))| {
+            (drawable(&name, format!("#{}", index + 1)), values)
+        };
+        Self {
+            name: drawable(name, "n".into()),
+            first,
+            are_chances,
+            curves: curves.into_iter().enumerate().map(named).collect(),
+        }
+    }
+
+    fn title(&self) -> String {
+        format!(
+            "{} for each {}",
+            if self.are_chances { "Chance to pass" } else { "Mean" },
+            self.name
+        )
+    }
+}
+
+impl Picture for Curves {
+    fn height(&self) -> u32 {
+        theme::FULL_HEIGHT + LEGEND as u32 * self.curves.len() as u32
+    }
+
+    fn alt_text(&self) -> String {
+        let figure = |value: Option<&f64>| {
+            value.map_or_else(String::new, |&it| {
+                if self.are_chances { percent(it) } else { decimal(it, 2) }
+            })
+        };
+        let course = |(name, values): &(String, Vec<f64>)| {
+            format!(" {name} goes from {} to {}.", figure(values.first()), figure(values.last()))
+        };
+        format!(
+            "Line chart. {}.{}",
+            self.title(),
+            self.curves.iter().map(course).collect::<String>()
+        )
+    }
+
+    fn draw(&self, canvas: &Canvas) -> Drawn {
+        canvas.title(&self.title())?;
+        let whole =
+            Bounds::below(Canvas::TITLE_HEIGHT + LEGEND * self.curves.len() as f64 + 18.0, canvas);
+        canvas.text(
+            &self.name,
+            (canvas.width / 2.0, whole.bottom - 12.0),
+            Label::FAINT.centered(),
+        )?;
+        let values = self.curves.iter().flat_map(|(_, values)| values);
+        let (low, high) =
+            values.fold((0.0_f64, 0.0_f64), |(low, high), &it| (low.min(it), high.max(it)));
+        let heights = match self.are_chances {
+            true => Axis::chance((high * 1.05).min(1.0)),
+            false => Axis::decimal(low * 1.05, high * 1.05),
+        };
+        let (first, count) = (self.first as f64, self.curves.first().map_or(1, |it| it.1.len()));
+        let numbers = Axis::whole(first - 0.3, first + count as f64 - 0.7);
+        let plot = Plot::new(
+            Bounds { bottom: whole.bottom - LABEL_HEIGHT + 4.0, ..whole },
+            numbers,
+            heights,
+        );
+        plot.draw_axes(canvas)?;
+        for (index, ((name, values), color)) in
+            self.curves.iter().zip([theme::BLUE, theme::GOLD]).enumerate()
+        {
+            let y = Canvas::TITLE_HEIGHT + 10.0 + LEGEND * index as f64;
+            canvas.dot((theme::MARGIN + 8.0, y), 8.0, color)?;
+            let name = Label::PLAIN.face.fitted(name, canvas.width - 2.0 * theme::MARGIN - 26.0);
+            canvas.text(&name, (theme::MARGIN + 26.0, y), Label::PLAIN)?;
+            let points =
+                (0..).zip(values).map(|(step, &value)| plot.at(first + f64::from(step), value));
+            canvas.line(points.clone(), theme::LINE_WIDTH, color)?;
+            points.filter(|_| count <= 40).try_for_each(|point| canvas.dot(point, 5.0, color))?;
+        }
+        Ok(())
+    }
+}

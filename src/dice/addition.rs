@@ -1,0 +1,184 @@
+//! What is typed after a macro's name, and which of the macro's rolls each part of it goes to.
+
+use super::roll::{Judge, Roll};
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::parse::{Grammar, Keyword, after_times};
+use crate::language::tree::Node;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    /// `+2`, or modifiers such as `kh3`.
+    Bonus,
+    /// `/2`, which applies to a whole roll.
+    Scale,
+    /// `adv` or `dis`.
+    Edge,
+    Critical,
+    /// `vs 15`.
+    Target,
+    /// `>= 15`.
+    Comparison,
+    /// What follows `dmg`.
+    Damage,
+    Comment,
+}
+
+impl Part {
+    /// A part that is meant for no roll in particular goes to the first.
+    fn is_meant_for(self, roll: &Roll) -> bool {
+        let is_attack = roll.tree.has_attack();
+        let is_to_hit = roll.tree.starts_with_d20() && !matches!(roll.judge, Judge::Game(_));
+        let is_damage = !is_attack && !is_to_hit && roll.tree.has_dice();
+        match self {
+            Self::Bonus | Self::Scale | Self::Comparison => is_attack,
+            Self::Edge | Self::Target => is_attack || is_to_hit,
+            Self::Critical => is_damage,
+            Self::Damage => is_attack || is_damage,
+            Self::Comment => false,
+        }
+    }
+}
+
+/// Each with the space before it, in the order typed.
+type Parts = Vec<(Part, String)>;
+
+/// Rewrites the rolls with what was `added`, which has this grammar.
+pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(), DiceError> {
+    if added.trim().is_empty() {
+        return Ok(());
+    }
+    let saved = rolls.iter().map(|roll| Roll::first(roll, Grammar::Stored));
+    let (saved, (parts, comment)) =
+        (saved.collect::<Result<Vec<_>, _>>()?, parts(added.trim_end()));
+    let is_unclaimed = |part: Part| !saved.iter().any(|roll| part.is_meant_for(roll));
+    if parts.iter().any(|it| it.0 == Part::Damage) && is_unclaimed(Part::Damage) {
+        return Err(DiceError::new("That macro rolls no damage for dmg to add to."));
+    }
+    for (index, (text, roll)) in rolls.iter_mut().zip(&saved).enumerate() {
+        let is_own = |part: Part| part.is_meant_for(roll) || index == 0 && is_unclaimed(part);
+        let mut own: Parts = parts.iter().filter(|it| is_own(it.0)).cloned().collect();
+        let grammar =
+            if Roll::first(text, Grammar::Typed).is_ok() { grammar } else { Grammar::Stored };
+        if roll.tree.has_attack() {
+            *text = with_attacks_changed(text, &roll.tree, &mut own);
+        }
+        if let Some(comment) = comment.as_ref().filter(|_| roll.has_forms) {
+            own.iter_mut()
+                .filter(|it| it.0 == Part::Comment)
+                .for_each(|it| it.1 = format!(" # {comment}"));
+        }
+        if !own.is_empty() {
+            *text = extended(text, &own.into_iter().map(|it| it.1).collect::<String>(), grammar)?;
+        }
+    }
+    Ok(())
+}
+
+/// The text as it is read after a d20, and its comment.
+fn probe(added: &str) -> Option<([&str; 3], Option<String>)> {
+    const PROBE: &str = "d20";
+
+    let roll = Roll::first(&format!("{PROBE}{added}"), Grammar::Stored).ok()?;
+    let (sum, end) = (roll.ends.0 - PROBE.len(), roll.ends.1 - PROBE.len());
+    Some(([&added[..sum], &added[sum..end], &added[end..]], roll.comment))
+}
+
+fn parts(added: &str) -> (Parts, Option<String>) {
+    let (mut parts, mut rest) = (Parts::new(), added.to_owned());
+    let mut cursor = Cursor::new(added);
+    while cursor.sees(|next| next != '#') && cursor.after(" !").is_none() {
+        if let Some(after) =
+            cursor.after(" dmg").filter(|it| it.after_spaces().sees(|it| "+-".contains(it)))
+            && let Some(([damage, ..], _)) = probe(after.rest())
+        {
+            parts.extend(words(damage, Part::Damage));
+            rest = cursor.replacing(cursor.position()..after.position() + damage.len(), "");
+            break;
+        }
+        cursor.advance();
+    }
+    // Such as modifiers that a d20 cannot take.
+    let ([sum, check, ending], comment) = probe(&rest).unwrap_or(([&rest, "", ""], None));
+    let is_worded = Cursor::new(check).after_spaces().sees(char::is_alphabetic);
+    let mut all = words(sum, if scales(sum) { Part::Scale } else { Part::Bonus });
+    all.extend(parts);
+    all.extend(words(check, if is_worded { Part::Target } else { Part::Comparison }));
+    all.extend((!ending.is_empty()).then(|| (Part::Comment, ending.to_owned())));
+    (all, comment)
+}
+
+/// The keywords in a text, and everything else as `part`.
+fn words(text: &str, part: Part) -> Parts {
+    let (mut cursor, mut parts) = (Cursor::new(text), Parts::new());
+    while !cursor.is_at_end() {
+        let (start, mut word) = (cursor.position(), cursor.after_spaces());
+        let end = word.word_span().end;
+        let is_in_label = text[..start].rfind('[') > text[..start].rfind(']');
+        let part = match Keyword::read(&mut word).filter(|_| word.position() == end && !is_in_label)
+        {
+            Some(Keyword::Critical) => Part::Critical,
+            Some(_) => Part::Edge,
+            None => part,
+        };
+        parts.push((part, text[start..end].to_owned()));
+        cursor.skip_spaces();
+        cursor.skip_while(|next| next != ' ');
+    }
+    parts
+}
+
+/// Writes into every attack the parts that are for it, and takes them out of `parts`.
+fn with_attacks_changed(text: &str, tree: &Node, parts: &mut Parts) -> String {
+    let mut take = |kinds: &[Part]| -> String {
+        parts.extract_if(.., |it| kinds.contains(&it.0)).map(|it| it.1).collect()
+    };
+    let to_hit = take(&[Part::Bonus, Part::Edge]);
+    let (target, damage) = (take(&[Part::Target, Part::Comparison]), take(&[Part::Damage]));
+    let (mut changed, mut done) = (String::new(), 0);
+    tree.visit(&mut |node| {
+        if let Node::Attack(attack) = node {
+            let (saved, end) = attack.places.clone();
+            let target = if target.is_empty() { &text[saved.clone()] } else { &target };
+            changed.extend([
+                &text[done..saved.start],
+                &to_hit,
+                target,
+                &text[saved.end..end],
+                &damage,
+            ]);
+            done = end;
+        }
+        true
+    });
+    changed + &text[done..]
+}
+
+/// Adds to a roll's sum, so that a bonus goes neither to its check's target nor into its comment.
+///
+/// The addition keeps its spacing, which decides what `!` and `>` mean.
+fn extended(roll: &str, added: &str, grammar: Grammar) -> Result<String, DiceError> {
+    let saved = Roll::first(roll, Grammar::Stored)?;
+    let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
+    let (repeat, dice) = sum.split_at(saved.ends.1 - saved.text.len());
+    let joined = if scales(added) && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-')) {
+        format!("{repeat}({dice}){added}")
+    } else {
+        format!("{sum}{added}")
+    };
+    let both = Roll::first(&joined, grammar)?;
+    // A check of its own takes the place of the saved one.
+    let check = if both.ends.0 < both.ends.1 { "" } else { check };
+    let comments: Vec<_> = [saved.comment, both.comment].into_iter().flatten().collect();
+    let mark = if comments.is_empty() { "" } else { " # " };
+    Ok(format!("{}{check}{mark}{}", &joined[..both.ends.1], comments.join(", ")))
+}
+
+/// Whether an addition starts, after any keywords, by multiplying or dividing.
+fn scales(added: &str) -> bool {
+    let mut cursor = Cursor::new(added).after_spaces();
+    while Keyword::read(&mut cursor).is_some() {
+        cursor.skip_spaces();
+    }
+    cursor.sees(|next| matches!(next, '*' | '/')) || after_times(cursor).is_some()
+}

@@ -1,0 +1,208 @@
+//! One roll as it is typed: its repeat count, its notation or game, and its comment.
+
+use std::sync::Arc;
+
+use super::games::{self, Game};
+use crate::language::condition::{Comparison, Condition};
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::limits::MAX_ROLLS;
+use crate::language::parse::{
+    Grammar, Keywords, Sweep, after_form, comment, notation, opens_with_name, sees_form,
+    starts_roll, without_check,
+};
+use crate::language::tree::Node;
+
+#[derive(Clone, Debug)]
+pub struct Roll {
+    /// The notation as it was typed, without the repeat count and the comment.
+    pub text: String,
+    pub times: usize,
+    pub comment: Option<String>,
+    pub swept: Option<Swept>,
+    pub(super) tree: Node,
+    pub(super) keywords: Keywords,
+    pub(super) judge: Judge,
+    pub(super) has_forms: bool,
+    /// Where the sum, and then all of the notation, ends in the text that was parsed.
+    pub(super) ends: (usize, usize),
+}
+
+/// Which of a sweep's rolls this is.
+#[derive(Clone, Debug)]
+pub struct Swept {
+    pub number: i64,
+    pub sweep: Sweep,
+    /// What follows the sweep, with its check.
+    pub(super) body: Arc<Node>,
+}
+
+/// What is made of a roll's total.
+#[derive(Clone, Debug)]
+pub enum Judge {
+    Nobody,
+    Check(Condition),
+    /// The total is itself 1 for a pass and 0 for a failure.
+    Test,
+    Game(Arc<dyn Game>),
+}
+
+impl Roll {
+    /// The roll, or one for each number of its sweep. Stored text is read as typed text if it can be.
+    pub(super) fn parse(text: &str, grammar: Grammar) -> Result<Vec<Self>, DiceError> {
+        let typed = |text: &str| {
+            Self::read(text, Grammar::Typed, |it| starts_form(it) && after_form(it).is_some())
+        };
+        typed(text).or_else(|error| {
+            if grammar == Grammar::Stored
+                && let Ok(rolls) = Self::read(text, grammar, |_| false)
+            {
+                return Ok(rolls);
+            }
+            // In `2 attack(d20+7, d8+)`, the mistake is in the attack and is not that of a comment.
+            let error = Self::read(text, Grammar::Typed, starts_form).err().unwrap_or(error);
+            Err(error.within(text).checking_fix(|fix| typed(fix).is_ok()))
+        })
+    }
+
+    pub(super) fn first(text: &str, grammar: Grammar) -> Result<Self, DiceError> {
+        Self::parse(text, grammar).map(|mut rolls| rolls.swap_remove(0))
+    }
+
+    fn read(
+        text: &str,
+        grammar: Grammar,
+        is_repeated: fn(Cursor<'_>) -> bool,
+    ) -> Result<Vec<Self>, DiceError> {
+        let mut cursor = Cursor::new(text).after_spaces();
+        let times = repeat_count(&mut cursor, is_repeated)?;
+        let start = cursor.position();
+        let game = if opens_with_name(cursor) { None } else { games::read(&mut cursor)? };
+        let read = game.is_none().then(|| notation(&mut cursor, grammar)).transpose()?;
+        if grammar == Grammar::Typed && read.as_ref().is_none_or(|it| !it.has_forms) {
+            check_no_form_follows(cursor)?;
+        }
+        let (end, has_forms) = (cursor.position(), read.as_ref().is_some_and(|it| it.has_forms));
+        let (keywords, sum_end) =
+            read.as_ref().map_or((Keywords::default(), end), |it| (it.keywords, it.sum_end));
+        let comment = comment(cursor)?;
+        let roll = |tree, judge, swept| {
+            let (text, comment, ends) =
+                (text[start..end].to_owned(), comment.clone(), (sum_end, end));
+            Self { text, times, comment, swept, tree, keywords, judge, has_forms, ends }
+        };
+        let judged = |tree, swept| match without_check(tree) {
+            (tree, Some(check)) => roll(tree, Judge::Check(check), swept),
+            (tree, None) if tree.is_test() => roll(tree, Judge::Test, swept),
+            (tree, None) => roll(tree, Judge::Nobody, swept),
+        };
+        let Some(read) = read else {
+            return Ok(Vec::from_iter(game.map(|game| roll(game.dice(), Judge::Game(game), None))));
+        };
+        let Some(sweep) = read.sweep else { return Ok(vec![judged(read.tree, None)]) };
+        let body = Arc::new(read.tree);
+        let at = |number| {
+            let swept = Swept { number, sweep: sweep.clone(), body: Arc::clone(&body) };
+            judged(sweep.at(number, Node::clone(&body)), Some(swept))
+        };
+        Ok(sweep.numbers.clone().map(at).collect())
+    }
+
+    /// What the total must meet, if the roll is a check.
+    pub fn check(&self) -> Option<Condition> {
+        match self.judge {
+            Judge::Check(condition) => Some(condition),
+            Judge::Test => Some(Comparison::AtLeast.to(1)),
+            Judge::Nobody | Judge::Game(_) => None,
+        }
+    }
+
+    /// Whether it is a check with no total to speak of.
+    pub fn is_test(&self) -> bool {
+        matches!(self.judge, Judge::Test)
+    }
+
+    /// Whether its total is what attacks deal.
+    pub fn is_damage(&self) -> bool {
+        matches!(self.judge, Judge::Nobody) && self.tree.is_damage()
+    }
+
+    /// Whether low totals are the good ones.
+    pub fn rolls_under(&self) -> bool {
+        match &self.judge {
+            Judge::Nobody | Judge::Test => false,
+            Judge::Check(condition) => condition.favours_low(),
+            Judge::Game(game) => game.rolls_under(),
+        }
+    }
+}
+
+/// Whatever follows a `#` and a space is a comment.
+fn starts_form(cursor: Cursor<'_>) -> bool {
+    let follows_mark = cursor.text()[..cursor.position()].trim_end().ends_with(['#', '＃']);
+    sees_form(cursor) && !(follows_mark && cursor.follows_space())
+}
+
+/// Taken for a comment, a form would leave a wrong total that looks right.
+fn check_no_form_follows(end: Cursor<'_>) -> Result<(), DiceError> {
+    let (mut cursor, mut starts_word) = (end.after_spaces(), true);
+    if cursor.peek() == Some('!') {
+        return Ok(());
+    }
+    let is_marked = cursor.eat("#");
+    while !cursor.is_at_end() && cursor.after("# ").is_none() {
+        if starts_word && let Some(after) = after_form(cursor) {
+            let (text, span) = (end.text(), cursor.position()..after.position());
+            let (message, mended) = match is_marked {
+                true => ("A repeat like this goes inside brackets.", format!("({text})")),
+                false => ("An operator is missing before this.", cursor.inserting("+ ")),
+            };
+            let error = DiceError::new(message)
+                .adding("If it is a comment, put a # and a space before it.");
+            return Err(error.at(span).fix(mended));
+        }
+        if is_marked {
+            break;
+        }
+        starts_word = !cursor.sees(char::is_alphanumeric);
+        cursor.advance();
+    }
+    Ok(())
+}
+
+pub(super) fn too_many_rolls(count: usize) -> DiceError {
+    DiceError::limit("rolls in one command", MAX_ROLLS, count).example("6 4d6d1")
+}
+
+/// Reads the `6` of `6 4d6`, `6#4d6` or `6x4d6`, or else gives 1.
+pub(super) fn repeat_count(
+    cursor: &mut Cursor<'_>,
+    starts_other: impl Fn(Cursor<'_>) -> bool,
+) -> Result<usize, DiceError> {
+    let mut ahead = *cursor;
+    let Some(count) = ahead.number()? else { return Ok(1) };
+    let span = cursor.position()..ahead.position();
+    let starts = |it: Cursor<'_>| starts_roll(it) || games::starts_game(it) || starts_other(it);
+    // `3 10+d6` is three rolls, `3#+d20` too; `3 10` is a slip, and `3x10+d6` a product.
+    let leads_to_dice = |mut it: Cursor<'_>| {
+        it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));
+        starts(it) || it.sees_dice()
+    };
+    let next = ahead.after_spaces();
+    let roll = if let Some(roll) = next.after("#").map(Cursor::after_spaces) {
+        Some(roll).filter(|&roll| leads_to_dice(roll))
+    } else if next.follows_space() && (starts(next) || next.sees_digit() && leads_to_dice(next)) {
+        Some(next)
+    } else {
+        next.after("x").map(Cursor::after_spaces).filter(|&roll| {
+            starts(roll) || roll.after("+").or(roll.after("-")).is_some_and(Cursor::sees_dice)
+        })
+    };
+    let Some(roll) = roll else { return Ok(1) };
+    *cursor = roll;
+    match usize::try_from(count).unwrap_or(usize::MAX) {
+        0 => Err(DiceError::new("A roll is repeated at least once.").at(span).example("6 4d6d1")),
+        count @ 1..=MAX_ROLLS => Ok(count),
+        count => Err(too_many_rolls(count).at(span)),
+    }
+}

@@ -1,0 +1,27 @@
+//! The roll language: one syntax tree, which is parsed, checked, rolled, explained and solved.
+//!
+//! It knows nothing of games, macros or commands. [`parse::notation`] gives a [`tree::Node`] that is
+//! safe to roll, [`roller::Tray`] rolls it, and [`odds::Odds`] has its chances.
+
+pub mod bounds;
+pub mod condition;
+pub mod cursor;
+pub mod die;
+pub mod error;
+mod faces;
+mod fraction;
+pub mod limits;
+pub mod modifier;
+pub mod odds;
+mod operator;
+pub mod parse;
+mod pool_bounds;
+mod question;
+pub mod reading;
+pub mod roller;
+mod throw;
+pub mod tree;
+pub mod ways;
+pub mod working;
+
+pub use operator::Operator;

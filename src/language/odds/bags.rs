@@ -1,0 +1,280 @@
+//! Any pool as a mixture of bags, in each of which the dice are independent.
+//!
+//! Explosions and selections make dice depend on each other. Fixing a little, such as how many
+//! exploded or what the last kept die shows, makes them independent again, and each way of fixing
+//! it is a bag. So every modifier takes bags to bags, in any order.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::binomial::binomial;
+use super::convolve::{add, repeat};
+use super::mass::{Mass, Mixture};
+use super::work::{MAX_VALUES, Work};
+use crate::language::condition::Condition;
+use crate::language::die::End;
+use crate::language::modifier::Selection;
+
+/// A kind of die, as its place in [`Kinds`].
+pub type Kind = usize;
+/// How many dice there are of each kind, in the order of the kinds.
+pub type Bag = Vec<(Kind, usize)>;
+
+/// Each with its chance.
+#[derive(Default)]
+pub struct Bags(pub BTreeMap<Bag, f64>);
+
+pub fn size(bag: &Bag) -> usize {
+    bag.iter().map(|&(_, count)| count).sum()
+}
+
+impl Bags {
+    pub fn empty_handed() -> Self {
+        Self([(Bag::new(), 1.0)].into())
+    }
+
+    fn add(&mut self, mut bag: Bag, chance: f64, work: &mut Work) -> Option<()> {
+        const MAX_BAGS: usize = 100_000;
+
+        work.spend(bag.len() + 4, 60)?;
+        if chance > work.negligible_among(size(&bag)) {
+            bag.retain(|&(_, count)| count > 0);
+            bag.sort_unstable();
+            bag.dedup_by(|next, first| {
+                next.0 == first.0 && {
+                    first.1 += next.1;
+                    true
+                }
+            });
+            *self.0.entry(bag).or_default() += chance;
+        }
+        (self.0.len() <= MAX_BAGS).then_some(())
+    }
+
+    pub fn mix_in(&mut self, other: Self, weight: f64, work: &mut Work) -> Option<()> {
+        other.0.into_iter().try_for_each(|(bag, chance)| self.add(bag, chance * weight, work))
+    }
+
+    /// The dice of both, in one pool.
+    pub fn beside(&self, other: &Self, work: &mut Work) -> Option<Self> {
+        let mut both = Self::default();
+        for (bag, chance) in &self.0 {
+            for (more, its_chance) in &other.0 {
+                both.add([&bag[..], more].concat(), chance * its_chance, work)?;
+            }
+        }
+        Some(both)
+    }
+}
+
+/// The distributions of single dice, each once, so that like bags can be told and merged.
+#[derive(Default)]
+pub struct Kinds {
+    pub dice: Vec<Mass>,
+    places: HashMap<Vec<(i64, u64)>, Kind>,
+    faces: usize,
+}
+
+impl Kinds {
+    /// The kind of a die that is known to be in this part of a distribution.
+    fn of(&mut self, part: Mass, work: &mut Work) -> Option<Kind> {
+        work.spend(part.len() + 4, Work::PER_ENTRY)?;
+        let die = part.normalised();
+        let key = die.entries().iter().map(|&(face, chance)| (face, chance.to_bits())).collect();
+        let kind = *self.places.entry(key).or_insert_with(|| {
+            self.faces += die.len();
+            self.dice.push(die);
+            self.dice.len() - 1
+        });
+        (self.faces <= MAX_VALUES / 2).then_some(kind)
+    }
+
+    pub fn alike(&mut self, die: Mass, counts: &Mass, work: &mut Work) -> Option<Bags> {
+        let (kind, mut bags) = (self.of(die, work)?, Bags::default());
+        for &(count, chance) in counts.entries() {
+            bags.add(vec![(kind, count as usize)], chance, work)?;
+        }
+        Some(bags)
+    }
+
+    fn used(bags: &Bags) -> BTreeSet<Kind> {
+        bags.0.keys().flatten().map(|&(kind, _)| kind).collect()
+    }
+
+    /// After something that befalls each die by itself.
+    pub fn changed(
+        &mut self,
+        bags: Bags,
+        work: &mut Work,
+        change: impl Fn(Mass, &mut Work) -> Option<Mass>,
+    ) -> Option<Bags> {
+        let (mut new, mut changed) = (vec![0; self.dice.len()], Bags::default());
+        for kind in Self::used(&bags) {
+            new[kind] = self.of(change(self.dice[kind].clone(), work)?, work)?;
+        }
+        for (mut bag, chance) in bags.0 {
+            bag.iter_mut().for_each(|(kind, _)| *kind = new[*kind]);
+            changed.add(bag, chance, work)?;
+        }
+        Some(changed)
+    }
+
+    /// Each die that explodes brings one extra die that stops, after some that go on. How many go
+    /// on in all is negative binomial.
+    pub fn exploded(
+        &mut self,
+        bags: Bags,
+        trigger: Condition,
+        extra: [Mass; 2],
+        work: &mut Work,
+    ) -> Option<Bags> {
+        let ([going_on, stopping], again, ends) =
+            (extra.clone(), extra[0].weight(), extra[1].weight());
+        let (going_on, stopping) = (self.of(going_on, work)?, self.of(stopping, work)?);
+        let mut all = Bags::default();
+        for (bag, chance) in bags.0 {
+            let mut grown = Bags::empty_handed();
+            for (kind, count) in bag {
+                let (hot, quiet) = self.dice[kind].clone().split(|face| trigger.holds(face));
+                let numbers = binomial(count, hot.weight(), quiet.weight(), work)?;
+                let (hot, quiet, mut ways) =
+                    (self.of(hot, work)?, self.of(quiet, work)?, Bags::default());
+                for &(exploding, chance) in numbers.entries() {
+                    let exploding = exploding as usize;
+                    // As a logarithm, since the chance that none goes on may underflow.
+                    let (mut log_chance, mut more) =
+                        (chance.ln() + exploding as f64 * ends.ln(), 0);
+                    while log_chance.exp() > 1e-20
+                        || (more as f64) < exploding as f64 * again / ends
+                    {
+                        let first = [(quiet, count - exploding), (hot, exploding)];
+                        let bag = [first, [(stopping, exploding), (going_on, more)]].concat();
+                        ways.add(bag, log_chance.exp(), work)?;
+                        log_chance += (again * (exploding + more) as f64 / (more + 1) as f64).ln();
+                        more += 1;
+                    }
+                }
+                grown = grown.beside(&ways, work)?;
+            }
+            all.mix_in(grown, chance, work)?;
+        }
+        Some(all)
+    }
+
+    /// Fixes what the last kept die shows, and how many of each kind are better than that.
+    pub fn selected(&mut self, bags: Bags, selection: Selection, work: &mut Work) -> Option<Bags> {
+        let keeps_high =
+            matches!(selection, Selection::Keep(End::Highest, _) | Selection::Drop(End::Lowest, _));
+        let (mut all, mut cuts) = (Bags::default(), BTreeMap::new());
+        for (bag, chance) in bags.0 {
+            let (kept, negligible) =
+                (selection.ranks(size(&bag)).len(), work.negligible_among(size(&bag)));
+            if kept == 0 || kept == size(&bag) {
+                all.add(if kept == 0 { Bag::new() } else { bag }, chance, work)?;
+                continue;
+            }
+            let faces = bag.iter().flat_map(|&(kind, _)| self.dice[kind].entries());
+            let faces: BTreeSet<_> =
+                faces.map(|&(face, _)| if keeps_high { !face } else { face }).collect();
+            work.spend(faces.len(), Work::PER_ENTRY)?;
+            for last in faces.into_iter().map(|face| if keeps_high { !face } else { face }) {
+                // The better dice, their chance, and how many of the others show `last`.
+                let mut ways = vec![(Bag::new(), chance, Mass::certain(0))];
+                for &(kind, count) in &bag {
+                    let Cut { better, chances: [above, level, below] } =
+                        *match cuts.entry((kind, last)) {
+                            Entry::Occupied(cut) => cut.into_mut(),
+                            Entry::Vacant(place) => {
+                                place.insert(self.cut(kind, last, keeps_high, work)?)
+                            }
+                        };
+                    let (numbers, mut next) =
+                        (binomial(count, above, level + below, work)?, Vec::new());
+                    for (dice, chance, ties) in &ways {
+                        for &(number, its_chance) in numbers.entries() {
+                            let (number, chance) = (number as usize, chance * its_chance);
+                            if size(dice) + number < kept && chance > negligible {
+                                work.spend(1, 200)?;
+                                let ties = match level > 0.0 {
+                                    true => add(
+                                        ties,
+                                        &binomial(count - number, level, below, work)?,
+                                        work,
+                                    )?,
+                                    false => ties.clone(),
+                                };
+                                next.push((
+                                    [&dice[..], &[(better, number)]].concat(),
+                                    chance,
+                                    ties,
+                                ));
+                            }
+                        }
+                    }
+                    ways = Some(next).filter(|ways| ways.len() <= 10_000)?;
+                }
+                let level = self.of(Mass::certain(last), work)?;
+                for (mut dice, chance, ties) in ways {
+                    let wanted = kept - size(&dice);
+                    dice.push((level, wanted));
+                    all.add(dice, chance * ties.weight_where(|ties| ties >= wanted as i64), work)?;
+                }
+            }
+        }
+        Some(all)
+    }
+
+    fn cut(&mut self, kind: Kind, at: i64, keeps_high: bool, work: &mut Work) -> Option<Cut> {
+        work.spend(self.dice[kind].len(), 10)?;
+        let (better, others) =
+            self.dice[kind].clone().split(|face| face != at && (face > at) == keeps_high);
+        let chances = [
+            better.weight(),
+            others.weight_where(|it| it == at),
+            others.weight_where(|it| it != at),
+        ];
+        Some(Cut { better: self.of(better, work)?, chances })
+    }
+
+    pub fn total(&self, bags: Bags, work: &mut Work) -> Option<Mass> {
+        // Bags that differ only in dice whose faces are known share a sum.
+        let mut shifts = BTreeMap::<Bag, Vec<_>>::new();
+        for (mut bag, chance) in bags.0 {
+            let known =
+                |&(kind, count): &(Kind, usize)| Some(self.dice[kind].only_value()? * count as i64);
+            let shift = bag.iter().filter_map(known).sum();
+            bag.retain(|dice| known(dice).is_none());
+            shifts.entry(bag).or_default().push((shift, chance));
+        }
+        // They come in rising order, so the latest sum of a kind is often a die short of the next.
+        let (mut latest, mut all) = (BTreeMap::<Kind, (usize, Mass)>::new(), Mixture::default());
+        for (bag, shifts) in shifts {
+            let mut total = Mass::gather(shifts);
+            if latest.len() > 8 {
+                latest.clear();
+            }
+            for (kind, count) in bag {
+                let sum = match latest.remove(&kind) {
+                    Some((had, sum)) if had == count => sum,
+                    Some((had, sum)) if had < count => {
+                        add(&sum, &repeat(&self.dice[kind], count - had, work)?, work)?
+                    }
+                    _ => repeat(&self.dice[kind], count, work)?,
+                };
+                total = add(&total, &sum, work)?;
+                latest.insert(kind, (count, sum));
+            }
+            all.add(total, 1.0, work)?;
+        }
+        all.finish()
+    }
+}
+
+/// A kind of die, against one face.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// The kind of those that are better than it.
+    better: Kind,
+    /// Of being better, level and worse.
+    chances: [f64; 3],
+}

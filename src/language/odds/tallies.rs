@@ -1,0 +1,259 @@
+//! The joint odds of some questions about a pool, without listing its hands.
+//!
+//! Faces are taken from the highest down, and at each the number of the remaining dice that show it
+//! is binomial. A state is the dice left of each kind and what the questions have tallied so far,
+//! and equal states merge.
+
+use std::collections::BTreeMap;
+
+use super::bags::{Bag, Bags, Kinds, size};
+use super::binomial::Binomial;
+use super::mass::Mass;
+use super::work::Work;
+use crate::language::die::End;
+use crate::language::question::Question;
+
+/// Rows of numbers, all as long, each with a chance.
+pub struct Table {
+    width: usize,
+    cells: Vec<i64>,
+    chances: Vec<f64>,
+}
+
+impl Table {
+    fn new(width: usize) -> Self {
+        Self { width, cells: Vec::new(), chances: Vec::new() }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cells.len() + self.chances.len() + 50
+    }
+
+    fn row(&self, index: usize) -> &[i64] {
+        &self.cells[index * self.width..][..self.width]
+    }
+
+    fn push(&mut self, row: &[i64], chance: f64) -> Option<()> {
+        const MAX_CELLS: usize = 1_500_000;
+
+        self.cells.extend_from_slice(row);
+        self.chances.push(chance);
+        if self.cells.len() + self.chances.len() < MAX_CELLS {
+            return Some(());
+        }
+        *self = self.gathered();
+        (self.cells.len() + self.chances.len() < MAX_CELLS / 2).then_some(())
+    }
+
+    /// In rising order, with equal rows merged.
+    fn gathered(&self) -> Self {
+        let mut order: Vec<_> = (0..self.chances.len()).collect();
+        order.sort_unstable_by(|&a, &b| self.row(a).cmp(self.row(b)));
+        let mut gathered = Self::new(self.width);
+        for equals in order.chunk_by(|&a, &b| self.row(a) == self.row(b)) {
+            gathered.cells.extend_from_slice(self.row(equals[0]));
+            gathered.chances.push(equals.iter().map(|&index| self.chances[index]).sum());
+        }
+        gathered
+    }
+
+    /// The answers to the last question, given those to all before it.
+    pub fn last_given(&self, known: &[i64]) -> Mass {
+        let (mut start, mut end) = (0, self.chances.len());
+        while start < end {
+            let middle = start.midpoint(end);
+            if self.row(middle)[..known.len()] < *known { start = middle + 1 } else { end = middle }
+        }
+        let rows = (start..self.chances.len()).take_while(|&it| self.row(it).starts_with(known));
+        Mass::gather(rows.map(|it| (self.row(it)[known.len()], self.chances[it])).collect())
+            .normalised()
+    }
+}
+
+/// A row for each way in which the questions can be answered.
+pub fn answers(
+    kinds: &Kinds,
+    bags: &Bags,
+    questions: &[Question],
+    work: &mut Work,
+) -> Option<Table> {
+    let mut answers = Table::new(questions.len());
+    for (bag, &chance) in &bags.0 {
+        walk(kinds, bag, chance, questions, &mut answers, work)?;
+    }
+    Some(answers.gathered())
+}
+
+fn walk(
+    kinds: &Kinds,
+    bag: &Bag,
+    chance: f64,
+    questions: &[Question],
+    answers: &mut Table,
+    work: &mut Work,
+) -> Option<()> {
+    let (dice, negligible) = (size(bag), work.negligible_among(size(bag)));
+    // A state: the dice left of each kind, those that show this face, and the tallies' cells.
+    let (showing, mut row) =
+        (bag.len(), Vec::from_iter(bag.iter().map(|it| it.1 as i64).chain([0])));
+    let tallies: Vec<_> = questions.iter().map(|&it| Tally::new(it, dice, &mut row)).collect();
+    let mut finish = |row: &[i64], chance| {
+        answers.push(&tallies.iter().map(|it| row[it.cells.end - 1]).collect::<Vec<_>>(), chance)
+    };
+    if dice == 0 {
+        return finish(&row, chance);
+    }
+    let (mut states, mut binomial) = (Table::new(row.len()), Binomial::new(dice, negligible));
+    states.push(&row, chance)?;
+    let faces = faces(kinds, bag, questions, work)?;
+    for (index, Face { value, hit, miss }) in faces.iter().enumerate().rev() {
+        let follows = faces.get(index + 1).is_some_and(|above| above.value - 1 == *value);
+        let last_kind = hit.iter().rposition(|&hit| hit > 0.0)?;
+        for kind in (0..bag.len()).filter(|&kind| hit[kind] > 0.0) {
+            let mut next = Table::new(row.len());
+            for (state, &chance) in states.chances.iter().enumerate() {
+                let left = states.row(state)[kind] as usize;
+                let likely = binomial.spread(left, hit[kind], miss[kind], left);
+                work.spend(likely.len(), 100 + 15 * row.len())?;
+                for number in likely.filter(|&it| chance * binomial.chances[it] > negligible) {
+                    row.copy_from_slice(states.row(state));
+                    (row[kind], row[showing]) =
+                        (row[kind] - number as i64, row[showing] + number as i64);
+                    let chance = chance * binomial.chances[number];
+                    if kind == last_kind {
+                        let placed = dice - row[..showing].iter().sum::<i64>() as usize;
+                        let step = Step {
+                            value: *value,
+                            follows,
+                            number: std::mem::take(&mut row[showing]),
+                            placed,
+                        };
+                        tallies.iter().try_for_each(|tally| tally.take(step, &mut row))?;
+                        if tallies.iter().all(|tally| placed >= tally.settled_by) {
+                            finish(&row, chance)?;
+                            continue;
+                        }
+                    }
+                    next.push(&row, chance)?;
+                }
+            }
+            states = next.gathered();
+        }
+    }
+    Some(())
+}
+
+/// With, for each kind, the chance of it and of all that are lower.
+struct Face {
+    value: i64,
+    hit: Vec<f64>,
+    miss: Vec<f64>,
+}
+
+/// In rising order. Neighbours that no question tells apart are one.
+fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> Option<Vec<Face>> {
+    const MAX_FACES: usize = 200_000;
+
+    let mut chances = BTreeMap::new();
+    for (place, &(kind, _)) in bag.iter().enumerate() {
+        work.spend(kinds.dice[kind].len(), 200 + 10 * bag.len())?;
+        for &(value, chance) in kinds.dice[kind].entries() {
+            chances.entry(value).or_insert_with(|| vec![0.0; bag.len()])[place] = chance;
+            (chances.len() <= MAX_FACES).then_some(())?;
+        }
+    }
+    let is_same = |one: i64, other: i64| {
+        questions.iter().all(|question| match question {
+            Question::Count(test) | Question::RankMeets(.., test) => {
+                test.holds(one) == test.holds(other)
+            }
+            _ => *question == Question::Size,
+        })
+    };
+    let sums = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a + b).collect();
+    let mut faces: Vec<Face> = Vec::new();
+    for (value, hit) in chances {
+        match faces.last_mut() {
+            Some(last) if is_same(last.value, value) => last.hit = sums(&last.hit, &hit),
+            last => {
+                let miss = last.map_or_else(|| vec![0.0; bag.len()], |it| sums(&it.hit, &it.miss));
+                faces.push(Face { value, hit, miss });
+            }
+        }
+    }
+    Some(faces)
+}
+
+/// So many dice show this value.
+#[derive(Clone, Copy)]
+struct Step {
+    value: i64,
+    /// Whether it is one below the value before.
+    follows: bool,
+    number: i64,
+    /// With these, how many dice now have their faces.
+    placed: usize,
+}
+
+struct Tally {
+    question: Question,
+    /// Its part of a state. The last is the answer so far.
+    cells: std::ops::Range<usize>,
+    /// How many dice must have their faces for the answer to be final.
+    settled_by: usize,
+}
+
+impl Tally {
+    fn new(question: Question, dice: usize, state: &mut Vec<i64>) -> Self {
+        let (width, settled_by) = match question {
+            Question::Rank(_, rank) | Question::RankMeets(_, rank, _) | Question::Same(rank)
+                if rank > dice =>
+            {
+                (1, 0)
+            }
+            Question::Rank(End::Highest, rank) | Question::RankMeets(End::Highest, rank, _) => {
+                (1, rank)
+            }
+            Question::Rank(End::Lowest, rank) | Question::RankMeets(End::Lowest, rank, _) => {
+                (1, dice + 1 - rank)
+            }
+            Question::Size => (1, 0),
+            Question::Same(rank) => (rank, dice),
+            Question::Run => (2, dice),
+            Question::Total | Question::Count(_) => (1, dice),
+        };
+        let start =
+            if question == Question::Size { Some(dice as i64) } else { question.answer(&[]) };
+        state.extend(std::iter::repeat_n(start.unwrap_or_default(), width));
+        Self { question, cells: state.len() - width..state.len(), settled_by }
+    }
+
+    fn take(&self, Step { value, follows, number, placed }: Step, state: &mut [i64]) -> Option<()> {
+        let cells = &mut state[self.cells.clone()];
+        let is_at_rank = (placed - number as usize + 1..=placed).contains(&self.settled_by);
+        match self.question {
+            _ if self.settled_by == 0 => {}
+            Question::Total => cells[0] = cells[0].checked_add(value.checked_mul(number)?)?,
+            Question::Count(test) if test.holds(value) => cells[0] += number,
+            Question::Rank(..) if is_at_rank => cells[0] = value,
+            Question::RankMeets(.., test) if is_at_rank => cells[0] = test.holds(value).into(),
+            Question::Same(_) => {
+                cells
+                    .iter_mut()
+                    .fold(number, |size, cell| std::mem::replace(cell, size.max(*cell)).min(size));
+            }
+            Question::Run => {
+                cells[0] = if number == 0 {
+                    0
+                } else if follows {
+                    cells[0] + 1
+                } else {
+                    1
+                };
+                cells[1] = cells[1].max(cells[0]);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,306 @@
+//! The syntax tree, from which a roll is made, explained and has its odds worked out.
+
+use super::condition::Comparison;
+use super::die::Die;
+use super::error::Span;
+use super::modifier::{Modifier, Scoring, Selection};
+use super::operator::{Function, Operator, Rounding};
+use super::question::Question;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Number(i64),
+    Pool(Box<Pool>),
+    Negate(Box<Node>),
+    /// Operators of one precedence, from left to right. A list, so that a long sum is not deep.
+    Chain(Box<Node>, Vec<Step>),
+    /// There is always a first argument.
+    Call(Function, Box<Node>, Vec<Node>),
+    Brackets(Box<Node>),
+    Labelled(Box<Node>, String),
+    /// `a=d20, a+a`. No name is given again while it lasts.
+    Named(Vec<Binding>, Box<Node>),
+    Name {
+        word: String,
+        is_pool: bool,
+    },
+    /// `if`: each test with its value, and the value if none holds.
+    Choice(Vec<(Node, Node)>, Box<Node>),
+    /// `3#d6+1`.
+    Repeat {
+        times: Box<Node>,
+        each: Box<Node>,
+        span: Span,
+    },
+    /// `(2d6,d8)kh2`.
+    Mixed(Vec<Node>, Vec<Selection>),
+    /// `high`, `low`, `same` and `run`.
+    Ask(Box<Node>, Question),
+    /// `count(p>=5)`.
+    Tally(Box<Node>, Comparison, Box<Node>),
+    Attack(Box<Attack>),
+    Rounds {
+        goal: Box<Node>,
+        each: Box<Node>,
+        span: Span,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    pub word: String,
+    pub value: Node,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub operator: Operator,
+    pub operand: Node,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pool {
+    pub count: Count,
+    pub die: Die,
+    /// What gives the number of sides, if the die is [`Die::UNKNOWN`].
+    pub sides: Option<Node>,
+    /// Applied in this order.
+    pub modifiers: Vec<Modifier>,
+    /// Applied last, wherever it was written.
+    pub scoring: Scoring,
+    pub span: Span,
+    /// The `>` of `5d10>7`, which someone may have taken for a test.
+    pub counting_sign: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Count {
+    Fixed(i64),
+    Rolled(Node),
+}
+
+impl Pool {
+    pub fn plain(count: Count, die: Die) -> Self {
+        let (modifiers, scoring) = Default::default();
+        Self { count, die, sides: None, modifiers, scoring, span: 0..0, counting_sign: None }
+    }
+
+    /// How many dice are left to count, if that is the same on every roll.
+    pub fn dice_kept(&self) -> Option<usize> {
+        let Count::Fixed(count) = self.count else { return None };
+        self.modifiers.iter().try_fold(count.try_into().ok()?, |count, modifier| match modifier {
+            Modifier::Select(selection) => Some(selection.ranks(count).len()),
+            _ => (!modifier.adds_dice()).then_some(count),
+        })
+    }
+
+    pub fn is_one_d20(&self) -> bool {
+        self.die == Die::Sides(20) && self.dice_kept() == Some(1) && self.scoring.success.is_none()
+    }
+
+    /// The dice and their rules, once their sides have been rolled. The count is left out.
+    pub fn with_sides(&self, sides: i64) -> Self {
+        let known = |number| if number == Die::UNKNOWN.highest() { sides } else { number };
+        let mut pool = Self::plain(Count::Fixed(0), Die::Sides(sides));
+        (pool.modifiers, pool.scoring) = (self.modifiers.clone(), self.scoring);
+        let triggers = pool.modifiers.iter_mut().filter_map(|modifier| match modifier {
+            Modifier::Explode(condition, _) => Some(condition),
+            _ => None,
+        });
+        triggers.chain(&mut pool.scoring.double).for_each(|it| it.number = known(it.number));
+        pool
+    }
+}
+
+impl From<Pool> for Node {
+    fn from(pool: Pool) -> Self {
+        Self::Pool(Box::new(pool))
+    }
+}
+
+/// A fifth-edition attack. There is no other inside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attack {
+    pub to_hit: Node,
+    pub target: Option<Node>,
+    pub damage: Node,
+    /// The damage with twice its dice.
+    pub doubled: Node,
+    /// The lowest d20 that is a critical hit. It has no dice of its own.
+    pub critical_from: Node,
+    /// Where ` vs 15` stands or would stand, and where the damage ends, for a macro to add to them.
+    pub places: (Span, usize),
+}
+
+impl Attack {
+    /// The first d20 that is thrown whatever happens.
+    pub fn d20(&self) -> Option<&Pool> {
+        let mut first = None;
+        self.to_hit.visit(&mut |node| {
+            if let Node::Pool(pool) = node {
+                first = first.or((pool.die == Die::Sides(20)).then_some(&**pool));
+            }
+            node.is_arithmetic()
+        });
+        first.filter(|pool| pool.is_one_d20())
+    }
+}
+
+/// One list of what is inside each node, for both kinds of reference.
+macro_rules! each_child {
+    ($node:expr, $visit:ident, $($reference:tt)+) => {
+        match $node {
+            Node::Number(_) | Node::Name { .. } => {}
+            Node::Pool(pool) => {
+                if let Count::Rolled(count) = $($reference)+ pool.count {
+                    $visit(count);
+                }
+                ($($reference)+ pool.sides).into_iter().for_each($visit);
+            }
+            Node::Negate(inner)
+            | Node::Brackets(inner)
+            | Node::Labelled(inner, _)
+            | Node::Ask(inner, _) => $visit(inner),
+            Node::Chain(first, steps) => {
+                $visit(first);
+                steps.into_iter().for_each(|Step { operand, .. }| $visit(operand));
+            }
+            Node::Call(_, first, others) => {
+                $visit(first);
+                others.into_iter().for_each($visit);
+            }
+            Node::Named(bindings, body) => {
+                bindings.into_iter().for_each(|Binding { value, .. }| $visit(value));
+                $visit(body);
+            }
+            Node::Choice(arms, otherwise) => {
+                arms.into_iter().flat_map(|(test, value)| [test, value]).for_each(&mut *$visit);
+                $visit(otherwise);
+            }
+            Node::Repeat { times: first, each: second, .. }
+            | Node::Rounds { goal: first, each: second, .. }
+            | Node::Tally(first, _, second) => {
+                $visit(first);
+                $visit(second);
+            }
+            Node::Mixed(parts, _) => parts.into_iter().for_each($visit),
+            Node::Attack(attack) => {
+                let Attack { to_hit, target, damage, .. } = $($reference)+ **attack;
+                [to_hit].into_iter().chain(target).chain([damage]).for_each($visit);
+            }
+        }
+    };
+}
+
+impl Node {
+    /// Shows `visit` each node from left to right, and what is inside those that it says yes to.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self) -> bool) {
+        if visit(self) {
+            self.each_child(&mut |child| child.visit(visit));
+        }
+    }
+
+    /// [`Self::visit`], to change them.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self) -> bool) {
+        if visit(self) {
+            let inside = &mut |child: &mut Self| child.visit_mut(visit);
+            each_child!(self, inside, &mut);
+        }
+    }
+
+    pub fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        each_child!(self, visit, &);
+    }
+
+    /// The first thing that `pick` makes of a node, from the left.
+    pub fn find<'a, T>(&'a self, pick: impl Fn(&'a Self) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.visit(&mut |node| {
+            found = found.take().or_else(|| pick(node));
+            found.is_none()
+        });
+        found
+    }
+
+    pub fn has(&self, test: impl Fn(&Self) -> bool) -> bool {
+        self.find(|node| test(node).then_some(())).is_some()
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.has(|node| matches!(node, Self::Pool(_)))
+    }
+
+    pub fn has_attack(&self) -> bool {
+        self.has(|node| matches!(node, Self::Attack(_)))
+    }
+
+    /// Whether its first dice are one d20, as in a roll to hit.
+    pub fn starts_with_d20(&self) -> bool {
+        let is_d20 =
+            |node: &Self| if let Self::Pool(it) = node { Some(it.is_one_d20()) } else { None };
+        self.find(is_d20) == Some(true)
+    }
+
+    /// Without its brackets and labels.
+    pub fn bare(&self) -> &Self {
+        match self {
+            Self::Brackets(inner) | Self::Labelled(inner, _) => inner.bare(),
+            _ => self,
+        }
+    }
+
+    /// Whether it only does sums with what is inside it, all of which is rolled once.
+    pub fn is_arithmetic(&self) -> bool {
+        match self {
+            Self::Negate(_) | Self::Call(..) | Self::Brackets(_) | Self::Labelled(..) => true,
+            Self::Chain(..) => !self.is_test(),
+            _ => false,
+        }
+    }
+
+    /// Whether it has dice that can be told apart. Anything else stands in a pool as one die.
+    pub fn is_pool(&self) -> bool {
+        match self.bare() {
+            Self::Pool(pool) => pool.scoring.success.is_none(),
+            Self::Name { is_pool, .. } => *is_pool,
+            node => matches!(node, Self::Repeat { .. } | Self::Mixed(..)),
+        }
+    }
+
+    pub fn is_test(&self) -> bool {
+        match self.bare() {
+            Self::Chain(_, steps) => steps.iter().any(|step| step.operator.is_test()),
+            Self::Named(_, body) => body.is_test(),
+            _ => false,
+        }
+    }
+
+    /// Whether its total is what attacks deal.
+    pub fn is_damage(&self) -> bool {
+        match self.bare() {
+            Self::Attack(_) => true,
+            Self::Named(_, inner) | Self::Repeat { each: inner, .. } => inner.is_damage(),
+            Self::Mixed(parts, _) => parts.iter().any(Self::is_damage),
+            Self::Chain(first, steps) if !self.is_test() => {
+                first.is_damage() || steps.iter().any(|step| step.operand.is_damage())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether its value may be a fraction, which a function around it is yet to round.
+    pub fn is_fraction(&self) -> bool {
+        let mut found = false;
+        self.visit(&mut |node| {
+            let is_unrounded = |step: &Step| step.operator == Operator::Divide(Rounding::Later);
+            found |= matches!(node, Self::Chain(_, steps) if steps.iter().any(is_unrounded));
+            !found && node.passes_fractions()
+        });
+        found
+    }
+
+    pub fn passes_fractions(&self) -> bool {
+        self.is_arithmetic() && !matches!(self, Self::Call(Function::Round(_), ..))
+    }
+}

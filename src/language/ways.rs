@@ -1,0 +1,158 @@
+//! Whole-number odds: the ways in which each total can come up.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::die::Die;
+use super::limits::DiceBudget;
+use super::operator::Operator;
+use super::roller::Tray;
+use super::throw::Source;
+use super::tree::{Count, Node, Pool};
+use crate::budget;
+
+/// What a step of ours costs the budget, since each may be an entry in a map.
+const STEP_COST: usize = 40;
+
+type Ways = BTreeMap<i64, u128>;
+
+/// Each possible total in rising order, with whole numbers in proportion to their chances.
+///
+/// `None` if the dice thrown have no bound, the ways add up to more than 128 bits, or the count
+/// takes more than about `steps` steps.
+pub fn ways(node: &Node, steps: u64) -> Option<Vec<(i64, u128)>> {
+    let ways = Counter { steps }.node(node)?;
+    ways.values().try_fold(0_u128, |sum, &ways| sum.checked_add(ways))?;
+    Some(ways.into_iter().collect())
+}
+
+struct Counter {
+    steps: u64,
+}
+
+impl Counter {
+    fn spend(&mut self, steps: u64) -> Option<()> {
+        self.steps = self.steps.checked_sub(steps)?;
+        budget::spend(STEP_COST * steps as usize);
+        Some(())
+    }
+
+    fn node(&mut self, node: &Node) -> Option<Ways> {
+        let only = |total| Ways::from([(total, 1)]);
+        match node {
+            Node::Number(number) => Some(only(*number)),
+            Node::Pool(pool) => self.plain(pool).unwrap_or_else(|| self.every_throw(node)),
+            Node::Brackets(inner) | Node::Labelled(inner, _) => self.node(inner),
+            Node::Negate(inner) => {
+                let inner = self.node(inner)?;
+                self.pairs(&only(0), &inner, i64::checked_sub)
+            }
+            Node::Chain(first, steps) => steps.iter().try_fold(self.node(first)?, |left, step| {
+                let right = self.node(&step.operand)?;
+                self.pairs(&left, &right, |left, right| step.operator.apply(left, right))
+            }),
+            Node::Call(function, first, others) if !first.is_fraction() => {
+                let first = self.node(first)?;
+                let first = self.pairs(&first, &only(0), |value, _| function.start(value))?;
+                others.iter().try_fold(first, |all, other| {
+                    let other = self.node(other)?;
+                    self.pairs(&all, &other, |all, other| Some(function.fold(all, other)))
+                })
+            }
+            _ => self.every_throw(node),
+        }
+    }
+
+    /// The outer `None` is for a pool that is not a plain sum of fair dice.
+    fn plain(&mut self, pool: &Pool) -> Option<Option<Ways>> {
+        let Count::Fixed(count) = pool.count else { return None };
+        let is_fair = pool.sides.is_none() && !matches!(pool.die, Die::SpareTens { .. });
+        let is_plain = is_fair && pool.modifiers.is_empty();
+        is_plain.then(|| {
+            self.spend(pool.die.faces())?;
+            let mut die = Ways::new();
+            for index in 0..pool.die.faces() {
+                *die.entry(pool.scoring.worth(pool.die.face(index))).or_default() += 1;
+            }
+            (0..count).try_fold(Ways::from([(0, 1)]), |sum, _| {
+                self.pairs(&sum, &die, |sum, face| Operator::Add.apply(sum, face))
+            })
+        })
+    }
+
+    fn pairs(
+        &mut self,
+        left: &Ways,
+        right: &Ways,
+        combine: impl Fn(i64, i64) -> Option<i64>,
+    ) -> Option<Ways> {
+        self.spend(left.len() as u64 * right.len() as u64)?;
+        let mut combined = Ways::new();
+        for (&left, &left_ways) in left {
+            for (&right, &right_ways) in right {
+                let ways = combined.entry(combine(left, right)?).or_default();
+                *ways = ways.checked_add(left_ways.checked_mul(right_ways)?)?;
+            }
+        }
+        Some(combined)
+    }
+
+    /// Puts every sequence of faces through the roller.
+    fn every_throw(&mut self, node: &Node) -> Option<Ways> {
+        let (mut odometer, mut tray) = (Odometer::default(), Tray::default());
+        let (mut ways, mut all_ways) = (Ways::new(), 1_u128);
+        loop {
+            // A longer sequence than this is rarer than 128 bits can say.
+            let total = tray.roll(node, &mut odometer, &mut DiceBudget::of(128)).ok()?;
+            self.spend(odometer.wheels.len() as u64 + 1)?;
+            let one_in = odometer.one_in()?;
+            if !all_ways.is_multiple_of(one_in) {
+                let factor = one_in / one_in.gcd(&all_ways);
+                all_ways = all_ways.checked_mul(factor)?;
+                ways.values_mut().for_each(|ways| *ways *= factor);
+            }
+            *ways.entry(total).or_default() += all_ways / one_in;
+            if !odometer.advance() {
+                return Some(ways);
+            }
+        }
+    }
+}
+
+/// A source that gives each possible sequence of numbers in turn.
+#[derive(Default)]
+pub struct Odometer {
+    /// The number given at each draw of this sequence, and its bound.
+    wheels: Vec<(u64, u64)>,
+    drawn: usize,
+}
+
+impl Odometer {
+    /// How rare the sequence just given is.
+    pub fn one_in(&self) -> Option<u128> {
+        self.wheels.iter().try_fold(1_u128, |all, &(_, bound)| all.checked_mul(bound.into()))
+    }
+
+    /// Moves to the next sequence, if there is one.
+    pub fn advance(&mut self) -> bool {
+        self.drawn = 0;
+        while let Some((number, bound)) = self.wheels.pop() {
+            if number + 1 < bound {
+                self.wheels.push((number + 1, bound));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Source for Odometer {
+    fn below(&mut self, bound: u64) -> u64 {
+        if self.drawn == self.wheels.len() {
+            self.wheels.push((0, bound));
+        }
+        self.drawn += 1;
+        self.wheels[self.drawn - 1].0
+    }
+}
