@@ -17,7 +17,7 @@ pub struct TableInfo {
     /// The names that it had before, latest first. Links to them still lead here.
     pub former_names: Vec<TableName>,
     pub maker: UserId,
-    /// As of the maker's latest change in the realm.
+    /// As of the maker's latest change in the realm, or their latest command there as a GM.
     pub maker_is_gm: bool,
     pub is_deleted: bool,
     pub revision: Revision,

@@ -57,14 +57,18 @@ impl Command for Choose {
 
             let mut reply = results.reply(&view);
             if view.audience == call.audience(false) {
-                reply = Resolve::offered(reply, &outcome);
+                reply = Resolve::offered(reply, &outcome, order.unique);
             } else {
                 let public = if is_secret {
                     results.alone()
                 } else {
                     charted(results.reply(&tables.view(Audience::Channel)))?
                 };
-                reply = results.revealing(call, reply, Resolve::offered(public, &outcome));
+                reply = results.revealing(
+                    call,
+                    reply,
+                    Resolve::offered(public, &outcome, order.unique),
+                );
             }
             let pressers =
                 if self.private || is_secret { Pressers::Owner } else { Pressers::Anyone };

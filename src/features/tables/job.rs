@@ -11,6 +11,7 @@ use super::visible::VisibleTables;
 use super::wording::quoted;
 use crate::command::{Call, Error, Result};
 use crate::reply::{Block, Line, Reply};
+use crate::table::TableInfo;
 
 const MAX_ATTEMPTS: usize = 100;
 
@@ -19,11 +20,18 @@ pub async fn with_tables<T: Send + 'static>(
     job: impl Fn(&mut VisibleTables) -> Result<T> + Send + Sync + 'static,
 ) -> Result<T> {
     let (job, viewer, mut turn) = (Arc::new(job), Viewer::of(call).await?, None);
-    for _ in 0..MAX_ATTEMPTS {
+    for attempt in 0..MAX_ATTEMPTS {
         let found: Arc<[_]> = match call.app.existing_store().await? {
             Some(store) => store.begin_read(call.caller.realm).await?.tables().await?.into(),
             None => Arc::default(),
         };
+        // Tables from before format 4, or from before their maker was a GM, are not marked as a GM's.
+        let is_unmarked = |table: &TableInfo| table.maker == viewer.user && !table.maker_is_gm;
+        if attempt == 0 && viewer.is_gm && found.iter().any(is_unmarked) {
+            // A draw goes on even if the database is locked.
+            let _ = mark_as_gms(call, viewer).await;
+            continue;
+        }
         let (job, own_call, listed) = (Arc::clone(&job), call.clone(), Arc::clone(&found));
         let attempt = call.compute(move || {
             let (call, listed) = (own_call.clone(), listed.to_vec());
@@ -46,6 +54,12 @@ pub async fn with_tables<T: Send + 'static>(
         }
     }
     Err(Error::Overtaken)
+}
+
+async fn mark_as_gms(call: &Call, viewer: Viewer) -> Result<()> {
+    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    change.set_maker_is_gm(viewer.user, true).await?;
+    Ok(change.commit().await?)
 }
 
 /// [`with_tables`] for a reply, which is told of any table that changed hands.

@@ -18,23 +18,21 @@ use crate::words::counted;
 pub struct Resolve {
     /// As in [`Outcome::sealed`].
     links: Vec<(i64, String)>,
+    #[serde(default)]
+    unique: bool,
 }
 
 impl Command for Resolve {
     const PATH: &str = "pm resolve";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let seed = call.seed();
+        let (seed, order) = (call.seed(), Order { unique: self.unique, ..Order::ONE });
         answer(call, move |tables| {
             let (view, call) = (tables.view(Audience::Private), &tables.call);
             let linked = LinkedTables::new(&view, self.as_table(tables)?)?;
-            let outcome = linked.draw(Order::ONE, &mut seed.generator())?;
-            let results = Results {
-                caller: &call.caller,
-                linked: &linked,
-                order: Order::ONE,
-                outcome: &outcome,
-            };
+            let outcome = linked.draw(order, &mut seed.generator())?;
+            let results =
+                Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
             let mut reply = results.alone();
             let title = format!(" resolves {}", counted(self.links.len(), "secret"));
             reply.blocks.insert(0, Block::Title(Line::new().user(call.name()).text(title)));
@@ -49,11 +47,11 @@ impl Command for Resolve {
 impl Resolve {
     /// Adds the button, if the draw left anything secret. Working once also keeps the names out of
     /// its id.
-    pub fn offered(reply: Reply, outcome: &Outcome) -> Reply {
+    pub fn offered(reply: Reply, outcome: &Outcome, unique: bool) -> Reply {
         if outcome.sealed.is_empty() {
             return reply;
         }
-        reply.button(Self { links: outcome.sealed.clone() }.button("Resolve (GM)").once())
+        reply.button(Self { links: outcome.sealed.clone(), unique }.button("Resolve (GM)").once())
     }
 
     /// A table of this person's that gives every one of the links, in order.

@@ -20,6 +20,8 @@ use crate::table::{Definition, LoadError, StoredTable, Table, TableInfo, TableNa
 pub struct UndoChange {
     table: String,
     which: Option<Which>,
+    /// The change that a button offered to take back, so that a second press takes back no other.
+    step: Option<i64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -40,7 +42,16 @@ impl Command for UndoChange {
     const EXAMPLES: &[&str] = &["pm undo table:loot · take back the last change, even a delete"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        answer(call, move |tables| tables.undo(self.meant(tables)?)).await
+        answer(call, move |tables| {
+            let table = self.meant(tables)?;
+            if self.step.is_some() && self.step != tables.history(&table)?.first().map(|it| it.id) {
+                let cause =
+                    "That change is no longer the table's latest, so nothing was taken back.";
+                return Err(Error::input(cause).or_example(example_for("show", &table.name)));
+            }
+            tables.undo(table)
+        })
+        .await
     }
 }
 
@@ -102,7 +113,9 @@ impl UndoChange {
         for (step, which, word, opening, label) in choices {
             let Some(step) = step else { continue };
             let example = example_for("undo", name).with("which", word);
-            let button = Self { table: self.table.clone(), which: Some(which) }.button(label);
+            let button =
+                Self { table: self.table.clone(), which: Some(which), step: Some(step.id) }
+                    .button(label);
             reply = reply.line(described(opening, step.record).text(" ").example(example));
             reply = reply.button(button.only_for(Pressers::Owner).once());
         }
@@ -182,7 +195,8 @@ impl VisibleTables {
             (Some(current), _) => definition.follow_draws(&current.definition()),
         }
         if info.is_deleted && self.find(&info.name).is_some() {
-            info.name = spare_name(&info.name).parse()?;
+            let spare = spare_name(&info.name).parse()?;
+            info.former_names.insert(0, std::mem::replace(&mut info.name, spare));
             self.find(&info.name).map_or(Ok(()), |_| Err(name_is_taken(&info.name)))?;
         } else if undone == Change::Rename && !info.is_deleted {
             self.viewer.must_manage(&info)?;

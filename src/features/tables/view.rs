@@ -15,11 +15,12 @@ pub struct View<'a> {
     pub audience: Audience,
     /// For each name the tables that have it, and then those that used to.
     named: OnceCell<HashMap<&'a TableName, Vec<&'a TableInfo>>>,
+    deleted: OnceCell<Vec<TableInfo>>,
 }
 
 impl VisibleTables {
     pub fn view(&self, audience: Audience) -> View<'_> {
-        View { tables: self, audience, named: OnceCell::new() }
+        View { tables: self, audience, named: OnceCell::new(), deleted: OnceCell::new() }
     }
 
     /// The view for a reply about `table`, which is for the channel unless either is private.
@@ -44,14 +45,36 @@ impl<'a> View<'a> {
         };
         self.named.get_or_init(index).get(name).map_or(&[], Vec::as_slice)
     }
+
+    /// The table that a link means. A secret keeps its links from any player who takes its name,
+    /// even once it has been renamed or, for as long as it can be brought back, deleted.
+    fn meant(&self, holder: &TableInfo, link: &TableName) -> Option<&TableInfo> {
+        let named = self.named(link);
+        let is_trusted = |table: &TableInfo| table.maker_is_gm || table.maker == holder.maker;
+        let first = named.iter().copied().find(|table| may_link(holder, table));
+        if first.is_some_and(is_trusted) {
+            return first;
+        }
+        let deleted = self.deleted.get_or_init(|| {
+            let realm = self.tables.call.caller.realm;
+            self.tables
+                .ask(async |store| store.deleted_tables(realm, None).await)
+                .unwrap_or_default()
+        });
+        budget::spend(deleted.len());
+        let mut all = named.iter().copied().chain(deleted.iter().filter(|it| it.name == *link));
+        all.find(|it| it.is_secret() && is_trusted(it) && may_link(holder, it)).or(first)
+    }
 }
 
 impl TableSource for View<'_> {
     fn lead(&self, holder: &TableInfo, link: &TableName) -> Lead<'_> {
         let (named, viewer) = (self.named(link), self.tables.viewer);
         budget::spend(50 + named.len());
-        match (named.iter().find(|table| may_link(holder, table)), self.audience) {
+        match (self.meant(holder, link), self.audience) {
             (Some(table), _) if !viewer.sees(table) => Lead::Sealed(table),
+            (Some(table), Audience::Channel) if table.is_deleted => Lead::Sealed(table),
+            (Some(table), Audience::Private) if table.is_deleted => Lead::Nowhere,
             (Some(table), Audience::Channel) if table.is_secret() => Lead::Unnamed(table),
             (Some(table), _) => Lead::To(table),
             // It may be a guess at a secret's name, which nothing in the channel must confirm.

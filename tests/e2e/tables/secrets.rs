@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::Player;
+use crate::database;
 use crate::standin::{ANA, Answer, BORIN, GM, World};
 
 /// Ana's secret `lair`, which Gale's `road` leads to.
@@ -229,4 +230,42 @@ async fn a_gm_who_hides_someones_table_becomes_its_maker_until_that_is_undone() 
         gm.pm("undo", table).await.assert_says("no longer secret");
         assert_silent_on(&ana.add(table, "Eve").await, "Strahd");
     }
+}
+
+#[tokio::test]
+async fn a_player_cannot_take_over_the_links_to_a_secret_that_was_renamed_or_deleted() {
+    let world = World::start().await;
+    let (gm, ana) = (Player(&world, GM), Player(&world, ANA));
+    let rename = ("rename", json!({ "name": "bosses" }));
+    for (name, (command, options)) in [("villains", rename), ("twists", ("delete", json!({})))] {
+        let road = format!("road {command}");
+        gm.with("add", name, json!({ "choice": "Lich", "access": "secret" })).await;
+        gm.add(&road, &format!("Meet [[{name}]]")).await;
+        gm.with(command, name, options).await;
+        ana.add(name, "Bunny").await;
+        assert_silent_on(ana.with("choose", &road, json!({})).await.assert_says("a secret"), name);
+        if command == "delete" {
+            gm.with("undo", name, json!({ "which": "deleted" })).await.assert_says("old twists");
+        }
+        gm.with("choose", &road, json!({})).await.assert_says("Meet Lich");
+    }
+}
+
+#[tokio::test]
+async fn a_gms_link_from_before_format_4_draws_from_anothers_secret() {
+    let world = World::start().await;
+    prepare(&world).await;
+    database::execute(world.folder.path(), "UPDATE loot_tables SET maker_is_gm = FALSE").await;
+    Player(&world, GM).with("choose", "road", json!({})).await.assert_says("Ahead: Dragon");
+    assert_silent_on(&Player(&world, BORIN).with("show", "road", json!({})).await, "lair");
+}
+
+#[tokio::test]
+async fn resolving_a_unique_draw_gives_no_row_twice() {
+    let world = World::start().await;
+    prepare(&world).await;
+    Player(&world, GM).add("horde", "[[3 x lair]]").await;
+    let drawn = Player(&world, BORIN).with("choose", "horde", json!({ "unique": true })).await;
+    let resolved = world.press(GM, &drawn, "Resolve (GM)").await;
+    assert!(!resolved.assert_says("Dragon").text().contains("Dragon, Dragon"));
 }
