@@ -17,3 +17,11 @@ pub fn roll_picture(dice: &str, seed: &crate::Seed) -> Option<Vec<u8>> {
     let script = crate::dice::Script::parse(dice).ok()?;
     crate::features::roll::anonymous_reply(&script, seed)?.chart?.png().ok()
 }
+
+/// Reads dice and works out their exact odds, for the mean or a check's chance, summed over a sweep.
+pub fn exact_mean(dice: &str) -> Option<f64> {
+    let (script, mut effort) =
+        (crate::dice::Script::parse(dice).ok()?, crate::dice::Effort::thorough());
+    let forecasts = script.rolls().iter().map(|roll| roll.exact_forecast(&mut effort));
+    forecasts.map(|it| it.map(|it| it.pass.unwrap_or(it.totals.mean()))).sum()
+}

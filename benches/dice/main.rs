@@ -16,13 +16,34 @@ const ODDS: [&str; 7] =
     ["4d6kh3", "10d10kh5", "20d20kh10", "50d10kh10", "100d6", "8d6!", "100d100"];
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/dice");
 
-/// The peers' seconds for a job, and the mean that they found. `None` if they cannot be run.
-fn peers(job: &str) -> Option<(f64, f64)> {
+/// The lines that the script prints for an argument. `None` if it cannot be run.
+fn script(argument: &str) -> Option<Vec<String>> {
     let python = std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into());
-    let output = Command::new(python).arg(format!("{FOLDER}/peers.py")).arg(job).output().ok()?;
-    let answer = String::from_utf8(output.stdout).ok()?;
-    let (seconds, mean) = answer.trim().split_once(' ')?;
+    let output =
+        Command::new(python).args(["-B", &format!("{FOLDER}/peers.py"), argument]).output().ok()?;
+    Some(String::from_utf8(output.stdout).ok()?.lines().map(Into::into).collect())
+}
+
+/// The peers' seconds for a job, and the mean that they found.
+fn peers(job: &str) -> Option<(f64, f64)> {
+    let [seconds, mean] = script(job)?.try_into().ok()?;
     seconds.parse().ok().zip(mean.parse().ok())
+}
+
+/// Says whether the roll language met its goals.
+fn questions() -> bool {
+    let (mut ratios, mut all_met) = (Vec::new(), true);
+    for dice in script("questions").unwrap_or_default() {
+        let answer = || internal::exact_mean(black_box(&dice)).expect("it is exact");
+        let (theirs, mean) = peers(&dice).expect("icepool answers it");
+        assert!((mean - answer()).abs() < 1e-9, "{dice} differs");
+        let ours = seconds_per_call(answer);
+        all_met &= report(&dice, ours, Some(theirs), 10.0);
+        ratios.push(theirs / ours);
+    }
+    ratios.sort_by(f64::total_cmp);
+    let median = ratios.get(ratios.len() / 2).inspect(|it| println!("median {it:.0}× (goal 100×)"));
+    all_met && median.is_none_or(|&median| median >= 100.0)
 }
 
 /// Prints one row, and says whether it met its goal.
@@ -30,15 +51,16 @@ fn report(what: &str, ours: f64, theirs: Option<f64>, goal: f64) -> bool {
     let compared = theirs.map_or_else(String::new, |theirs| {
         format!("{:>12} {:>8.0}× (goal {goal}×)", shown(theirs), theirs / ours)
     });
-    println!("{what:<26} {:>10} {compared}", shown(ours));
+    println!("{what:<46.46} {:>10} {compared}", shown(ours));
     theirs.is_none_or(|theirs| theirs / ours >= goal)
 }
 
 fn main() -> ExitCode {
     let (seed, mut all_met) = (Seed::new("bench"), true);
     let mut generator = seed.generator();
-    println!("{:<26} {:>10} {:>12} {:>9}", "", "oddtome", "peers", "ratio");
+    println!("{:<46} {:>10} {:>12} {:>9}", "", "oddtome", "peers", "ratio");
 
+    all_met &= questions();
     for dice in ODDS {
         let mut odds = || {
             let expression: Expression = black_box(dice).parse().expect("the dice are valid");

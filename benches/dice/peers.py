@@ -1,7 +1,7 @@
 """Times one job in icepool, d20 or matplotlib, for the dice benchmark beside this file.
 
 The argument names the job. The output is its median time in seconds and the mean of the roll, by
-which the caller checks that both sides did the same work.
+which the caller checks that both sides did the same work. The argument `questions` lists those.
 """
 
 import functools
@@ -10,12 +10,14 @@ import io
 import statistics
 import sys
 import time
+from fractions import Fraction
 
 import d20
 import icepool
 from icepool import d
 from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
 from matplotlib.figure import Figure
+from questions import QUESTIONS
 
 ROLLER = d20.Roller()
 
@@ -48,6 +50,7 @@ JOBS = {
     "100d100": lambda: 100 @ d(100),
     "roll": roll,
     "reply": reply,
+    **QUESTIONS,
 }
 
 
@@ -61,6 +64,15 @@ def icepool_caches():
         elif isinstance(thing, MultisetEvaluatorBase) and hasattr(thing, "_cache"):
             clearers.append(thing._cache.clear)
     return clearers
+
+
+def mean(result):
+    """A sweep's means are added up, and a test's is its chance."""
+    if isinstance(result, list):
+        return sum(map(mean, result))
+    if isinstance(result, icepool.Die):
+        return float(result.mean())
+    return float(result if isinstance(result, Fraction) else "nan")
 
 
 def measure(job):
@@ -77,8 +89,7 @@ def measure(job):
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)
-    mean = float(result.mean()) if isinstance(result, icepool.Die) else float("nan")
-    return statistics.median(times or [first]), mean
+    return statistics.median(times or [first]), mean(result)
 
 
-print(*measure(JOBS[sys.argv[1]]))
+print(*(QUESTIONS if sys.argv[1] == "questions" else measure(JOBS[sys.argv[1]])), sep="\n")

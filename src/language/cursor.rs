@@ -50,7 +50,10 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn peek(&self) -> Option<char> {
-        self.rest().chars().next().map(plain)
+        match *self.text.as_bytes().get(self.position)? {
+            byte @ b' '..=b'~' => Some(byte.to_ascii_lowercase().into()),
+            _ => self.rest().chars().next().map(plain),
+        }
     }
 
     pub fn sees(&self, test: impl FnOnce(char) -> bool) -> bool {
@@ -65,8 +68,9 @@ impl<'a> Cursor<'a> {
         self.text[..self.position].chars().next_back().map(plain) == Some(' ')
     }
 
+    #[inline]
     pub fn advance(&mut self) {
-        self.position += self.rest().chars().next().map_or(0, char::len_utf8);
+        self.position = self.text.ceil_char_boundary(self.position + 1);
     }
 
     pub fn skip_while(&mut self, test: impl Fn(char) -> bool) {

@@ -67,7 +67,7 @@ fn greater(left: &Mass, right: &Mass, work: &mut Work) -> Option<Mass> {
             }
             (value, chance * beaten)
         });
-        Mass::gather(entries.collect())
+        Mass::gather(Vec::from_iter(entries))
     };
     winning(left, right, true).plus(&winning(right, left, false), 1.0, work)
 }

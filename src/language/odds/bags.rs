@@ -5,7 +5,10 @@
 //! it is a bag. So every modifier takes bags to bags, in any order.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::binomial::binomial;
 use super::convolve::{add, repeat};
@@ -18,7 +21,7 @@ use crate::language::modifier::Selection;
 /// A kind of die, as its place in [`Kinds`].
 pub type Kind = usize;
 /// How many dice there are of each kind, in the order of the kinds.
-pub type Bag = Vec<(Kind, usize)>;
+pub type Bag = SmallVec<[(Kind, usize); 4]>;
 
 /// Each with its chance.
 #[derive(Default)]
@@ -38,7 +41,7 @@ impl Bags {
 
         work.spend(bag.len() + 4, 60)?;
         if chance > work.negligible_among(size(&bag)) {
-            bag.retain(|&(_, count)| count > 0);
+            bag.retain(|&mut (_, count)| count > 0);
             bag.sort_unstable();
             bag.dedup_by(|next, first| {
                 next.0 == first.0 && {
@@ -60,7 +63,7 @@ impl Bags {
         let mut both = Self::default();
         for (bag, chance) in &self.0 {
             for (more, its_chance) in &other.0 {
-                both.add([&bag[..], more].concat(), chance * its_chance, work)?;
+                both.add(bag.iter().chain(more).copied().collect(), chance * its_chance, work)?;
             }
         }
         Some(both)
@@ -92,7 +95,7 @@ impl Kinds {
     pub fn alike(&mut self, die: Mass, counts: &Mass, work: &mut Work) -> Option<Bags> {
         let (kind, mut bags) = (self.of(die, work)?, Bags::default());
         for &(count, chance) in counts.entries() {
-            bags.add(vec![(kind, count as usize)], chance, work)?;
+            bags.add(smallvec![(kind, count as usize)], chance, work)?;
         }
         Some(bags)
     }
@@ -139,18 +142,18 @@ impl Kinds {
                 let numbers = binomial(count, hot.weight(), quiet.weight(), work)?;
                 let (hot, quiet, mut ways) =
                     (self.of(hot, work)?, self.of(quiet, work)?, Bags::default());
-                for &(exploding, chance) in numbers.entries() {
-                    let exploding = exploding as usize;
+                // Where extra dice are like the first, every die is a chain from its start.
+                let is_alike = (hot, quiet) == (going_on, stopping);
+                let numbers = if is_alike { Mass::certain(count as i64) } else { numbers };
+                for &(chains, chance) in numbers.entries() {
+                    let chains = chains as usize;
+                    let first = [(quiet, count - chains), (hot, if is_alike { 0 } else { chains })];
                     // As a logarithm, since the chance that none goes on may underflow.
-                    let (mut log_chance, mut more) =
-                        (chance.ln() + exploding as f64 * ends.ln(), 0);
-                    while log_chance.exp() > 1e-20
-                        || (more as f64) < exploding as f64 * again / ends
-                    {
-                        let first = [(quiet, count - exploding), (hot, exploding)];
-                        let bag = [first, [(stopping, exploding), (going_on, more)]].concat();
-                        ways.add(bag, log_chance.exp(), work)?;
-                        log_chance += (again * (exploding + more) as f64 / (more + 1) as f64).ln();
+                    let (mut log_chance, mut more) = (chance.ln() + chains as f64 * ends.ln(), 0);
+                    while log_chance.exp() > 1e-20 || (more as f64) < chains as f64 * again / ends {
+                        let bag = first.into_iter().chain([(stopping, chains), (going_on, more)]);
+                        ways.add(bag.collect(), log_chance.exp(), work)?;
+                        log_chance += (again * (chains + more) as f64 / (more + 1) as f64).ln();
                         more += 1;
                     }
                 }
@@ -204,7 +207,7 @@ impl Kinds {
                                     false => ties.clone(),
                                 };
                                 next.push((
-                                    [&dice[..], &[(better, number)]].concat(),
+                                    dice.iter().copied().chain([(better, number)]).collect(),
                                     chance,
                                     ties,
                                 ));

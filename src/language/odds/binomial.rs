@@ -56,3 +56,37 @@ pub fn binomial(dice: usize, hit: f64, miss: f64, work: &mut Work) -> Option<Mas
     let likely = binomial.spread(dice, hit, miss, dice);
     Some(Mass::spaced(likely.start as i64, 1, &binomial.chances[likely]))
 }
+
+/// The binomials of one face, for each number of dice that is asked about.
+pub struct Spreads {
+    binomial: Binomial,
+    odds: (f64, f64),
+    /// By the number of dice: the fewest that are likely to show it, and their part of `chances`.
+    known: Vec<(usize, Range<usize>)>,
+    chances: Vec<f64>,
+}
+
+impl Spreads {
+    pub fn new(most_dice: usize, negligible: f64) -> Self {
+        let (binomial, known) =
+            (Binomial::new(most_dice, negligible), vec![(0, 0..0); most_dice + 1]);
+        Self { binomial, odds: (0.0, 0.0), known, chances: Vec::new() }
+    }
+
+    pub fn start(&mut self, hit: f64, miss: f64) {
+        self.odds = (hit, miss);
+        self.known.fill((0, 0..0));
+        self.chances.clear();
+    }
+
+    pub fn of(&mut self, dice: usize) -> (usize, &[f64]) {
+        if self.known[dice].1.is_empty() {
+            let (likely, start) =
+                (self.binomial.spread(dice, self.odds.0, self.odds.1, dice), self.chances.len());
+            self.known[dice] = (likely.start, start..start + likely.len());
+            self.chances.extend_from_slice(&self.binomial.chances[likely]);
+        }
+        let (fewest, part) = self.known[dice].clone();
+        (fewest, &self.chances[part])
+    }
+}

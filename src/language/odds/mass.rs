@@ -3,19 +3,29 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::work::{MAX_VALUES, Work};
 
 /// Values in rising order, each once, with a chance above 0.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mass(Vec<(i64, f64)>);
+pub struct Mass(Entries);
+
+/// Under names, most are one number or a test's two, which need no allocation.
+type Entries = SmallVec<[(i64, f64); 2]>;
 
 impl Mass {
     pub fn certain(value: i64) -> Self {
-        Self(vec![(value, 1.0)])
+        Self(smallvec![(value, 1.0)])
     }
 
     /// From entries in any order. Those of one value are added up.
-    pub fn gather(mut entries: Vec<(i64, f64)>) -> Self {
+    pub fn gather(entries: impl Into<Entries>) -> Self {
+        let mut entries = entries.into();
+        let is_in_order = entries.is_sorted_by(|one, next| one.0 < next.0);
+        if is_in_order && entries.iter().all(|&(_, chance)| chance > 0.0) {
+            return Self(entries);
+        }
         // A stable sort is quick on the sorted runs that most callers have.
         entries.sort_by_key(|&(value, _)| value);
         entries.dedup_by(|next, entry| {
@@ -25,13 +35,13 @@ impl Mass {
             }
             is_same
         });
-        entries.retain(|&(_, chance)| chance > 0.0);
+        entries.retain(|&mut (_, chance)| chance > 0.0);
         Self(entries)
     }
 
     /// From the chances of `first`, `first + stride` and so on, all of which fit in an `i64`.
     pub fn spaced(first: i64, stride: u64, chances: &[f64]) -> Self {
-        let mut entries = Vec::with_capacity(chances.len());
+        let mut entries = Entries::with_capacity(chances.len());
         let possible = (0..).zip(chances).filter(|&(_, &chance)| chance > 0.0);
         entries
             .extend(possible.map(|(index, &it)| (first.wrapping_add_unsigned(index * stride), it)));
@@ -86,7 +96,10 @@ impl Mass {
 
     /// The part whose values pass the test, and the rest.
     pub fn split(self, test: impl Fn(i64) -> bool) -> (Self, Self) {
-        let (passing, failing) = self.0.into_iter().partition(|&(value, _)| test(value));
+        let passes = self.0.iter().filter(|it| test(it.0)).count();
+        let (mut passing, mut failing) = (Entries::with_capacity(passes), self.0);
+        passing.extend(failing.iter().copied().filter(|it| test(it.0)));
+        failing.retain(|it| !test(it.0));
         (Self(passing), Self(failing))
     }
 
@@ -105,7 +118,7 @@ impl Mass {
         combine: impl Fn(i64, i64) -> Option<i64>,
     ) -> Option<Self> {
         work.spend(self.len().checked_mul(other.len())?, Work::PER_ENTRY)?;
-        let mut entries = Vec::new();
+        let mut entries = Entries::new();
         for &(right, right_chance) in &other.0 {
             for &(left, left_chance) in &self.0 {
                 entries.push((combine(left, right)?, left_chance * right_chance));
@@ -159,7 +172,7 @@ impl Mass {
 /// Distributions that are being added up, each with a weight.
 #[derive(Default)]
 pub struct Mixture {
-    entries: Vec<(i64, f64)>,
+    entries: Entries,
     /// How many there were when they were last gathered.
     gathered: usize,
 }
@@ -172,7 +185,7 @@ impl Mixture {
             return Some(());
         }
         work.spend(mass.len(), Work::PER_ENTRY)?;
-        self.entries.append(&mut mass.0);
+        self.entries.extend_from_slice(&mass.0);
         if self.entries.len() > 2 * self.gathered + 10_000 {
             self.entries = std::mem::take(self).finish()?.0;
             self.gathered = self.entries.len();

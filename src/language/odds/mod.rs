@@ -11,6 +11,7 @@ mod one_die;
 mod pool;
 mod sample;
 mod solver;
+mod table;
 mod tallies;
 mod work;
 

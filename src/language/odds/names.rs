@@ -105,14 +105,14 @@ impl<'t> Solver<'t, '_> {
             return self.node(value);
         }
         self.work.spend(questions.len() + 5, 60)?;
-        let key = (value as _, questions);
+        let key = (std::ptr::from_ref(value), questions);
         let table = match self.tables.get(&key) {
             Some(table) => Rc::clone(table),
             None => {
                 let (table, is_closed) = self.watching(|solver| solver.table(value, &key.1))?;
                 let table = Rc::new(table);
                 self.work.spend(self.tables.len(), 2)?;
-                if self.tables.values().map(|table| table.cells()).sum::<usize>() > MAX_VALUES * 2 {
+                if self.tables.values().map(|table| table.size()).sum::<usize>() > MAX_VALUES * 2 {
                     self.tables.clear();
                 }
                 self.tables.extend(is_closed.then(|| (key, Rc::clone(&table))));

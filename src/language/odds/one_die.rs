@@ -24,7 +24,7 @@ impl<'a> Dice<'a> {
         work.spend(pool.die.faces() as usize, 25)?;
         let faces =
             (0..pool.die.faces()).map(|index| (pool.die.face(index), pool.die.chance(index)));
-        Some(Self { pool, thrown: Mass::gather(faces.collect()) })
+        Some(Self { pool, thrown: Mass::gather(Vec::from_iter(faces)) })
     }
 
     /// An extra die of the explosion at `position`: the part that explodes again, and the rest.

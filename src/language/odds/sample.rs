@@ -94,7 +94,7 @@ impl Tally {
 
     fn into_odds(self) -> Odds {
         let share = |(total, count)| (total, count as f64 / self.rolls as f64);
-        let mass = Mass::gather(self.counts.into_iter().map(share).collect());
+        let mass = Mass::gather(self.counts.into_iter().map(share).collect::<Vec<_>>());
         Odds { mean: mass.mean(), mass, samples: Some(self.rolls) }
     }
 }

@@ -3,15 +3,17 @@
 //! Every method gives `None` when the work runs out, or when it needs to know more of a name;
 //! `names.rs` then splits the roll into cases by that, and tries each.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use hashbrown::HashMap;
 
 use super::arithmetic::{fold, operate, rounds};
 use super::bags::{Bags, Kinds};
 use super::mass::{Mass, Mixture};
 use super::one_die::Dice;
 use super::pool;
-use super::tallies::{Table, answers};
+use super::table::Answers;
+use super::tallies::answers;
 use super::work::Work;
 use crate::language::condition::Comparison;
 use crate::language::die::End;
@@ -36,7 +38,7 @@ pub struct Solver<'t, 'w> {
     pub outermost_used: usize,
     /// The odds of nodes that use no name from outside, and so are the same in every case.
     remembered: HashMap<*const Node, Mass>,
-    pub tables: HashMap<(*const Node, Vec<Question>), Rc<Table>>,
+    pub tables: HashMap<(*const Node, Vec<Question>), Rc<Answers>>,
     /// The d20 of an attack, taken to show this.
     natural: Option<(&'t Pool, i64)>,
 }
@@ -81,7 +83,7 @@ impl<'t, 'w> Solver<'t, 'w> {
         if self.natural.is_some() || matches!(node, Node::Number(_) | Node::Name { .. }) {
             return self.solve(node);
         }
-        if let Some(mass) = self.remembered.get(&(node as _)) {
+        if let Some(mass) = self.remembered.get(&std::ptr::from_ref(node)) {
             return self.work.spend(mass.len(), 2).map(|()| mass.clone());
         }
         let (mass, is_closed) = self.watching(|solver| solver.solve(node))?;
@@ -99,10 +101,15 @@ impl<'t, 'w> Solver<'t, 'w> {
             Node::Negate(inner) => self.node(inner)?.map(&mut self.work, i64::checked_neg),
             Node::Chain(first, steps) => {
                 if let (Node::Ask(pool, Question::Rank(end, rank)), [step]) = (&**first, &steps[..])
-                    && let (Operator::Compare(sign), Node::Number(number)) =
-                        (step.operator, &step.operand)
+                    && let Operator::Compare(sign) = step.operator
                 {
-                    return self.ask(pool, Question::RankMeets(*end, *rank, sign.to(*number)));
+                    let right = self.node(&step.operand)?;
+                    return match right.only_value() {
+                        Some(number) => {
+                            self.ask(pool, Question::RankMeets(*end, *rank, sign.to(number)))
+                        }
+                        None => operate(self.node(first)?, step.operator, right, &mut self.work),
+                    };
                 }
                 steps.iter().try_fold(self.node(first)?, |left, step| {
                     match (step.operator, left.only_value()) {
@@ -117,7 +124,11 @@ impl<'t, 'w> Solver<'t, 'w> {
                 let rounded =
                     |(value, chance)| Some((fraction::rounded(value, *rounding)?, chance));
                 Some(Mass::gather(
-                    self.unrounded(inner).ok()?.into_iter().map(rounded).collect::<Option<_>>()?,
+                    self.unrounded(inner)
+                        .ok()?
+                        .into_iter()
+                        .map(rounded)
+                        .collect::<Option<Vec<_>>>()?,
                 ))
             }
             Node::Call(function, first, others) => {
@@ -237,7 +248,7 @@ impl<'t, 'w> Solver<'t, 'w> {
         }
     }
 
-    pub fn table(&mut self, pool: &'t Node, questions: &[Question]) -> Option<Table> {
+    pub fn table(&mut self, pool: &'t Node, questions: &[Question]) -> Option<Answers> {
         let mut kinds = Kinds::default();
         let bags = self.bags(pool, &mut kinds)?;
         answers(&kinds, &bags, questions, &mut self.work)
@@ -293,22 +304,33 @@ impl<'t, 'w> Solver<'t, 'w> {
             Some(target) => Some(self.node(target)?),
             None => None,
         };
-        let (mut miss, mut hit, mut critical) = (0.0, 0.0, 0.0);
+        // Where the d20 is only added, one margin serves for all its faces.
+        let is_added = adds(&attack.to_hit, d20);
+        let (mut chances, mut margin) = ([0.0; 3], None);
         for &(natural, chance) in self.pool(d20)?.entries() {
             match (Outcome::of_natural(natural, critical_from, target.is_some()), &target) {
-                (Some(Outcome::Miss), _) => miss += chance,
-                (Some(_), _) => critical += chance,
-                (None, None) => hit += chance,
+                (Some(outcome), _) => chances[outcome as usize] += chance,
+                (None, None) => chances[Outcome::Hit as usize] += chance,
                 (None, Some(target)) => {
-                    self.natural = Some((d20, natural));
-                    let to_hit = self.node(&attack.to_hit);
-                    self.natural = None;
-                    self.work.spend(target.len(), 20)?;
-                    let [above, level, below] = to_hit?.against(target);
-                    (hit, miss) = (hit + chance * (above + level), miss + chance * below);
+                    if margin.is_none() || !is_added {
+                        self.natural = Some((d20, natural));
+                        let to_hit = self.node(&attack.to_hit);
+                        self.natural = None;
+                        margin = Some((
+                            natural,
+                            operate(to_hit?, Operator::Subtract, target.clone(), &mut self.work)?,
+                        ));
+                    }
+                    let (first, margin) = margin.as_ref()?;
+                    self.work.spend(margin.len(), 2)?;
+                    chances[Outcome::Hit as usize] +=
+                        chance * margin.weight_where(|it| it >= first - natural);
+                    chances[Outcome::Miss as usize] +=
+                        chance * margin.weight_where(|it| it < first - natural);
                 }
             }
         }
+        let [miss, hit, critical] = chances;
         let mut all = Mixture::default();
         all.add(Mass::certain(0), miss, &mut self.work)?;
         for (damage, chance) in [(&attack.damage, hit), (&attack.doubled, critical)] {
@@ -319,6 +341,20 @@ impl<'t, 'w> Solver<'t, 'w> {
             )?;
         }
         all.finish()
+    }
+}
+
+/// Whether a sum goes up by just as much as the pool in it does.
+fn adds(sum: &Node, pool: &Pool) -> bool {
+    match sum.bare() {
+        Node::Pool(it) => std::ptr::eq(&**it, pool),
+        Node::Chain(first, steps)
+            if matches!(steps[0].operator, Operator::Add | Operator::Subtract) =>
+        {
+            adds(first, pool)
+                || steps.iter().any(|it| it.operator == Operator::Add && adds(&it.operand, pool))
+        }
+        _ => false,
     }
 }
 

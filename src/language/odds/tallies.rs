@@ -7,68 +7,11 @@
 use std::collections::BTreeMap;
 
 use super::bags::{Bag, Bags, Kinds, size};
-use super::binomial::Binomial;
-use super::mass::Mass;
+use super::binomial::Spreads;
+use super::table::{Answers, Table};
 use super::work::Work;
 use crate::language::die::End;
 use crate::language::question::Question;
-
-/// Rows of numbers, all as long, each with a chance.
-pub struct Table {
-    width: usize,
-    cells: Vec<i64>,
-    chances: Vec<f64>,
-}
-
-impl Table {
-    fn new(width: usize) -> Self {
-        Self { width, cells: Vec::new(), chances: Vec::new() }
-    }
-
-    pub fn cells(&self) -> usize {
-        self.cells.len() + self.chances.len() + 50
-    }
-
-    fn row(&self, index: usize) -> &[i64] {
-        &self.cells[index * self.width..][..self.width]
-    }
-
-    fn push(&mut self, row: &[i64], chance: f64) -> Option<()> {
-        const MAX_CELLS: usize = 1_500_000;
-
-        self.cells.extend_from_slice(row);
-        self.chances.push(chance);
-        if self.cells.len() + self.chances.len() < MAX_CELLS {
-            return Some(());
-        }
-        *self = self.gathered();
-        (self.cells.len() + self.chances.len() < MAX_CELLS / 2).then_some(())
-    }
-
-    /// In rising order, with equal rows merged.
-    fn gathered(&self) -> Self {
-        let mut order: Vec<_> = (0..self.chances.len()).collect();
-        order.sort_unstable_by(|&a, &b| self.row(a).cmp(self.row(b)));
-        let mut gathered = Self::new(self.width);
-        for equals in order.chunk_by(|&a, &b| self.row(a) == self.row(b)) {
-            gathered.cells.extend_from_slice(self.row(equals[0]));
-            gathered.chances.push(equals.iter().map(|&index| self.chances[index]).sum());
-        }
-        gathered
-    }
-
-    /// The answers to the last question, given those to all before it.
-    pub fn last_given(&self, known: &[i64]) -> Mass {
-        let (mut start, mut end) = (0, self.chances.len());
-        while start < end {
-            let middle = start.midpoint(end);
-            if self.row(middle)[..known.len()] < *known { start = middle + 1 } else { end = middle }
-        }
-        let rows = (start..self.chances.len()).take_while(|&it| self.row(it).starts_with(known));
-        Mass::gather(rows.map(|it| (self.row(it)[known.len()], self.chances[it])).collect())
-            .normalised()
-    }
-}
 
 /// A row for each way in which the questions can be answered.
 pub fn answers(
@@ -76,12 +19,12 @@ pub fn answers(
     bags: &Bags,
     questions: &[Question],
     work: &mut Work,
-) -> Option<Table> {
+) -> Option<Answers> {
     let mut answers = Table::new(questions.len());
     for (bag, &chance) in &bags.0 {
         walk(kinds, bag, chance, questions, &mut answers, work)?;
     }
-    Some(answers.gathered())
+    Some(answers.into_answers())
 }
 
 fn walk(
@@ -97,29 +40,34 @@ fn walk(
     let (showing, mut row) =
         (bag.len(), Vec::from_iter(bag.iter().map(|it| it.1 as i64).chain([0])));
     let tallies: Vec<_> = questions.iter().map(|&it| Tally::new(it, dice, &mut row)).collect();
+    let mut answer = Vec::new();
     let mut finish = |row: &[i64], chance| {
-        answers.push(&tallies.iter().map(|it| row[it.cells.end - 1]).collect::<Vec<_>>(), chance)
+        answer.clear();
+        answer.extend(tallies.iter().map(|it| row[it.cells.end - 1]));
+        answers.add(&answer, chance)
     };
     if dice == 0 {
         return finish(&row, chance);
     }
-    let (mut states, mut binomial) = (Table::new(row.len()), Binomial::new(dice, negligible));
-    states.push(&row, chance)?;
+    let (mut states, mut next) = (Table::new(row.len()), Table::new(row.len()));
+    let (mut spreads, settled_by) =
+        (Spreads::new(dice, negligible), tallies.iter().map(|it| it.settled_by).max()?);
+    states.add(&row, chance)?;
     let faces = faces(kinds, bag, questions, work)?;
     for (index, Face { value, hit, miss }) in faces.iter().enumerate().rev() {
         let follows = faces.get(index + 1).is_some_and(|above| above.value - 1 == *value);
         let last_kind = hit.iter().rposition(|&hit| hit > 0.0)?;
         for kind in (0..bag.len()).filter(|&kind| hit[kind] > 0.0) {
-            let mut next = Table::new(row.len());
-            for (state, &chance) in states.chances.iter().enumerate() {
-                let left = states.row(state)[kind] as usize;
-                let likely = binomial.spread(left, hit[kind], miss[kind], left);
-                work.spend(likely.len(), 100 + 15 * row.len())?;
-                for number in likely.filter(|&it| chance * binomial.chances[it] > negligible) {
-                    row.copy_from_slice(states.row(state));
+            work.spend(dice + 50, 2)?;
+            spreads.start(hit[kind], miss[kind]);
+            for (state, chance) in states.rows() {
+                let (fewest, chances) = spreads.of(state[kind] as usize);
+                work.spend(chances.len(), 30 + 5 * row.len())?;
+                let chances = (fewest..).zip(chances.iter().map(|it| it * chance));
+                for (number, chance) in chances.filter(|it| it.1 > negligible) {
+                    row.copy_from_slice(state);
                     (row[kind], row[showing]) =
                         (row[kind] - number as i64, row[showing] + number as i64);
-                    let chance = chance * binomial.chances[number];
                     if kind == last_kind {
                         let placed = dice - row[..showing].iter().sum::<i64>() as usize;
                         let step = Step {
@@ -129,25 +77,28 @@ fn walk(
                             placed,
                         };
                         tallies.iter().try_for_each(|tally| tally.take(step, &mut row))?;
-                        if tallies.iter().all(|tally| placed >= tally.settled_by) {
+                        if placed >= settled_by {
                             finish(&row, chance)?;
                             continue;
                         }
                     }
-                    next.push(&row, chance)?;
+                    next.add(&row, chance)?;
                 }
             }
-            states = next.gathered();
+            std::mem::swap(&mut states, &mut next);
+            next.clear();
         }
     }
     Some(())
 }
 
+type Chances = smallvec::SmallVec<[f64; 4]>;
+
 /// With, for each kind, the chance of it and of all that are lower.
 struct Face {
     value: i64,
-    hit: Vec<f64>,
-    miss: Vec<f64>,
+    hit: Chances,
+    miss: Chances,
 }
 
 /// In rising order. Neighbours that no question tells apart are one.
@@ -158,7 +109,8 @@ fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> O
     for (place, &(kind, _)) in bag.iter().enumerate() {
         work.spend(kinds.dice[kind].len(), 200 + 10 * bag.len())?;
         for &(value, chance) in kinds.dice[kind].entries() {
-            chances.entry(value).or_insert_with(|| vec![0.0; bag.len()])[place] = chance;
+            chances.entry(value).or_insert_with(|| Chances::from_elem(0.0, bag.len()))[place] =
+                chance;
             (chances.len() <= MAX_FACES).then_some(())?;
         }
     }
@@ -176,7 +128,10 @@ fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> O
         match faces.last_mut() {
             Some(last) if is_same(last.value, value) => last.hit = sums(&last.hit, &hit),
             last => {
-                let miss = last.map_or_else(|| vec![0.0; bag.len()], |it| sums(&it.hit, &it.miss));
+                let miss = last.map_or_else(
+                    || Chances::from_elem(0.0, bag.len()),
+                    |it| sums(&it.hit, &it.miss),
+                );
                 faces.push(Face { value, hit, miss });
             }
         }

@@ -49,6 +49,7 @@ impl Work<'_> {
     /// The steps charged for handling one entry of a list of totals, as in sorting it.
     pub const PER_ENTRY: usize = 40;
 
+    #[inline]
     pub fn spend(&mut self, count: usize, steps_each: usize) -> Option<()> {
         let steps = count.checked_mul(steps_each)?;
         *self.steps = self.steps.checked_sub(steps as u64)?;
