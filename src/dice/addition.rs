@@ -17,11 +17,15 @@ enum Part {
     Critical,
     /// `vs 15`.
     Target,
+    /// The `+2` of `vs 15 +2`: an attack's bonus, and for other rolls part of the target.
+    LateBonus,
     /// `>= 15`.
     Comparison,
     /// What follows `dmg`.
     Damage,
     Comment,
+    /// What a d20 cannot take, though other dice may.
+    Unreadable,
 }
 
 impl Part {
@@ -32,10 +36,10 @@ impl Part {
         let is_damage = !is_attack && !is_to_hit && roll.tree.has_dice();
         match self {
             Self::Bonus | Self::Scale | Self::Comparison => is_attack,
-            Self::Edge | Self::Target => is_attack || is_to_hit,
+            Self::Edge | Self::Target | Self::LateBonus => is_attack || is_to_hit,
             Self::Critical => is_damage,
             Self::Damage => is_attack || is_damage,
-            Self::Comment => false,
+            Self::Comment | Self::Unreadable => false,
         }
     }
 }
@@ -55,6 +59,11 @@ pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(),
     if parts.iter().any(|it| it.0 == Part::Damage) && is_unclaimed(Part::Damage) {
         return Err(DiceError::new("That macro rolls no damage for dmg to add to."));
     }
+    if saved.iter().any(|roll| roll.tree.has_attack()) && parts.iter().any(is_lost_on_an_attack) {
+        let message = "After an attack's name come adv, dis, a bonus such as +2, a target such as vs 15, \
+                       dmg with its sign such as dmg +1d6, and a comment after a #.";
+        return Err(DiceError::new(message).example("attack(d20+7 vs 15, d8+4)"));
+    }
     for (index, (text, roll)) in rolls.iter_mut().zip(&saved).enumerate() {
         let is_own = |part: Part| part.is_meant_for(roll) || index == 0 && is_unclaimed(part);
         let mut own: Parts = parts.iter().filter(|it| is_own(it.0)).cloned().collect();
@@ -73,6 +82,17 @@ pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(),
         }
     }
     Ok(())
+}
+
+/// Such as `15`, `dmg 10` or `ac 15`.
+fn is_lost_on_an_attack((part, text): &(Part, String)) -> bool {
+    let mut cursor = Cursor::new(text).after_spaces();
+    let is_worded = ["dmg", "damage", "ac"].iter().any(|word| cursor.eat_word(word));
+    match part {
+        Part::Comment => is_worded && text.contains(char::is_numeric),
+        Part::Unreadable => true,
+        _ => false,
+    }
 }
 
 /// The text as it is read after a d20, and its comment.
@@ -98,12 +118,18 @@ fn parts(added: &str) -> (Parts, Option<String>) {
         }
         cursor.advance();
     }
-    // Such as modifiers that a d20 cannot take.
-    let ([sum, check, ending], comment) = probe(&rest).unwrap_or(([&rest, "", ""], None));
+    let Some(([sum, check, ending], comment)) = probe(&rest) else {
+        return ([words(&rest, Part::Unreadable), parts].concat(), None);
+    };
     let is_worded = Cursor::new(check).after_spaces().sees(char::is_alphabetic);
     let mut all = words(sum, if scales(sum) { Part::Scale } else { Part::Bonus });
     all.extend(parts);
+    let number = check.find(char::is_numeric).filter(|_| is_worded).unwrap_or(check.len());
+    let late =
+        [" +", " -"].iter().filter_map(|sign| Some(number + check[number..].find(sign)?)).min();
+    let (check, late) = check.split_at(late.unwrap_or(check.len()));
     all.extend(words(check, if is_worded { Part::Target } else { Part::Comparison }));
+    all.extend(words(late, Part::LateBonus));
     all.extend((!ending.is_empty()).then(|| (Part::Comment, ending.to_owned())));
     (all, comment)
 }
@@ -133,7 +159,7 @@ fn with_attacks_changed(text: &str, tree: &Node, parts: &mut Parts) -> String {
     let mut take = |kinds: &[Part]| -> String {
         parts.extract_if(.., |it| kinds.contains(&it.0)).map(|it| it.1).collect()
     };
-    let to_hit = take(&[Part::Bonus, Part::Edge]);
+    let to_hit = take(&[Part::Bonus, Part::LateBonus, Part::Edge]);
     let (target, damage) = (take(&[Part::Target, Part::Comparison]), take(&[Part::Damage]));
     let (mut changed, mut done) = (String::new(), 0);
     tree.visit(&mut |node| {

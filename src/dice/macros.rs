@@ -163,7 +163,15 @@ impl Macros {
 
     /// Offers a macro's name for a word that is nearly it.
     fn hinted(&self, error: DiceError) -> DiceError {
-        let Some(["", word, rest]) = error.place() else { return error };
+        let Some([before, word, rest]) = error.place() else { return error };
+        if !before.is_empty() {
+            let is_macro = self.0.contains_key(&MacroName::normalised(word));
+            return if is_macro {
+                error.adding("A macro's name can only start a roll.")
+            } else {
+                error
+            };
+        }
         let name = closest(word, self.0.keys().map(String::as_str));
         match name.filter(|_| word.starts_with(char::is_alphabetic)) {
             Some(name) => {

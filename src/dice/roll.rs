@@ -20,6 +20,8 @@ pub struct Roll {
     pub times: usize,
     pub comment: Option<String>,
     pub swept: Option<Swept>,
+    /// Why the reading may not be what was meant.
+    pub hint: Option<&'static str>,
     pub(super) tree: Node,
     pub(super) keywords: Keywords,
     pub(super) judge: Judge,
@@ -86,10 +88,11 @@ impl Roll {
         let (keywords, sum_end) =
             read.as_ref().map_or((Keywords::default(), end), |it| (it.keywords, it.sum_end));
         let comment = comment(cursor)?;
+        let hint = read.as_ref().and_then(|it| it.hint.or(doubt_about_comment(&it.tree, cursor)));
         let roll = |tree, judge, swept| {
             let (text, comment, ends) =
                 (text[start..end].to_owned(), comment.clone(), (sum_end, end));
-            Self { text, times, comment, swept, tree, keywords, judge, has_forms, ends }
+            Self { text, times, comment, swept, hint, tree, keywords, judge, has_forms, ends }
         };
         let judged = |tree, swept| match without_check(tree) {
             (tree, Some(check)) => roll(tree, Judge::Check(check), swept),
@@ -141,6 +144,22 @@ impl Roll {
 fn starts_form(cursor: Cursor<'_>) -> bool {
     let follows_mark = cursor.text()[..cursor.position()].trim_end().ends_with(['#', '＃']);
     sees_form(cursor) && !(follows_mark && cursor.follows_space())
+}
+
+/// Such text has always been a comment, and must stay one.
+fn doubt_about_comment(tree: &Node, end: Cursor<'_>) -> Option<&'static str> {
+    let (mut cursor, mut has_form) = (end.after_spaces(), false);
+    let is_marked = cursor.after("# ").or(cursor.after("!")).is_some();
+    while !cursor.is_at_end() && !is_marked {
+        has_form |= sees_form(cursor);
+        if cursor.sees_dice() && (has_form || !tree.has_dice()) {
+            return Some(
+                "The dice in the comment were not rolled. If they should be, put that part in brackets.",
+            );
+        }
+        cursor.advance();
+    }
+    None
 }
 
 /// Taken for a comment, a form would leave a wrong total that looks right.

@@ -41,6 +41,10 @@ impl Script {
         })
     }
 
+    pub fn hint(&self) -> Option<&'static str> {
+        self.0.iter().find_map(|roll| roll.hint)
+    }
+
     /// Those of its rolls that [`Self::summed_attacks`] adds up.
     pub fn is_summed(roll: &Roll) -> bool {
         roll.is_damage() && roll.swept.is_none()
@@ -67,6 +71,7 @@ impl Script {
             times: 1,
             comment: None,
             swept: None,
+            hint: None,
             tree,
             keywords,
             judge,

@@ -11,6 +11,8 @@ pub const MAX_LISTED_FACES: usize = 100;
 pub const MAX_ROLLS: usize = 20;
 pub const MAX_SWEPT_NUMBERS: usize = 100;
 pub const MAX_DICE_THROWN: u64 = 10_000;
+/// The terms and dice that a roll with names or repeats may go through.
+pub const MAX_HANDLED: usize = 500_000;
 pub const MAX_DICE_SAMPLED: u64 = 1_000_000_000;
 /// Low enough that no pool's own sum can overflow, even in a sample.
 pub const MAX_MODIFIER_NUMBER: i64 = 1_000_000_000;

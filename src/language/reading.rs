@@ -76,7 +76,12 @@ fn node(tree: &Node, alone: bool) -> String {
             apart(format!("{}or else {}", arms.collect::<String>(), part(otherwise)))
         }
         Node::Repeat { times, each, .. } => {
-            apart(format!("{} rolls of {}", part(times), part(each)))
+            let count = if matches!(**times, Node::Chain(..)) {
+                format!("({})", part(times))
+            } else {
+                part(times)
+            };
+            apart(format!("{count} rolls of {}", part(each)))
         }
         Node::Mixed(parts, selections) => {
             let parts: Vec<_> = parts.iter().map(part).collect();

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::error::DiceError;
 use super::fraction::{self, Fraction, Fractions, Operation};
-use super::limits::DiceBudget;
+use super::limits::{DiceBudget, MAX_HANDLED};
 use super::operator::Function;
 use super::question::Question;
 use super::throw::{Pools, Source, Thrower, Thrown};
 use super::tree::{Attack, Count, Node, Pool};
 use crate::budget::spend;
+use crate::words::grouped;
 
 /// What one roll did. Reusing a tray for the next roll spares its allocations.
 #[derive(Clone, Debug, Default)]
@@ -182,7 +183,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
             node => vec![self.node(node)?],
         };
         self.tray.handled += dice.len();
-        self.pay();
+        self.check_work()?;
         Ok(dice)
     }
 
@@ -199,7 +200,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
         if self.budget.thrown() == before {
             self.budget.spend_one()?;
         }
-        self.pay();
+        self.check_work()?;
         Ok(total)
     }
 
@@ -208,6 +209,18 @@ impl<'t, S: Source> Roller<'_, 't, S> {
         self.tray.notes.push(0);
         self.tray.notes[place] = work(self)?;
         Ok(self.tray.notes[place])
+    }
+
+    /// Names and repeats can multiply a short text far beyond the dice that it throws.
+    fn check_work(&mut self) -> Made<()> {
+        self.pay();
+        if self.tray.handled <= MAX_HANDLED {
+            return Ok(());
+        }
+        let limit = grouped(MAX_HANDLED);
+        Err(DiceError::new(format!(
+            "The limit is {limit} numbers and dice looked at in one roll, and this needs more."
+        )))
     }
 
     fn pay(&mut self) {

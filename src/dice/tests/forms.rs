@@ -180,6 +180,7 @@ fn a_mistake_in_a_form_is_pointed_at_and_mended() {
         ("high(2d6+3)", "needs a pool", "2d6+3", "high(2d6)+3"),
         ("count(5d6)", "needs a comparison", ")", "count(5d6 >= 5)"),
         ("high(d8,d6)", "plain number", "d6", "high((d8,d6))"),
+        ("max(3#d6)", "compares totals", "max", "high(3#d6)"),
         ("d(6)", "2 to 100", "d(6)", "3d(0,0,1,2)"),
         ("d(1,d4)", "2 to 100", "d(1,d4)", "3d(0,0,1,2)"),
         ("attack(2d6 vs 8, d6)", "one kept d20", "attack(2d6 vs 8", "attack(d20+7 vs 15, d8+4)"),
@@ -204,6 +205,16 @@ fn a_mistake_in_a_form_is_pointed_at_and_mended() {
 }
 
 #[test]
+fn a_doubtful_reading_has_a_hint() {
+    for text in ["2#a=d20, a+a", "d20 vs high(d6,d8)", "t=7, 5d10>=t", "a=d20, a=19 or 20"] {
+        assert!(roll(text).hint.is_some(), "{text}");
+    }
+    for text in ["d20 count(s)", "2 # d", "d20 # high(d6)", "t=7, 2d6 >= t", "t=7, d20>=t"] {
+        assert_eq!(roll(text).hint, None, "{text}");
+    }
+}
+
+#[test]
 fn what_was_stored_still_rolls() {
     for text in ["d20+7 crit", "d20 high(2d6)", "2 high(2d6) and so on"] {
         assert!(
@@ -216,7 +227,13 @@ fn what_was_stored_still_rolls() {
 
 #[test]
 fn repeats_and_rounds_count_as_dice() {
-    for text in ["(1000#(11#1))", "rounds(10001, 1)", "b=d2, rounds(5, abs(b-b))", "n=1..21, n"] {
+    for text in [
+        "(1000#(11#1))",
+        "p=1000d6, (999#run(p))",
+        "rounds(10001, 1)",
+        "b=d2, rounds(5, abs(b-b))",
+        "n=1..21, n",
+    ] {
         let made =
             Script::parse(text).and_then(|it| it.roll(&mut Seed::new("").generator()).map(drop));
         assert!(made.is_err(), "{text}");

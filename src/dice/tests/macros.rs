@@ -55,6 +55,8 @@ fn what_is_added_goes_to_the_rolls_that_it_is_meant_for() {
         ("sword dmg +1d6[holy fire]", "d20+7; 1d8+4 +1d6[holy fire]"),
         ("2 greatsword adv vs 15 dmg +1d6", "2#attack(d20+7 adv vs 15, 2d6r2+4 +1d6)"),
         ("greatsword dmg -1 vs 15 dis the ogre", "attack(d20+7 dis vs 15, 2d6r2+4 -1) # the ogre"),
+        ("greatsword vs 15 +d4", "attack(d20+7 +d4 vs 15, 2d6r2+4)"),
+        ("sword vs 15 +2", "d20+7 vs 15 +2; 1d8+4"),
         ("greatsword /2", "(attack(d20+7, 2d6r2+4)) /2"),
         ("pair+2 vs 9", "attack(d20+7+2 vs 9, d8) + attack(d20+5+2 vs 9, d6, 19) # twin blades"),
         ("attack +2; attack(d20, d6)", "d20+5 +2; attack(d20, d6)"),
@@ -79,6 +81,9 @@ fn a_call_that_cannot_work_says_why() {
             && error("old; d20 crit").contains("not the d20")
     );
     assert!(error("attack dmg +1").contains("no damage"));
+    for text in ["greatsword 15", "greatsword dmg 1d6", "greatsword dmg 10", "greatsword ac 15"] {
+        assert!(error(text).contains("After an attack's name"), "{text}");
+    }
     assert!(error("pool 1001").contains("1,001"));
     assert!(error("6 twice").contains("20 rolls"));
     assert!(error("21 sword").contains("20 rolls"));

@@ -150,9 +150,10 @@ fn outcome(
         rolls: made.iter().map(RollJson::of).collect(),
         damage: damage.as_ref().map(|it| it.total),
     };
+    let reply = Reply::public().lines(lines(heading, &made, damage.as_ref()));
     Ok(Reply {
         chart,
-        ..Reply::public().lines(lines(heading, &made, damage.as_ref())).seed(seed).json(json)
+        ..script.hint().into_iter().fold(reply, Reply::warning).seed(seed).json(json)
     })
 }
 

@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
             ahead.eat_one_of(&Function::NAMED).filter(|_| ahead.after_spaces().peek() == Some('('))
         {
             self.cursor = ahead.after_spaces();
-            return self.call(function);
+            return self.call(function, start);
         }
         match self.name_at(self.cursor) {
             Some((name, after)) => {

@@ -115,7 +115,8 @@ impl Parser<'_> {
         Ok(selections)
     }
 
-    pub(super) fn call(&mut self, function: Function) -> Parsed {
+    pub(super) fn call(&mut self, function: Function, start: usize) -> Parsed {
+        let name = start..self.cursor.position();
         let (mut first, others) = self.enclosed(|parser| {
             let (first, mut others) = (parser.item()?, Vec::new());
             while matches!(function, Function::Min | Function::Max) && parser.eat_comma() {
@@ -123,6 +124,19 @@ impl Parser<'_> {
             }
             Ok((first, others))
         })?;
+        // Of one argument these give its total. For plain dice they always have.
+        if let (Function::Min | Function::Max, []) = (function, &others[..])
+            && first.is_pool()
+            && !matches!(first.bare(), Node::Pool(_))
+        {
+            let error = DiceError::new(
+                "This compares totals. A pool's own dice are asked for with high and low.",
+            );
+            let mended = self
+                .cursor
+                .replacing(name.clone(), if function == Function::Max { "high" } else { "low" });
+            return Err(error.at(name).fix(mended));
+        }
         if let Function::Round(rounding) = function {
             put_off_rounding(&mut first, rounding)?;
         }

@@ -36,6 +36,11 @@ impl<'a> Parser<'a> {
         {
             (self.has_forms, self.sum_end) = (true, self.cursor.position());
             let mut sides = steps.iter().map(|step| &step.operand).chain([&**first]);
+            if sides.clone().any(|side| matches!(side, Node::Number(2..))) {
+                self.hint = Some(
+                    "A number by itself always holds. Repeat the comparison, as in a=19 or a=20.",
+                );
+            }
             sides.try_for_each(|side| self.check_is_no_count(side))?;
         }
         Ok(test)
@@ -69,6 +74,12 @@ impl<'a> Parser<'a> {
             return Err(error.at(start.word_span()).example("attack(d20+7 vs 15, d8+4)"));
         }
         let operand = self.sum().map_err(|error| error.or_example("d20+5 >= 15"))?;
+        let is_pool =
+            matches!(&sum, Node::Pool(pool) if sum.is_pool() && pool.dice_kept() != Some(1));
+        if is_pool && !start.follows_space() && matches!(operand, Node::Name { .. }) {
+            self.hint =
+                Some("That compares the total. To count the dice, write count(…) around it.");
+        }
         self.has_forms |= self.depth > 0 || operand.has_dice();
         let (span, next) = (start.position()..self.cursor.position(), self.cursor.after_spaces());
         if self.has_forms && self.comparison()?.is_some() {

@@ -59,6 +59,7 @@ pub struct Notation {
     pub has_forms: bool,
     /// Where the sum ends and the check, if any, is yet to come.
     pub sum_end: usize,
+    pub hint: Option<&'static str>,
 }
 
 impl Notation {
@@ -77,7 +78,7 @@ pub fn notation(cursor: &mut Cursor<'_>, grammar: Grammar) -> Result<Notation, D
     parser.opening();
     let body = parser.test()?;
     let mut tree = if bindings.is_empty() { body } else { Node::Named(bindings, Box::new(body)) };
-    let Parser { keywords, cursor: end, has_forms, sum_end, .. } = parser;
+    let Parser { keywords, cursor: end, has_forms, sum_end, hint, .. } = parser;
     // A mistake in what follows explains more than a refusal of the part that was understood.
     if has_forms { parser.check_ending() } else { comment(end).map(drop) }?;
     keywords.apply(&mut tree, grammar, cursor.position()..end.position())?;
@@ -92,7 +93,7 @@ pub fn notation(cursor: &mut Cursor<'_>, grammar: Grammar) -> Result<Notation, D
         bounds::check(&tree, has_forms)?;
     }
     *cursor = end;
-    Ok(Notation { tree, sweep, keywords, has_forms, sum_end })
+    Ok(Notation { tree, sweep, keywords, has_forms, sum_end, hint })
 }
 
 /// Takes `vs 15` off the end of a tree, so that its total is that of the dice and not 1 or 0.

@@ -25,6 +25,8 @@ pub struct Parser<'a> {
     pub tally_depth: Option<usize>,
     /// Where the latest sum that no comparison has yet followed ends.
     pub sum_end: usize,
+    /// Why the reading may not be what was meant.
+    pub hint: Option<&'static str>,
 }
 
 impl<'a> Parser<'a> {
@@ -40,6 +42,7 @@ impl<'a> Parser<'a> {
             has_forms,
             tally_depth,
             sum_end: 0,
+            hint: None,
         }
     }
 

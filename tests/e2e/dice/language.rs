@@ -61,6 +61,10 @@ async fn two_sweeps_say_where_they_cross() {
             "Great Weapon Master is ahead up to ac 17. The second is ahead from ac 18.",
         ),
         (json!({ "dice": "n=1..3, n", "versus": "2" }), "They are level at n 2."),
+        (
+            json!({ "dice": "n=1..6, (n)d6", "versus": "n=1..6, n*7/2" }),
+            "The first is never behind.",
+        ),
         (json!({ "dice": "n=1..100, d100 <= n" }), "96      96%"),
         (json!({ "dice": "n=1..2, d6+n", "sample": 100 }), "Not exact"),
         (

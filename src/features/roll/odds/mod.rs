@@ -73,7 +73,11 @@ fn example(dice: &str) -> Example {
 
 impl Asked {
     fn of(scripts: &[Script]) -> Self {
-        let mut asked = Self { sides: Vec::new(), is_set: false, warning: None };
+        let mut asked = Self {
+            sides: Vec::new(),
+            is_set: false,
+            warning: scripts.iter().find_map(Script::hint),
+        };
         for script in scripts {
             let (rolls, typed) = (script.rolls(), script.as_typed().next().unwrap_or_default());
             let is_alone = typed.len() == rolls.len();

@@ -158,7 +158,14 @@ fn crossings(leads: &[(i64, Ordering)], rolls: [&Roll; 2], word: &str) -> Line {
 
     let runs: Vec<_> = leads.chunk_by(|a, b| a.1 == b.1).collect();
     if runs.len() > MAX_RUNS {
-        return "The lead changes again and again.".into();
+        return match [Ordering::Less, Ordering::Greater]
+            .map(|it| leads.iter().any(|lead| lead.1 == it))
+        {
+            [false, _] => "The first is never behind.",
+            [_, false] => "The second is never behind.",
+            _ => "The lead changes again and again.",
+        }
+        .into();
     }
     runs.iter().enumerate().fold(Line::new(), |line, (index, run)| {
         let ((first, lead), (last, _)) = (run[0], run[run.len() - 1]);
