@@ -10,6 +10,7 @@ mod config;
 mod dice;
 mod discord;
 mod features;
+mod games;
 mod ids;
 #[doc(hidden)]
 pub mod internal;

@@ -32,7 +32,7 @@ pub trait Command: DeserializeOwned + Send + 'static {
         Request { command: Self::PATH.to_owned(), options }
     }
 
-    fn button(&self, label: &str) -> Button
+    fn button(&self, label: impl Into<String>) -> Button
     where
         Self: Serialize,
     {

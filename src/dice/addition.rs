@@ -1,6 +1,7 @@
 //! What is typed after a macro's name, and which of the macro's rolls each part of it goes to.
 
-use super::roll::{Judge, Roll};
+use super::roll::Roll;
+use crate::games::Games;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::parse::{Grammar, Keyword, after_times};
@@ -31,9 +32,9 @@ enum Part {
 impl Part {
     /// A part that is meant for no roll in particular goes to the first.
     fn is_meant_for(self, roll: &Roll) -> bool {
-        let is_attack = roll.tree.has_attack();
-        let is_to_hit = roll.tree.starts_with_d20() && !matches!(roll.judge, Judge::Game(_));
-        let is_damage = !is_attack && !is_to_hit && roll.tree.has_dice();
+        let is_attack = roll.has_attack();
+        let is_to_hit = roll.tree.starts_with_d20() && !roll.is_short_name;
+        let is_damage = !is_attack && !is_to_hit && !roll.is_short_name && roll.tree.has_dice();
         match self {
             Self::Bonus | Self::Scale | Self::Comparison => is_attack,
             Self::Edge | Self::Target | Self::LateBonus => is_attack || is_to_hit,
@@ -48,18 +49,23 @@ impl Part {
 type Parts = Vec<(Part, String)>;
 
 /// Rewrites the rolls with what was `added`, which has this grammar.
-pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(), DiceError> {
+pub fn extend(
+    rolls: &mut [String],
+    added: &str,
+    grammar: Grammar,
+    games: &Games,
+) -> Result<(), DiceError> {
     if added.trim().is_empty() {
         return Ok(());
     }
-    let saved = rolls.iter().map(|roll| Roll::first(roll, Grammar::Stored));
+    let saved = rolls.iter().map(|roll| Roll::first(roll, Grammar::Stored, games));
     let (saved, (parts, comment)) =
         (saved.collect::<Result<Vec<_>, _>>()?, parts(added.trim_end()));
     let is_unclaimed = |part: Part| !saved.iter().any(|roll| part.is_meant_for(roll));
     if parts.iter().any(|it| it.0 == Part::Damage) && is_unclaimed(Part::Damage) {
         return Err(DiceError::new("That macro rolls no damage for dmg to add to."));
     }
-    if saved.iter().any(|roll| roll.tree.has_attack()) && parts.iter().any(is_lost_on_an_attack) {
+    if saved.iter().any(Roll::has_attack) && parts.iter().any(is_lost_on_an_attack) {
         let message = "After an attack's name come adv, dis, a bonus such as +2, a target such as vs 15, \
                        dmg with its sign such as dmg +1d6, and a comment after a #.";
         return Err(DiceError::new(message).example("attack(d20+7 vs 15, d8+4)"));
@@ -67,9 +73,12 @@ pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(),
     for (index, (text, roll)) in rolls.iter_mut().zip(&saved).enumerate() {
         let is_own = |part: Part| part.is_meant_for(roll) || index == 0 && is_unclaimed(part);
         let mut own: Parts = parts.iter().filter(|it| is_own(it.0)).cloned().collect();
-        let grammar =
-            if Roll::first(text, Grammar::Typed).is_ok() { grammar } else { Grammar::Stored };
-        if roll.tree.has_attack() {
+        let grammar = if Roll::first(text, Grammar::Typed, games).is_ok() {
+            grammar
+        } else {
+            Grammar::Stored
+        };
+        if roll.has_attack() {
             *text = with_attacks_changed(text, &roll.tree, &mut own);
         }
         if let Some(comment) = comment.as_ref().filter(|_| roll.has_forms) {
@@ -78,7 +87,12 @@ pub fn extend(rolls: &mut [String], added: &str, grammar: Grammar) -> Result<(),
                 .for_each(|it| it.1 = format!(" # {comment}"));
         }
         if !own.is_empty() {
-            *text = extended(text, &own.into_iter().map(|it| it.1).collect::<String>(), grammar)?;
+            *text = extended(
+                text,
+                &own.into_iter().map(|it| it.1).collect::<String>(),
+                grammar,
+                games,
+            )?;
         }
     }
     Ok(())
@@ -99,7 +113,7 @@ fn is_lost_on_an_attack((part, text): &(Part, String)) -> bool {
 fn probe(added: &str) -> Option<([&str; 3], Option<String>)> {
     const PROBE: &str = "d20";
 
-    let roll = Roll::first(&format!("{PROBE}{added}"), Grammar::Stored).ok()?;
+    let roll = Roll::first(&format!("{PROBE}{added}"), Grammar::Stored, &Games::default()).ok()?;
     let (sum, end) = (roll.ends.0 - PROBE.len(), roll.ends.1 - PROBE.len());
     Some(([&added[..sum], &added[sum..end], &added[end..]], roll.comment))
 }
@@ -183,16 +197,20 @@ fn with_attacks_changed(text: &str, tree: &Node, parts: &mut Parts) -> String {
 /// Adds to a roll's sum, so that a bonus goes neither to its check's target nor into its comment.
 ///
 /// The addition keeps its spacing, which decides what `!` and `>` mean.
-fn extended(roll: &str, added: &str, grammar: Grammar) -> Result<String, DiceError> {
-    let saved = Roll::first(roll, Grammar::Stored)?;
+fn extended(roll: &str, added: &str, grammar: Grammar, games: &Games) -> Result<String, DiceError> {
+    let saved = Roll::first(roll, Grammar::Stored, games)?;
     let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
-    let (repeat, dice) = sum.split_at(saved.ends.1 - saved.text.len());
-    let joined = if scales(added) && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-')) {
+    let (repeat, dice) =
+        sum.split_at_checked(saved.ends.1.saturating_sub(saved.text.len())).unwrap_or(("", sum));
+    let joined = if scales(added)
+        && saved.game().is_none()
+        && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-'))
+    {
         format!("{repeat}({dice}){added}")
     } else {
         format!("{sum}{added}")
     };
-    let both = Roll::first(&joined, grammar)?;
+    let both = Roll::first(&joined, grammar, games)?;
     // A check of its own takes the place of the saved one.
     let check = if both.ends.0 < both.ends.1 { "" } else { check };
     let comments: Vec<_> = [saved.comment, both.comment].into_iter().flatten().collect();

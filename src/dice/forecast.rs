@@ -1,10 +1,12 @@
 //! The odds of one roll of a script, and of passing its check or reaching its game's outcomes.
 
-use super::roll::{Judge, Roll};
-use crate::language::bounds::ends;
+use super::roll::Roll;
+use crate::games::{Ending, Play, Played};
+use crate::language::bounds::{ends, fewest_dice};
 use crate::language::condition::Condition;
 use crate::language::error::DiceError;
 use crate::language::odds::{Effort, Odds, sample};
+use crate::language::roller::Tray;
 use crate::random::Generator;
 
 #[derive(Clone, Debug)]
@@ -13,18 +15,29 @@ pub struct Forecast {
     /// The chance to pass, if the roll is a check.
     pub pass: Option<f64>,
     /// From the worst to the best, if the roll is a game's.
-    pub outcomes: Vec<(&'static str, f64)>,
+    pub outcomes: Vec<(String, f64)>,
+    /// The chance of those outcomes that the game calls a success.
+    pub success: Option<f64>,
 }
 
 impl Roll {
     /// Exact if `effort` allows, and otherwise estimated. `None` if it allows neither.
     pub fn forecast(&self, effort: &mut Effort, generator: &mut Generator) -> Option<Forecast> {
-        Odds::of(&self.tree, effort, generator).map(|totals| self.worked_out(totals))
+        let Some(play) = self.game() else {
+            return Odds::of(&self.tree, effort, generator).map(|totals| self.judged(totals));
+        };
+        self.exact_forecast(effort).or_else(|| {
+            let rolls = effort.sample_dice / Played::cost(play, generator)?;
+            self.sample(rolls, generator, drop).ok().filter(|_| rolls >= 20)
+        })
     }
 
     /// `None` unless it can be exact within `effort`.
     pub fn exact_forecast(&self, effort: &mut Effort) -> Option<Forecast> {
-        Odds::exact(&self.tree, effort).map(|totals| self.worked_out(totals))
+        match self.game() {
+            Some(play) => Forecast::of_game(play, &play.endings(effort)?),
+            None => Odds::exact(&self.tree, effort).map(|totals| self.judged(totals)),
+        }
     }
 
     /// The frequencies in `rolls` real rolls. `progress` is told the part done now and then.
@@ -34,17 +47,22 @@ impl Roll {
         generator: &mut Generator,
         progress: impl Fn(f64),
     ) -> Result<Forecast, DiceError> {
-        let (mut counts, mut done) = (vec![0_u64; self.outcomes().len()], 0_u64);
-        let totals = sample(&self.tree, rolls, generator, |total, tray| {
-            if let Judge::Game(game) = &self.judge {
-                counts[game.judge(total, tray)] += 1;
-            }
+        let mut counts = vec![0.0; self.game().map_or(0, |play| play.outcomes.len())];
+        let (mut tray, mut done) = (Tray::default(), 0_u64);
+        let totals = sample(rolls, fewest_dice(&self.tree), |dice| {
             done += 1;
             if done.is_multiple_of(4_096) {
                 progress(done as f64 / rolls as f64);
             }
+            let Some(play) = self.game() else { return tray.roll(&self.tree, generator, dice) };
+            let played = Played::new(play, generator, dice)?;
+            played.outcome().into_iter().for_each(|outcome| counts[outcome] += 1.0);
+            Ok(played.total())
         })?;
-        Ok(self.judged(totals, counts.iter().map(|&count| count as f64 / rolls as f64).collect()))
+        Ok(match self.game() {
+            Some(play) => Forecast::with_outcomes(play, totals, &counts),
+            None => self.judged(totals),
+        })
     }
 
     /// The least and greatest totals, with `None` for an end that explosions leave open.
@@ -55,20 +73,15 @@ impl Roll {
             Some((total, chance)) if odds.is_exact() && chance > 1e-10 => Some(total),
             _ => bound,
         };
-        let (least, greatest) = ends(&self.tree);
-        (tighter(least, odds.iter().next()), tighter(greatest, odds.iter().next_back()))
-    }
-
-    fn outcomes(&self) -> &'static [&'static str] {
-        if let Judge::Game(game) = &self.judge { game.outcomes() } else { &[] }
-    }
-
-    fn worked_out(&self, totals: Odds) -> Forecast {
-        let chances = match &self.judge {
-            Judge::Game(game) => game.chances(&totals),
-            _ => Vec::new(),
+        let (least, greatest) = match self.game() {
+            Some(play) if play.is_endless() => (None, None),
+            Some(_) => odds
+                .iter()
+                .map(|it| it.0)
+                .fold((None, None), |ends, total| (ends.0.or(Some(total)), Some(total))),
+            None => ends(&self.tree),
         };
-        self.judged(totals, chances)
+        (tighter(least, odds.iter().next()), tighter(greatest, odds.iter().next_back()))
     }
 
     /// The odds leave out the rarest totals, which must not make a check look settled.
@@ -85,16 +98,34 @@ impl Roll {
         }
     }
 
-    fn judged(&self, totals: Odds, chances: Vec<f64>) -> Forecast {
+    fn judged(&self, totals: Odds) -> Forecast {
         let pass = self.check().map(|check| self.chance_to_pass(check, &totals));
-        Forecast { totals, pass, outcomes: self.outcomes().iter().copied().zip(chances).collect() }
+        Forecast { totals, pass, outcomes: Vec::new(), success: None }
     }
 }
 
 impl Forecast {
+    pub(super) fn of_game(play: &Play, endings: &[Ending]) -> Option<Self> {
+        let mut weights = vec![0.0; play.outcomes.len()];
+        for &(_, outcome, chance) in endings.iter().filter(|_| !play.outcomes.is_empty()) {
+            weights[outcome] += chance;
+        }
+        let totals =
+            Odds::from_chances(endings.iter().map(|it| (it.0, it.2)).collect(), play.is_endless())?;
+        Some(Self::with_outcomes(play, totals, &weights))
+    }
+
+    fn with_outcomes(play: &Play, totals: Odds, weights: &[f64]) -> Self {
+        let all: f64 = weights.iter().sum();
+        let outcomes =
+            play.outcomes.iter().cloned().zip(weights.iter().map(|it| it / all)).collect();
+        let success = play.success.map(|first| weights[first..].iter().sum::<f64>() / all);
+        Self { totals, pass: None, outcomes, success }
+    }
+
     /// The chances of a better, the same and a worse outcome, if both are rolls of one game.
     pub fn outcomes_against(&self, other: &Self) -> Option<[f64; 3]> {
-        let [own, others] = [self, other].map(|it| it.outcomes.iter().map(|&(name, _)| name));
+        let [own, others] = [self, other].map(|it| it.outcomes.iter().map(|(name, _)| name));
         if self.outcomes.is_empty() || !own.eq(others) {
             return None;
         }

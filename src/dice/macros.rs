@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::addition::extend;
-use super::games::starts_game;
 use super::roll::{Roll, repeat_count, too_many_rolls};
 use super::script::{Script, segments};
+use crate::games::Games;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::limits::{MAX_ROLLS, check_length};
@@ -28,7 +28,7 @@ impl MacroName {
             DiceError::limit("characters in a macro's name", MAX_NAME_CHARACTERS, length)
         } else if !name.starts_with(char::is_alphabetic) || !name.chars().all(is_allowed) {
             DiceError::new("A macro's name starts with a letter, and goes on in words and numbers.")
-        } else if starts_roll(cursor) || starts_game(cursor) {
+        } else if starts_roll(cursor) {
             DiceError::new("That name reads as a roll, so it could not be told from one.")
         } else {
             return Ok(Self(name));
@@ -46,25 +46,33 @@ impl MacroName {
     }
 }
 
-/// The macros that someone can roll, by name.
+/// The macros that someone can roll, by name, and the games. A macro wins over a game.
 #[derive(Clone, Debug, Default)]
-pub struct Macros(BTreeMap<String, String>);
+pub struct Macros {
+    saved: BTreeMap<String, String>,
+    pub games: Games,
+}
 
 /// Of two macros with one name, the later wins.
 impl FromIterator<(String, String)> for Macros {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(macros: I) -> Self {
-        Self(macros.into_iter().collect())
+        Self { saved: macros.into_iter().collect(), games: Games::default() }
     }
 }
 
 impl Macros {
-    /// Whether any macro could be named in this text. Most rolls need not look any up.
+    /// Whether any macro or game could be named in this text. Most rolls need not look any up.
     pub fn may_be_in(text: &str) -> bool {
         let is_name = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !is_notation(it);
-        segments(text).any(|segment| {
-            let mut cursor = Cursor::new(segment).after_spaces();
-            repeat_count(&mut cursor, is_name).is_ok() && is_name(cursor)
-        })
+        check_length(text).is_ok()
+            && segments(text).any(|segment| {
+                let mut cursor = Cursor::new(segment).after_spaces();
+                if repeat_count(&mut cursor, is_name).is_err() {
+                    return false;
+                }
+                // A game may start with a number or a sign, and follow a sweep.
+                is_name(cursor) || Roll::read(segment, Grammar::Typed, sees_form).is_err()
+            })
     }
 
     /// The rolls that the text stands for, and their text if any macro was in it.
@@ -76,25 +84,31 @@ impl Macros {
         check_length(text)?;
         let rolls = self.expand(text, &mut Vec::new())?;
         if rolls.iter().map(String::as_str).eq(segments(text)) {
-            return Ok((Script::parse(text).map_err(|error| self.hinted(error))?, None));
+            return Ok((
+                Script::read(text, Grammar::Typed, &self.games)
+                    .map_err(|error| self.hinted(error))?,
+                None,
+            ));
         }
         for typed in segments(text).filter(|&typed| rolls.iter().any(|roll| roll == typed)) {
-            Roll::parse(typed, Grammar::Typed)?;
+            Roll::parse(typed, Grammar::Typed, &self.games)?;
         }
         let expansion = rolls.join("; ");
-        Ok((Script::read(&expansion, Grammar::Stored)?, Some(expansion)))
+        Ok((Script::read(&expansion, Grammar::Stored, &self.games)?, Some(expansion)))
     }
 
     /// Checks that a macro could be rolled if it were saved among these. Returns how it would be
     /// read, and the text that rolls it, with numbers if it takes any.
     pub fn try_out(mut self, name: &MacroName, dice: &str) -> Result<(Script, String), DiceError> {
         check_length(dice)?;
-        self.0.insert(name.0.clone(), dice.to_owned());
+        self.saved.remove(&name.0);
+        let others = self.clone();
+        self.saved.insert(name.0.clone(), dice.to_owned());
         let attempt = |number: u8| {
             let call = format!("{}{}", name.0, format!(" {number}").repeat(parameters(dice)));
             let (script, _) = self.parse(&call)?;
             // Once stored it would be let off what may no longer be typed.
-            self.parse(&with_numbers(&name.0, dice, &call[name.0.len()..])?.0)?;
+            others.parse(&with_numbers(&name.0, dice, &call[name.0.len()..])?.0)?;
             Ok::<_, DiceError>((script, call))
         };
         // No one number suits every place: `sw{1}`, `4d6kh{1}`, `coc 45 b{1}`, `d20!{1}`.
@@ -109,9 +123,11 @@ impl Macros {
         for segment in segments(text) {
             let mut cursor = Cursor::new(segment).after_spaces();
             let times = repeat_count(&mut cursor, |it| self.named_at(it.rest()).is_some());
-            match (times, self.named_at(cursor.rest())) {
+            // Inside a macro called `attack`, that word is the game.
+            let is_game = |name| open.last() == Some(&name) && self.games.read(cursor).is_some();
+            match (times, self.named_at(cursor.rest()).filter(|it| !is_game(it.0))) {
                 (Ok(times), Some((name, added))) => {
-                    rolls.extend(repeated(self.call(name, added, open)?, times));
+                    rolls.extend(repeated(self.call(name, added, open)?, times, &self.games));
                 }
                 (Err(error), Some(_)) => return Err(error.within(segment)),
                 (_, None) => rolls.push(segment.to_owned()),
@@ -137,14 +153,19 @@ impl Macros {
             let message = format!("Macros cannot loop: {} → {name}.", open.join(" → "));
             return Err(DiceError::new(message));
         }
-        let (dice, added) = with_numbers(name, &self.0[name], added)?;
+        let (dice, added) = with_numbers(name, &self.saved[name], added)?;
         open.push(name);
         let mut rolls = self.expand(&dice, open)?;
         open.pop();
         if rolls.is_empty() {
             return Err(DiceError::new("There is nothing to roll."));
         }
-        extend(&mut rolls, added, if open.is_empty() { Grammar::Typed } else { Grammar::Stored })?;
+        extend(
+            &mut rolls,
+            added,
+            if open.is_empty() { Grammar::Typed } else { Grammar::Stored },
+            &self.games,
+        )?;
         Ok(rolls)
     }
 
@@ -155,7 +176,7 @@ impl Macros {
         let ends = word_ends.map(|(end, _)| end).chain([text.len()]);
         let named = |end| {
             let typed = text.get(..end)?.trim_end();
-            let (name, _) = self.0.get_key_value(&MacroName::normalised(typed))?;
+            let (name, _) = self.saved.get_key_value(&MacroName::normalised(typed))?;
             Some((name.as_str(), &text[typed.len()..]))
         };
         ends.filter_map(named).last().filter(|_| !is_notation(Cursor::new(text)))
@@ -165,14 +186,14 @@ impl Macros {
     fn hinted(&self, error: DiceError) -> DiceError {
         let Some([before, word, rest]) = error.place() else { return error };
         if !before.is_empty() {
-            let is_macro = self.0.contains_key(&MacroName::normalised(word));
+            let is_macro = self.saved.contains_key(&MacroName::normalised(word));
             return if is_macro {
                 error.adding("A macro's name can only start a roll.")
             } else {
                 error
             };
         }
-        let name = closest(word, self.0.keys().map(String::as_str));
+        let name = closest(word, self.saved.keys().map(String::as_str));
         match name.filter(|_| word.starts_with(char::is_alphabetic)) {
             Some(name) => {
                 let mended = format!("{name}{rest}");
@@ -215,9 +236,9 @@ fn with_numbers<'a>(
     Ok((dice, cursor.rest()))
 }
 
-fn repeated(rolls: Vec<String>, times: usize) -> Vec<String> {
-    let read = |roll: &str| Roll::first(roll, Grammar::Stored);
-    let is_once = |roll: &str| read(roll).is_ok_and(|it| it.times == 1 && it.tree.has_dice());
+fn repeated(rolls: Vec<String>, times: usize, games: &Games) -> Vec<String> {
+    let read = |roll: &str| Roll::first(roll, Grammar::Stored, games);
+    let is_once = |roll: &str| read(roll).is_ok_and(|it| it.times == 1 && it.has_dice());
     let repeats = |roll: &str| read(roll).is_ok_and(|it| it.times == times);
     match rolls.as_slice() {
         _ if times == 1 => rolls,

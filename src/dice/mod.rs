@@ -6,7 +6,7 @@
 mod addition;
 mod expression;
 mod forecast;
-mod games;
+mod game_roll;
 mod macros;
 mod reading;
 mod roll;
@@ -19,7 +19,7 @@ pub use expression::Expression;
 pub use forecast::Forecast;
 pub use macros::{MacroName, Macros};
 pub use roll::Roll;
-pub use rolled::{Rolled, Verdict};
+pub use rolled::{Offer, Rolled, Verdict};
 pub use script::Script;
 
 pub use crate::language::condition::{Comparison, Condition};

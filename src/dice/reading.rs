@@ -18,19 +18,23 @@ impl Script {
 }
 
 impl Roll {
-    /// How the roll was read. It holds none of the user's own words.
+    /// How the roll was read. A server's own game has its own words in it.
     pub fn reading(&self) -> String {
         let keywords = keywords(self.keywords);
-        if let Some(Swept { sweep, body, .. }) = &self.swept {
-            let (first, last) = (sweep.numbers.start(), sweep.numbers.end());
-            return format!(
-                "for each {} from {first} to {last}: {keywords}{}",
-                sweep.word,
-                in_words(body)
-            );
-        }
+        let Some(Swept { sweep, body, number }) = &self.swept else {
+            return self.reading_once(&keywords);
+        };
+        let (word, first, last) = (&sweep.word, sweep.numbers.start(), sweep.numbers.end());
+        let each = match body {
+            Some(body) => format!("{keywords}{}", in_words(body)),
+            None => format!("as when it is {number}, {}", self.reading_once(&keywords)),
+        };
+        format!("for each {word} from {first} to {last}: {each}")
+    }
+
+    fn reading_once(&self, keywords: &str) -> String {
         let check = match &self.judge {
-            Judge::Game(game) => return game.reading(),
+            Judge::Game(game) => return game.reading.clone(),
             Judge::Check(condition) => format!("; passes on a total of {condition}"),
             Judge::Test => "; passes if that holds".into(),
             Judge::Nobody => String::new(),
@@ -41,6 +45,7 @@ impl Roll {
     /// Whether the reading says more than the notation does: `2d6+3` needs no explaining.
     pub fn needs_reading(&self) -> bool {
         !matches!(self.judge, Judge::Nobody)
+            || self.is_short_name
             || self.keywords != Keywords::default()
             || self.text.contains(['x', 'X'])
             || !is_plain(&self.tree)

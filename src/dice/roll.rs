@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::games::{self, Game};
+use crate::games::{Games, Play};
 use crate::language::condition::{Comparison, Condition};
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::limits::MAX_ROLLS;
 use crate::language::parse::{
-    Grammar, Keywords, Sweep, after_form, comment, notation, opens_with_name, sees_form,
-    starts_roll, without_check,
+    Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, starts_roll,
+    without_check,
 };
 use crate::language::tree::Node;
 
@@ -26,6 +26,8 @@ pub struct Roll {
     pub(super) keywords: Keywords,
     pub(super) judge: Judge,
     pub(super) has_forms: bool,
+    /// Whether a game's file gave these dice for a word that was typed.
+    pub(super) is_short_name: bool,
     /// Where the sum, and then all of the notation, ends in the text that was parsed.
     pub(super) ends: (usize, usize),
 }
@@ -35,8 +37,8 @@ pub struct Roll {
 pub struct Swept {
     pub number: i64,
     pub sweep: Sweep,
-    /// What follows the sweep, with its check.
-    pub(super) body: Arc<Node>,
+    /// What follows the sweep, with its check, unless that is a game.
+    pub(super) body: Option<Arc<Node>>,
 }
 
 /// What is made of a roll's total.
@@ -46,66 +48,105 @@ pub enum Judge {
     Check(Condition),
     /// The total is itself 1 for a pass and 0 for a failure.
     Test,
-    Game(Arc<dyn Game>),
+    /// Its rules say what is rolled, and the roll's own tree is empty.
+    Game(Arc<Play>),
 }
 
 impl Roll {
     /// The roll, or one for each number of its sweep. Stored text is read as typed text if it can be.
-    pub(super) fn parse(text: &str, grammar: Grammar) -> Result<Vec<Self>, DiceError> {
+    pub(super) fn parse(
+        text: &str,
+        grammar: Grammar,
+        games: &Games,
+    ) -> Result<Vec<Self>, DiceError> {
+        // Dice come first, so that they never wait for the games' files to be read.
         let typed = |text: &str| {
-            Self::read(text, Grammar::Typed, |it| starts_form(it) && after_form(it).is_some())
+            let is_repeated = |it: Cursor<'_>| {
+                starts_form(it) && after_form(it).is_some() || games.read(it).is_some()
+            };
+            Self::read(text, Grammar::Typed, is_repeated).or_else(|error| {
+                Self::of_game(text, Grammar::Typed, games).unwrap_or_else(|| {
+                    // In `2 attack(d20+7, d8+)`, the mistake is the attack's and not a comment's.
+                    let error =
+                        Self::read(text, Grammar::Typed, starts_form).err().unwrap_or(error);
+                    Err(Self::with_likely_game(error.within(text), games))
+                })
+            })
         };
         typed(text).or_else(|error| {
-            if grammar == Grammar::Stored
-                && let Ok(rolls) = Self::read(text, grammar, |_| false)
-            {
-                return Ok(rolls);
-            }
-            // In `2 attack(d20+7, d8+)`, the mistake is in the attack and is not that of a comment.
-            let error = Self::read(text, Grammar::Typed, starts_form).err().unwrap_or(error);
-            Err(error.within(text).checking_fix(|fix| typed(fix).is_ok()))
+            let stored = || {
+                Self::of_game(text, grammar, games)
+                    .and_then(Result::ok)
+                    .or_else(|| Self::read(text, grammar, |_| false).ok())
+            };
+            let stored = (grammar == Grammar::Stored).then(stored).flatten();
+            stored.ok_or_else(|| error.within(text).checking_fix(|fix| typed(fix).is_ok()))
         })
     }
 
-    pub(super) fn first(text: &str, grammar: Grammar) -> Result<Self, DiceError> {
-        Self::parse(text, grammar).map(|mut rolls| rolls.swap_remove(0))
+    pub(super) fn first(text: &str, grammar: Grammar, games: &Games) -> Result<Self, DiceError> {
+        Self::parse(text, grammar, games).map(|mut rolls| rolls.swap_remove(0))
     }
 
-    fn read(
+    /// A roll of this text that has nothing else yet.
+    pub(super) fn blank(text: &str) -> Self {
+        let (comment, swept, hint, keywords, has_forms, ends) = Default::default();
+        let (text, tree, judge) = (text.to_owned(), Node::Number(0), Judge::Nobody);
+        Self {
+            text,
+            times: 1,
+            comment,
+            swept,
+            hint,
+            tree,
+            keywords,
+            judge,
+            has_forms,
+            is_short_name: false,
+            ends,
+        }
+    }
+
+    pub(super) fn read(
         text: &str,
         grammar: Grammar,
-        is_repeated: fn(Cursor<'_>) -> bool,
+        is_repeated: impl Fn(Cursor<'_>) -> bool,
     ) -> Result<Vec<Self>, DiceError> {
         let mut cursor = Cursor::new(text).after_spaces();
         let times = repeat_count(&mut cursor, is_repeated)?;
-        let start = cursor.position();
-        let game = if opens_with_name(cursor) { None } else { games::read(&mut cursor)? };
-        let read = game.is_none().then(|| notation(&mut cursor, grammar)).transpose()?;
-        if grammar == Grammar::Typed && read.as_ref().is_none_or(|it| !it.has_forms) {
+        let (start, read) = (cursor.position(), notation(&mut cursor, grammar)?);
+        let Notation { keywords, has_forms, sum_end, .. } = read;
+        if grammar == Grammar::Typed && !has_forms {
             check_no_form_follows(cursor)?;
         }
-        let (end, has_forms) = (cursor.position(), read.as_ref().is_some_and(|it| it.has_forms));
-        let (keywords, sum_end) =
-            read.as_ref().map_or((Keywords::default(), end), |it| (it.keywords, it.sum_end));
-        let comment = comment(cursor)?;
-        let hint = read.as_ref().and_then(|it| it.hint.or(doubt_about_comment(&it.tree, cursor)));
+        let (end, comment) = (cursor.position(), comment(cursor)?);
+        let hint = read.hint.or(doubt_about_comment(&read.tree, cursor));
         let roll = |tree, judge, swept| {
             let (text, comment, ends) =
                 (text[start..end].to_owned(), comment.clone(), (sum_end, end));
-            Self { text, times, comment, swept, hint, tree, keywords, judge, has_forms, ends }
+            Self {
+                text,
+                times,
+                comment,
+                swept,
+                hint,
+                tree,
+                keywords,
+                judge,
+                has_forms,
+                is_short_name: false,
+                ends,
+            }
         };
         let judged = |tree, swept| match without_check(tree) {
             (tree, Some(check)) => roll(tree, Judge::Check(check), swept),
             (tree, None) if tree.is_test() => roll(tree, Judge::Test, swept),
             (tree, None) => roll(tree, Judge::Nobody, swept),
         };
-        let Some(read) = read else {
-            return Ok(Vec::from_iter(game.map(|game| roll(game.dice(), Judge::Game(game), None))));
-        };
         let Some(sweep) = read.sweep else { return Ok(vec![judged(read.tree, None)]) };
         let body = Arc::new(read.tree);
         let at = |number| {
-            let swept = Swept { number, sweep: sweep.clone(), body: Arc::clone(&body) };
+            let swept = Swept { number, sweep: sweep.clone(), body: Some(Arc::clone(&body)) };
             judged(sweep.at(number, Node::clone(&body)), Some(swept))
         };
         Ok(sweep.numbers.clone().map(at).collect())
@@ -118,6 +159,19 @@ impl Roll {
             Judge::Test => Some(Comparison::AtLeast.to(1)),
             Judge::Nobody | Judge::Game(_) => None,
         }
+    }
+
+    pub fn game(&self) -> Option<&Arc<Play>> {
+        if let Judge::Game(play) = &self.judge { Some(play) } else { None }
+    }
+
+    /// Whether its text has an attack that a macro's additions can go into.
+    pub(super) fn has_attack(&self) -> bool {
+        !self.is_short_name && self.tree.has_attack()
+    }
+
+    pub(super) fn has_dice(&self) -> bool {
+        self.game().is_some() || self.tree.has_dice()
     }
 
     /// Whether it is a check with no total to speak of.
@@ -163,7 +217,7 @@ fn doubt_about_comment(tree: &Node, end: Cursor<'_>) -> Option<&'static str> {
 }
 
 /// Taken for a comment, a form would leave a wrong total that looks right.
-fn check_no_form_follows(end: Cursor<'_>) -> Result<(), DiceError> {
+pub(super) fn check_no_form_follows(end: Cursor<'_>) -> Result<(), DiceError> {
     let (mut cursor, mut starts_word) = (end.after_spaces(), true);
     if cursor.peek() == Some('!') {
         return Ok(());
@@ -201,7 +255,7 @@ pub(super) fn repeat_count(
     let mut ahead = *cursor;
     let Some(count) = ahead.number()? else { return Ok(1) };
     let span = cursor.position()..ahead.position();
-    let starts = |it: Cursor<'_>| starts_roll(it) || games::starts_game(it) || starts_other(it);
+    let starts = |it: Cursor<'_>| starts_roll(it) || starts_other(it);
     // `3 10+d6` is three rolls, `3#+d20` too; `3 10` is a slip, and `3x10+d6` a product.
     let leads_to_dice = |mut it: Cursor<'_>| {
         it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));

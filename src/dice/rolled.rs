@@ -1,10 +1,13 @@
 //! A roll that has been made: its total, its verdict, and the working that led there.
 
+use super::forecast::Forecast;
 use super::roll::{Judge, Roll};
 use super::script::Script;
+use crate::games::Played;
 use crate::language::bounds::fewest_dice;
 use crate::language::error::DiceError;
 use crate::language::limits::{DiceBudget, MAX_DICE_THROWN, MAX_ROLLS};
+use crate::language::odds::Effort;
 use crate::language::roller::{Strike, Tray};
 use crate::language::working::{Piece, Working};
 use crate::random::Generator;
@@ -13,13 +16,34 @@ use crate::random::Generator;
 pub struct Rolled<'a> {
     pub roll: &'a Roll,
     pub total: i64,
-    tray: Tray,
+    made: Made,
+}
+
+#[derive(Clone, Debug)]
+enum Made {
+    Dice(Tray),
+    Game(Played),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Check { passed: bool },
-    Game { index: usize, outcome: &'static str, remark: Option<String> },
+pub enum Verdict<'a> {
+    Check {
+        passed: bool,
+    },
+    /// `said` is the outcome's name, or more where the game has more to say.
+    Game {
+        index: usize,
+        outcome: &'a str,
+        said: String,
+    },
+}
+
+/// A follow-up that the rules allow.
+pub struct Offer {
+    pub place: usize,
+    pub label: String,
+    /// The chance that it helps, if it changes the result and that can be worked out.
+    pub chance: Option<f64>,
 }
 
 impl Script {
@@ -50,35 +74,71 @@ impl<'a> Rolled<'a> {
         generator: &mut Generator,
         budget: &mut DiceBudget,
     ) -> Result<Self, DiceError> {
+        if let Some(play) = roll.game() {
+            return Played::new(play, generator, budget).map(|played| Self::of_game(roll, played));
+        }
         let mut tray = Tray::default();
-        Ok(Self { roll, total: tray.roll(&roll.tree, generator, budget)?, tray })
+        Ok(Self { roll, total: tray.roll(&roll.tree, generator, budget)?, made: Made::Dice(tray) })
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    fn of_game(roll: &'a Roll, played: Played) -> Self {
+        Self { roll, total: played.total(), made: Made::Game(played) }
+    }
+
+    pub fn played(&self) -> Option<&Played> {
+        if let Made::Game(played) = &self.made { Some(played) } else { None }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict<'a>> {
         match &self.roll.judge {
             Judge::Nobody => None,
             Judge::Check(condition) => Some(Verdict::Check { passed: condition.holds(self.total) }),
             Judge::Test => Some(Verdict::Check { passed: self.total != 0 }),
-            Judge::Game(game) => {
-                let index = game.judge(self.total, &self.tray);
-                let remark = game.remark(self.total, index);
-                Some(Verdict::Game { index, outcome: game.outcomes()[index], remark })
+            Judge::Game(play) => {
+                let (index, said) = (self.played()?.outcome()?, self.played()?.verdict()?);
+                Some(Verdict::Game { index, outcome: &play.outcomes[index], said })
             }
         }
     }
 
-    /// The attack that it made, if it is just one.
-    pub fn strike(&self) -> Option<Strike> {
-        if let [strike] = self.tray.strikes[..] {
-            self.roll.is_damage().then_some(strike)
-        } else {
-            None
-        }
+    /// Those that could help, and those that only add to the story.
+    pub fn offers(&self, effort: &mut Effort) -> Vec<Offer> {
+        let Some(played) = self.played() else { return Vec::new() };
+        let offer = |(place, label): (usize, &str)| {
+            let endings =
+                played.changes_result(place).then(|| played.endings_after(place, effort)).flatten();
+            Offer {
+                place,
+                label: label.to_owned(),
+                chance: endings.map(|it| played.chance_to_gain(&it)),
+            }
+        };
+        played.follow_ups().map(offer).filter(|offer| offer.chance != Some(0.0)).collect()
     }
 
-    /// The 1 or 20 that was rolled, if the roll rests on a single d20.
+    /// The roll after a follow-up, with the odds that it had. `None` if the rules do not allow it.
+    pub fn followed(
+        &self,
+        place: usize,
+        generator: &mut Generator,
+    ) -> Option<Result<(Self, Option<Forecast>), DiceError>> {
+        let played = self.played().filter(|played| played.follow_ups().any(|it| it.0 == place))?;
+        let endings = played.endings_after(place, &mut Effort::quick());
+        let forecast = endings.and_then(|endings| Forecast::of_game(&played.play, &endings));
+        let followed = played.clone().followed(place, generator, &mut DiceBudget::new());
+        Some(followed.map(|played| (Self::of_game(self.roll, played), forecast)))
+    }
+
+    /// The attack that it made, if it is just one.
+    pub fn strike(&self) -> Option<Strike> {
+        let Made::Dice(Tray { strikes, .. }) = &self.made else { return None };
+        if let [strike] = strikes[..] { self.roll.is_damage().then_some(strike) } else { None }
+    }
+
+    /// The 1 or 20 that was rolled, if the roll rests on a single d20 and no game judges it.
     pub fn natural(&self) -> Option<i64> {
-        if let [face @ (1 | 20)] = Working::of(&self.roll.tree, &self.tray).d20s[..] {
+        let Made::Dice(tray) = &self.made else { return None };
+        if let [face @ (1 | 20)] = Working::of(&self.roll.tree, tray).d20s[..] {
             Some(face)
         } else {
             None
@@ -87,6 +147,9 @@ impl<'a> Rolled<'a> {
 
     /// The arithmetic with the dice filled in.
     pub fn working(&self) -> Vec<Piece<'_>> {
-        Working::of(&self.roll.tree, &self.tray).pieces
+        match &self.made {
+            Made::Dice(tray) => Working::of(&self.roll.tree, tray).pieces,
+            Made::Game(played) => played.working(),
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! All that one command asks for: rolls set apart by `;`.
 
-use super::roll::{Judge, Roll, too_many_rolls};
-use crate::language::Operator;
+use super::roll::{Roll, too_many_rolls};
+use crate::games::Games;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::limits::{MAX_ROLLS, check_length};
-use crate::language::parse::{Grammar, Keywords};
+use crate::language::operator::Operator;
+use crate::language::parse::Grammar;
 use crate::language::tree::{Node, Step};
 
 /// One or more rolls. A sweep is a roll for each of its numbers.
@@ -14,14 +15,14 @@ pub struct Script(Vec<Roll>);
 
 impl Script {
     pub fn parse(text: &str) -> Result<Self, DiceError> {
-        Self::read(text, Grammar::Typed)
+        Self::read(text, Grammar::Typed, &Games::default())
     }
 
-    pub fn read(text: &str, grammar: Grammar) -> Result<Self, DiceError> {
+    pub fn read(text: &str, grammar: Grammar, games: &Games) -> Result<Self, DiceError> {
         check_length(text)?;
         let mut script = Self(Vec::new());
         for segment in segments(text) {
-            script.0.extend(Roll::parse(segment, grammar)?);
+            script.0.extend(Roll::parse(segment, grammar, games)?);
         }
         match script.as_typed().fold(0, |all: usize, rolls| all.saturating_add(rolls[0].times)) {
             0 => Err(DiceError::new("There is nothing to roll.")),
@@ -64,20 +65,7 @@ impl Script {
         } else {
             Node::Chain(Box::new(trees.pop()?), others)
         };
-        let text = texts.join("; ");
-        let (keywords, judge) = (Keywords::default(), Judge::Nobody);
-        Some(Roll {
-            text,
-            times: 1,
-            comment: None,
-            swept: None,
-            hint: None,
-            tree,
-            keywords,
-            judge,
-            has_forms: true,
-            ends: (0, 0),
-        })
+        Some(Roll { tree, has_forms: true, ..Roll::blank(&texts.join("; ")) })
     }
 }
 

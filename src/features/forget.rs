@@ -19,7 +19,7 @@ const TOPIC: Topic = Topic {
     commands: &[declared::<Forget>()],
     page: |lines| {
         Reply::private().title("Privacy").lines(lines).line("").line(
-            "I store tables, macros and settings, with the id of whoever made or changed a table, \
+            "I store tables, macros, games and settings, with the id of whoever made or changed a table, \
              and for up to 30 days what buttons and undo need. A server's data goes 30 days after I \
              am removed from it.",
         )
@@ -65,7 +65,9 @@ impl Command for Forget {
         }
         Ok(Reply::private()
             .title("Forgotten")
-            .line(format!("Deleted {held}, with their history, the settings and the buttons."))
+            .line(format!(
+                "Deleted {held}, with their history, the games, the settings and the buttons."
+            ))
             .json(json!({ "tables": tables, "macros": macros })))
     }
 }
@@ -102,7 +104,7 @@ impl Forget {
         };
         let rest = "Whatever was made or changed in a server stays there, without the id, and only its GMs can then manage it.";
         let question = Reply::private()
-            .line(format!("This deletes {whose} {held}, with their history, settings and buttons. It cannot be undone."))
+            .line(format!("This deletes {whose} {held}, with their history, games, settings and buttons. It cannot be undone."))
             .lines(person.map(|_| rest.into()));
         if call.caller.limits.buttons == 0 {
             return Err(Error::refusal(question.line("Add --yes to go ahead.")));

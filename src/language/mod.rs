@@ -13,15 +13,13 @@ mod fraction;
 pub mod limits;
 pub mod modifier;
 pub mod odds;
-mod operator;
+pub mod operator;
 pub mod parse;
 mod pool_bounds;
-mod question;
+pub mod question;
 pub mod reading;
 pub mod roller;
 mod throw;
 pub mod tree;
 pub mod ways;
 pub mod working;
-
-pub use operator::Operator;

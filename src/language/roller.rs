@@ -60,18 +60,37 @@ impl Outcome {
 impl Tray {
     /// Clears the tray, rolls into it and returns the total.
     pub fn roll(&mut self, node: &Node, source: &mut impl Source, budget: &mut DiceBudget) -> Made {
+        self.cleared(source, budget, |roller| roller.node(node))
+    }
+
+    /// [`Self::roll`], for the dice that are kept, in rising order.
+    pub fn roll_pool(
+        &mut self,
+        node: &Node,
+        source: &mut impl Source,
+        budget: &mut DiceBudget,
+    ) -> Made<Rc<[i64]>> {
+        self.cleared(source, budget, |roller| roller.sorted(node))
+    }
+
+    fn cleared<'t, S: Source, T>(
+        &mut self,
+        source: &mut S,
+        budget: &mut DiceBudget,
+        roll: impl FnOnce(&mut Roller<'_, 't, S>) -> T,
+    ) -> T {
         self.pools.clear();
         self.notes.clear();
         self.strikes.clear();
         self.handled = 0;
-        let names = Vec::new();
-        let mut roller = Roller { tray: self, source, budget, names, d20: None, paid: 0 };
-        let total = roller.node(node);
+        let mut roller =
+            Roller { tray: self, source, budget, names: Vec::new(), d20: None, paid: 0 };
+        let result = roll(&mut roller);
         roller.pay();
-        total
+        result
     }
 
-    pub fn dice(&self) -> &[Thrown] {
+    fn dice(&self) -> &[Thrown] {
         &self.pools.dice
     }
 }

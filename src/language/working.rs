@@ -16,7 +16,8 @@ pub enum Piece<'a> {
     Verdict(&'static str),
     Dice {
         faces: Vec<Face>,
-        subtotal: i64,
+        /// Unless they show symbols.
+        subtotal: Option<i64>,
     },
 }
 
@@ -25,6 +26,7 @@ pub enum Piece<'a> {
 pub struct Face {
     /// Such as `4`, `6!` for one that exploded, `1↻` for one rerolled, and `1→2` for a clamp.
     pub text: String,
+    pub value: i64,
     pub counts: bool,
     /// A natural 1 or 20, or a success.
     pub stands_out: bool,
@@ -270,7 +272,7 @@ impl<'a> Working<'a> {
         let scoring = pool.map(|pool| pool.scoring).unwrap_or_default();
         let subtotal = kept.fold(0, |sum: i64, die| sum.saturating_add(scoring.worth(die.value)));
         let faces = dice.iter().map(|die| face(die, pool)).collect();
-        self.pieces.push(Piece::Dice { faces, subtotal });
+        self.pieces.push(Piece::Dice { faces, subtotal: Some(subtotal) });
     }
 }
 
@@ -289,5 +291,5 @@ fn face(die: &Thrown, pool: Option<&Pool>) -> Face {
         Some(success) => success.holds(value),
         None => pool.is_some_and(|it| it.die == Die::Sides(20)) && matches!(face, 1 | 20),
     };
-    Face { text, counts: die.is_kept(), stands_out: stands_out && die.is_kept() }
+    Face { text, value, counts: die.is_kept(), stands_out: stands_out && die.is_kept() }
 }

@@ -5,7 +5,8 @@ use crate::ids::{Realm, UserId};
 use crate::random::Seed;
 
 /// Each table with a `realm` column. A test holds this list and the next against the schema.
-const BY_REALM: [&str; 5] = [
+const BY_REALM: [&str; 6] = [
+    "DELETE FROM games WHERE realm = $1",
     "DELETE FROM loot_undo WHERE realm = $1",
     "DELETE FROM loot_tables WHERE realm = $1",
     "DELETE FROM macros WHERE realm = $1",

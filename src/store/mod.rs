@@ -5,6 +5,7 @@ mod cache;
 mod connection;
 mod error;
 mod forget;
+mod games;
 mod macros;
 mod open;
 mod servers;

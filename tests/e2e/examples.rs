@@ -5,12 +5,12 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::pasting::{FILE, run};
+use crate::pasting::{FILE, house_game, run};
 use crate::standin::{Answer, GM, World};
 use crate::terminal::Terminal;
 
 /// What the examples speak of.
-const SETUP: [&str; 11] = [
+const SETUP: [&str; 12] = [
     "/pm add table:loot choice:[[gems]] chance:1/2",
     "/pm add table:gems choice:Jasper",
     "/pm add table:old loot choice:Rope",
@@ -21,11 +21,12 @@ const SETUP: [&str; 11] = [
     "/pm add table:roads choice:Wolves chance:1-5 die:d20",
     "/macro save name:sword dice:d20+7; 1d8+4",
     "/macro save name:pool dice:{1}d10!t8",
+    "/game add file:house.toml",
     "/macro save name:maul dice:attack(d20+7, 2d6+4)",
 ];
 
 /// For each command one mistake that gets its own example, and then those that get a better one.
-const MISTAKES: [&str; 44] = [
+const MISTAKES: [&str; 48] = [
     "/book read readings:many",
     "/book odds readings:many",
     "/book trials readings:many",
@@ -33,6 +34,10 @@ const MISTAKES: [&str; 44] = [
     "/odds dice:d6!7",
     "/macro save name:d6 dice:d6",
     "/macro delete name:axe",
+    "/game show game:chess",
+    "/game source game:chess",
+    "/game add file:loot.csv",
+    "/game remove game:vtm",
     "/pm add table:loot choice:Axe chance:often",
     "/pm choose table:loot count:0",
     "/pm show table:*",
@@ -123,7 +128,7 @@ async fn every_example_runs_in_discord() {
 
 /// A line of Discord's in the terminal's spelling.
 fn spelled(line: &str) -> String {
-    const POSITIONAL: [&str; 6] = ["readings", "dice", "name", "table", "choice", "file"];
+    const POSITIONAL: [&str; 7] = ["game", "readings", "dice", "name", "table", "choice", "file"];
     let (mut words, mut is_open) = (Vec::new(), false);
     for word in line.trim_start_matches('/').split(' ') {
         let Some((name, value)) = word.split_once(':') else {
@@ -142,6 +147,7 @@ fn spelled(line: &str) -> String {
 fn every_example_runs_in_a_shell() {
     let prepared = |skipped| {
         let terminal = Terminal::new();
+        fs::write(terminal.path("house.toml"), house_game()).unwrap();
         for line in SETUP.iter().skip(skipped) {
             terminal.run(&format!("--guild 1 {}", spelled(line)));
         }
@@ -169,6 +175,7 @@ fn every_example_runs_in_a_shell() {
             (Terminal::new(), if makes_loot(example) { &without_loot } else { &full });
         fs::copy(start.path("oddtome.db"), terminal.path("oddtome.db")).unwrap();
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
+        fs::write(terminal.path("house.toml"), house_game()).unwrap();
         // No example that is pasted unread may delete anything for good.
         let consent = if example.starts_with("forget") { " --yes" } else { "" };
         assert!(!example.contains("--yes"));

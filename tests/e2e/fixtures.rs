@@ -1,6 +1,6 @@
 //! What releases stored, kept in `tests/fixtures` by kind and format. None is ever edited.
 //!
-//! A release with a new format adds its own: `FORMAT=5 cargo test record_database -- --ignored`,
+//! A release with a new format adds its own: `FORMAT=6 cargo test record_database -- --ignored`,
 //! and likewise `record_buttons`.
 
 use std::collections::BTreeMap;

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{ItemMod, ItemUse, UseTree, Visibility};
 
 /// From the top. A module may import only from the rows below its own.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["internal"],
     &["launch"],
     &["discord", "terminal"],
@@ -18,6 +18,7 @@ const LAYERS: [&[&str]; 12] = [
     &["chart"],
     &["table", "book"],
     &["dice"],
+    &["games"],
     &["language", "machine"],
     &["random", "words", "ids", "budget"],
     &["testing"],

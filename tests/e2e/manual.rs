@@ -113,18 +113,38 @@ fn reference(path: &str, commands: &Value) -> String {
     items(commands).iter().map(row).collect()
 }
 
-/// `UPDATE=1 cargo test command_reference` rewrites the table.
+/// `UPDATE=1 cargo test is_current` rewrites the table.
+fn assert_table_is(page: &str, header: &str, rows: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(page);
+    let (page, header) =
+        (fs::read_to_string(&path).expect("it is there"), format!("{header}\n| --- | --- |\n"));
+    let (before, rest) = page.split_once(&header).expect("it has the table");
+    let after: String =
+        rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
+    let current = format!("{before}{header}{rows}{after}");
+    if std::env::var_os("UPDATE").is_some() {
+        fs::write(&path, &current).expect("it can be written");
+    }
+    assert_eq!(fs::read_to_string(path).ok(), Some(current));
+}
+
 #[tokio::test]
 async fn the_command_reference_is_current() {
-    const HEADER: &str = "| command | does |\n| --- | --- |\n";
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
-    let page = fs::read_to_string(&path).unwrap();
-    let (before, rest) = page.split_once(HEADER).unwrap();
-    let (_, after) = rest.split_once("\n\n").unwrap();
     let rows = reference("/", &World::start().await.discord.state().commands);
-    let current = format!("{before}{HEADER}{rows}\n{after}");
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(&path, &current).unwrap();
-    }
-    assert_eq!(fs::read_to_string(path).unwrap(), current);
+    assert_table_is("docs/commands.md", "| command | does |", &rows);
+}
+
+#[test]
+fn the_list_of_games_is_current() {
+    let row = |game: &Value| {
+        let examples = game["examples"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!(" `{}`", it.as_str().unwrap()));
+        format!("| {} |{} |\n", game["title"].as_str().unwrap(), examples.collect::<String>())
+    };
+    let rows: String =
+        Terminal::new().json("game list")["games"].as_array().unwrap().iter().map(row).collect();
+    assert_table_is("docs/games.md", "| game | type |", &rows);
 }

@@ -4,7 +4,14 @@ use serde_json::{Value, json};
 
 use crate::standin::{Answer, GM, World};
 
-/// What any attachment holds.
+/// The manual's example of a game's file.
+pub fn house_game() -> &'static str {
+    let (_, block) =
+        include_str!("../../docs/game-files.md").split_once("```toml\n").expect("it has one");
+    block.split("```").next().unwrap_or_default()
+}
+
+/// What any other attachment holds.
 pub const FILE: &str = "weight,Summer,Winter\n3,Rope,Furs\n";
 
 /// The command and options of a pasted line, as Discord's client would send them.
@@ -23,6 +30,9 @@ fn pasted(world: &World, line: &str) -> (String, Value) {
     let registered = world.discord.state().commands.clone();
     let declared = path.iter().fold(registered, |list, name| named(&list, name)["options"].take());
     let typed = |(name, value): (&str, String)| match named(&declared, name)["type"].as_u64() {
+        Some(11) if value.ends_with(".toml") => {
+            (name.to_owned(), world.discord.attach(&value, house_game()))
+        }
         Some(11) => (name.to_owned(), world.discord.attach(&value, FILE)),
         Some(3) => (name.to_owned(), json!(value)),
         _ => (name.to_owned(), value.parse().unwrap_or(json!(value))),

@@ -6,6 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::fixtures;
+use crate::pasting::house_game;
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
 use crate::terminal::Terminal;
 
@@ -15,6 +16,7 @@ const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
 async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
     let long: String = (1..=200).map(|row| format!("Trinket {row}\n")).collect();
     let long = world.discord.attach("trinkets.txt", long);
+    let game = world.discord.attach("house.toml", house_game().replace("{n}d6", "{n}d1"));
     for (path, options) in [
         ("pm add", json!({ "table": "stones", "choice": "Opal", "chance": "x3" })),
         ("pm add", json!({ "table": "Loot", "choice": "[[stones]]", "chance": "1/3" })),
@@ -38,6 +40,7 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         ("pm add", json!({ "table": "twice", "choice": "Amber" })),
         ("pm delete", json!({ "table": "twice" })),
         ("pm import", json!({ "file": long })),
+        ("game add", json!({ "file": game })),
         ("macro save", json!({ "name": "fireball", "dice": "8d6", "shared": true })),
     ] {
         world.slash(GM, path, options).await;
@@ -56,6 +59,7 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         ("page", ANA, "pm show", json!({ "table": "trinkets" })),
         ("sealed", ANA, "pm choose", json!({ "table": "twist" })),
         ("which", GM, "pm undo", json!({ "table": "twice" })),
+        ("game", ANA, "roll", json!({ "dice": "house2" })),
         ("forget", ANA, "forget", json!({})),
         ("form", GM, "pm edit", json!({ "table": "gems" })),
         ("settings", GM, "settings", json!({ "charts": "button", "gm_role": 77 })),
@@ -75,7 +79,7 @@ async fn record_database() {
 
 #[tokio::test]
 async fn every_format_opens_whole() {
-    for format in ["database/3", "database/4"] {
+    for format in ["database/3", "database/4", "database/5"] {
         keeps_its_tables_history_macros_and_settings(format).await;
         keeps_its_buttons_and_forms(format).await;
     }
@@ -87,6 +91,13 @@ async fn format_4_keeps_its_questions_and_unresolved_secrets() {
     world.press(GM, &messages["sealed"], "Resolve (GM)").await.assert_says("Traitor");
     world.press(GM, &messages["which"], "The deleted one").await.assert_says("Amber");
     world.press(ANA, &messages["forget"], "Delete for good").await.assert_says("1 macro");
+}
+
+#[tokio::test]
+async fn format_5_keeps_its_games_and_follow_ups() {
+    let (world, messages) = fixtures::open("database/5").await;
+    world.press(BORIN, &messages["game"], "Again").await.assert_says("House rules: 2 dice");
+    world.press(ANA, &messages["game"], "Push · helps 30.6%").await.assert_says("[1, 1] → Push");
 }
 
 async fn keeps_its_tables_history_macros_and_settings(format: &str) {

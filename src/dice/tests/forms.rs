@@ -218,7 +218,8 @@ fn a_doubtful_reading_has_a_hint() {
 fn what_was_stored_still_rolls() {
     for text in ["d20+7 crit", "d20 high(2d6)", "2 high(2d6) and so on"] {
         assert!(
-            Script::parse(text).is_err() && Script::read(text, Grammar::Stored).is_ok(),
+            Script::parse(text).is_err()
+                && Script::read(text, Grammar::Stored, &Default::default()).is_ok(),
             "{text}"
         );
     }

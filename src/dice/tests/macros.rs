@@ -109,6 +109,7 @@ fn macros_of_macros_stop_at_the_limits() {
 #[test]
 fn only_what_can_be_rolled_is_fit_to_save() {
     let try_out = |name, dice| macros().try_out(&MacroName::new(name)?, dice).map(|(_, call)| call);
+    assert_eq!(try_out("skill", "skill +5 vs 15").unwrap(), "skill");
     assert_eq!(try_out("Trait", "sw{1}").unwrap(), "trait 4");
     for (name, dice) in [
         ("a", "a"),
@@ -120,7 +121,7 @@ fn only_what_can_be_rolled_is_fit_to_save() {
     ] {
         assert!(try_out(name, dice).is_err(), "{name}: {dice}");
     }
-    for name in ["d20", "adv", "fitd3", "2h", "", "a;b", "@everyone"] {
+    for name in ["d20", "adv", "2h", "", "a;b", "@everyone"] {
         assert!(MacroName::new(name).is_err(), "{name}");
     }
 }

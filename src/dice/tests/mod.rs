@@ -1,6 +1,7 @@
 //! The notation from the outside: how text is read, refused and expanded.
 
 mod forms;
+mod games;
 mod macros;
 mod mistakes;
 mod notation;

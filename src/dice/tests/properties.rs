@@ -8,7 +8,6 @@ use proptest::sample::select;
 use crate::dice::{Effort, Macros, Odds, Script};
 use crate::language::bounds::bounds;
 use crate::language::limits::DiceBudget;
-use crate::language::odds::sample;
 use crate::language::roller::Tray;
 use crate::language::tree::Node;
 use crate::language::ways::Odometer;
@@ -171,8 +170,12 @@ fn real_rolls_fit_the_exact_odds() {
         let (tree, odds) = solved(text)?;
         assert!((odds.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-11);
         let mut seen = BTreeMap::<i64, u64>::new();
-        let count = |total, _: &Tray| *seen.entry(total).or_default() += 1;
-        sample(&tree, ROLLS, &mut Seed::new(text).generator(), count).unwrap();
+        let (mut tray, mut generator) = (Tray::default(), Seed::new(text).generator());
+        for _ in 0..ROLLS {
+            *seen
+                .entry(tray.roll(&tree, &mut generator, &mut DiceBudget::new()).unwrap())
+                .or_default() += 1;
+        }
         assert_fits(odds.iter().map(|(total, chance)| (seen.remove(&total).unwrap_or(0), chance)));
         assert!(seen.is_empty(), "impossible totals came up: {seen:?}");
         Some(())
@@ -196,7 +199,7 @@ fn exercise(text: &str) {
         Ok((script, _)) => {
             for rolled in script.roll(&mut generator).unwrap_or_default() {
                 let (least, most) = bounds(&rolled.roll.tree).unwrap();
-                assert!((least..=most).contains(&rolled.total));
+                assert!(rolled.roll.game().is_some() || (least..=most).contains(&rolled.total));
                 assert!(!rolled.roll.reading().is_empty() && !rolled.working().is_empty());
                 rolled.roll.forecast(&mut Effort::quick().split(2_000), &mut generator);
             }
@@ -213,7 +216,7 @@ proptest! {
             4 => select(&["d6", "2d20", "4dF", "d%", "d66", "1", "7", "1000", "9223372036854775807"][..]).prop_map(String::from),
             4 => select(&[" ", " ", "+", "−", "*", "/", "(", ")", "[", "]", ";", "#", ",", ">", "=", "x"][..]).prop_map(String::from),
             3 => select([FINITE, ENDLESS].concat()).prop_map(String::from),
-            1 => select(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2"][..]).prop_map(String::from),
+            1 => select(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2", "vtm", "yz", "gen ", "push"][..]).prop_map(String::from),
             3 => select(&["a=", "a", "1..3,", "if(", "high(", "count(", "attack(", "rounds(", "d(", " and ", " dmg +"][..]).prop_map(String::from),
             1 => any::<char>().prop_map(String::from),
         ], 0..7),

@@ -39,7 +39,7 @@ pub fn of_odds(first: (&Roll, &Forecast), second: Option<(&Roll, &Forecast)>) ->
         return outcomes(first.0, first.1, |_| false).unwrap_or_else(totals);
     };
     let row = |name: &str, (roll, _): (&Roll, _), chance, tone| {
-        Row::new(&format!("{name}: {}", roll.text), name, chance, tone)
+        Row::new(&format!("{name}: {}", roll.text), "outcome", chance, tone)
     };
     let pair = |name, one, other| {
         [row(name, first, one, Tone::Normal), row(name, second, other, Tone::Lit)]
@@ -50,7 +50,7 @@ pub fn of_odds(first: (&Roll, &Forecast), second: Option<(&Roll, &Forecast)>) ->
         }
         _ if first.1.outcomes_against(second.1).is_some() => {
             let both = first.1.outcomes.iter().zip(&second.1.outcomes).rev();
-            both.flat_map(|(one, other)| pair(one.0, one.1, other.1)).collect()
+            both.flat_map(|(one, other)| pair(&one.0, one.1, other.1)).collect()
         }
         _ => return Chart::Distribution(Distribution::comparing(series(first), series(second))),
     };
@@ -81,11 +81,16 @@ fn panel(repeats: &[Made<'_>]) -> Option<Panel> {
 
 fn outcomes(roll: &Roll, forecast: &Forecast, came_up: impl Fn(usize) -> bool) -> Option<Chart> {
     let outcomes = match forecast.pass.filter(|_| roll.is_test() && roll.swept.is_none()) {
-        Some(pass) => &[("fail", 1.0 - pass), ("pass", pass)][..],
+        Some(pass) => &[("fail".into(), 1.0 - pass), ("pass".into(), pass)][..],
         None => &forecast.outcomes,
     };
-    let row = |(index, &(name, chance)): (usize, &(&str, f64))| {
-        Row::new(name, name, chance, if came_up(index) { Tone::Lit } else { Tone::Normal })
+    let row = |(index, (name, chance)): (usize, &(String, f64))| {
+        Row::new(
+            name,
+            &format!("#{}", index + 1),
+            *chance,
+            if came_up(index) { Tone::Lit } else { Tone::Normal },
+        )
     };
     let best_first = outcomes.iter().enumerate().rev().map(row).collect();
     (!outcomes.is_empty()).then(|| Chart::Rows(Rows::new(&roll.text, "The roll", best_first)))

@@ -8,7 +8,7 @@ use super::{mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::dice::MacroName;
 use crate::ids::Realm;
-use crate::reply::{Example, Line, Reply, Style};
+use crate::reply::{Example, Line, Reply, Span, Style};
 use crate::words::{closest, shortened};
 
 /// For each person and each server.
@@ -86,7 +86,7 @@ impl Command for SaveMacro {
                 Line::new()
                     .example(Example::of("roll").with("dice", call_text))
                     .text(" rolls ")
-                    .styled(shortened(&script.reading(), 500), Style::Italic),
+                    .span(Span::User(shortened(&script.reading(), 500).into(), Style::Italic)),
             )
             .json(json!({ "name": name.as_str(), "dice": dice, "shared": self.shared })))
     }

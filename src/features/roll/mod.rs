@@ -1,6 +1,8 @@
 //! `/roll`, `/odds` and `/macro`.
 
 mod charts;
+mod follow_up;
+mod games;
 mod macros;
 mod mistake;
 mod odds;
@@ -17,9 +19,9 @@ use crate::command::{Command, Feature, Topic, declared};
 use crate::reply::{Line, Reply};
 
 pub const FEATURE: Feature = Feature {
-    groups: &[("macro", "Saved rolls")],
+    groups: &[("macro", "Saved rolls"), ("game", "The games that can be rolled")],
     topics: &[ROLL, ODDS, COOKBOOK, GAMES, MACROS],
-    buttons: &[declared::<rolls::RollAgain>()],
+    buttons: &[declared::<rolls::RollAgain>(), declared::<follow_up::FollowUp>()],
 };
 
 const ROLL: Topic = Topic {
@@ -84,19 +86,25 @@ const COOKBOOK: Topic = Topic {
 
 const GAMES: Topic = Topic {
     name: "games",
-    aliases: &["sw", "fitd", "coc", "pbta"],
-    summary: "Savage Worlds, Forged in the Dark, Call of Cthulhu and PbtA",
+    aliases: &["game", "sw", "fitd", "coc", "pbta"],
+    summary: "over sixty games by their own rules, and your house rules",
     example: "roll dice:fitd3",
-    commands: &[],
-    page: |_| {
+    commands: &[
+        declared::<games::ListGames>(),
+        declared::<games::ShowGame>(),
+        declared::<games::GameSource>(),
+        declared::<games::AddGame>(),
+        declared::<games::RemoveGame>(),
+    ],
+    page: |lines| {
         let games = [
-            "roll dice:sw8+1 vs 6 · Savage Worlds: a trait die and the wild die",
-            "roll dice:fitd3 · Forged in the Dark: a pool of 0 or more",
-            "roll dice:coc 45 b1 · Call of Cthulhu: a skill; b for bonus dice, p for penalty",
-            "roll dice:pbta+2 · Powered by the Apocalypse: 2d6 and a modifier",
-            "odds dice:fitd3 · the chance of each outcome",
+            "roll dice:vtm7h2 vs 3 · Vampire, with a Willpower button",
+            "roll dice:gen yygpp · Genesys and Star Wars",
+            "roll dice:pf2 +7 vs 20 · Pathfinder",
+            "odds dice:coc 45 b1 · the chance of each outcome",
+            "odds dice:n=1..10, (n)yz push · for each size of pool",
         ];
-        Reply::private().title("Games").lines(games.map(Line::explaining))
+        Reply::private().title("Games").lines(games.map(Line::explaining)).line("").lines(lines)
     },
 };
 

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::follow_up::FollowUp;
 use super::results::{Damage, Made};
 use super::text::{Heading, lines};
-use super::visible::read;
+use super::visible::{read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
-use crate::dice::{DiceError, Effort, Grammar, Roll, Script, Verdict};
+use crate::dice::{DiceError, Effort, Roll, Script, Verdict};
 use crate::random::Seed;
 use crate::reply::{Example, Line, Reply};
 
@@ -61,9 +62,7 @@ impl Command for RollAgain {
     const PATH: &str = "reroll";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let dice = self.0.dice.clone();
-        let script =
-            call.compute(move || Script::read(&dice, Grammar::Stored)).await?.map_err(refusal)?;
+        let script = read_stored(call, &self.0.dice).await?.map_err(refusal)?;
         self.0.roll(call, script, None, true).await
     }
 }
@@ -86,11 +85,17 @@ impl RollDice {
     ) -> Result<Reply> {
         let (name, limits, seed) = (call.caller.name.clone(), call.caller.limits, call.seed());
         let expansion = macro_call.map(|typed| (typed, self.dice.clone()));
-        let heading = Heading { name, expansion, is_again, is_sorted: self.sort, limits };
-        let reply =
-            call.compute(move || outcome(&script, &heading, &seed)).await?.map_err(refusal)?;
+        let occasion = is_again.then(|| "rolls again".to_owned());
+        let heading = Heading { name, expansion, occasion, is_sorted: self.sort, limits };
+        let (private, gm, dice) = (self.private, self.gm, self.dice.clone());
+        let work = move || {
+            // Show would make the buttons anew at each press, and their labels tell of the dice.
+            let offers = (!gm && limits.buttons > 0)
+                .then(|| FollowUp::buttons(&script, &dice, &seed, private));
+            Ok((outcome(&script, &heading, &seed)?, offers.unwrap_or_default()))
+        };
+        let (reply, follow_ups) = call.compute(work).await?.map_err(refusal)?;
 
-        let (private, gm) = (self.private, self.gm);
         let again = RollAgain(self).button("Again");
         if gm {
             // Even the dice could give a secret away.
@@ -98,15 +103,15 @@ impl RollDice {
             return Ok(call.sealed(reply.button(again), notice));
         }
         let reply = call.obeying_charts_setting(reply).await?;
-        Ok(if private { call.revealing(reply.clone(), reply) } else { reply }.button(again))
+        let reply = if private { call.revealing(reply.clone(), reply) } else { reply };
+        Ok(follow_ups.into_iter().chain([again]).fold(reply, Reply::button))
     }
 }
 
 /// [`outcome`] with no caller, for the benchmark.
 pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
     let limits = Limits::CHAT;
-    let heading =
-        Heading { name: None, expansion: None, is_again: false, is_sorted: false, limits };
+    let heading = Heading { name: None, expansion: None, occasion: None, is_sorted: false, limits };
     outcome(script, &heading, seed).ok()
 }
 
@@ -179,7 +184,7 @@ struct RollJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     pass_chance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    outcome: Option<&'static str>,
+    outcome: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     to_hit: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -203,7 +208,7 @@ impl RollJson {
             exact: forecast.is_some_and(|it| it.totals.is_exact()),
             passed,
             pass_chance: forecast.and_then(|it| it.pass),
-            outcome,
+            outcome: outcome.map(Into::into),
             to_hit: rolled.strike().map(|strike| strike.to_hit),
             value: rolled.roll.swept.as_ref().map(|swept| swept.number),
         }

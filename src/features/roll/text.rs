@@ -3,7 +3,7 @@
 use super::results::{Damage, Made, chance_text};
 use crate::command::Limits;
 use crate::dice::{Face, Forecast, Piece, Roll, Script, Verdict};
-use crate::reply::{Line, Style};
+use crate::reply::{Line, Span, Style};
 use crate::words::{grouped, shortened};
 
 /// What the reply says of the command as a whole.
@@ -11,7 +11,8 @@ pub struct Heading {
     pub name: Option<String>,
     /// What was typed and what it became, if it named a macro.
     pub expansion: Option<(String, String)>,
-    pub is_again: bool,
+    /// What the person does, if they do more than roll.
+    pub occasion: Option<String>,
     pub is_sorted: bool,
     pub limits: Limits,
 }
@@ -60,9 +61,9 @@ pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> V
 
 impl Detail {
     fn lines(self, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
-        let verb = if heading.is_again { "again" } else { "" };
+        let verb = heading.occasion.as_deref().unwrap_or("rolls");
         let mut opening = match &heading.name {
-            Some(name) => Line::new().user_bold(name).text(format!(" rolls {verb}").trim_end()),
+            Some(name) => Line::new().user_bold(name).text(" ").user(verb),
             None => Line::from("Rolling"),
         };
         if let Some((typed, expansion)) = &heading.expansion {
@@ -82,18 +83,21 @@ impl Detail {
         }
         for group in &groups {
             let roll = group[0].rolled.roll;
-            let named = std::mem::take(&mut lead).then(self.named(roll));
+            let named =
+                std::mem::take(&mut lead).then(self.named(roll, roll.times > 1 && group.len() > 1));
             match (groups.len(), *group) {
                 (1, [only]) => {
                     // A macro's expansion has already named the roll.
                     lines.extend(heading.expansion.is_none().then_some(named));
                     lines.push(self.result(only));
                     lines.extend(self.reading(roll));
-                    lines.extend(self.chances(only).map(Line::from));
+                    lines.extend(self.chances(only).map(|it| Line::new().user(it)));
                 }
                 _ => {
                     lines.push(joined(named, self.reading(roll)));
-                    let line = |made| joined(self.result(made), self.chances(made).map(Line::from));
+                    let line = |made| {
+                        joined(self.result(made), self.chances(made).map(|it| Line::new().user(it)))
+                    };
                     lines.extend(group.iter().map(line));
                 }
             }
@@ -119,7 +123,7 @@ impl Detail {
                 let dice = Line::new().code(self.cut(&roll.text));
                 let dice =
                     self.working(made).into_iter().fold(dice, |all, it| all.text(" ").then(it));
-                verdict(joined(joined(line, who), Some(dice)), made)
+                self.verdict(joined(joined(line, who), Some(dice)), made)
             }));
         }
         let mut rolls: Vec<_> = made.iter().filter(|made| made.origin.1 == 0).collect();
@@ -131,15 +135,15 @@ impl Detail {
         lines
     }
 
-    fn named(self, roll: &Roll) -> Line {
+    fn named(self, roll: &Roll, is_repeated: bool) -> Line {
         let line = Line::new().code(self.cut(&roll.text));
-        let line = if roll.times > 1 { line.text(format!(" {} times", roll.times)) } else { line };
+        let line = if is_repeated { line.text(format!(" {} times", roll.times)) } else { line };
         joined(line, roll.comment.as_ref().map(|comment| Line::new().user(self.cut(comment))))
     }
 
     fn reading(self, roll: &Roll) -> Option<Line> {
         (roll.needs_reading() && self.explains)
-            .then(|| Line::new().styled(self.cut(&roll.reading()), Style::Italic))
+            .then(|| Line::new().span(Span::User(self.cut(&roll.reading()), Style::Italic)))
     }
 
     fn result(self, made: &Made<'_>) -> Line {
@@ -150,7 +154,7 @@ impl Detail {
             Some(working)
                 if rolled.roll.is_test() || rolled.strike().is_some() && ends_in_a_miss() =>
             {
-                return verdict(working, made);
+                return self.verdict(working, made);
             }
             Some(working) => total(working.text(" ")),
             None => total(match rolled.strike().and_then(|strike| strike.outcome) {
@@ -158,7 +162,12 @@ impl Detail {
                 None => Line::new(),
             }),
         };
-        verdict(if rolled.roll.is_damage() { line.text(" damage") } else { line }, made)
+        let unit = rolled.roll.game().and_then(|play| play.unit(rolled.total));
+        let unit = unit.or(rolled.roll.is_damage().then_some("damage"));
+        self.verdict(
+            unit.into_iter().fold(line, |line, unit| line.text(" ").user(self.cut(unit))),
+            made,
+        )
     }
 
     fn working(self, made: &Made<'_>) -> Option<Line> {
@@ -194,6 +203,19 @@ impl Detail {
         Some(Vec::from_iter(of_total.into_iter().chain(to_pass)).join(DOT))
     }
 
+    fn verdict(self, line: Line, Made { rolled, .. }: &Made<'_>) -> Line {
+        let verdict = rolled.verdict().map(|verdict| match verdict {
+            Verdict::Check { passed } => Line::new().bold(if passed { "pass" } else { "fail" }),
+            Verdict::Game { said, .. } => Line::new().user_bold(shortened(&said, 60)),
+        });
+        let remarks = rolled.played().map(|played| Vec::from_iter(played.remarks()).join(", "));
+        let remarks = remarks.filter(|it| !it.is_empty()).map(|it| Line::new().user(self.cut(&it)));
+        joined(
+            joined(joined(line, verdict), remarks),
+            rolled.natural().map(|face| format!("natural {face}").into()),
+        )
+    }
+
     fn cut(self, text: &str) -> String {
         shortened(text, self.characters).into_owned()
     }
@@ -222,16 +244,7 @@ fn joined(line: Line, more: Option<Line>) -> Line {
     more.into_iter().fold(line, |line, more| line.text(DOT).then(more))
 }
 
-fn verdict(line: Line, Made { rolled, .. }: &Made<'_>) -> Line {
-    let verdict = rolled.verdict().map(|verdict| match verdict {
-        Verdict::Check { passed } => Line::new().bold(if passed { "pass" } else { "fail" }),
-        Verdict::Game { outcome, remark: None, .. } => Line::new().bold(outcome),
-        Verdict::Game { remark: Some(remark), .. } => Line::new().bold(remark),
-    });
-    joined(joined(line, verdict), rolled.natural().map(|face| format!("natural {face}").into()))
-}
-
-fn dice(line: Line, faces: &[Face], subtotal: i64, most: usize) -> Line {
+fn dice(line: Line, faces: &[Face], subtotal: Option<i64>, most: usize) -> Line {
     // Two or three more dice take less room than saying that they are left out.
     let shown = if faces.len() <= most.saturating_add(3) { faces.len() } else { most };
     let mut line = line.text("[");
@@ -241,11 +254,13 @@ fn dice(line: Line, faces: &[Face], subtotal: i64, most: usize) -> Line {
             Face { stands_out: true, .. } => Style::Bold,
             _ => Style::Plain,
         };
-        line = line.text(if index > 0 { ", " } else { "" }).styled(&face.text, style);
+        line =
+            line.text(if index > 0 { ", " } else { "" }).span(Span::User(face.text.clone(), style));
     }
     if shown < faces.len() {
         let (gap, count) = (if shown > 0 { ", … " } else { "" }, grouped(faces.len()));
-        line = line.text(format!("{gap}{count} dice making {}", grouped(subtotal)));
+        let sum = subtotal.map(|sum| format!(" making {}", grouped(sum))).unwrap_or_default();
+        line = line.text(format!("{gap}{count} dice{sum}"));
     }
     line.text("]")
 }

@@ -2,7 +2,8 @@
 
 use super::mistake;
 use crate::command::{Call, Result};
-use crate::dice::{Macros, Script};
+use crate::dice::{DiceError, Grammar, Macros, Script};
+use crate::games::{Game, Games};
 use crate::ids::Realm;
 use crate::reply::Example;
 
@@ -11,6 +12,8 @@ use crate::reply::Example;
 pub struct VisibleMacros {
     pub own: Vec<(String, String)>,
     pub shared: Vec<(String, String)>,
+    /// The words and files of the realm's own games.
+    pub games: Vec<(String, String)>,
 }
 
 impl VisibleMacros {
@@ -21,12 +24,20 @@ impl VisibleMacros {
             Some(realm) => store.begin_read(realm).await?.macros().await?,
             None => Vec::new(),
         };
-        Ok(Self { own, shared })
+        let games = store.begin_read(call.caller.realm).await?.games().await?;
+        Ok(Self { own, shared, games })
     }
 
     /// A person's own macro hides a shared one of the same name.
     pub fn macros(&self) -> Macros {
-        self.shared.iter().chain(&self.own).cloned().collect()
+        let mut macros: Macros = self.shared.iter().chain(&self.own).cloned().collect();
+        macros.games = self.games();
+        macros
+    }
+
+    /// One whose stored file is damaged is left out, and can still be removed.
+    pub fn games(&self) -> Games {
+        self.games.iter().filter_map(|(_, source)| Game::parse(source).ok()).collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
@@ -50,16 +61,25 @@ pub async fn read(
     dice: &str,
     example: impl FnOnce(&str) -> Example,
 ) -> Result<(Script, Option<String>)> {
-    let (macros, dice) = (macros_for(call, dice).await?, dice.to_owned());
-    let parsed = call.compute(move || macros.parse(&dice)).await?;
+    let (visible, dice) = (visible_to(call, dice).await?, dice.to_owned());
+    let parsed = call.compute(move || visible.macros().parse(&dice)).await?;
     parsed.map_err(|error| mistake::refusal(&error).or_example(example(error.suggestion())))
 }
 
-/// The caller's macros, unless these dice could not name one and the database can be spared.
-async fn macros_for(call: &Call, dice: &str) -> Result<Macros> {
-    Ok(if Macros::may_be_in(dice) {
-        VisibleMacros::of(call).await?.macros()
-    } else {
-        Macros::default()
-    })
+/// Reads dice that a button holds, which name no macro.
+pub async fn read_stored(
+    call: &Call,
+    dice: &str,
+) -> Result<std::result::Result<Script, DiceError>> {
+    let (visible, dice) = (visible_to(call, dice).await?, dice.to_owned());
+    call.compute(move || Script::read(&dice, Grammar::Stored, &visible.games())).await
+}
+
+/// The caller's macros and games, unless these dice could name none and the database can be spared.
+async fn visible_to(call: &Call, dice: &str) -> Result<VisibleMacros> {
+    let text = dice.to_owned();
+    match call.compute(move || Macros::may_be_in(&text)).await? {
+        true => VisibleMacros::of(call).await,
+        false => Ok(VisibleMacros::default()),
+    }
 }

@@ -16,14 +16,39 @@ mod tallies;
 mod work;
 
 pub use sample::sample;
-pub use work::Effort;
+pub use table::Table;
+pub use work::{Effort, is_endless};
 
 use self::binomial::Binomial;
 use self::mass::Mass;
 use self::solver::Solver;
 use super::condition::Condition;
+use super::question::Question;
 use super::tree::Node;
 use crate::budget;
+
+/// What is cut from each end of a distribution that has no end.
+const ENDLESS_TAIL: f64 = 1e-13;
+
+/// Each way in which the questions about a pool can be answered, with its chance.
+pub fn answers(
+    pool: &Node,
+    questions: &[Question],
+    effort: &mut Effort,
+) -> Option<Vec<(Vec<i64>, f64)>> {
+    let mut solver = Solver::new(effort.work_on(pool));
+    if questions == [Question::Total] {
+        return Some(
+            solver
+                .node(pool)?
+                .entries()
+                .iter()
+                .map(|&(total, chance)| (vec![total], chance))
+                .collect(),
+        );
+    }
+    Some(solver.table(pool, questions)?.into_rows().collect())
+}
 
 /// The chance of each total of a roll.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,9 +86,6 @@ impl Odds {
 
     /// The exact odds, unless they need sampling or more work than `effort` has left.
     pub(crate) fn exact(tree: &Node, effort: &mut Effort) -> Option<Self> {
-        /// What is cut from each end of a distribution that has no end.
-        const ENDLESS_TAIL: f64 = 1e-13;
-
         let mut solver = Solver::new(effort.work_on(tree));
         let mut mass = solver.node(tree).filter(|mass| mass.len() > 0)?;
         let mean = mass.mean();
@@ -72,6 +94,14 @@ impl Odds {
             let tail = |end: Option<i64>| if end.is_none() { ENDLESS_TAIL } else { 0.0 };
             mass.trim(tail(least), tail(greatest));
         }
+        Some(Self { mass, mean, samples: None })
+    }
+
+    /// From exact chances in any order. `None` if there are none.
+    pub(crate) fn from_chances(chances: Vec<(i64, f64)>, is_endless: bool) -> Option<Self> {
+        let mut mass = Some(Mass::gather(chances)).filter(|mass| mass.len() > 0)?;
+        let (mean, tail) = (mass.mean(), if is_endless { ENDLESS_TAIL } else { 0.0 });
+        mass.trim(tail, tail);
         Some(Self { mass, mean, samples: None })
     }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::Odds;
 use super::mass::Mass;
 use super::work::{Effort, MAX_VALUES};
-use crate::language::bounds::fewest_dice;
 use crate::language::error::DiceError;
 use crate::language::limits::{DiceBudget, MAX_DICE_SAMPLED};
 use crate::language::roller::Tray;
@@ -13,27 +12,23 @@ use crate::language::tree::Node;
 use crate::random::Generator;
 use crate::words::grouped;
 
-/// Rolls `rolls` times, and shows each total and its dice to `watch`.
+/// Counts the totals of so many rolls, each of at least `fewest_dice`.
 pub fn sample(
-    tree: &Node,
     rolls: u64,
-    generator: &mut Generator,
-    mut watch: impl FnMut(i64, &Tray),
+    fewest_dice: u64,
+    mut roll: impl FnMut(&mut DiceBudget) -> Result<i64, DiceError>,
 ) -> Result<Odds, DiceError> {
     const MAX_DIFFERENT_TOTALS: usize = 10_000_000;
 
-    let dice = u128::from(rolls) * u128::from(fewest_dice(tree).max(1));
+    let dice = u128::from(rolls) * u128::from(fewest_dice.max(1));
     if rolls == 0 {
         return Err(DiceError::new("A sample needs at least 1 roll."));
     } else if dice > MAX_DICE_SAMPLED.into() {
         return Err(DiceError::limit("dice thrown in a sample", MAX_DICE_SAMPLED.into(), dice));
     }
-    let (mut tray, mut tally) = (Tray::default(), Tally::default());
-    let mut budget = DiceBudget::of(MAX_DICE_SAMPLED);
+    let (mut tally, mut budget) = (Tally::default(), DiceBudget::of(MAX_DICE_SAMPLED));
     for _ in 0..rolls {
-        let total = tray.roll(tree, generator, &mut budget)?;
-        watch(total, &tray);
-        tally.add(total);
+        tally.add(roll(&mut budget)?);
         if tally.counts.len() > MAX_DIFFERENT_TOTALS {
             let limit = grouped(MAX_DIFFERENT_TOTALS);
             let message =

@@ -70,6 +70,10 @@ type Row = smallvec::SmallVec<[i64; 2]>;
 pub struct Answers(Vec<(Row, f64)>);
 
 impl Answers {
+    pub fn into_rows(self) -> impl Iterator<Item = (Vec<i64>, f64)> {
+        self.0.into_iter().map(|(row, chance)| (row.into_vec(), chance))
+    }
+
     /// About how many numbers it has room for.
     pub fn size(&self) -> usize {
         50 + self.0.first().map_or(0, |(row, _)| (row.len() + 5) * self.0.len())

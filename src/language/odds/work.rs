@@ -14,7 +14,7 @@ pub struct Effort {
     /// A step is about one multiplication and addition.
     steps: u64,
     /// How many dice an estimate may throw.
-    pub(super) sample_dice: u64,
+    pub sample_dice: u64,
 }
 
 impl Effort {
@@ -32,6 +32,11 @@ impl Effort {
     pub fn split(&self, ways: usize) -> Self {
         let ways = ways.max(1) as u64;
         Self { steps: self.steps / ways, sample_dice: self.sample_dice / ways }
+    }
+
+    /// `None` if there are not so many steps left.
+    pub fn spend(&mut self, count: usize, steps_each: usize) -> Option<()> {
+        Work { steps: &mut self.steps, is_endless: false }.spend(count, steps_each)
     }
 
     pub(super) fn work_on(&mut self, tree: &Node) -> Work<'_> {
@@ -75,7 +80,7 @@ impl Work<'_> {
     }
 }
 
-fn is_endless(tree: &Node) -> bool {
+pub fn is_endless(tree: &Node) -> bool {
     let chains = |it: &Modifier| matches!(it, Modifier::Explode(_, how) if *how != Explosion::Once);
     tree.has(|node| match node {
         Node::Pool(pool) => pool.modifiers.iter().any(chains),

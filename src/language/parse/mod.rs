@@ -34,7 +34,7 @@ mod signs;
 pub use comment::comment;
 pub use grammar::Grammar;
 pub use keywords::{Keyword, Keywords};
-pub use names::{Sweep, gives_a_name, opens_with_name};
+pub use names::{Sweep, gives_a_name, is_reserved};
 use parser::Parser;
 pub use signs::{after_times, check_sign, sees_form, starts_roll};
 
@@ -133,4 +133,28 @@ pub fn sum_reach(text: &str) -> usize {
         parser.test()
     });
     parser.cursor.after_spaces().position()
+}
+
+/// Reads the sweep that comes next, if one does.
+pub fn sweep(cursor: &mut Cursor<'_>) -> Result<Option<Sweep>, DiceError> {
+    let mut parser = Parser::new(*cursor, Grammar::Typed);
+    let sweep = parser.sweep()?;
+    *cursor = parser.cursor;
+    Ok(sweep)
+}
+
+/// Reads all of a text among names that are given elsewhere, each with whether it is a pool's.
+/// The tree is yet to be checked, since that takes their values.
+pub fn among_names(text: &str, names: &mut Vec<(String, bool)>) -> Result<Node, DiceError> {
+    budget::spend(BYTE_COST * text.len());
+    let mut parser = Parser::new(Cursor::new(text), Grammar::Typed);
+    (parser.names, parser.has_forms) = (std::mem::take(names), true);
+    let tree = parser.scoped(Parser::item);
+    *names = parser.names;
+    match parser.cursor.after_spaces() {
+        rest if tree.is_ok() && !rest.is_at_end() => {
+            Err(DiceError::new("An operator should come here.").at(rest.word_span()))
+        }
+        _ => tree,
+    }
 }

@@ -31,11 +31,6 @@ impl Sweep {
     }
 }
 
-/// Whether a word and `=` come next, and further on a comma.
-pub fn opens_with_name(cursor: Cursor<'_>) -> bool {
-    assignment(cursor).is_some_and(|(_, value)| comma_follows(value))
-}
-
 /// Whether a name or a sweep comes next, and is sound as far as its comma.
 pub fn gives_a_name(cursor: Cursor<'_>) -> bool {
     let mut parser = Parser::new(cursor, Grammar::Typed);
@@ -79,7 +74,7 @@ fn comma_follows(mut cursor: Cursor<'_>) -> bool {
     false
 }
 
-fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     ["d", "df", "and", "or"].contains(&word) || Keyword::read(&mut Cursor::new(word)).is_some()
 }
 

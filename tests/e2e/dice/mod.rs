@@ -1,5 +1,6 @@
 //! `/roll`, `/odds` and `/macro`.
 
+mod games;
 mod language;
 mod limits;
 mod macros;

@@ -8,7 +8,7 @@ use crate::dice::{Forecast, Odds, Roll};
 use crate::features::roll::charts;
 use crate::features::roll::results::chance_text;
 use crate::random::Seed;
-use crate::reply::{Line, Reply, Style};
+use crate::reply::{Line, Reply, Span, Style};
 use crate::words::{counted, decimal, grouped, shortened};
 
 pub fn reply(
@@ -81,15 +81,18 @@ pub fn heading(reply: Reply, roll: &Roll) -> Reply {
     if let Some(comment) = &roll.comment {
         title = title.text(" · ").user(shortened(comment, MAX_CHARACTERS));
     }
-    let reading = || Line::new().styled(shortened(&roll.reading(), MAX_CHARACTERS), Style::Italic);
+    let reading = || {
+        Line::new()
+            .span(Span::User(shortened(&roll.reading(), MAX_CHARACTERS).into(), Style::Italic))
+    };
     reply.title(title).lines(roll.needs_reading().then(reading))
 }
 
 fn summary(reply: Reply, roll: &Roll, forecast: &Forecast, has_said_pass: bool) -> Reply {
     let odds = &forecast.totals;
     let chance =
-        |name: &str, chance| Line::from(format!("{name}: ")).bold(chance_text(chance, odds));
-    let outcomes = forecast.outcomes.iter().rev().map(|&(name, it)| chance(name, it));
+        |name: &str, chance| Line::new().user(name).text(": ").bold(chance_text(chance, odds));
+    let outcomes = forecast.outcomes.iter().rev().map(|(name, it)| chance(name, *it));
     let counted_from =
         |rolls| format!("Not exact: counted from {}.", counted(rolls, "roll")).into();
     let has_shape = forecast.outcomes.is_empty() && !roll.is_test();
@@ -136,7 +139,7 @@ struct Json {
     #[serde(skip_serializing_if = "Option::is_none")]
     pass_chance: Option<f64>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    outcomes: BTreeMap<&'static str, f64>,
+    outcomes: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     samples: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -165,7 +168,7 @@ struct Contest {
 }
 
 impl Json {
-    fn of(roll: &Roll, Forecast { totals, pass, outcomes }: &Forecast) -> Self {
+    fn of(roll: &Roll, Forecast { totals, pass, outcomes, .. }: &Forecast) -> Self {
         let (least, greatest) = roll.range(totals);
         Self {
             dice: roll.text.clone(),
@@ -176,7 +179,7 @@ impl Json {
             least,
             greatest,
             pass_chance: *pass,
-            outcomes: outcomes.iter().copied().collect(),
+            outcomes: outcomes.iter().cloned().collect(),
             samples: totals.samples(),
             seed: None,
             warnings: Vec::new(),

@@ -35,9 +35,9 @@ impl<'a> Curve<'a> {
     ) -> std::result::Result<Self, E> {
         let mut curve = Self { roll: &rolls[0], points: Vec::new(), is_exact: true };
         for roll in rolls {
-            let (Forecast { totals, pass, .. }, value) =
+            let (Forecast { totals, pass, success, .. }, value) =
                 (forecast(roll)?, roll.swept.as_ref().map_or(0, |it| it.number));
-            curve.points.push(Point { value, mean: totals.mean(), pass_chance: pass });
+            curve.points.push(Point { value, mean: totals.mean(), pass_chance: pass.or(success) });
             curve.is_exact &= totals.is_exact();
         }
         Ok(curve)
@@ -52,6 +52,10 @@ impl<'a> Curve<'a> {
     }
 }
 
+fn can_pass(roll: &Roll) -> bool {
+    roll.check().is_some() || roll.game().is_some_and(|play| play.success.is_some())
+}
+
 pub fn check_comparable(sides: &[Vec<Roll>]) -> Result<()> {
     let [first, second] = sides else { return Ok(()) };
     let cause = match [&first[0], &second[0]]
@@ -61,7 +65,7 @@ pub fn check_comparable(sides: &[Vec<Roll>]) -> Result<()> {
         [Some(one), Some(other)] if one != other => {
             "Two sweeps are compared over the same numbers."
         }
-        _ if first[0].check().is_some() != second[0].check().is_some() => {
+        _ if can_pass(&first[0]) != can_pass(&second[0]) => {
             "One of these is a check and the other is not, so their curves would show different things."
         }
         _ => return Ok(()),
@@ -78,8 +82,7 @@ pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&
         return Reply::public();
     };
     let (numbers, word) = (Vec::from_iter(sweep.numbers.clone()), shortened(&sweep.word, 12));
-    let (is_exact, are_chances) =
-        (curves.iter().all(|it| it.is_exact), curves[0].roll.check().is_some());
+    let (is_exact, are_chances) = (curves.iter().all(|it| it.is_exact), can_pass(curves[0].roll));
     let height = |point: Point| point.pass_chance.unwrap_or(point.mean);
     let heights: Vec<Vec<_>> =
         curves.iter().map(|it| it.over(&numbers).into_iter().map(height).collect()).collect();

@@ -1,7 +1,10 @@
+//! The games, against their rule books and against values worked out independently.
+
 use std::collections::BTreeMap;
 
 use crate::dice::tests::roll;
 use crate::dice::{Effort, Script, Verdict};
+use crate::games::Games;
 use crate::random::Seed;
 use crate::testing::assert_fits;
 
@@ -23,7 +26,7 @@ fn assert_follows(text: &str, sides: &[i64], rule: impl Fn(&[i64]) -> &'static s
     let mut generator = Seed::new(text).generator();
     let exact = roll(text).forecast(&mut Effort::quick(), &mut generator).unwrap().outcomes;
     for (name, chance) in &exact {
-        let expected = counts.remove(name).unwrap_or(0.0) / throws.len() as f64;
+        let expected = counts.remove(name.as_str()).unwrap_or(0.0) / throws.len() as f64;
         assert!((chance - expected).abs() < 1e-12, "{text}: {name} is {chance}, not {expected}");
     }
     assert!(counts.is_empty());
@@ -102,10 +105,10 @@ fn savage_worlds() {
     }
     let script = Script::parse("20 sw4+6").unwrap();
     for rolled in script.roll(&mut Seed::new("raises").generator()).unwrap() {
-        let Some(Verdict::Game { outcome: "raise", remark, .. }) = rolled.verdict() else {
+        let Some(Verdict::Game { outcome: "raise", said, .. }) = rolled.verdict() else {
             continue;
         };
-        assert!(remark.unwrap().contains(&format!(" {} raise", (rolled.total - 4) / 4)));
+        assert!(said.contains(&format!(" {} raise", (rolled.total - 4) / 4)));
     }
 }
 
@@ -119,4 +122,92 @@ fn what_a_game_does_not_have_is_an_error_with_an_example() {
         assert_eq!(error.suggestion()[..2], text[..2]);
     }
     assert_eq!(roll("coc 45 psychology").comment.as_deref(), Some("psychology"));
+}
+
+/// Each line is a roll, then chances of outcomes or of totals, from icepool or exact fractions.
+#[test]
+fn odds_agree_with_independent_values() {
+    let mut faults = Vec::new();
+    for line in include_str!("games.tsv").lines() {
+        let (text, expected) = line.split_once('\t').unwrap();
+        let forecast = roll(text).exact_forecast(&mut Effort::thorough()).expect(text);
+        for (what, expected) in expected.split('\t').map(|it| it.split_once('=').unwrap()) {
+            let found = match (what, what.parse::<i64>()) {
+                ("mean", _) => Some(forecast.totals.mean()),
+                (_, Ok(total)) => Some(forecast.totals.chance_that(|it| it == total)),
+                _ => forecast.outcomes.iter().find(|it| it.0 == what).map(|it| it.1),
+            };
+            if found.is_none_or(|it| (it - expected.parse::<f64>().unwrap()).abs() > 1e-9) {
+                faults.push(format!("{text}: {what} is {found:?}, not {expected}"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_files_examples_have_odds_that_sum_to_1_and_rolls_that_fit_them() {
+    const ROLLS: u64 = 600;
+    assert!(Games::default().all().count() >= 60);
+    for game in Games::default().all() {
+        for (text, _) in game.examples() {
+            let (roll, mut generator) = (roll(&text), Seed::new(&text).generator());
+            assert!(
+                roll.comment.is_none()
+                    && (roll.is_short_name || roll.reading().starts_with(game.title())),
+                "{text}"
+            );
+            let exact = roll.exact_forecast(&mut Effort::quick()).expect(&text);
+            let seen = roll.sample(ROLLS, &mut generator, drop).unwrap();
+            let times = |share: f64| (share * ROLLS as f64).round() as u64;
+            assert!((exact.totals.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9, "{text}");
+            assert_fits(
+                exact
+                    .totals
+                    .iter()
+                    .map(|(total, it)| (times(seen.totals.chance_that(|it| it == total)), it)),
+            );
+            if !exact.outcomes.is_empty() {
+                assert_fits(
+                    seen.outcomes
+                        .iter()
+                        .zip(exact.outcomes)
+                        .map(|(seen, it)| (times(seen.1), it.1)),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_takes_repeats_comments_and_sweeps() {
+    for (text, rolls, times, comment) in [
+        ("3 6yz sneak", 1, 3, Some("sneak")),
+        ("2#-ms45 # fear", 1, 2, Some("fear")),
+        ("2 d6s3", 1, 2, None),
+        ("mm 2e tear it down", 1, 1, Some("tear it down")),
+        ("dndstats", 1, 6, None),
+        ("conan3cd5 tn12", 2, 1, None),
+        ("wng 4d6 !soak", 1, 1, None),
+        ("dc=10..12, pf2 +7 vs dc # climb", 3, 1, Some("climb")),
+        ("n=1..4, vtm(n)h1", 4, 1, None),
+    ] {
+        let script = Script::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let first = &script.rolls()[0];
+        assert_eq!(
+            (script.rolls().len(), first.times, first.comment.as_deref()),
+            (rolls, times, comment),
+            "{text}"
+        );
+    }
+    for (text, suggestion) in [
+        ("vtn7h2", "vtm7h2"),
+        ("gurp 12", "gurps 12"),
+        ("6yx", "6yz"),
+        ("gen yy pp", "gen yygpp"),
+        ("sr8 vs 2 vs 3", "sr8 vs 3"),
+        ("attack d20+5", "d20+5 # attack"),
+    ] {
+        assert_eq!(Script::parse(text).expect_err(text).suggestion(), suggestion);
+    }
 }

@@ -1,0 +1,232 @@
+//! Reads a roll of a game, with its repeat count, sweep and comment.
+
+use std::sync::Arc;
+
+use super::roll::{Judge, Roll, Swept, check_no_form_follows, repeat_count};
+use super::script::{Script, segments};
+use crate::games::{Game, GameError, Games, Meant, Play, Played, Typed};
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::limits::DiceBudget;
+use crate::language::parse::{Grammar, Sweep, check_sign, comment, sweep};
+use crate::random::Seed;
+use crate::words::closest;
+
+type Rolls = Result<Vec<Roll>, DiceError>;
+
+impl Roll {
+    /// `None` if the text is not meant for a game.
+    pub(super) fn of_game(text: &str, grammar: Grammar, games: &Games) -> Option<Rolls> {
+        let mut cursor = Cursor::new(text).after_spaces();
+        let times = repeat_count(&mut cursor, |it| games.read(it).is_some()).ok()?;
+        let start = cursor.position();
+        let read = match sweep(&mut cursor).ok()? {
+            Some(sweep) => swept(cursor.after_spaces(), &sweep, games)?,
+            None => single(cursor, grammar, games, true)?,
+        };
+        Some(read.and_then(|(mut rolls, end)| {
+            let (comment, ends) = (comment(end)?, (end.position(), end.position()));
+            let is_whole = rolls.len() == 1 && rolls[0].times == 1;
+            for roll in &mut rolls {
+                if is_whole || roll.swept.is_some() {
+                    text[start..end.position()].clone_into(&mut roll.text);
+                }
+                (roll.times, roll.comment, roll.ends) = (roll.times * times, comment.clone(), ends);
+            }
+            Ok(rolls)
+        }))
+    }
+
+    /// Offers a game's word for a first word that is nearly it.
+    pub(super) fn with_likely_game(error: DiceError, games: &Games) -> DiceError {
+        let Some([before, mistake, rest]) =
+            error.place().filter(|it| it[0].trim().chars().all(char::is_numeric))
+        else {
+            return error;
+        };
+        let (word, numbers) =
+            mistake.split_at(mistake.find(|it: char| !it.is_alphabetic()).unwrap_or(mistake.len()));
+        let is_near = |it: &&str| {
+            word.len() > 1 && strsim::osa_distance(&word.to_lowercase(), it) <= 1 + it.len() / 6
+        };
+        let near = || games.all().flat_map(|game| game.words()).filter(is_near);
+        let mended = |word: &str| format!("{before}{word}{numbers}{rest}");
+        let works = |word: &&str| {
+            matches!(Self::of_game(&mended(word), Grammar::Typed, games), Some(Ok(_)))
+        };
+        let Some(meant) = closest(word, near().filter(works)).or(near().find(works)) else {
+            return error;
+        };
+        let mended = mended(meant);
+        error.adding(&format!("Did you mean the game {meant}?")).fix(mended)
+    }
+}
+
+/// A short name may stand for other games, but only if it `may_expand`, and so not for itself.
+fn single<'c>(
+    start: Cursor<'c>,
+    grammar: Grammar,
+    games: &Games,
+    may_expand: bool,
+) -> Option<Result<(Vec<Roll>, Cursor<'c>), DiceError>> {
+    let (game, Typed { end, numbers }) = games.read(start)?;
+    let rest = end.after_spaces();
+    // `attack d20+5` is dice with their comment in the wrong place.
+    if rest.sees_dice()
+        && end.position() == start.position() + game.word().len()
+        && numbers.is_some()
+    {
+        return None;
+    }
+    let refusal = |cause: String, span| DiceError::new(cause).at(span).fix(game.example());
+    let (title, takes, span) = (game.title(), game.takes(), start.position()..end.word_span().end);
+    let faulty =
+        |cause: String| refusal(format!("The file of {title} is at fault. {cause}"), span.clone());
+    let read = || {
+        let meant = numbers
+            .map(|it| Play::of(game, &it))
+            .transpose()
+            .map_err(|it| faulty(it.in_words(&game.source)))?;
+        let rolls = match meant {
+            None | Some(Meant::Nothing) => {
+                return Err(refusal(format!("{title} takes {takes}."), span.clone()));
+            }
+            _ if comment(end).is_err() || looks_like_an_option(rest, game) => {
+                return Err(refusal(
+                    format!("{title} has no such modifier. It takes {takes}."),
+                    rest.word_span(),
+                ));
+            }
+            Some(Meant::Play(play)) => {
+                vec![Roll {
+                    judge: Judge::Game(play),
+                    ..Roll::blank(&start.text()[start.position()..end.position()])
+                }]
+            }
+            Some(Meant::Text(_)) if !may_expand => {
+                return Err(faulty("A short name cannot stand for another.".into()));
+            }
+            Some(Meant::Text(text)) => {
+                expanded(&text, games).map_err(|it| refusal(it.message().into(), span.clone()))?
+            }
+        };
+        if grammar == Grammar::Typed {
+            check_no_form_follows(end)?;
+        }
+        Ok((rolls, end))
+    };
+    Some(read())
+}
+
+fn expanded(text: &str, games: &Games) -> Rolls {
+    let mut rolls = Vec::new();
+    for segment in segments(text) {
+        let as_game = |error| {
+            single(Cursor::new(segment), Grammar::Typed, games, false)
+                .map_or(Err(error), |it| Ok(it?.0))
+        };
+        rolls.extend(Roll::read(segment, Grammar::Typed, |_| false).or_else(as_game)?);
+    }
+    // A macro's additions go to the short name, and not into what it stands for.
+    rolls.iter_mut().for_each(|roll| (roll.is_short_name, roll.has_forms) = (true, false));
+    let is_sound = !rolls.is_empty() && rolls.iter().all(|roll| roll.swept.is_none());
+    if is_sound {
+        Ok(rolls)
+    } else {
+        Err(DiceError::new("A short name stands for one or more rolls, with no sweep."))
+    }
+}
+
+/// Writes each number in the name's place, as in `n=1..5, vtm(n)` and `dc=10..20, pf2 +7 vs dc`.
+fn swept<'c>(
+    start: Cursor<'c>,
+    sweep: &Sweep,
+    games: &Games,
+) -> Option<Result<(Vec<Roll>, Cursor<'c>), DiceError>> {
+    let (mut end, mut all) = (start, Vec::new());
+    while end.sees(|next| next != '#') && end.after_spaces().sees(|next| next != '#') {
+        end.advance();
+    }
+    let (typed, span) = (
+        start.text()[start.position()..end.position()].to_lowercase(),
+        start.position()..end.position(),
+    );
+    for number in sweep.numbers.clone() {
+        let text = with_number(&typed, &sweep.word, number);
+        let error = match single(Cursor::new(&text), Grammar::Typed, games, true)? {
+            Ok((mut rolls, rest))
+                if rest.is_at_end() && rolls.len() == 1 && rolls[0].times == 1 =>
+            {
+                all.push(Roll {
+                    swept: Some(Swept { number, sweep: sweep.clone(), body: None }),
+                    has_forms: true,
+                    ..rolls.pop()?
+                });
+                continue;
+            }
+            Ok(_) => DiceError::new("A sweep takes one roll, and a # before its comment."),
+            Err(error) => error.adding(&format!("That is when {} is {number}.", sweep.word)),
+        };
+        return Some(Err(error.at(span).example("n=1..5, fitd(n)")));
+    }
+    Some(Ok((all, end)))
+}
+
+fn with_number(text: &str, name: &str, number: i64) -> String {
+    let (digits, is_break) = (number.to_string(), |it: char| !it.is_alphanumeric());
+    let text = text.replace(&format!("({name})"), &digits);
+    let word = |word: &str| match word.trim_end_matches(is_break) == name {
+        true => word.replacen(name, &digits, 1),
+        false => word.to_owned(),
+    };
+    text.split_inclusive(is_break).map(word).collect()
+}
+
+/// Whether a word such as `b1`, which this or another game might take, comes next.
+fn looks_like_an_option(mut cursor: Cursor<'_>, game: &Game) -> bool {
+    cursor.sees(char::is_alphabetic) && {
+        let is_known = check_sign(&mut { cursor }).is_some() || game.sees_options(cursor);
+        cursor.advance();
+        is_known || cursor.sees_digit()
+    }
+}
+
+impl Script {
+    /// Checks that each of a new game's examples can be rolled, and each of their follow-ups.
+    pub fn try_out(game: Game) -> Result<Arc<Game>, GameError> {
+        let games = Games::from_iter([game]);
+        let game = &games.own()[0];
+        for (example, place) in game.examples() {
+            let numbers = game.read(Cursor::new(&example)).and_then(|typed| typed.numbers);
+            Play::of(
+                game,
+                &numbers.ok_or_else(|| {
+                    GameError::at(
+                        place,
+                        "This example does not fit the game's type, options and numbers.",
+                    )
+                })?,
+            )?;
+            let roll = || {
+                let (script, mut generator) =
+                    (Self::read(&example, Grammar::Typed, &games)?, Seed::new("").generator());
+                for played in
+                    script.roll(&mut generator)?.iter().filter_map(|rolled| rolled.played())
+                {
+                    for (place, _) in played.follow_ups() {
+                        Played::clone(played).followed(
+                            place,
+                            &mut generator,
+                            &mut DiceBudget::new(),
+                        )?;
+                    }
+                }
+                Ok(())
+            };
+            roll().map_err(|error: DiceError| {
+                GameError::at(place, format!("This example cannot be rolled. {}", error.message()))
+            })?;
+        }
+        Ok(Arc::clone(game))
+    }
+}
