@@ -67,6 +67,11 @@ impl Roll {
 
     /// The least and greatest totals, with `None` for an end that explosions leave open.
     pub fn range(&self, odds: &Odds) -> (Option<i64>, Option<i64>) {
+        // A game has no bounds but its odds, and a sample's are too narrow.
+        if self.game().is_some() && !odds.is_exact() {
+            let exact = self.exact_forecast(&mut Effort::quick());
+            return exact.map_or((None, None), |exact| self.range(&exact.totals));
+        }
         // The bounds can be loose, and the odds lack the totals that are too rare to matter. An
         // end of the odds that is far from rare has lost nothing.
         let tighter = |bound: Option<i64>, end: Option<(i64, f64)>| match end {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::roll::{Judge, Roll, Swept, check_no_form_follows, repeat_count};
+use super::doubts::check_no_form_follows;
+use super::repeat::repeat_count;
+use super::roll::{Judge, Roll, Swept};
 use super::script::{Script, segments};
 use crate::games::{Game, GameError, Games, Meant, Play, Played, Typed};
 use crate::language::cursor::Cursor;

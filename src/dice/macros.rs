@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::addition::extend;
-use super::roll::{Roll, repeat_count, too_many_rolls};
+use super::repeat::{repeat_count, too_many_rolls};
+use super::roll::Roll;
 use super::script::{Script, segments};
 use crate::games::Games;
 use crate::language::cursor::Cursor;

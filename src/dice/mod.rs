@@ -4,11 +4,13 @@
 //! parsed is safe to make, and can give its reading in words, its [`Forecast`], or a [`Rolled`].
 
 mod addition;
+mod doubts;
 mod expression;
 mod forecast;
 mod game_roll;
 mod macros;
 mod reading;
+mod repeat;
 mod roll;
 mod rolled;
 mod script;

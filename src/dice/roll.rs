@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use super::doubts::{check_no_form_follows, doubt_about_comment};
+use super::repeat::repeat_count;
 use crate::games::{Games, Play};
 use crate::language::condition::{Comparison, Condition};
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
-use crate::language::limits::MAX_ROLLS;
 use crate::language::parse::{
-    Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, starts_roll,
-    without_check,
+    Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, without_check,
 };
 use crate::language::tree::Node;
 
@@ -122,21 +122,9 @@ impl Roll {
         let (end, comment) = (cursor.position(), comment(cursor)?);
         let hint = read.hint.or(doubt_about_comment(&read.tree, cursor));
         let roll = |tree, judge, swept| {
-            let (text, comment, ends) =
-                (text[start..end].to_owned(), comment.clone(), (sum_end, end));
-            Self {
-                text,
-                times,
-                comment,
-                swept,
-                hint,
-                tree,
-                keywords,
-                judge,
-                has_forms,
-                is_short_name: false,
-                ends,
-            }
+            let (comment, ends, blank) =
+                (comment.clone(), (sum_end, end), Self::blank(&text[start..end]));
+            Self { times, comment, swept, hint, tree, keywords, judge, has_forms, ends, ..blank }
         };
         let judged = |tree, swept| match without_check(tree) {
             (tree, Some(check)) => roll(tree, Judge::Check(check), swept),
@@ -198,84 +186,4 @@ impl Roll {
 fn starts_form(cursor: Cursor<'_>) -> bool {
     let follows_mark = cursor.text()[..cursor.position()].trim_end().ends_with(['#', '＃']);
     sees_form(cursor) && !(follows_mark && cursor.follows_space())
-}
-
-/// Such text has always been a comment, and must stay one.
-fn doubt_about_comment(tree: &Node, end: Cursor<'_>) -> Option<&'static str> {
-    let (mut cursor, mut has_form) = (end.after_spaces(), false);
-    let is_marked = cursor.after("# ").or(cursor.after("!")).is_some();
-    while !cursor.is_at_end() && !is_marked {
-        has_form |= sees_form(cursor);
-        if cursor.sees_dice() && (has_form || !tree.has_dice()) {
-            return Some(
-                "The dice in the comment were not rolled. If they should be, put that part in brackets.",
-            );
-        }
-        cursor.advance();
-    }
-    None
-}
-
-/// Taken for a comment, a form would leave a wrong total that looks right.
-pub(super) fn check_no_form_follows(end: Cursor<'_>) -> Result<(), DiceError> {
-    let (mut cursor, mut starts_word) = (end.after_spaces(), true);
-    if cursor.peek() == Some('!') {
-        return Ok(());
-    }
-    let is_marked = cursor.eat("#");
-    while !cursor.is_at_end() && cursor.after("# ").is_none() {
-        if starts_word && let Some(after) = after_form(cursor) {
-            let (text, span) = (end.text(), cursor.position()..after.position());
-            let (message, mended) = match is_marked {
-                true => ("A repeat like this goes inside brackets.", format!("({text})")),
-                false => ("An operator is missing before this.", cursor.inserting("+ ")),
-            };
-            let error = DiceError::new(message)
-                .adding("If it is a comment, put a # and a space before it.");
-            return Err(error.at(span).fix(mended));
-        }
-        if is_marked {
-            break;
-        }
-        starts_word = !cursor.sees(char::is_alphanumeric);
-        cursor.advance();
-    }
-    Ok(())
-}
-
-pub(super) fn too_many_rolls(count: usize) -> DiceError {
-    DiceError::limit("rolls in one command", MAX_ROLLS, count).example("6 4d6d1")
-}
-
-/// Reads the `6` of `6 4d6`, `6#4d6` or `6x4d6`, or else gives 1.
-pub(super) fn repeat_count(
-    cursor: &mut Cursor<'_>,
-    starts_other: impl Fn(Cursor<'_>) -> bool,
-) -> Result<usize, DiceError> {
-    let mut ahead = *cursor;
-    let Some(count) = ahead.number()? else { return Ok(1) };
-    let span = cursor.position()..ahead.position();
-    let starts = |it: Cursor<'_>| starts_roll(it) || starts_other(it);
-    // `3 10+d6` is three rolls, `3#+d20` too; `3 10` is a slip, and `3x10+d6` a product.
-    let leads_to_dice = |mut it: Cursor<'_>| {
-        it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));
-        starts(it) || it.sees_dice()
-    };
-    let next = ahead.after_spaces();
-    let roll = if let Some(roll) = next.after("#").map(Cursor::after_spaces) {
-        Some(roll).filter(|&roll| leads_to_dice(roll))
-    } else if next.follows_space() && (starts(next) || next.sees_digit() && leads_to_dice(next)) {
-        Some(next)
-    } else {
-        next.after("x").map(Cursor::after_spaces).filter(|&roll| {
-            starts(roll) || roll.after("+").or(roll.after("-")).is_some_and(Cursor::sees_dice)
-        })
-    };
-    let Some(roll) = roll else { return Ok(1) };
-    *cursor = roll;
-    match usize::try_from(count).unwrap_or(usize::MAX) {
-        0 => Err(DiceError::new("A roll is repeated at least once.").at(span).example("6 4d6d1")),
-        count @ 1..=MAX_ROLLS => Ok(count),
-        count => Err(too_many_rolls(count).at(span)),
-    }
 }

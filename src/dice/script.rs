@@ -1,6 +1,7 @@
 //! All that one command asks for: rolls set apart by `;`.
 
-use super::roll::{Roll, too_many_rolls};
+use super::repeat::too_many_rolls;
+use super::roll::Roll;
 use crate::games::Games;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;

@@ -181,6 +181,13 @@ fn a_mistake_in_a_form_is_pointed_at_and_mended() {
         ("count(5d6)", "needs a comparison", ")", "count(5d6 >= 5)"),
         ("high(d8,d6)", "plain number", "d6", "high((d8,d6))"),
         ("max(3#d6)", "compares totals", "max", "high(3#d6)"),
+        ("n=3, 4d6kh(n)", "plain number", "(n)", "4d6kh3"),
+        (
+            "n=3, 2 if(n,d6)",
+            "inside brackets",
+            "if(n,d6)",
+            "ac=10..20, (2#attack(d20+7 vs ac, d8+4))",
+        ),
         ("d(6)", "2 to 100", "d(6)", "3d(0,0,1,2)"),
         ("d(1,d4)", "2 to 100", "d(1,d4)", "3d(0,0,1,2)"),
         ("attack(2d6 vs 8, d6)", "one kept d20", "attack(2d6 vs 8", "attack(d20+7 vs 15, d8+4)"),

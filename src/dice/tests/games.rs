@@ -211,3 +211,11 @@ fn a_game_takes_repeats_comments_and_sweeps() {
         assert_eq!(Script::parse(text).expect_err(text).suggestion(), suggestion);
     }
 }
+
+#[test]
+fn a_samples_range_is_that_of_the_game() {
+    for (text, range) in [("coc 5 b2", (Some(1), Some(100))), ("sw8+1", (Some(2), None))] {
+        let sample = roll(text).sample(3, &mut Seed::new("").generator(), drop).unwrap();
+        assert_eq!(roll(text).range(&sample.totals), range);
+    }
+}

@@ -1,9 +1,11 @@
 //! The odds of a roll: exact where the work allows, and sampled where it does not.
 
 mod arithmetic;
+mod attack;
 mod bags;
 mod binomial;
 mod convolve;
+mod fractions;
 mod keep;
 mod mass;
 mod names;

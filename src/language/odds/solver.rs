@@ -17,11 +17,10 @@ use super::tallies::answers;
 use super::work::Work;
 use crate::language::condition::Comparison;
 use crate::language::die::End;
-use crate::language::fraction::{self, Fraction, Fractions, Operation};
+use crate::language::fraction::{self, Fractions};
 use crate::language::operator::{Function, Operator};
 use crate::language::question::Question;
-use crate::language::roller::Outcome;
-use crate::language::tree::{Attack, Binding, Count, Node, Pool};
+use crate::language::tree::{Binding, Count, Node, Pool};
 
 pub struct Solver<'t, 'w> {
     pub work: Work<'w>,
@@ -40,7 +39,7 @@ pub struct Solver<'t, 'w> {
     remembered: HashMap<*const Node, Mass>,
     pub tables: HashMap<(*const Node, Vec<Question>), Rc<Answers>>,
     /// The d20 of an attack, taken to show this.
-    natural: Option<(&'t Pool, i64)>,
+    pub natural: Option<(&'t Pool, i64)>,
 }
 
 pub struct Known<'t> {
@@ -191,7 +190,7 @@ impl<'t, 'w> Solver<'t, 'w> {
         })
     }
 
-    fn pool(&mut self, pool: &'t Pool) -> Option<Mass> {
+    pub fn pool(&mut self, pool: &'t Pool) -> Option<Mass> {
         if let Some((_, natural)) = self.natural.filter(|it| std::ptr::eq(it.0, pool)) {
             return Some(Mass::certain(natural));
         }
@@ -297,98 +296,4 @@ impl<'t, 'w> Solver<'t, 'w> {
         all.add(self.node(otherwise)?, reached, &mut self.work)?;
         all.finish()
     }
-
-    fn attack(&mut self, attack: &'t Attack) -> Option<Mass> {
-        let (d20, critical_from) = (attack.d20()?, self.node(&attack.critical_from)?.only_value()?);
-        let target = match &attack.target {
-            Some(target) => Some(self.node(target)?),
-            None => None,
-        };
-        // Where the d20 is only added, one margin serves for all its faces.
-        let is_added = adds(&attack.to_hit, d20);
-        let (mut chances, mut margin) = ([0.0; 3], None);
-        for &(natural, chance) in self.pool(d20)?.entries() {
-            match (Outcome::of_natural(natural, critical_from, target.is_some()), &target) {
-                (Some(outcome), _) => chances[outcome as usize] += chance,
-                (None, None) => chances[Outcome::Hit as usize] += chance,
-                (None, Some(target)) => {
-                    if margin.is_none() || !is_added {
-                        self.natural = Some((d20, natural));
-                        let to_hit = self.node(&attack.to_hit);
-                        self.natural = None;
-                        margin = Some((
-                            natural,
-                            operate(to_hit?, Operator::Subtract, target.clone(), &mut self.work)?,
-                        ));
-                    }
-                    let (first, margin) = margin.as_ref()?;
-                    self.work.spend(margin.len(), 2)?;
-                    chances[Outcome::Hit as usize] +=
-                        chance * margin.weight_where(|it| it >= first - natural);
-                    chances[Outcome::Miss as usize] +=
-                        chance * margin.weight_where(|it| it < first - natural);
-                }
-            }
-        }
-        let [miss, hit, critical] = chances;
-        let mut all = Mixture::default();
-        all.add(Mass::certain(0), miss, &mut self.work)?;
-        for (damage, chance) in [(&attack.damage, hit), (&attack.doubled, critical)] {
-            all.add(
-                self.node(damage)?.map(&mut self.work, |it| Some(it.max(0)))?,
-                chance,
-                &mut self.work,
-            )?;
-        }
-        all.finish()
-    }
 }
-
-/// Whether a sum goes up by just as much as the pool in it does.
-fn adds(sum: &Node, pool: &Pool) -> bool {
-    match sum.bare() {
-        Node::Pool(it) => std::ptr::eq(&**it, pool),
-        Node::Chain(first, steps)
-            if matches!(steps[0].operator, Operator::Add | Operator::Subtract) =>
-        {
-            adds(first, pool)
-                || steps.iter().any(|it| it.operator == Operator::Add && adds(&it.operand, pool))
-        }
-        _ => false,
-    }
-}
-
-impl<'t> Fractions<'t> for Solver<'t, '_> {
-    type Value = Vec<(Fraction, f64)>;
-    type Error = ();
-
-    fn of_whole(&mut self, node: &'t Node) -> Result<Self::Value, ()> {
-        let mass = self.node(node).filter(|mass| mass.len() <= MAX_FRACTIONS).ok_or(())?;
-        Ok(mass.entries().iter().map(|&(it, chance)| (fraction::whole(it), chance)).collect())
-    }
-
-    fn combine(
-        &mut self,
-        left: Self::Value,
-        how: Operation<'t>,
-        right: Self::Value,
-    ) -> Result<Self::Value, ()> {
-        let pairs =
-            Some(left.len() * right.len()).filter(|&pairs| pairs <= MAX_FRACTIONS).ok_or(())?;
-        self.work.spend(pairs, 400).ok_or(())?;
-        let pairs = left
-            .iter()
-            .flat_map(|a| right.iter().map(move |b| Some((how.apply(a.0, b.0)?, a.1 * b.1))));
-        let mut all: Vec<_> = pairs.collect::<Option<_>>().ok_or(())?;
-        all.sort_unstable_by_key(|(value, _)| (*value.numer(), *value.denom()));
-        all.dedup_by(|next, first| {
-            next.0 == first.0 && {
-                first.1 += next.1;
-                true
-            }
-        });
-        Ok(all)
-    }
-}
-
-const MAX_FRACTIONS: usize = 300_000;

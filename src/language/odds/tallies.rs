@@ -68,8 +68,8 @@ fn walk(
                     row.copy_from_slice(state);
                     (row[kind], row[showing]) =
                         (row[kind] - number as i64, row[showing] + number as i64);
-                    if kind == last_kind {
-                        let placed = dice - row[..showing].iter().sum::<i64>() as usize;
+                    let placed = dice - row[..showing].iter().sum::<i64>() as usize;
+                    if kind == last_kind || placed >= settled_by {
                         let step = Step {
                             value: *value,
                             follows,

@@ -125,6 +125,10 @@ fn stray(start: Cursor<'_>) -> DiceError {
     let without = start.replacing(start.position()..next.position(), "");
     match start.peek() {
         Some(')') => error("This bracket was never opened.").fix(without),
+        Some('(') if start.text()[..start.position()].ends_with(char::is_alphabetic) => error(
+            "An operator is missing before this bracket, and a modifier takes only a plain number.",
+        )
+        .example("4d6kh3"),
         Some('(') => error("An operator is missing before this bracket.").fix(start.inserting("*")),
         Some(',') => error("Numbers take no commas, and rolls are separated by a semicolon.")
             .example("d20+5; 2d6+3"),

@@ -59,6 +59,10 @@ impl<'a> Parser<'a> {
                     .example("n=d4, (n#2d6)"))
             }
             Some(_) => Ok(()),
+            None if sees_form(next) => Err(error(
+                "An operator is missing before this. A repeat here goes inside brackets.",
+            )
+            .example("ac=10..20, (2#attack(d20+7 vs ac, d8+4))")),
             None if self.name_at(next).is_some() => {
                 Err(error("An operator is missing before this name.")
                     .fix(next.inserting(if next.follows_space() { "+ " } else { "*" })))

@@ -1,0 +1,43 @@
+//! The count before a roll that is made several times.
+
+use crate::language::cursor::Cursor;
+use crate::language::error::DiceError;
+use crate::language::limits::MAX_ROLLS;
+use crate::language::parse::starts_roll;
+
+pub fn too_many_rolls(count: usize) -> DiceError {
+    DiceError::limit("rolls in one command", MAX_ROLLS, count).example("6 4d6d1")
+}
+
+/// Reads the `6` of `6 4d6`, `6#4d6` or `6x4d6`, or else gives 1.
+pub fn repeat_count(
+    cursor: &mut Cursor<'_>,
+    starts_other: impl Fn(Cursor<'_>) -> bool,
+) -> Result<usize, DiceError> {
+    let mut ahead = *cursor;
+    let Some(count) = ahead.number()? else { return Ok(1) };
+    let span = cursor.position()..ahead.position();
+    let starts = |it: Cursor<'_>| starts_roll(it) || starts_other(it);
+    // `3 10+d6` is three rolls, `3#+d20` too; `3 10` is a slip, and `3x10+d6` a product.
+    let leads_to_dice = |mut it: Cursor<'_>| {
+        it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));
+        starts(it) || it.sees_dice()
+    };
+    let next = ahead.after_spaces();
+    let roll = if let Some(roll) = next.after("#").map(Cursor::after_spaces) {
+        Some(roll).filter(|&roll| leads_to_dice(roll))
+    } else if next.follows_space() && (starts(next) || next.sees_digit() && leads_to_dice(next)) {
+        Some(next)
+    } else {
+        next.after("x").map(Cursor::after_spaces).filter(|&roll| {
+            starts(roll) || roll.after("+").or(roll.after("-")).is_some_and(Cursor::sees_dice)
+        })
+    };
+    let Some(roll) = roll else { return Ok(1) };
+    *cursor = roll;
+    match usize::try_from(count).unwrap_or(usize::MAX) {
+        0 => Err(DiceError::new("A roll is repeated at least once.").at(span).example("6 4d6d1")),
+        count @ 1..=MAX_ROLLS => Ok(count),
+        count => Err(too_many_rolls(count).at(span)),
+    }
+}
