@@ -28,11 +28,14 @@ impl Roll {
         };
         Some(read.and_then(|(mut rolls, end)| {
             let (comment, ends) = (comment(end)?, (end.position(), end.position()));
+            let is_doubtful = !end.after_spaces().sees(|next| "#!".contains(next)) && end.rest().contains(char::is_numeric);
+            let hint = is_doubtful.then_some("The number in the comment is no part of the roll. /game show has the game's options.");
             let is_whole = rolls.len() == 1 && rolls[0].times == 1;
             for roll in &mut rolls {
                 if is_whole || roll.swept.is_some() {
                     text[start..end.position()].clone_into(&mut roll.text);
                 }
+                roll.hint = hint;
                 (roll.times, roll.comment, roll.ends) = (roll.times * times, comment.clone(), ends);
             }
             Ok(rolls)
@@ -93,7 +96,7 @@ fn single<'c>(
             None | Some(Meant::Nothing) => {
                 return Err(refusal(format!("{title} takes {takes}."), span.clone()));
             }
-            _ if comment(end).is_err() || looks_like_an_option(rest, game) => {
+            _ if comment(end).is_err() || looks_like_an_option(rest, game, grammar) => {
                 return Err(refusal(
                     format!("{title} has no such modifier. It takes {takes}."),
                     rest.word_span(),
@@ -185,9 +188,10 @@ fn with_number(text: &str, name: &str, number: i64) -> String {
 }
 
 /// Whether a word such as `b1`, which this or another game might take, comes next.
-fn looks_like_an_option(mut cursor: Cursor<'_>, game: &Game) -> bool {
+fn looks_like_an_option(mut cursor: Cursor<'_>, game: &Game, grammar: Grammar) -> bool {
     cursor.sees(char::is_alphabetic) && {
-        let is_known = check_sign(&mut { cursor }).is_some() || game.sees_options(cursor);
+        let is_known = check_sign(&mut { cursor }).is_some()
+            || grammar == Grammar::Typed && game.sees_options(cursor);
         cursor.advance();
         is_known || cursor.sees_digit()
     }

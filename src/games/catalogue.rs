@@ -45,18 +45,19 @@ impl Games {
         self.0.iter().chain(BUILT_IN.iter())
     }
 
-    /// The game whose roll comes next. A server's own wins, should a later release take its word.
+    /// The game whose roll comes next. A server's own wins only if a later release has taken its word.
     pub fn read<'c>(&self, cursor: Cursor<'c>) -> Option<(&Arc<Game>, Typed<'c>)> {
         if sees_form(cursor) {
             return None;
         }
-        let longest = |games: &'_ [Arc<Game>]| {
-            let rolls =
-                games.iter().enumerate().filter_map(|(at, game)| Some((at, game.read(cursor)?)));
-            rolls.max_by_key(|(_, typed)| (typed.end.position(), typed.numbers.is_some()))
+        let (own, built_in) = (longest(&self.0, cursor), longest(&BUILT_IN, cursor));
+        let is_shadowing = |(game, typed): &(&Arc<Game>, Typed<'_>)| {
+            built_in.as_ref().is_some_and(|(other, its)| {
+                its.end.position() >= typed.end.position()
+                    && other.words().all(|word| game.words().all(|it| it != word))
+            })
         };
-        let own = longest(&self.0).map(|(at, typed)| (&self.0[at], typed));
-        own.or_else(|| longest(&BUILT_IN).map(|(at, typed)| (&BUILT_IN[at], typed)))
+        own.filter(|own| !is_shadowing(own)).or(built_in)
     }
 
     /// Refuses a new game if any of these, or dice, are typed as it is.
@@ -74,7 +75,10 @@ impl Games {
                     require(
                         false,
                         place,
-                        format!("“{text}” is taken by {}. Choose another word.", other.title()),
+                        format!(
+                            "“{text}” is taken by {}. Choose another word, or take this one out.",
+                            other.title()
+                        ),
                     )?;
                 }
                 let is_dice = starts_roll(cursor) || notation(&mut cursor, Grammar::Stored).is_ok();
@@ -87,4 +91,14 @@ impl Games {
         }
         Ok(())
     }
+}
+
+fn longest<'g, 'c>(
+    games: &'g [Arc<Game>],
+    cursor: Cursor<'c>,
+) -> Option<(&'g Arc<Game>, Typed<'c>)> {
+    let rolls = games.iter().filter_map(|game| Some((game, game.read(cursor)?)));
+    rolls.max_by_key(|(game, typed)| {
+        (typed.end.position(), typed.numbers.is_some(), game.file.means.is_none())
+    })
 }

@@ -61,7 +61,7 @@ pub struct File {
     #[serde(default)]
     pub dice: Ordered<SymbolDice>,
     #[serde(default)]
-    pub faces: BTreeMap<String, BTreeMap<String, String>>,
+    pub faces: BTreeMap<Text, BTreeMap<String, String>>,
     #[serde(default)]
     pub rules: Ordered,
     pub repeat: Option<Repeat>,

@@ -100,9 +100,18 @@ impl Game {
                 cause: format!("A game has {least} to {most} {what}, and this has {count}."),
             });
         }
-        for label in
-            file.follow_ups.iter().map(|it| &it.label).chain(file.outcomes.0.iter().map(|it| &it.0))
+        let pools = file.rules.0.iter().chain(file.follow_ups.iter().flat_map(|it| &it.rules.0));
+        for name in file
+            .follow_ups
+            .iter()
+            .flat_map(|it| &it.rethrows.0)
+            .map(|it| &it.0)
+            .chain(file.faces.keys())
         {
+            require(pools.clone().any(|rule| rule.0 == *name), name, "No rule has this name.")?;
+        }
+        let outcomes = file.outcomes.0.iter().chain(&file.outcomes_without_target.0);
+        for label in file.follow_ups.iter().map(|it| &it.label).chain(outcomes.map(|it| &it.0)) {
             require(
                 (1..=40).contains(&label.get_ref().trim().chars().count()),
                 label,

@@ -140,6 +140,10 @@ impl Pattern {
                 Token::Signed(name) => {
                     let sign = cursor.eat_one_of(&[("+", 1), ("-", -1)])?;
                     cursor.skip_spaces();
+                    // The 1 of `+1d6` is no bonus.
+                    if cursor.sees_dice() {
+                        return None;
+                    }
                     given.push((name, sign * cursor.signed_number().ok()??, true));
                 }
             }

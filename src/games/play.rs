@@ -104,6 +104,16 @@ impl Play {
         let reading = file.reading.as_ref().map(|it| compiler.filled(it)).transpose()?;
         let reading =
             reading.iter().fold(game.title().to_owned(), |title, rest| format!("{title}: {rest}"));
+        compiler.named("total").ok_or_else(|| no_total(file))?;
+        // A mistake among the outcomes is found whether or not this roll has a target.
+        let unlisted = if std::ptr::eq(listed, &file.outcomes) {
+            &file.outcomes_without_target
+        } else {
+            &file.outcomes
+        };
+        for (_, test) in unlisted.0.iter().skip(1) {
+            compiler.formula(test)?;
+        }
         let first = stage(&mut compiler, file, listed, 0)?;
         let scope = compiler.scope.clone();
         let of_a_die = |compiler: &mut Compiler, text| {
@@ -184,13 +194,8 @@ impl Play {
 
 /// Ends the stage that began at the step `start`. A roll has the last outcome whose test holds.
 fn stage(compiler: &mut Compiler, file: &File, outcomes: &Ordered, start: usize) -> Checked<Stage> {
-    let missing = || {
-        GameError::at(
-            file.rules.0.last().map_or(&file.word, |it| &it.0),
-            "One of the rules must be called total.",
-        )
-    };
-    let (total, mut outcome) = (compiler.named("total").ok_or_else(missing)?, Formula::Number(0));
+    let (total, mut outcome) =
+        (compiler.named("total").ok_or_else(|| no_total(file))?, Formula::Number(0));
     for (index, (_, test)) in (0..).zip(&outcomes.0) {
         require(
             index > 0 || test.get_ref().is_empty(),
@@ -210,4 +215,11 @@ fn stage(compiler: &mut Compiler, file: &File, outcomes: &Ordered, start: usize)
         .map(|(name, text)| Ok((name.get_ref().clone(), compiler.template(text)?)));
     let verdicts = verdicts.collect::<Checked<_>>()?;
     Ok(Stage { steps: start..compiler.steps.len(), total, outcome, remarks, verdicts })
+}
+
+fn no_total(file: &File) -> GameError {
+    GameError::at(
+        file.rules.0.last().map_or(&file.word, |it| &it.0),
+        "One of the rules must be called total.",
+    )
 }

@@ -184,12 +184,12 @@ impl Played {
                 (is_named && !["die", "dice"].contains(&name)).then_some(Piece::Label(name)),
             );
         }
-        if !is_followed {
-            follow(&mut pieces);
-        }
         let (bonus, sign) =
             (self.play.bonus.unsigned_abs(), if self.play.bonus < 0 { '-' } else { '+' });
         pieces.extend((bonus > 0).then(|| Piece::Arithmetic(format!(" {sign} {bonus}"))));
+        if !is_followed {
+            follow(&mut pieces);
+        }
         pieces
     }
 

@@ -204,6 +204,9 @@ fn a_game_takes_repeats_comments_and_sweeps() {
         ("vtn7h2", "vtm7h2"),
         ("gurp 12", "gurps 12"),
         ("6yx", "6yz"),
+        ("ol5+1d6", "ol5"),
+        ("ess d4 d6", "ess1d8"),
+        ("wng dn3 4d6 !dmg", "wng dn3 5d6"),
         ("gen yy pp", "gen yygpp"),
         ("sr8 vs 2 vs 3", "sr8 vs 3"),
         ("attack d20+5", "d20+5 # attack"),
@@ -218,4 +221,16 @@ fn a_samples_range_is_that_of_the_game() {
         let sample = roll(text).sample(3, &mut Seed::new("").generator(), drop).unwrap();
         assert_eq!(roll(text).range(&sample.totals), range);
     }
+}
+
+#[test]
+fn an_option_may_be_spelled_out_and_a_number_in_a_comment_is_flagged() {
+    for (spelled, short) in [
+        ("2lf4 feelings", "2lf4f"),
+        ("vtm7 hunger 2 diff 3", "vtm7h2 vs 3"),
+        ("tor3 ill favoured", "tor3 ill"),
+    ] {
+        assert_eq!((roll(spelled).reading(), roll(spelled).comment), (roll(short).reading(), None));
+    }
+    assert!(roll("trav +1 boon2").hint.is_some() && roll("trav +1 # room 2").hint.is_none());
 }

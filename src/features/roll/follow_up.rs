@@ -1,5 +1,7 @@
 //! The buttons for a game's second step, such as a push.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -39,7 +41,13 @@ fn digest(rolled: &Rolled<'_>) -> String {
 }
 
 impl FollowUp {
-    pub fn buttons(script: &Script, dice: &str, seed: &Seed, private: bool) -> Vec<Button> {
+    pub fn buttons(
+        script: &Script,
+        dice: &str,
+        seed: &Seed,
+        private: bool,
+        is_sorted: bool,
+    ) -> Vec<Button> {
         let has_game = script.rolls().iter().any(|roll| roll.game().is_some());
         let all =
             has_game.then(|| script.roll(&mut seed.generator()).ok()).flatten().unwrap_or_default();
@@ -47,8 +55,12 @@ impl FollowUp {
         let offers = all.iter().enumerate().flat_map(|(at, it)| {
             it.offers(&mut effort).into_iter().map(move |offer| (at, it, offer))
         });
+        let order = |at: usize| (is_sorted.then_some(Reverse(all[at].total)), at);
+        let shown_before =
+            |roll| (0..all.len()).filter(|&other| order(other) < order(roll)).count();
         let button = |(roll, rolled, Offer { place, label, chance })| {
-            let number = if all.len() > 1 { format!(" #{}", roll + 1) } else { String::new() };
+            let number =
+                if all.len() > 1 { format!(" #{}", shown_before(roll) + 1) } else { String::new() };
             let chance = chance.map(|it| format!(" · helps {}", percent(it))).unwrap_or_default();
             let (dice, seed, digest) = (dice.to_owned(), seed.to_string(), digest(rolled));
             let request = Self { dice, seed, places: (roll, place), digest, private };

@@ -91,7 +91,7 @@ impl RollDice {
         let work = move || {
             // Show would make the buttons anew at each press, and their labels tell of the dice.
             let offers = (!gm && limits.buttons > 0)
-                .then(|| FollowUp::buttons(&script, &dice, &seed, private));
+                .then(|| FollowUp::buttons(&script, &dice, &seed, private, heading.is_sorted));
             Ok((outcome(&script, &heading, &seed)?, offers.unwrap_or_default()))
         };
         let (reply, follow_ups) = call.compute(work).await?.map_err(refusal)?;

@@ -38,6 +38,9 @@ async fn a_follow_up_is_the_rollers_once_and_keeps_the_dice_that_stay() {
     for dice in ["house2", "house3 vs 3 push"] {
         assert_eq!(world.slash(ANA, "roll", json!({ "dice": dice })).await.buttons(), ["Again"]);
     }
+    let sorted =
+        world.slash(ANA, "roll", json!({ "dice": "house3 vs 3; d1+8", "sort": true })).await;
+    assert_eq!(sorted.buttons()[0], "Push #2 · helps 16.7%");
     add(&world, GM, &rigged.replace("2d(6,6)", "3d(6,6)")).await.assert_says("Replaced");
     world.press(ANA, &stale, PUSH).await.assert_refused("has been changed");
 }
@@ -95,6 +98,7 @@ fn a_faulty_file_is_refused_with_its_line() {
             "Line 21: At “dise”. Nothing is called dise",
         ),
         (r#"total = "count"#, r#"sum = "count"#, "Line 21: One of the rules must be called total"),
+        ("rethrows.dice", "rethrows.dyce", "Line 31: No rule has this name"),
         ("(n - total)d6", "{n - total}d6", "Line 34: This must be known from what was typed"),
         ("(n - total)d6", "(dice, d6)kh2", "Line 34: Dice from another rule cannot join a pool"),
         ("[numbers]", &format!("#{}\n[numbers]", "x".repeat(16_000)), "16,000 bytes"),
@@ -108,6 +112,17 @@ fn a_faulty_file_is_refused_with_its_line() {
     )
     .unwrap();
     terminal.run("game add house.toml");
+    let greedy = house_game()
+        .replace(r#""house""#, r#""vt""#)
+        .replace(r#""push"]"#, r#""push", "m{n}"]"#)
+        .replace(r#"["@{n}"]"#, r#"["@"]"#);
+    fs::write(terminal.path("vt.toml"), greedy.replace("@4", "@ m4").replace("@5", "@ m5"))
+        .unwrap();
+    terminal.run("game add vt.toml");
+    assert!(
+        terminal.run("roll vtm7").contains("Vampire")
+            && terminal.run("roll vt m7").contains("House")
+    );
     assert!(terminal.run("game source house").starts_with("format = 1\r\n"));
 }
 

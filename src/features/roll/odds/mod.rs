@@ -107,8 +107,11 @@ impl Asked {
     fn at_length(&self, sample: Option<i64>, seed: &Seed, progress: &Progress) -> Result<Reply> {
         let (mut generator, mut done) = (seed.generator(), 0.0);
         let all = self.sides.iter().map(Vec::len).sum::<usize>() as f64;
-        let too_long =
-            || Error::input("This throws too many dice for its odds to be worked out or sampled.");
+        let too_long = || {
+            Error::input(
+                "This throws too many dice for its odds to be worked out or sampled, or some of its rolls fail.",
+            )
+        };
         self.answered(Some(seed), |roll, among| {
             done += 1.0;
             let Some(times) = sample else {

@@ -110,6 +110,7 @@ fn shape(roll: &Roll, odds: &Odds) -> [Line; 2] {
         (Some(least), Some(most)) => run_of_totals(least, most),
         (Some(least), None) => format!("{} and up", grouped(least)),
         (None, Some(most)) => format!("{} and down", grouped(most)),
+        (None, None) if roll.game().is_some() => "too wide to give".to_owned(),
         (None, None) => "without end either way".to_owned(),
     };
     let spread = decimal(odds.standard_deviation(), 2);
