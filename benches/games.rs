@@ -24,8 +24,13 @@ const ROLLS: &str = "attack +7 vs 18 adv; lancer +2 acc6; ol10a5; mm 3e +4 vs 18
 fn main() {
     let seed = Seed::new("bench");
     for dice in ROLLS.split("; ") {
-        let reply = seconds_per_call(|| internal::roll_picture(black_box("4d6kh3"), &seed));
-        let odds = seconds_per_call(|| internal::exact_mean(black_box(dice)).expect(dice));
+        // A shared machine's speed changes from one second to the next, so take the middle of three.
+        let mut pairs = [(); 3].map(|()| {
+            let reply = seconds_per_call(|| internal::roll_picture(black_box("4d6kh3"), &seed));
+            (seconds_per_call(|| internal::exact_mean(black_box(dice)).expect(dice)), reply)
+        });
+        pairs.sort_by(|one, other| (one.0 / one.1).total_cmp(&(other.0 / other.1)));
+        let (odds, reply) = pairs[1];
         println!("{dice:<40} {:>10} {:>6.1} replies (goal 25)", shown(odds), odds / reply);
     }
 }

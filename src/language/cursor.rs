@@ -52,8 +52,13 @@ impl<'a> Cursor<'a> {
     pub fn peek(&self) -> Option<char> {
         match *self.text.as_bytes().get(self.position)? {
             byte @ b' '..=b'~' => Some(byte.to_ascii_lowercase().into()),
-            _ => self.rest().chars().next().map(plain),
+            _ => self.unusual(),
         }
+    }
+
+    #[cold]
+    fn unusual(&self) -> Option<char> {
+        self.rest().chars().next().map(plain)
     }
 
     pub fn sees(&self, test: impl FnOnce(char) -> bool) -> bool {
@@ -113,8 +118,9 @@ impl<'a> Cursor<'a> {
 
     /// Reads the first of these spellings that comes next.
     pub fn eat_one_of<T: Copy>(&mut self, spellings: &[(&str, T)]) -> Option<T> {
-        let next = self.peek()?;
-        let mut candidates = spellings.iter().filter(|(spelling, _)| spelling.starts_with(next));
+        let first = self.peek()?.encode_utf8(&mut [0; 4]).as_bytes()[0];
+        let mut candidates =
+            spellings.iter().filter(|(spelling, _)| spelling.as_bytes()[0] == first);
         candidates.find(|(spelling, _)| self.eat(spelling)).map(|&(_, meaning)| meaning)
     }
 

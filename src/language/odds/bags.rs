@@ -4,10 +4,10 @@
 //! exploded or what the last kept die shows, makes them independent again, and each way of fixing
 //! it is a bag. So every modifier takes bags to bags, in any order.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use smallvec::{SmallVec, smallvec};
 
 use super::binomial::binomial;
@@ -168,7 +168,9 @@ impl Kinds {
     pub fn selected(&mut self, bags: Bags, selection: Selection, work: &mut Work) -> Option<Bags> {
         let keeps_high =
             matches!(selection, Selection::Keep(End::Highest, _) | Selection::Drop(End::Lowest, _));
-        let (mut all, mut cuts) = (Bags::default(), BTreeMap::new());
+        let (mut all, mut cuts, mut levels) = (Bags::default(), HashMap::new(), HashMap::new());
+        // The better dice, their chance, and how many of the others are level with the last.
+        let (mut ways, mut next) = (Vec::new(), Vec::new());
         for (bag, chance) in bags.0 {
             let (kept, negligible) =
                 (selection.ranks(size(&bag)).len(), work.negligible_among(size(&bag)));
@@ -181,8 +183,7 @@ impl Kinds {
                 faces.map(|&(face, _)| if keeps_high { !face } else { face }).collect();
             work.spend(faces.len(), Work::PER_ENTRY)?;
             for last in faces.into_iter().map(|face| if keeps_high { !face } else { face }) {
-                // The better dice, their chance, and how many of the others show `last`.
-                let mut ways = vec![(Bag::new(), chance, Mass::certain(0))];
+                ways.push((Bag::new(), chance, Mass::certain(0)));
                 for &(kind, count) in &bag {
                     let Cut { better, chances: [above, level, below] } =
                         *match cuts.entry((kind, last)) {
@@ -191,21 +192,14 @@ impl Kinds {
                                 place.insert(self.cut(kind, last, keeps_high, work)?)
                             }
                         };
-                    let (numbers, mut next) =
-                        (binomial(count, above, level + below, work)?, Vec::new());
+                    let numbers = binomial(count, above, level + below, work)?;
                     for (dice, chance, ties) in &ways {
                         for &(number, its_chance) in numbers.entries() {
                             let (number, chance) = (number as usize, chance * its_chance);
                             if size(dice) + number < kept && chance > negligible {
                                 work.spend(1, 200)?;
-                                let ties = match level > 0.0 {
-                                    true => add(
-                                        ties,
-                                        &binomial(count - number, level, below, work)?,
-                                        work,
-                                    )?,
-                                    false => ties.clone(),
-                                };
+                                let ties =
+                                    sum(ties, binomial(count - number, level, below, work)?, work)?;
                                 next.push((
                                     dice.iter().copied().chain([(better, number)]).collect(),
                                     chance,
@@ -214,10 +208,18 @@ impl Kinds {
                             }
                         }
                     }
-                    ways = Some(next).filter(|ways| ways.len() <= 10_000)?;
+                    (next.len() <= 10_000).then_some(())?;
+                    std::mem::swap(&mut ways, &mut next);
+                    next.clear();
                 }
-                let level = self.of(Mass::certain(last), work)?;
-                for (mut dice, chance, ties) in ways {
+                if ways.is_empty() {
+                    continue;
+                }
+                let level = match levels.get(&last) {
+                    Some(&level) => level,
+                    None => *levels.entry(last).or_insert(self.of(Mass::certain(last), work)?),
+                };
+                for (mut dice, chance, ties) in ways.drain(..) {
                     let wanted = kept - size(&dice);
                     dice.push((level, wanted));
                     all.add(dice, chance * ties.weight_where(|ties| ties >= wanted as i64), work)?;
@@ -270,6 +272,15 @@ impl Kinds {
             all.add(total, 1.0, work)?;
         }
         all.finish()
+    }
+}
+
+/// [`add`], which is slow to start, unless one of the two is known.
+fn sum(one: &Mass, other: Mass, work: &mut Work) -> Option<Mass> {
+    match (one.only_value(), other.only_value()) {
+        (Some(known), _) => other.map(work, |it| Some(it + known)),
+        (_, Some(known)) => one.clone().map(work, |it| Some(it + known)),
+        _ => add(one, &other, work),
     }
 }
 

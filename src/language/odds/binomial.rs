@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::mass::Mass;
 use super::work::Work;
 
 pub struct Binomial {
-    pub chances: Vec<f64>,
+    pub chances: SmallVec<[f64; 12]>,
     negligible: f64,
 }
 
 impl Binomial {
     pub fn new(most_dice: usize, negligible: f64) -> Self {
-        Self { chances: vec![0.0; most_dice + 1], negligible }
+        Self { chances: smallvec![0.0; most_dice + 1], negligible }
     }
 
     /// Fills in `chances` for dice that each show the face against odds of `hit` to `miss`, and
@@ -21,7 +23,7 @@ impl Binomial {
     /// It works outwards from the likeliest number, since the chance of none may underflow.
     pub fn spread(&mut self, dice: usize, hit: f64, miss: f64, enough: usize) -> Range<usize> {
         let likeliest = (((dice + 1) as f64 * hit / (hit + miss)) as usize).min(dice);
-        let (chances, mut sum) = (&mut self.chances, 1.0);
+        let (chances, mut sum) = (&mut self.chances[..], 1.0);
         chances[likeliest] = 1.0;
         let (mut first, mut last) = (likeliest, likeliest);
         while first > 0 && chances[first] > self.negligible {

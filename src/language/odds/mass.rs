@@ -88,7 +88,7 @@ impl Mass {
     /// `None` if the function fails or the work runs out.
     pub fn map(mut self, work: &mut Work, function: impl Fn(i64) -> Option<i64>) -> Option<Self> {
         work.spend(self.len(), 10)?;
-        for (value, _) in &mut self.0 {
+        for (value, _) in self.0.as_mut_slice() {
             *value = function(*value)?;
         }
         Some(Self::gather(self.0))

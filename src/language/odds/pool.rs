@@ -17,6 +17,10 @@ pub fn total(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
     let dice = Dice::of(pool, work)?;
     let is_selection = |modifier: &Modifier| matches!(modifier, Modifier::Select(_));
     let Some(first) = pool.modifiers.iter().position(is_selection) else {
+        if pool.modifiers.is_empty() && pool.scoring.success.is_none() {
+            work.spend(dice.thrown.len() + 40, 10)?;
+            return sum_of(dice.thrown, counts, work);
+        }
         let one = dice.worth(dice.thrown.clone(), 0, work)?;
         // A die of a million sides is 16 MB in each copy.
         drop(dice);

@@ -194,6 +194,9 @@ impl<'t, 'w> Solver<'t, 'w> {
         if let Some((_, natural)) = self.natural.filter(|it| std::ptr::eq(it.0, pool)) {
             return Some(Mass::certain(natural));
         }
+        if let (Count::Fixed(count), None) = (&pool.count, &pool.sides) {
+            return pool::total(pool, &Mass::certain(*count), &mut self.work);
+        }
         let mut all = Mixture::default();
         self.each_size(pool, |pool, counts, chance, work| {
             all.add(pool::total(pool, counts, work)?, chance, work)
@@ -269,13 +272,16 @@ impl<'t, 'w> Solver<'t, 'w> {
             self.need = Some(Need::Threshold(threshold, thresholds));
             return None;
         }
-        let mut all = Mixture::default();
+        let (mut all, mut kinds) = (Mixture::default(), Kinds::default());
+        let is_name = matches!(pool.bare(), Node::Name { .. });
+        let bags = if is_name { None } else { Some(self.bags(pool, &mut kinds)?) };
         for &(number, chance) in thresholds.entries() {
-            all.add(
-                self.ask(pool, Question::Count(comparison.to(number)))?,
-                chance,
-                &mut self.work,
-            )?;
+            let question = Question::Count(comparison.to(number));
+            let counts = match &bags {
+                Some(bags) => answers(&kinds, bags, &[question], &mut self.work)?.last_given(&[]),
+                None => self.ask(pool, question)?,
+            };
+            all.add(counts, chance, &mut self.work)?;
         }
         all.finish()
     }

@@ -4,8 +4,6 @@
 //! is binomial. A state is the dice left of each kind and what the questions have tallied so far,
 //! and equal states merge.
 
-use std::collections::BTreeMap;
-
 use super::bags::{Bag, Bags, Kinds, size};
 use super::binomial::Spreads;
 use super::table::{Answers, Table};
@@ -105,15 +103,15 @@ struct Face {
 fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> Option<Vec<Face>> {
     const MAX_FACES: usize = 200_000;
 
-    let mut chances = BTreeMap::new();
+    let mut chances = Vec::new();
     for (place, &(kind, _)) in bag.iter().enumerate() {
-        work.spend(kinds.dice[kind].len(), 200 + 10 * bag.len())?;
-        for &(value, chance) in kinds.dice[kind].entries() {
-            chances.entry(value).or_insert_with(|| Chances::from_elem(0.0, bag.len()))[place] =
-                chance;
-            (chances.len() <= MAX_FACES).then_some(())?;
-        }
+        work.spend(kinds.dice[kind].len(), 100 + 10 * bag.len())?;
+        chances.extend(
+            kinds.dice[kind].entries().iter().map(|&(value, chance)| (value, place, chance)),
+        );
+        (chances.len() <= MAX_FACES).then_some(())?;
     }
+    chances.sort_by_key(|&(value, ..)| value);
     let is_same = |one: i64, other: i64| {
         questions.iter().all(|question| match question {
             Question::Count(test) | Question::RankMeets(.., test) => {
@@ -124,7 +122,9 @@ fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> O
     };
     let sums = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a + b).collect();
     let mut faces: Vec<Face> = Vec::new();
-    for (value, hit) in chances {
+    for equals in chances.chunk_by(|one, other| one.0 == other.0) {
+        let (value, mut hit) = (equals[0].0, Chances::from_elem(0.0, bag.len()));
+        equals.iter().for_each(|&(_, place, chance)| hit[place] = chance);
         match faces.last_mut() {
             Some(last) if is_same(last.value, value) => last.hit = sums(&last.hit, &hit),
             last => {

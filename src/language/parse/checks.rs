@@ -98,6 +98,9 @@ impl<'a> Parser<'a> {
     /// Reads a sign, or `vs` with its filler.
     pub(super) fn comparison(&mut self) -> Parsed<Option<Comparison>> {
         let start = self.cursor.after_spaces();
+        if start.peek().is_none_or(|next| matches!(next, ',' | ')')) {
+            return Ok(None);
+        }
         if let Some(after) = start.after(">>").or(start.after("<<")) {
             let error = DiceError::new("This counts dice, so it touches them and its number.");
             let mended = after.replacing(after.position()..after.after_spaces().position(), "");
