@@ -6,21 +6,26 @@ use include_dir::{Dir, include_dir};
 
 use super::file::{Checked, require};
 use super::game::{Game, Typed};
+use crate::budget::Budget;
 use crate::language::cursor::Cursor;
 use crate::language::parse::{Grammar, notation, sees_form, starts_roll};
 
 /// Read when first wanted, which plain dice never are.
-static BUILT_IN: LazyLock<Vec<Arc<Game>>> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<Vec<Arc<Game>>> = LazyLock::new(built_in);
+
+fn built_in() -> Vec<Arc<Game>> {
     static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/games");
     let read = |file: &include_dir::File<'_>| {
         let source = file.contents_utf8().unwrap_or_default();
         Game::parse(source)
             .unwrap_or_else(|error| panic!("{}: {}", file.path().display(), error.in_words(source)))
     };
-    let mut games: Vec<_> = FILES.files().map(read).map(Arc::new).collect();
+    // Were the first command's budget to run out here, the lock would be poisoned for all others.
+    let (games, _) = Budget::UNLIMITED.run(|| FILES.files().map(read).map(Arc::new).collect());
+    let mut games: Vec<_> = games.unwrap_or_default();
     games.sort_by_cached_key(|game| game.title().to_lowercase());
     games
-});
+}
 
 /// The built-in games, with these of a server's own.
 #[derive(Clone, Debug, Default)]
@@ -101,4 +106,15 @@ fn longest<'g, 'c>(
     rolls.max_by_key(|(game, typed)| {
         (typed.end.position(), typed.numbers.is_some(), game.file.means.is_none())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_files_are_read_whole_however_little_budget_is_left() {
+        let spent = Budget { steps: 0, bytes: 0, is_trial: true };
+        assert_eq!(spent.run(|| built_in().len()).0, Ok(BUILT_IN.len()));
+    }
 }
