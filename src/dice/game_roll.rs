@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::doubts::check_no_form_follows;
-use super::repeat::repeat_count;
+use super::repeat::{is_repeated_game, repeat_count};
 use super::roll::{Judge, Roll, Swept};
 use super::script::{Script, segments};
 use crate::games::{Game, GameError, Games, Meant, Play, Played, Typed};
@@ -20,7 +20,7 @@ impl Roll {
     /// `None` if the text is not meant for a game.
     pub(super) fn of_game(text: &str, grammar: Grammar, games: &Games) -> Option<Rolls> {
         let mut cursor = Cursor::new(text).after_spaces();
-        let times = repeat_count(&mut cursor, |it| games.read(it).is_some()).ok()?;
+        let times = repeat_count(&mut cursor, |it| is_repeated_game(it, games)).ok()?;
         let start = cursor.position();
         let read = match sweep(&mut cursor).ok()? {
             Some(sweep) => swept(cursor.after_spaces(), &sweep, games)?,

@@ -1,5 +1,6 @@
 //! The count before a roll that is made several times.
 
+use crate::games::Games;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::limits::MAX_ROLLS;
@@ -25,7 +26,7 @@ pub fn repeat_count(
     };
     let next = ahead.after_spaces();
     let roll = if let Some(roll) = next.after("#").map(Cursor::after_spaces) {
-        Some(roll).filter(|&roll| leads_to_dice(roll))
+        Some(roll).filter(|&roll| starts(roll) || leads_to_dice(roll))
     } else if next.follows_space() && (starts(next) || next.sees_digit() && leads_to_dice(next)) {
         Some(next)
     } else {
@@ -40,4 +41,19 @@ pub fn repeat_count(
         count @ 1..=MAX_ROLLS => Ok(count),
         count => Err(too_many_rolls(count).at(span)),
     }
+}
+
+/// Whether a game comes straight after a count. Many games' words are ordinary ones, so the
+/// `save` of `15 # save` is a comment; `pbta` alone has always been a roll there.
+pub fn is_repeated_game(cursor: Cursor<'_>, games: &Games) -> bool {
+    let before = cursor.text()[..cursor.position()].trim();
+    let is_marked = before.ends_with(['#', '＃']) && cursor.follows_space();
+    let count = before.trim_end_matches(['#', '＃', 'x', 'X']).trim_end();
+    count.chars().all(char::is_numeric)
+        && games.read(cursor).is_some_and(|(game, typed)| {
+            let is_bare = cursor.text()[cursor.position()..typed.end.position()]
+                .chars()
+                .all(char::is_alphabetic);
+            !(is_marked && is_bare) || game.word() == "pbta"
+        })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::doubts::{check_no_form_follows, doubt_about_comment};
-use super::repeat::repeat_count;
+use super::repeat::{is_repeated_game, repeat_count};
 use crate::games::{Games, Play};
 use crate::language::condition::{Comparison, Condition};
 use crate::language::cursor::Cursor;
@@ -62,7 +62,7 @@ impl Roll {
         // Dice come first, so that they never wait for the games' files to be read.
         let typed = |text: &str| {
             let is_repeated = |it: Cursor<'_>| {
-                starts_form(it) && after_form(it).is_some() || games.read(it).is_some()
+                starts_form(it) && after_form(it).is_some() || is_repeated_game(it, games)
             };
             Self::read(text, Grammar::Typed, is_repeated).or_else(|error| {
                 Self::of_game(text, Grammar::Typed, games).unwrap_or_else(|| {
