@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
-use super::file::{Checked, require};
+use super::file::{Checked, GameError, require};
 use super::game::{Game, Typed};
 use crate::budget::Budget;
 use crate::language::cursor::Cursor;
@@ -68,7 +68,7 @@ impl Games {
     /// Refuses a new game if any of these, or dice, are typed as it is.
     pub fn check_room_for(&self, game: &Game) -> Checked<()> {
         let file = &game.file;
-        for word in [&file.word].into_iter().chain(&file.also) {
+        for word in file.words() {
             let heads = game
                 .heads
                 .iter()
@@ -77,14 +77,13 @@ impl Games {
             for (text, place) in [(word.get_ref().clone(), word)].into_iter().chain(heads) {
                 let mut cursor = Cursor::new(&text);
                 if let Some((other, _)) = self.read(cursor) {
-                    require(
-                        false,
+                    return Err(GameError::at(
                         place,
                         format!(
                             "“{text}” is taken by {}. Choose another word, or take this one out.",
                             other.title()
                         ),
-                    )?;
+                    ));
                 }
                 let is_dice = starts_roll(cursor) || notation(&mut cursor, Grammar::Stored).is_ok();
                 require(

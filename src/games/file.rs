@@ -75,6 +75,13 @@ pub struct File {
     pub follow_ups: Vec<FollowUp>,
 }
 
+impl File {
+    /// Every word that the game answers to, its own first.
+    pub fn words(&self) -> impl Iterator<Item = &Text> {
+        [&self.word].into_iter().chain(&self.also)
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SymbolDice {

@@ -53,7 +53,7 @@ impl Game {
     fn check(&self) -> Checked<()> {
         let file = &self.file;
         require(*file.format.get_ref() == 1, &file.format, "This release reads only format 1.")?;
-        for word in [&file.word].into_iter().chain(&file.also) {
+        for word in file.words() {
             let text = word.get_ref();
             let is_word = text.starts_with(char::is_lowercase)
                 && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
@@ -137,7 +137,7 @@ impl Game {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        [&self.file.word].into_iter().chain(&self.file.also).map(|word| word.get_ref().as_str())
+        self.file.words().map(|word| word.get_ref().as_str())
     }
 
     /// What may be typed, to finish the sentence "It takes …".

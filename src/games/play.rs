@@ -76,10 +76,10 @@ impl Play {
         if let Some(means) = &file.means {
             return compiler.filled(means).map(Meant::Text);
         }
-        let listed = if numbers.get("targeted") == Some(&0) {
-            &file.outcomes_without_target
+        let (listed, unlisted) = if numbers.get("targeted") == Some(&0) {
+            (&file.outcomes_without_target, &file.outcomes)
         } else {
-            &file.outcomes
+            (&file.outcomes, &file.outcomes_without_target)
         };
         let outcomes: Vec<_> = listed.0.iter().map(|(name, _)| name.get_ref().clone()).collect();
         let success = file
@@ -106,11 +106,6 @@ impl Play {
             reading.iter().fold(game.title().to_owned(), |title, rest| format!("{title}: {rest}"));
         compiler.named("total").ok_or_else(|| no_total(file))?;
         // A mistake among the outcomes is found whether or not this roll has a target.
-        let unlisted = if std::ptr::eq(listed, &file.outcomes) {
-            &file.outcomes_without_target
-        } else {
-            &file.outcomes
-        };
         for (_, test) in unlisted.0.iter().skip(1) {
             compiler.formula(test)?;
         }
