@@ -50,7 +50,8 @@ impl Games {
         self.0.iter().chain(BUILT_IN.iter())
     }
 
-    /// The game whose roll comes next. A server's own wins only if a later release has taken its word.
+    /// The game whose roll comes next. A server's own beats a built-in one by reading further,
+    /// or if a later release has taken its word.
     pub fn read<'c>(&self, cursor: Cursor<'c>) -> Option<(&Arc<Game>, Typed<'c>)> {
         if sees_form(cursor) {
             return None;
