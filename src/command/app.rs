@@ -32,6 +32,10 @@ impl App {
         }
     }
 
+    pub fn has_database(&self) -> bool {
+        self.location.is_some()
+    }
+
     pub async fn store(&self) -> Result<&Store, StoreError> {
         let location = self.location.as_ref().ok_or(StoreError::BadUrl)?;
         self.store.get_or_try_init(|| Store::open(location)).await

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicU64;
 use tokio::sync::{OnceCell, watch};
 
 use super::{App, Caller, Progress, Result};
+use crate::dice::Dialect;
 use crate::random::Seed;
 use crate::reply::Audience;
 use crate::store::Store;
@@ -58,6 +59,15 @@ impl Call {
             None => Ok(Settings::default()),
         };
         self.settings.get_or_try_init(read).await.copied()
+    }
+
+    /// That in which the caller types dice. With no database there can be no setting.
+    pub async fn dialect(&self) -> Result<Dialect> {
+        match self.caller.dialect {
+            Some(dialect) => Ok(dialect),
+            None if !self.app.has_database() => Ok(Dialect::default()),
+            None => Ok(self.settings().await?.dialect),
+        }
     }
 
     pub async fn is_gm(&self) -> Result<bool> {

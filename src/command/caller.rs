@@ -1,6 +1,7 @@
 //! Who asks, and how much they may be given.
 
 use crate::budget::Budget;
+use crate::dice::Dialect;
 use crate::ids::{Realm, RoleId, UserId};
 use crate::random::Seed;
 use crate::reply::Audience;
@@ -18,6 +19,8 @@ pub struct Caller {
     pub limits: Limits,
     /// The terminal's `--seed`.
     pub seed: Option<Seed>,
+    /// The terminal's `--dialect`, which comes before the realm's setting.
+    pub dialect: Option<Dialect>,
 }
 
 impl Caller {
@@ -31,6 +34,7 @@ impl Caller {
             roles: Vec::new(),
             limits: Limits::ALONE,
             seed,
+            dialect: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::roll::Roll;
 use crate::games::Games;
 use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
 use crate::language::error::DiceError;
 use crate::language::parse::{Grammar, Keyword, after_times};
 use crate::language::tree::Node;
@@ -48,9 +49,28 @@ impl Part {
 /// Each with the space before it, in the order typed.
 type Parts = Vec<(Part, String)>;
 
+/// One roll of a macro.
+#[derive(Clone)]
+pub struct Written {
+    pub opening: String,
+    /// That in which the opening leaves the text.
+    pub dialect: Dialect,
+    pub text: String,
+}
+
+impl Written {
+    pub fn read(&self, grammar: Grammar, games: &Games) -> Result<Roll, DiceError> {
+        Roll::first(Cursor::in_dialect(&self.text, self.dialect), grammar, games)
+    }
+
+    pub fn with_text(&self, text: String) -> Self {
+        Self { text, opening: self.opening.clone(), dialect: self.dialect }
+    }
+}
+
 /// Rewrites the rolls with what was `added`, which has this grammar.
 pub fn extend(
-    rolls: &mut [String],
+    rolls: &mut [Written],
     added: &str,
     grammar: Grammar,
     games: &Games,
@@ -58,7 +78,7 @@ pub fn extend(
     if added.trim().is_empty() {
         return Ok(());
     }
-    let saved = rolls.iter().map(|roll| Roll::first(roll, Grammar::Stored, games));
+    let saved = rolls.iter().map(|roll| roll.read(Grammar::Stored, games));
     let (saved, (parts, comment)) =
         (saved.collect::<Result<Vec<_>, _>>()?, parts(added.trim_end()));
     let is_unclaimed = |part: Part| !saved.iter().any(|roll| part.is_meant_for(roll));
@@ -70,16 +90,13 @@ pub fn extend(
                        dmg with its sign such as dmg +1d6, and a comment after a #.";
         return Err(DiceError::new(message).example("attack(d20+7 vs 15, d8+4)"));
     }
-    for (index, (text, roll)) in rolls.iter_mut().zip(&saved).enumerate() {
+    for (index, (written, roll)) in rolls.iter_mut().zip(&saved).enumerate() {
         let is_own = |part: Part| part.is_meant_for(roll) || index == 0 && is_unclaimed(part);
         let mut own: Parts = parts.iter().filter(|it| is_own(it.0)).cloned().collect();
-        let grammar = if Roll::first(text, Grammar::Typed, games).is_ok() {
-            grammar
-        } else {
-            Grammar::Stored
-        };
+        let grammar =
+            if written.read(Grammar::Typed, games).is_ok() { grammar } else { Grammar::Stored };
         if roll.has_attack() {
-            *text = with_attacks_changed(text, &roll.tree, &mut own);
+            written.text = with_attacks_changed(&written.text, &roll.tree, &mut own);
         }
         if let Some(comment) = comment.as_ref().filter(|_| roll.has_forms) {
             own.iter_mut()
@@ -87,8 +104,8 @@ pub fn extend(
                 .for_each(|it| it.1 = format!(" # {comment}"));
         }
         if !own.is_empty() {
-            *text = extended(
-                text,
+            written.text = extended(
+                written,
                 &own.into_iter().map(|it| it.1).collect::<String>(),
                 grammar,
                 games,
@@ -113,7 +130,9 @@ fn is_lost_on_an_attack((part, text): &(Part, String)) -> bool {
 fn probe(added: &str) -> Option<([&str; 3], Option<String>)> {
     const PROBE: &str = "d20";
 
-    let roll = Roll::first(&format!("{PROBE}{added}"), Grammar::Stored, &Games::default()).ok()?;
+    let roll =
+        Roll::first(Cursor::new(&format!("{PROBE}{added}")), Grammar::Stored, &Games::default())
+            .ok()?;
     let (sum, end) = (roll.ends.0 - PROBE.len(), roll.ends.1 - PROBE.len());
     Some(([&added[..sum], &added[sum..end], &added[end..]], roll.comment))
 }
@@ -197,20 +216,26 @@ fn with_attacks_changed(text: &str, tree: &Node, parts: &mut Parts) -> String {
 /// Adds to a roll's sum, so that a bonus goes neither to its check's target nor into its comment.
 ///
 /// The addition keeps its spacing, which decides what `!` and `>` mean.
-fn extended(roll: &str, added: &str, grammar: Grammar, games: &Games) -> Result<String, DiceError> {
-    let saved = Roll::first(roll, Grammar::Stored, games)?;
+fn extended(
+    written: &Written,
+    added: &str,
+    grammar: Grammar,
+    games: &Games,
+) -> Result<String, DiceError> {
+    let (roll, saved) = (&written.text, written.read(Grammar::Stored, games)?);
     let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
     let (repeat, dice) =
         sum.split_at_checked(saved.ends.1.saturating_sub(saved.text.len())).unwrap_or(("", sum));
     let joined = if scales(added)
         && saved.game().is_none()
+        && !written.dialect.choices().is_left_to_right
         && !Cursor::new(dice).sees(|next| matches!(next, '+' | '-'))
     {
         format!("{repeat}({dice}){added}")
     } else {
         format!("{sum}{added}")
     };
-    let both = Roll::first(&joined, grammar, games)?;
+    let both = written.with_text(joined.clone()).read(grammar, games)?;
     // A check of its own takes the place of the saved one.
     let check = if both.ends.0 < both.ends.1 { "" } else { check };
     let comments: Vec<_> = [saved.comment, both.comment].into_iter().flatten().collect();

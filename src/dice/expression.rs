@@ -59,7 +59,7 @@ impl Expression {
     pub(crate) fn read_all(text: &str) -> Option<(Vec<Self>, bool)> {
         check_length(text).ok()?;
         let read = strict(text.trim()).ok()?;
-        let is_plain = !read.has_forms && !has_open_count(&read.tree);
+        let is_plain = !read.has_forms && !read.is_borrowed && !has_open_count(&read.tree);
         let all =
             read.into_trees().into_iter().map(|tree| Self { tree, text: text.trim().to_owned() });
         Some((all.collect(), is_plain))
@@ -79,7 +79,7 @@ impl Expression {
     pub(crate) fn sides(&self) -> Option<i64> {
         let Node::Pool(pool) = &self.tree else { return None };
         let is_one = pool.count == Count::Fixed(1) && pool.sides.is_none();
-        let is_plain = pool.modifiers.is_empty() && pool.scoring.success.is_none();
+        let is_plain = pool.modifiers.is_empty() && pool.is_sum();
         if let Die::Sides(sides) = pool.die { (is_one && is_plain).then_some(sides) } else { None }
     }
 
@@ -138,10 +138,14 @@ fn single(text: &str) -> Result<Node, DiceError> {
     }
 }
 
-/// Tables keep their dice as text, so this is the grammar of what is stored.
+/// Tables keep their dice as text, so what could once be stored is still read.
 fn strict(text: &str) -> Result<Notation, DiceError> {
+    all_of(text, Grammar::Stored).or_else(|error| all_of(text, Grammar::Typed).map_err(|_| error))
+}
+
+fn all_of(text: &str, grammar: Grammar) -> Result<Notation, DiceError> {
     let mut cursor = Cursor::new(text);
-    let notation = notation(&mut cursor, Grammar::Stored)?;
+    let notation = notation(&mut cursor, grammar)?;
     let end = if matches!(notation.tree, Node::Named(..)) || notation.sweep.is_some() {
         cursor.position()
     } else {

@@ -8,6 +8,7 @@ use super::roll::{Judge, Roll, Swept};
 use super::script::{Script, segments};
 use crate::games::{Game, GameError, Games, Meant, Play, Played, Typed};
 use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
 use crate::language::error::DiceError;
 use crate::language::limits::DiceBudget;
 use crate::language::parse::{Grammar, Sweep, check_sign, comment, sweep};
@@ -18,8 +19,8 @@ type Rolls = Result<Vec<Roll>, DiceError>;
 
 impl Roll {
     /// `None` if the text is not meant for a game.
-    pub(super) fn of_game(text: &str, grammar: Grammar, games: &Games) -> Option<Rolls> {
-        let mut cursor = Cursor::new(text).after_spaces();
+    pub(super) fn of_game(start: Cursor<'_>, grammar: Grammar, games: &Games) -> Option<Rolls> {
+        let (text, mut cursor) = (start.text(), start.after_spaces());
         let times = repeat_count(&mut cursor, |it| is_repeated_game(it, games)).ok()?;
         let start = cursor.position();
         let read = match sweep(&mut cursor).ok()? {
@@ -57,7 +58,7 @@ impl Roll {
         let near = || games.all().flat_map(|game| game.words()).filter(is_near);
         let mended = |word: &str| format!("{before}{word}{numbers}{rest}");
         let works = |word: &&str| {
-            matches!(Self::of_game(&mended(word), Grammar::Typed, games), Some(Ok(_)))
+            matches!(Self::of_game(Cursor::new(&mended(word)), Grammar::Typed, games), Some(Ok(_)))
         };
         let Some(meant) = closest(word, near().filter(works)).or(near().find(works)) else {
             return error;
@@ -75,7 +76,10 @@ fn single<'c>(
     may_expand: bool,
 ) -> Option<Result<(Vec<Roll>, Cursor<'c>), DiceError>> {
     let (game, Typed { end, numbers }) = games.read(start)?;
-    let rest = end.after_spaces();
+    let (typed_end, end) =
+        (end, if start.choices().games_are_modifiers { after_arithmetic(end) } else { end });
+    let (arithmetic, rest) =
+        (start.text()[typed_end.position()..end.position()].trim(), end.after_spaces());
     // `attack d20+5` is dice with their comment in the wrong place.
     if rest.sees_dice()
         && end.position() == start.position() + game.word().len()
@@ -89,7 +93,7 @@ fn single<'c>(
         |cause: String| refusal(format!("The file of {title} is at fault. {cause}"), span.clone());
     let read = || {
         let meant = numbers
-            .map(|it| Play::of(game, &it))
+            .map(|it| Play::of(game, &it, arithmetic))
             .transpose()
             .map_err(|it| faulty(it.in_words(&game.source)))?;
         let rolls = match meant {
@@ -123,6 +127,20 @@ fn single<'c>(
     Some(read())
 }
 
+/// Past the likes of `* 2 - d4`.
+fn after_arithmetic(mut cursor: Cursor<'_>) -> Cursor<'_> {
+    loop {
+        let mut end = cursor.after_spaces();
+        let has_operator = ["+", "-", "*", "/"].iter().any(|operator| end.eat(operator));
+        end.skip_spaces();
+        if !has_operator || !end.sees_digit() && !end.sees_dice() {
+            return cursor;
+        }
+        end.skip_while(|next| next.is_ascii_digit() || next == 'd');
+        cursor = end;
+    }
+}
+
 fn expanded(text: &str, games: &Games) -> Rolls {
     let mut rolls = Vec::new();
     for segment in segments(text) {
@@ -130,7 +148,7 @@ fn expanded(text: &str, games: &Games) -> Rolls {
             single(Cursor::new(segment), Grammar::Typed, games, false)
                 .map_or(Err(error), |it| Ok(it?.0))
         };
-        rolls.extend(Roll::read(segment, Grammar::Typed, |_| false).or_else(as_game)?);
+        rolls.extend(Roll::read(Cursor::new(segment), Grammar::Typed, |_| false).or_else(as_game)?);
     }
     // A macro's additions go to the short name, and not into what it stands for.
     rolls.iter_mut().for_each(|roll| (roll.is_short_name, roll.has_forms) = (true, false));
@@ -212,10 +230,13 @@ impl Script {
                         "This example does not fit the game's type, options and numbers.",
                     )
                 })?,
+                "",
             )?;
             let roll = || {
-                let (script, mut generator) =
-                    (Self::read(&example, Grammar::Typed, &games)?, Seed::new("").generator());
+                let (script, mut generator) = (
+                    Self::read(&example, Dialect::default(), Grammar::Typed, &games)?,
+                    Seed::new("").generator(),
+                );
                 for played in
                     script.roll(&mut generator)?.iter().filter_map(|rolled| rolled.played())
                 {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::addition::extend;
+use super::addition::{Written, extend};
+use super::opening::Opening;
 use super::repeat::{repeat_count, too_many_rolls};
 use super::roll::Roll;
-use super::script::{Script, segments};
+use super::script::{Script, check_unmarked_length, segments};
 use crate::games::Games;
 use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
 use crate::language::error::DiceError;
 use crate::language::limits::{MAX_ROLLS, check_length};
 use crate::language::parse::{Grammar, gives_a_name, sees_form, starts_roll};
@@ -52,28 +54,53 @@ impl MacroName {
 pub struct Macros {
     saved: BTreeMap<String, String>,
     pub games: Games,
+    /// That of what is typed. A macro in any but the default starts with its name.
+    pub dialect: Dialect,
 }
 
 /// Of two macros with one name, the later wins.
 impl FromIterator<(String, String)> for Macros {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(macros: I) -> Self {
-        Self { saved: macros.into_iter().collect(), games: Games::default() }
+        Self { saved: macros.into_iter().collect(), ..Self::default() }
     }
 }
 
 impl Macros {
-    /// Whether any macro or game could be named in this text. Most rolls need not look any up.
-    pub fn may_be_in(text: &str) -> bool {
+    /// The rolls, if they are the same whatever someone's macros, games and dialect. Most are.
+    pub fn for_anyone(text: &str) -> Option<Script> {
         let is_name = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !is_notation(it);
-        check_length(text).is_ok()
-            && segments(text).any(|segment| {
-                let mut cursor = Cursor::new(segment).after_spaces();
-                if repeat_count(&mut cursor, is_name).is_err() {
-                    return false;
-                }
-                // A game may start with a number or a sign, and follow a sweep.
-                is_name(cursor) || Roll::read(segment, Grammar::Typed, sees_form).is_err()
-            })
+        let is_universal = |segment: &str| {
+            let reading = |dialect| {
+                let rolls =
+                    Roll::read(Cursor::in_dialect(segment, dialect), Grammar::Typed, sees_form)
+                        .ok()?;
+                let Roll { times, comment, .. } = &rolls[0];
+                let is_labelled = !Opening::read(segment, dialect).text.is_empty();
+                // A comment could be a game's word or option.
+                let is_plain = comment.is_none()
+                    || Cursor::new(&segment[rolls[0].ends.1..]).after_spaces().peek() == Some('#');
+                (is_plain && !is_labelled).then(|| (*times, rolls[0].reading()))
+            };
+            let (mut cursor, own) = (Cursor::new(segment), reading(Dialect::default()));
+            repeat_count(&mut cursor, is_name).is_ok()
+                && !is_name(cursor)
+                && own.is_some()
+                && Dialect::ALL[1..].iter().all(|&dialect| reading(dialect) == own)
+        };
+        (check_length(text).is_ok() && segments(text).all(is_universal))
+            .then(|| Script::parse(text).ok())?
+    }
+
+    /// The text as it is saved, with the name of its dialect before each roll that needs it.
+    pub fn to_save(dice: &str, dialect: Dialect) -> String {
+        if dialect == Dialect::default() {
+            return dice.to_owned();
+        }
+        let marked = |roll| match Cursor::new(roll).eat_dialect() {
+            true => roll.to_owned(),
+            false => format!("{dialect}: {roll}"),
+        };
+        Vec::from_iter(segments(dice).map(marked)).join("; ")
     }
 
     /// The rolls that the text stands for, and their text if any macro was in it.
@@ -83,19 +110,17 @@ impl Macros {
 
     fn read(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
         check_length(text)?;
-        let rolls = self.expand(text, &mut Vec::new())?;
+        let rolls = self.expand(text, self.dialect, &mut Vec::new())?;
+        let rolls = Vec::from_iter(rolls.into_iter().map(|roll| roll.opening + &roll.text));
+        let script = |text, grammar| Script::read(text, self.dialect, grammar, &self.games);
         if rolls.iter().map(String::as_str).eq(segments(text)) {
-            return Ok((
-                Script::read(text, Grammar::Typed, &self.games)
-                    .map_err(|error| self.hinted(error))?,
-                None,
-            ));
+            return Ok((script(text, Grammar::Typed).map_err(|error| self.hinted(error))?, None));
         }
         for typed in segments(text).filter(|&typed| rolls.iter().any(|roll| roll == typed)) {
-            Roll::parse(typed, Grammar::Typed, &self.games)?;
+            script(typed, Grammar::Typed)?;
         }
         let expansion = rolls.join("; ");
-        Ok((Script::read(&expansion, Grammar::Stored, &self.games)?, Some(expansion)))
+        Ok((Script::read(&expansion, self.dialect, Grammar::Stored, &self.games)?, Some(expansion)))
     }
 
     /// Checks that a macro could be rolled if it were saved among these. Returns how it would be
@@ -104,7 +129,7 @@ impl Macros {
         check_length(dice)?;
         self.saved.remove(&name.0);
         let others = self.clone();
-        self.saved.insert(name.0.clone(), dice.to_owned());
+        self.saved.insert(name.0.clone(), Self::to_save(dice, self.dialect));
         let attempt = |number: u8| {
             let call = format!("{}{}", name.0, format!(" {number}").repeat(parameters(dice)));
             let (script, _) = self.parse(&call)?;
@@ -119,19 +144,40 @@ impl Macros {
     }
 
     /// `open` holds the macros that are being expanded.
-    fn expand<'a>(&'a self, text: &str, open: &mut Vec<&'a str>) -> Result<Vec<String>, DiceError> {
-        let mut rolls = Vec::new();
+    fn expand<'a>(
+        &'a self,
+        text: &str,
+        dialect: Dialect,
+        open: &mut Vec<&'a str>,
+    ) -> Result<Vec<Written>, DiceError> {
+        let (mut rolls, is_named) =
+            (Vec::new(), |it: Cursor<'_>| self.named_at(it.rest()).is_some());
         for segment in segments(text) {
-            let mut cursor = Cursor::new(segment).after_spaces();
-            let times = repeat_count(&mut cursor, |it| self.named_at(it.rest()).is_some());
+            let Opening { text: opening, roll, .. } = Opening::until(segment, dialect, is_named);
+            let mut cursor = roll;
+            let times = repeat_count(&mut cursor, is_named);
             // Inside a macro called `attack`, that word is the game.
             let is_game = |name| open.last() == Some(&name) && self.games.read(cursor).is_some();
             match (times, self.named_at(cursor.rest()).filter(|it| !is_game(it.0))) {
                 (Ok(times), Some((name, added))) => {
-                    rolls.extend(repeated(self.call(name, added, open)?, times, &self.games));
+                    let mut called = repeated(self.call(name, added, open)?, times, &self.games);
+                    for it in &mut called {
+                        let needs_mark = roll.dialect != Dialect::default()
+                            && !Cursor::new(&it.opening).eat_dialect();
+                        it.opening = format!(
+                            "{opening}{}{}",
+                            if needs_mark { "oddtome: " } else { "" },
+                            it.opening
+                        );
+                    }
+                    rolls.extend(called);
                 }
-                (Err(error), Some(_)) => return Err(error.within(segment)),
-                (_, None) => rolls.push(segment.to_owned()),
+                (Err(error), Some(_)) => return Err(error.within(roll.text())),
+                (_, None) => rolls.push(Written {
+                    opening: opening.to_owned(),
+                    dialect: roll.dialect,
+                    text: roll.text().to_owned(),
+                }),
             }
             // Checked at every level, so that macros of macros cannot multiply out of hand.
             if rolls.len() > MAX_ROLLS {
@@ -139,7 +185,9 @@ impl Macros {
             }
         }
         if !open.is_empty() {
-            check_length(&rolls.join(";"))?;
+            check_unmarked_length(
+                &Vec::from_iter(rolls.iter().map(|it| it.opening.clone() + &it.text)).join(";"),
+            )?;
         }
         Ok(rolls)
     }
@@ -149,14 +197,14 @@ impl Macros {
         name: &'a str,
         added: &str,
         open: &mut Vec<&'a str>,
-    ) -> Result<Vec<String>, DiceError> {
+    ) -> Result<Vec<Written>, DiceError> {
         if open.contains(&name) {
             let message = format!("Macros cannot loop: {} → {name}.", open.join(" → "));
             return Err(DiceError::new(message));
         }
         let (dice, added) = with_numbers(name, &self.saved[name], added)?;
         open.push(name);
-        let mut rolls = self.expand(&dice, open)?;
+        let mut rolls = self.expand(&dice, Dialect::default(), open)?;
         open.pop();
         if rolls.is_empty() {
             return Err(DiceError::new("There is nothing to roll."));
@@ -232,20 +280,20 @@ fn with_numbers<'a>(
             return Err(error.fix(format!("{name}{}", " 5".repeat(wanted))));
         };
         dice = dice.replace(&format!("{{{index}}}"), &number.to_string());
-        check_length(&dice)?;
+        check_unmarked_length(&dice)?;
     }
     Ok((dice, cursor.rest()))
 }
 
-fn repeated(rolls: Vec<String>, times: usize, games: &Games) -> Vec<String> {
-    let read = |roll: &str| Roll::first(roll, Grammar::Stored, games);
-    let is_once = |roll: &str| read(roll).is_ok_and(|it| it.times == 1 && it.has_dice());
-    let repeats = |roll: &str| read(roll).is_ok_and(|it| it.times == times);
-    match rolls.as_slice() {
-        _ if times == 1 => rolls,
-        [roll] if is_once(roll) && repeats(&format!("{times}#{roll}")) => {
-            vec![format!("{times}#{roll}")]
-        }
-        _ => std::iter::repeat_n(rolls, times).flatten().collect(),
+fn repeated(rolls: Vec<Written>, times: usize, games: &Games) -> Vec<Written> {
+    let read = |roll: &Written| roll.read(Grammar::Stored, games);
+    if let [roll] = &rolls[..]
+        && times > 1
+        && read(roll).is_ok_and(|it| it.times == 1 && it.has_dice())
+        && let all = roll.with_text(format!("{times}#{}", roll.text))
+        && read(&all).is_ok_and(|it| it.times == times)
+    {
+        return vec![all];
     }
+    std::iter::repeat_n(rolls, times).flatten().collect()
 }

@@ -4,12 +4,15 @@
 //! parsed is safe to make, and can give its reading in words, its [`Forecast`], or a [`Rolled`].
 
 mod addition;
+mod aliases;
 mod doubts;
 mod expression;
 mod forecast;
 mod game_roll;
 mod macros;
+mod opening;
 mod reading;
+
 mod repeat;
 mod roll;
 mod rolled;
@@ -25,6 +28,7 @@ pub use rolled::{Offer, Rolled, Verdict};
 pub use script::Script;
 
 pub use crate::language::condition::{Comparison, Condition};
+pub use crate::language::dialect::Dialect;
 pub use crate::language::error::DiceError;
 pub use crate::language::limits::DiceBudget;
 pub use crate::language::odds::{Effort, Odds};

@@ -2,6 +2,7 @@
 
 use crate::games::Games;
 use crate::language::cursor::Cursor;
+use crate::language::dialect::LeadingSign;
 use crate::language::error::DiceError;
 use crate::language::limits::MAX_ROLLS;
 use crate::language::parse::starts_roll;
@@ -24,10 +25,18 @@ pub fn repeat_count(
         it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));
         starts(it) || it.sees_dice()
     };
+    // In Dice Maiden, `3 +d20` is three rolls with advantage.
+    let has_edge = |it: Cursor<'_>| {
+        let die = it.after("+d").or(it.after("-d"));
+        it.choices().leading_sign == LeadingSign::AnyDie
+            && die.is_some_and(|it| it.sees(|next| next.is_ascii_digit() || next == '%'))
+    };
     let next = ahead.after_spaces();
     let roll = if let Some(roll) = next.after("#").map(Cursor::after_spaces) {
         Some(roll).filter(|&roll| starts(roll) || leads_to_dice(roll))
-    } else if next.follows_space() && (starts(next) || next.sees_digit() && leads_to_dice(next)) {
+    } else if next.follows_space()
+        && (starts(next) || next.sees_digit() && leads_to_dice(next) || has_edge(next))
+    {
         Some(next)
     } else {
         next.after("x").map(Cursor::after_spaces).filter(|&roll| {
@@ -43,17 +52,21 @@ pub fn repeat_count(
     }
 }
 
+/// Whether it follows a `#` and a space, which start a comment.
+pub fn is_marked(cursor: Cursor<'_>) -> bool {
+    cursor.follows_space() && cursor.text()[..cursor.position()].trim_end().ends_with(['#', '＃'])
+}
+
 /// Whether a game comes straight after a count. Many games' words are ordinary ones, so the
 /// `save` of `15 # save` is a comment; `pbta` alone has always been a roll there.
 pub fn is_repeated_game(cursor: Cursor<'_>, games: &Games) -> bool {
     let before = cursor.text()[..cursor.position()].trim();
-    let is_marked = before.ends_with(['#', '＃']) && cursor.follows_space();
     let count = before.trim_end_matches(['#', '＃', 'x', 'X']).trim_end();
     count.chars().all(char::is_numeric)
         && games.read(cursor).is_some_and(|(game, typed)| {
             let is_bare = cursor.text()[cursor.position()..typed.end.position()]
                 .chars()
                 .all(char::is_alphabetic);
-            !(is_marked && is_bare) || game.word() == "pbta"
+            !(is_marked(cursor) && is_bare) || game.word() == "pbta"
         })
 }

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use super::doubts::{check_no_form_follows, doubt_about_comment};
-use super::repeat::{is_repeated_game, repeat_count};
+use super::aliases::{burning_wheel, game_first};
+use super::doubts::{check_comment, check_no_form_follows, doubt_about_comment};
+use super::opening::{Hidden, Opening};
+use super::repeat::{is_marked, is_repeated_game, repeat_count};
 use crate::games::{Games, Play};
 use crate::language::condition::{Comparison, Condition};
 use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
 use crate::language::error::DiceError;
 use crate::language::parse::{
-    Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, without_check,
+    Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, starts_borrowed,
+    without_check,
 };
 use crate::language::tree::Node;
 
@@ -19,6 +23,7 @@ pub struct Roll {
     pub text: String,
     pub times: usize,
     pub comment: Option<String>,
+    pub hidden: Hidden,
     pub swept: Option<Swept>,
     /// Why the reading may not be what was meant.
     pub hint: Option<&'static str>,
@@ -53,49 +58,116 @@ pub enum Judge {
 }
 
 impl Roll {
-    /// The roll, or one for each number of its sweep. Stored text is read as typed text if it can be.
-    pub(super) fn parse(
+    /// The roll after its opening, or one for each number of its sweep.
+    pub(super) fn with_opening(
         text: &str,
+        dialect: Dialect,
         grammar: Grammar,
         games: &Games,
     ) -> Result<Vec<Self>, DiceError> {
-        // Dice come first, so that they never wait for the games' files to be read.
-        let typed = |text: &str| {
-            let is_repeated = |it: Cursor<'_>| {
-                starts_form(it) && after_form(it).is_some() || is_repeated_game(it, games)
-            };
-            Self::read(text, Grammar::Typed, is_repeated).or_else(|error| {
-                Self::of_game(text, Grammar::Typed, games).unwrap_or_else(|| {
-                    // In `2 attack(d20+7, d8+)`, the mistake is the attack's and not a comment's.
-                    let error =
-                        Self::read(text, Grammar::Typed, starts_form).err().unwrap_or(error);
-                    Err(Self::with_likely_game(error.within(text), games))
-                })
-            })
-        };
-        typed(text).or_else(|error| {
+        let opening = Opening::read(text, dialect);
+        let rolls = opening
+            .check()
+            .map_err(|it| it.within(opening.roll.text()))
+            .and_then(|()| Self::parse(opening.roll, grammar, games));
+        let mut rolls = rolls.map_err(|error| error.after(opening.text))?;
+        for roll in &mut rolls {
+            let words = opening.label.iter().chain(&roll.comment).map(String::as_str);
+            roll.comment = Some(Vec::from_iter(words).join(", ")).filter(|it| !it.is_empty());
+            roll.hidden = opening.hidden;
+        }
+        Ok(rolls)
+    }
+
+    /// All of the cursor's text. Stored text is read as typed text if it can be.
+    pub(super) fn parse(
+        start: Cursor<'_>,
+        grammar: Grammar,
+        games: &Games,
+    ) -> Result<Vec<Self>, DiceError> {
+        let (text, dialect) = (start.text(), start.dialect);
+        Self::typed(start, games).or_else(|error| {
             let stored = || {
-                Self::of_game(text, grammar, games)
+                Self::of_game(start, grammar, games)
                     .and_then(Result::ok)
-                    .or_else(|| Self::read(text, grammar, |_| false).ok())
+                    .or_else(|| Self::read(start, grammar, |_| false).ok())
             };
-            let stored = (grammar == Grammar::Stored).then(stored).flatten();
-            stored.ok_or_else(|| error.within(text).checking_fix(|fix| typed(fix).is_ok()))
+            (grammar == Grammar::Stored).then(stored).flatten().ok_or_else(|| {
+                let works = |text: &str, dialect| {
+                    Self::typed(Cursor::in_dialect(text, dialect), games).is_ok()
+                };
+                let error = error.within(text).checking_fix(|fix| works(fix, dialect));
+                let mut others = Dialect::ALL
+                    .into_iter()
+                    .filter(|&it| it != dialect && !error.has_fix() && works(text, it));
+                // Of two bots that both read it, either could be the one that was meant.
+                match (others.next(), others.next()) {
+                    (Some(other @ Dialect::Oddtome), _) | (Some(other), None) => {
+                        let title = other.choices().title;
+                        error
+                            .adding(&format!("It is {title}'s notation."))
+                            .fix(format!("{other}: {text}"))
+                    }
+                    _ => error,
+                }
+            })
         })
     }
 
-    pub(super) fn first(text: &str, grammar: Grammar, games: &Games) -> Result<Self, DiceError> {
-        Self::parse(text, grammar, games).map(|mut rolls| rolls.swap_remove(0))
+    /// Dice come first, so that they never wait for the games' files to be read.
+    fn typed(start: Cursor<'_>, games: &Games) -> Result<Vec<Self>, DiceError> {
+        if let Some(rolls) = Self::of_alias(start, games) {
+            return Ok(rolls);
+        }
+        let is_repeated = |it: Cursor<'_>| {
+            starts_form(it) && after_form(it).is_some() || is_repeated_game(it, games)
+        };
+        match Self::read(start, Grammar::Typed, is_repeated) {
+            Ok(rolls) => {
+                check_comment(&rolls[0].tree, start, rolls[0].ends.1, games).map(|()| rolls)
+            }
+            Err(error) => Self::of_game(start, Grammar::Typed, games).unwrap_or_else(|| {
+                // In `2 attack(d20+7, d8+)`, the mistake is the attack's and not a comment's.
+                let error = Self::read(start, Grammar::Typed, starts_form).err().unwrap_or(error);
+                Err(Self::with_likely_game(error.within(start.text()), games))
+            }),
+        }
+    }
+
+    /// A game as another bot writes it.
+    fn of_alias(mut cursor: Cursor<'_>, games: &Games) -> Option<Vec<Self>> {
+        repeat_count(&mut cursor, |it| !is_marked(it) && burning_wheel(it, games).is_some())
+            .ok()?;
+        let follows_dice =
+            || cursor.choices().games_are_modifiers.then(|| game_first(cursor, games))?;
+        let (text, mended) = (cursor.text(), burning_wheel(cursor, games).or_else(follows_dice)?);
+        let mut rolls =
+            Self::of_game(Cursor::in_dialect(&mended, cursor.dialect), Grammar::Typed, games)?
+                .ok()?;
+        for roll in &mut rolls {
+            let end = text.len().checked_sub(mended.len() - roll.ends.1)?;
+            roll.ends = (end, end);
+        }
+        Some(rolls)
+    }
+
+    pub(super) fn first(
+        start: Cursor<'_>,
+        grammar: Grammar,
+        games: &Games,
+    ) -> Result<Self, DiceError> {
+        Self::parse(start, grammar, games).map(|mut rolls| rolls.swap_remove(0))
     }
 
     /// A roll of this text that has nothing else yet.
     pub(super) fn blank(text: &str) -> Self {
-        let (comment, swept, hint, keywords, has_forms, ends) = Default::default();
+        let (comment, hidden, swept, hint, keywords, has_forms, ends) = Default::default();
         let (text, tree, judge) = (text.to_owned(), Node::Number(0), Judge::Nobody);
         Self {
             text,
             times: 1,
             comment,
+            hidden,
             swept,
             hint,
             tree,
@@ -108,19 +180,21 @@ impl Roll {
     }
 
     pub(super) fn read(
-        text: &str,
+        start: Cursor<'_>,
         grammar: Grammar,
         is_repeated: impl Fn(Cursor<'_>) -> bool,
     ) -> Result<Vec<Self>, DiceError> {
-        let mut cursor = Cursor::new(text).after_spaces();
-        let times = repeat_count(&mut cursor, is_repeated)?;
+        let (text, mut cursor) = (start.text(), start.after_spaces());
+        let is_borrowed =
+            |it: Cursor<'_>| grammar == Grammar::Typed && starts_borrowed(it) && !is_marked(it);
+        let times = repeat_count(&mut cursor, |it| is_borrowed(it) || is_repeated(it))?;
         let (start, read) = (cursor.position(), notation(&mut cursor, grammar)?);
         let Notation { keywords, has_forms, sum_end, .. } = read;
         if grammar == Grammar::Typed && !has_forms {
             check_no_form_follows(cursor)?;
         }
         let (end, comment) = (cursor.position(), comment(cursor)?);
-        let hint = read.hint.or(doubt_about_comment(&read.tree, cursor));
+        let hint = read.hint.or(doubt_about_comment(cursor));
         let roll = |tree, judge, swept| {
             let (comment, ends, blank) =
                 (comment.clone(), (sum_end, end), Self::blank(&text[start..end]));
@@ -182,8 +256,6 @@ impl Roll {
     }
 }
 
-/// Whatever follows a `#` and a space is a comment.
 fn starts_form(cursor: Cursor<'_>) -> bool {
-    let follows_mark = cursor.text()[..cursor.position()].trim_end().ends_with(['#', '＃']);
-    sees_form(cursor) && !(follows_mark && cursor.follows_space())
+    sees_form(cursor) && !is_marked(cursor)
 }

@@ -4,8 +4,9 @@ use super::repeat::too_many_rolls;
 use super::roll::Roll;
 use crate::games::Games;
 use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
 use crate::language::error::DiceError;
-use crate::language::limits::{MAX_ROLLS, check_length};
+use crate::language::limits::{MAX_CHARACTERS, MAX_ROLLS, check_length};
 use crate::language::operator::Operator;
 use crate::language::parse::Grammar;
 use crate::language::tree::{Node, Step};
@@ -16,14 +17,19 @@ pub struct Script(Vec<Roll>);
 
 impl Script {
     pub fn parse(text: &str) -> Result<Self, DiceError> {
-        Self::read(text, Grammar::Typed, &Games::default())
+        Self::read(text, Dialect::default(), Grammar::Typed, &Games::default())
     }
 
-    pub fn read(text: &str, grammar: Grammar, games: &Games) -> Result<Self, DiceError> {
-        check_length(text)?;
+    pub fn read(
+        text: &str,
+        dialect: Dialect,
+        grammar: Grammar,
+        games: &Games,
+    ) -> Result<Self, DiceError> {
+        check_unmarked_length(text)?;
         let mut script = Self(Vec::new());
         for segment in segments(text) {
-            script.0.extend(Roll::parse(segment, grammar, games)?);
+            script.0.extend(Roll::with_opening(segment, dialect, grammar, games)?);
         }
         match script.as_typed().fold(0, |all: usize, rolls| all.saturating_add(rolls[0].times)) {
             0 => Err(DiceError::new("There is nothing to roll.")),
@@ -41,6 +47,10 @@ impl Script {
         self.0.chunk_by(|_, next| {
             next.swept.as_ref().is_some_and(|it| it.number > *it.sweep.numbers.start())
         })
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.0.iter().any(|roll| roll.hidden.from_the_channel)
     }
 
     pub fn hint(&self) -> Option<&'static str> {
@@ -76,6 +86,16 @@ fn repeated(Roll { text, times, tree, .. }: &Roll) -> (String, Node) {
     }
     let [count, each] = [Node::Number(*times as i64), tree.clone()].map(Box::new);
     (format!("{times}#{text}"), Node::Repeat { times: count, each, span: 0..0 })
+}
+
+/// The names of dialects that macros bring with them are not held against the length.
+pub(super) fn check_unmarked_length(text: &str) -> Result<(), DiceError> {
+    check_length(text).or_else(|error| {
+        let unmarked = Dialect::NAMES
+            .iter()
+            .fold(text.to_owned(), |text, name| text.replace(&format!("{name}: "), ""));
+        if text.len() > 8 * MAX_CHARACTERS { Err(error) } else { check_length(&unmarked) }
+    })
 }
 
 /// The text of each roll. A `;` with nothing before or after it is harmless.

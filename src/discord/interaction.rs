@@ -123,6 +123,7 @@ impl Interaction {
             roles: member.iter().flat_map(|it| &it.roles).map(|role| RoleId(role.get())).collect(),
             limits: Limits::CHAT,
             seed: None,
+            dialect: None,
         })
     }
 

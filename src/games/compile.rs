@@ -191,7 +191,7 @@ impl Compiler {
     }
 
     /// Tells whether it has no dice.
-    fn rule(&mut self, (name, text): &(Text, Text)) -> Checked<bool> {
+    pub fn rule(&mut self, (name, text): &(Text, Text)) -> Checked<bool> {
         self.check_size(name)?;
         let filled = self.filled(text)?;
         let mut tree = self.tree(&filled).map_err(|cause| GameError::at(text, cause))?;

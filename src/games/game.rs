@@ -207,6 +207,17 @@ impl Game {
         Some((end, given))
     }
 
+    /// Whether its rules name a die of so many sides.
+    pub fn throws(&self, sides: i64) -> bool {
+        let (die, file) = (format!("d{sides}"), &self.file);
+        let names_it = |text: &str| {
+            text.match_indices(&die)
+                .any(|(at, _)| !text[at + die.len()..].starts_with(char::is_numeric))
+        };
+        let mut texts = file.rules.0.iter().map(|rule| &rule.1).chain(&file.means);
+        texts.any(|text| names_it(text.get_ref()))
+    }
+
     /// Whether the word that comes next is nothing but options, run together.
     pub fn sees_options(&self, cursor: Cursor<'_>) -> bool {
         let end = self.with_options(cursor, Vec::new(), true).map(|(end, _)| end.position());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::compile::Compiler;
-use super::file::{Checked, File, GameError, Ordered, require};
+use super::file::{Checked, File, GameError, Ordered, Text, require};
 use super::formula::{Formula, Slot};
 use super::game::Game;
 use super::template::{Template, noun};
@@ -28,6 +28,7 @@ pub struct Play {
     /// The first of them that is a success.
     pub success: Option<usize>,
     pub(super) bonus: i64,
+    pub(super) arithmetic: String,
     pub(super) steps: Vec<Step>,
     pub(super) slots: usize,
     pub(super) first: Stage,
@@ -66,7 +67,15 @@ pub enum Meant {
 }
 
 impl Play {
-    pub fn of(game: &Arc<Game>, numbers: &BTreeMap<String, i64>) -> Checked<Meant> {
+    /// `arithmetic` is done to the total from left to right, before it is judged.
+    pub fn of(
+        game: &Arc<Game>,
+        numbers: &BTreeMap<String, i64>,
+        arithmetic: &str,
+    ) -> Checked<Meant> {
+        let after = |total: &str| format!("(dice-maiden: {total} {arithmetic})");
+        let adjusted = (!arithmetic.is_empty())
+            .then(|| [String::from("total"), after("total")].map(|it| Text::new(0..0, it)).into());
         let (file, mut compiler) =
             (&game.file, Compiler { slots: STRUCK + 1, ..Compiler::default() });
         numbers.iter().for_each(|(name, &number)| compiler.give(name, Formula::Number(number)));
@@ -74,7 +83,12 @@ impl Play {
             return Ok(Meant::Nothing);
         }
         if let Some(means) = &file.means {
-            return compiler.filled(means).map(Meant::Text);
+            let text = compiler.filled(means)?;
+            return Ok(Meant::Text(if adjusted.is_some() {
+                after(&format!("(oddtome: {text})"))
+            } else {
+                text
+            }));
         }
         let (listed, unlisted) = if numbers.get("targeted") == Some(&0) {
             (&file.outcomes_without_target, &file.outcomes)
@@ -109,8 +123,11 @@ impl Play {
         for (_, test) in unlisted.0.iter().skip(1) {
             compiler.formula(test)?;
         }
-        let first = stage(&mut compiler, file, listed, 0)?;
+        let reading =
+            adjusted.iter().fold(reading, |reading, _| format!("{reading}; then {arithmetic}"));
         let scope = compiler.scope.clone();
+        let first = stage(&mut compiler, file, listed, 0, adjusted.as_ref())?;
+        compiler.scope = scope.clone();
         let of_a_die = |compiler: &mut Compiler, text| {
             compiler.give("face", Formula::Slot(FACE));
             compiler.give("struck", Formula::Slot(STRUCK));
@@ -142,8 +159,10 @@ impl Play {
                 });
             let (rethrows, start) = (rethrows.collect::<Checked<_>>()?, compiler.steps.len());
             compiler.later_rules(&written.rules, 1, &mut worked_out.clone())?;
-            let (label, stage) =
-                (written.label.get_ref().clone(), stage(&mut compiler, file, listed, start)?);
+            let (label, stage) = (
+                written.label.get_ref().clone(),
+                stage(&mut compiler, file, listed, start, adjusted.as_ref())?,
+            );
             follow_ups.push(FollowUp { label, is_allowed, is_taken, rethrows, stage });
             compiler.scope = scope.clone();
         }
@@ -155,6 +174,7 @@ impl Play {
             outcomes,
             success,
             bonus,
+            arithmetic: arithmetic.to_owned(),
             steps,
             slots,
             first,
@@ -188,7 +208,14 @@ impl Play {
 }
 
 /// Ends the stage that began at the step `start`. A roll has the last outcome whose test holds.
-fn stage(compiler: &mut Compiler, file: &File, outcomes: &Ordered, start: usize) -> Checked<Stage> {
+fn stage(
+    compiler: &mut Compiler,
+    file: &File,
+    outcomes: &Ordered,
+    start: usize,
+    adjusted: Option<&(Text, Text)>,
+) -> Checked<Stage> {
+    adjusted.map(|rule| compiler.rule(rule)).transpose()?;
     let (total, mut outcome) =
         (compiler.named("total").ok_or_else(|| no_total(file))?, Formula::Number(0));
     for (index, (_, test)) in (0..).zip(&outcomes.0) {

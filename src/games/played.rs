@@ -187,6 +187,10 @@ impl Played {
         let (bonus, sign) =
             (self.play.bonus.unsigned_abs(), if self.play.bonus < 0 { '-' } else { '+' });
         pieces.extend((bonus > 0).then(|| Piece::Arithmetic(format!(" {sign} {bonus}"))));
+        // Dice in it have been shown as a pool.
+        if !self.play.arithmetic.is_empty() && !self.play.arithmetic.contains(['d', 'D']) {
+            pieces.push(Piece::Arithmetic(format!(" {}", self.play.arithmetic.replace('*', "×"))));
+        }
         if !is_followed {
             follow(&mut pieces);
         }

@@ -4,7 +4,7 @@
 use super::error::DiceError;
 use super::fraction::{self, Fraction, Fractions, Operation};
 use super::limits::{MAX_DICE_IN_A_TERM, MAX_DICE_THROWN, MAX_SIDES};
-use super::operator::{Function, Operator};
+use super::operator::{Function, Operator, Rounding};
 use super::pool_bounds::{self, Bounds, Idle, NODE_COST, Shape, corners, either};
 use super::question::Question;
 use super::tree::{Attack, Count, Node, Pool, Step};
@@ -183,13 +183,13 @@ impl<'t> Analysis<'t> {
                     ));
                 }
                 selections.iter().try_fold(all, |Shape { size, die, .. }, selection| {
-                    let kept = |count: i64| selection.ranks(count as usize).len() as i64;
-                    if kept(size.1) == 0 && size.1 > 0 {
+                    let kept = selection.kept(size);
+                    if kept.1 == 0 && size.1 > 0 {
                         return Err(
                             DiceError::new("This would drop every die.").example("(2d6,d8)dl1")
                         );
                     }
-                    Shape::of_dice((kept(size.0), kept(size.1)), die)
+                    Shape::of_dice(kept, die)
                 })
             }
             node => self.node(node).map(Shape::of_one),
@@ -206,6 +206,23 @@ impl<'t> Analysis<'t> {
                 check_skips_zero(step, least < 0 && most > 0)?;
                 Ok(either(apply((least, -1))?, apply((1, most))?))
             }
+            Operator::Remainder(rounding) => {
+                if least <= 0 && most >= 0 {
+                    check_skips_zero(step, least < 0 && most > 0)?;
+                }
+                let widest = corners(Operator::Subtract, (0, 0), (least, most))?.1.max(most) - 1;
+                let signs = if rounding == Rounding::TowardZero { left } else { (least, most) };
+                Ok((if signs.0 < 0 { -widest } else { 0 }, if signs.1 > 0 { widest } else { 0 }))
+            }
+            Operator::Power if least < 0 => {
+                let message = "A power could be below 0, which would give a fraction.";
+                Err(DiceError::new(message).at(step.span.clone()).example("d6**2"))
+            }
+            Operator::Power if left.0 <= 0 => {
+                let (low, high) = apply((least, most))?;
+                let widest = low.checked_abs().ok_or_else(DiceError::overflow)?.max(high).max(1);
+                Ok((if left.0 < 0 { -widest } else { 0 }, widest))
+            }
             _ => apply((least, most)),
         }
     }
@@ -219,7 +236,8 @@ impl<'t> Analysis<'t> {
         let shape = self.checked_count(count, "dice in a term").and_then(|count| {
             let shape =
                 |pool: &Pool, idle| pool_bounds::shape(pool, count, self.longest_chain, idle);
-            let Some((fewest, most)) = sides else { return shape(pool, Idle::Refused) };
+            let idle = if pool.may_be_idle { Idle::Allowed } else { Idle::Refused };
+            let Some((fewest, most)) = sides else { return shape(pool, idle) };
             if fewest < 1 || most > MAX_SIDES {
                 let message = format!(
                     "A die has 1 to {} sides, and this could have others.",
@@ -228,7 +246,7 @@ impl<'t> Analysis<'t> {
                 return Err(DiceError::new(message).example("(1d4)d(1d6)"));
             }
             let small = shape(&pool.with_sides(fewest), Idle::Allowed)?;
-            let Shape { total, size, die } = shape(&pool.with_sides(most), Idle::Refused)?;
+            let Shape { total, size, die } = shape(&pool.with_sides(most), idle)?;
             let total = either(small.total, total);
             Ok(Shape { total, size: either(small.size, size), die: either(small.die, die) })
         });

@@ -7,6 +7,7 @@ pub enum Comparison {
     Less,
     AtMost,
     Equal,
+    Unequal,
     AtLeast,
     More,
 }
@@ -27,6 +28,7 @@ impl Comparison {
             Self::Less => "<",
             Self::AtMost => "≤",
             Self::Equal => "=",
+            Self::Unequal => "≠",
             Self::AtLeast => "≥",
             Self::More => ">",
         }
@@ -40,6 +42,7 @@ impl Condition {
             Comparison::Less => value < self.number,
             Comparison::AtMost => value <= self.number,
             Comparison::Equal => value == self.number,
+            Comparison::Unequal => value != self.number,
             Comparison::AtLeast => value >= self.number,
             Comparison::More => value > self.number,
         }
@@ -58,6 +61,7 @@ impl fmt::Display for Condition {
             Comparison::Less => write!(f, "less than {number}"),
             Comparison::AtMost => write!(f, "{number} or less"),
             Comparison::Equal => write!(f, "exactly {number}"),
+            Comparison::Unequal => write!(f, "anything but {number}"),
             Comparison::AtLeast => write!(f, "{number} or more"),
             Comparison::More => write!(f, "more than {number}"),
         }

@@ -2,13 +2,16 @@
 //! spans still point into what was typed.
 
 use super::condition::Comparison;
+use super::dialect::{Choices, Dialect};
 use super::error::{DiceError, Span};
+use super::spelling::Meaning;
 
 /// Copy a cursor to look ahead, and assign the copy back to accept what it read.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     text: &'a str,
     position: usize,
+    pub dialect: Dialect,
 }
 
 /// The character that the notation takes this one for.
@@ -29,7 +32,41 @@ fn plain(typed: char) -> char {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, position: 0 }
+        Self::in_dialect(text, Dialect::default())
+    }
+
+    pub fn in_dialect(text: &'a str, dialect: Dialect) -> Self {
+        Self { text, position: 0, dialect }
+    }
+
+    pub fn choices(&self) -> &'static Choices {
+        self.dialect.choices()
+    }
+
+    /// Reads the likes of `avrae:`, after which the text is in that dialect.
+    pub fn eat_dialect(&mut self) -> bool {
+        let mut end = self.after_spaces();
+        let start = end.position;
+        end.skip_while(|next| next.is_ascii_alphanumeric() || next == '-');
+        let marked =
+            end.after(":").and_then(|it| Some((it, self.text[start..end.position].parse().ok()?)));
+        marked.map(|(after, dialect)| *self = Self { dialect, ..after.after_spaces() }).is_some()
+    }
+
+    /// Reads the spelling of a modifier.
+    pub fn meaning(&mut self) -> Option<Meaning> {
+        let first = u8::try_from(self.peek()?).ok()?;
+        let all = self.choices().spellings.iter().copied().flatten();
+        let read =
+            all.filter(|it| it.0.as_bytes()[0] == first).filter_map(|&(spelling, meaning)| {
+                let after = self.after(spelling)?;
+                // The `p` of `!!pl1` starts a drop.
+                (spelling != "!!p" || !after.sees(|next| "lh".contains(next)))
+                    .then_some((after, meaning))
+            });
+        let (after, meaning) = read.min_by_key(|(after, _)| std::cmp::Reverse(after.position))?;
+        *self = after;
+        Some(meaning)
     }
 
     pub fn position(&self) -> usize {
@@ -126,6 +163,7 @@ impl<'a> Cursor<'a> {
 
     pub fn comparison(&mut self) -> Option<Comparison> {
         use Comparison::{AtLeast, AtMost, Equal, Less, More};
+        let is_inclusive = self.choices().signs_are_inclusive;
         self.eat_one_of(&[
             (">=", AtLeast),
             ("<=", AtMost),
@@ -134,8 +172,8 @@ impl<'a> Cursor<'a> {
             ("==", Equal),
             ("≥", AtLeast),
             ("≤", AtMost),
-            (">", More),
-            ("<", Less),
+            (">", if is_inclusive { AtLeast } else { More }),
+            ("<", if is_inclusive { AtMost } else { Less }),
             ("=", Equal),
         ])
     }
@@ -170,6 +208,11 @@ impl<'a> Cursor<'a> {
                 || self.eat("%")
                 || self.eat_word("f")
                 || has_count && self.eat("f"))
+    }
+
+    /// [`Self::sees_dice`], unless they are the end of a word such as `sword2`.
+    pub fn starts_dice(self) -> bool {
+        self.sees_dice() && !self.text[..self.position].ends_with(char::is_alphabetic)
     }
 
     /// From here to the next space.

@@ -90,6 +90,18 @@ impl DiceError {
         self
     }
 
+    /// Puts back what stood before the text that was parsed.
+    pub(crate) fn after(mut self, opening: &str) -> Self {
+        let Details { span, text, fix, .. } = &mut *self.0;
+        span.iter_mut().for_each(|it| *it = it.start + opening.len()..it.end + opening.len());
+        fix.iter_mut().chain([text]).for_each(|it| it.insert_str(0, opening));
+        self
+    }
+
+    pub(crate) fn has_fix(&self) -> bool {
+        self.0.fix.is_some()
+    }
+
     /// A fix is a guess. One that fails in its turn gives way to the example.
     pub(crate) fn checking_fix(mut self, works: impl FnOnce(&str) -> bool) -> Self {
         self.0.fix.take_if(|fix| !works(fix));

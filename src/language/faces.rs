@@ -1,8 +1,8 @@
 //! The set of values that a die might show, small even for a million sides.
 
-use super::condition::Condition;
 use super::die::Die;
 use super::modifier::Scoring;
+use super::trigger::Trigger;
 
 /// Runs of values, first to last inclusive, in no order. They may overlap.
 #[derive(Clone, Debug, Default)]
@@ -27,11 +27,11 @@ impl Faces {
         self.0.is_empty()
     }
 
-    /// The values that meet the condition, and the others.
-    pub fn split(&self, condition: Condition) -> (Self, Self) {
+    /// The values that are picked out, and the others.
+    pub fn split(&self, trigger: Trigger) -> (Self, Self) {
         let (mut meeting, mut others) = (Self::default(), Self::default());
-        for run in self.cut_at(condition.number).0 {
-            if condition.holds(run.0) { &mut meeting } else { &mut others }.0.push(run);
+        for run in self.cut_for(trigger).0 {
+            if trigger.holds(run.0) { &mut meeting } else { &mut others }.0.push(run);
         }
         (meeting, others)
     }
@@ -56,13 +56,22 @@ impl Faces {
 
     /// The least and the most that one of these values is worth.
     pub fn worth(&self, scoring: &Scoring) -> Option<(i64, i64)> {
-        let conditions = [scoring.success, scoring.failure, scoring.double].into_iter().flatten();
-        let cut = conditions.fold(None, |cut: Option<Self>, condition| {
-            Some(cut.as_ref().unwrap_or(self).cut_at(condition.number))
+        let conditions = [scoring.failure, scoring.double, scoring.negative].into_iter().flatten();
+        let triggers = conditions.map(Trigger::When).chain(scoring.success);
+        let cut = triggers.fold(None, |cut: Option<Self>, trigger| {
+            Some(cut.as_ref().unwrap_or(self).cut_for(trigger))
         });
-        let runs = cut.as_ref().unwrap_or(self).0.iter();
-        runs.map(|&(first, last)| (scoring.worth(first), scoring.worth(last)))
-            .reduce(|all, run| (all.0.min(run.0), all.1.max(run.1)))
+        let ends = cut.as_ref().unwrap_or(self).0.iter().flat_map(|&(first, last)| [first, last]);
+        ends.map(|end| (scoring.worth(end), scoring.worth(end)))
+            .reduce(|all, end| (all.0.min(end.0), all.1.max(end.1)))
+    }
+
+    /// The same values, in runs that are each picked out wholly or not at all.
+    fn cut_for(&self, trigger: Trigger) -> Self {
+        match trigger {
+            Trigger::When(condition) => self.cut_at(condition.number),
+            Trigger::Among(_) => trigger.listed().fold(self.clone(), |cut, it| cut.cut_at(it)),
+        }
     }
 
     /// The same values, in runs that each lie wholly below, at or above `number`.

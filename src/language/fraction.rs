@@ -25,6 +25,9 @@ impl Operation<'_> {
                 Operator::Add => left.checked_add(&right),
                 Operator::Subtract => left.checked_sub(&right),
                 Operator::Multiply => left.checked_mul(&right),
+                Operator::Divide(how) if how != Rounding::Later => {
+                    rounded(left.checked_div(&right)?, how).map(whole)
+                }
                 _ => left.checked_div(&right),
             },
             Self::Call(Function::Min) => Some(left.min(right)),

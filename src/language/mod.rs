@@ -6,6 +6,7 @@
 pub mod bounds;
 pub mod condition;
 pub mod cursor;
+pub mod dialect;
 pub mod die;
 pub mod error;
 mod faces;
@@ -19,7 +20,9 @@ mod pool_bounds;
 pub mod question;
 pub mod reading;
 pub mod roller;
+mod spelling;
 mod throw;
 pub mod tree;
+mod trigger;
 pub mod ways;
 pub mod working;

@@ -8,6 +8,9 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide(Rounding),
+    /// What a division that rounds so leaves over.
+    Remainder(Rounding),
+    Power,
     /// These three give 1 or 0.
     Compare(Comparison),
     And,
@@ -17,7 +20,10 @@ pub enum Operator {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rounding {
     Down,
+    /// Down, even inside a function that rounds another way.
+    Floor,
     Up,
+    TowardZero,
     /// Halves go up.
     Nearest,
     /// Not here, but by the function that the division is in.
@@ -70,12 +76,19 @@ impl Operator {
                 let top = i128::from(left) * i128::from(right.signum());
                 let bottom = i128::from(right).abs();
                 let quotient = match rounding {
-                    Rounding::Down | Rounding::Later => top.checked_div_euclid(bottom),
+                    Rounding::Down | Rounding::Floor | Rounding::Later => {
+                        top.checked_div_euclid(bottom)
+                    }
+                    Rounding::TowardZero => top.checked_div(bottom),
                     Rounding::Up => (top + bottom - 1).checked_div_euclid(bottom),
                     Rounding::Nearest => (2 * top + bottom).checked_div_euclid(2 * bottom),
                 };
                 quotient?.try_into().ok()
             }
+            Self::Remainder(rounding) => {
+                left.checked_sub(Self::Divide(rounding).apply(left, right)?.checked_mul(right)?)
+            }
+            Self::Power => left.checked_pow(right.try_into().ok()?),
             Self::Compare(comparison) => Some(comparison.to(right).holds(left).into()),
             Self::And => Some((left != 0 && right != 0).into()),
             Self::Or => Some((left != 0 || right != 0).into()),
@@ -88,10 +101,17 @@ impl Operator {
             Self::Subtract => "-",
             Self::Multiply => "×",
             Self::Divide(_) => "/",
+            Self::Remainder(_) => "%",
+            Self::Power => "^",
             Self::Compare(comparison) => comparison.symbol(),
             Self::And => "and",
             Self::Or => "or",
         }
+    }
+
+    /// Whether it can be worked out, and its bounds found, only for whole numbers.
+    pub fn needs_wholes(self) -> bool {
+        matches!(self, Self::Remainder(_) | Self::Power)
     }
 
     pub fn is_test(self) -> bool {

@@ -1,12 +1,12 @@
 //! What one pool's dice may show after its modifiers, and the modifiers that could never work.
 
-use super::condition::Condition;
 use super::error::DiceError;
 use super::faces::Faces;
 use super::limits::MAX_DICE_THROWN;
 use super::modifier::{Explosion, Modifier, Repeat, Scoring};
 use super::operator::Operator;
 use super::tree::Pool;
+use super::trigger::Trigger;
 use crate::budget;
 
 /// The steps of checking a node or a modifier, and of having parsed it.
@@ -50,27 +50,40 @@ pub fn shape(
     let thrown = Faces::of(&pool.die);
     // What the dice may show so far, and what an extra die would if one were added now.
     let (mut shown, mut extra, mut by_chains) = (thrown.clone(), thrown.clone(), None);
+    let mut penalty = (0, 0);
     for (index, &modifier) in pool.modifiers.iter().enumerate() {
         budget::spend(NODE_COST);
         match modifier {
             Modifier::Select(selection) => {
-                let kept = |count: i64| selection.ranks(count as usize).len() as i64;
-                count = (kept(count.0), kept(count.1));
+                if let Some((trigger, _)) = selection.by_value() {
+                    idle.check(&shown, trigger, "be picked out", "4d6p1")?;
+                }
+                count = selection.kept(count);
+            }
+            Modifier::RerollRanked(..) => shown = shown.union(&thrown),
+            Modifier::ExplodeAtMost(trigger, most) => {
+                idle.check(&shown, trigger, "explode", "3d6ra6")?;
+                (shown, count.1) = (shown.union(&thrown), count.1 + most as i64);
+            }
+            Modifier::Implode(trigger) => {
+                idle.check(&shown, trigger, "implode", "4d6i1")?;
+                let faces = (pool.die.lowest(), pool.die.highest());
+                penalty = corners(Operator::Multiply, (0, count.1), faces)?;
             }
             Modifier::Clamp(_) => {}
-            Modifier::Reroll(condition, repeat) => {
-                idle.check(&shown, condition, "reroll", "2d6r2")?;
+            Modifier::Reroll(trigger, repeat) => {
+                idle.check(&shown, trigger, "reroll", "2d6r2")?;
                 if repeat == Repeat::UntilItStops {
-                    check_stops(&thrown, condition, "reroll", "4d6rr1")?;
+                    check_stops(&thrown, trigger, "reroll", "4d6rr1")?;
                 }
             }
-            Modifier::Explode(condition, explosion) => {
-                idle.check(&shown, condition, "explode", "3d6!")?;
+            Modifier::Explode(trigger, explosion) => {
+                idle.check(&shown, trigger, "explode", "3d6!")?;
                 if explosion != Explosion::Once {
-                    check_stops(&extra, condition, "explode", "3d6!")?;
+                    check_stops(&extra, trigger, "explode", "3d6!")?;
                 }
-                let chain = Chain { shown: &shown, extra: &extra, condition, explosion };
-                if explosion == Explosion::Compound {
+                let chain = Chain { shown: &shown, extra: &extra, trigger, explosion };
+                if explosion.compounds() {
                     let (least, most) = chain.worth(&Scoring::default(), longest_chain);
                     shown = Faces::between(least, most);
                 } else {
@@ -88,7 +101,9 @@ pub fn shape(
             }
         }
         shown = inherit(shown, modifier, &thrown);
-        extra = inherit(extra, modifier, &thrown);
+        if pool.extras_inherit {
+            extra = inherit(extra, modifier, &thrown);
+        }
     }
     if idle == Idle::Refused
         && pool.scoring.success.is_some_and(|success| shown.split(success).0.is_empty())
@@ -97,15 +112,18 @@ pub fn shape(
         return Err(DiceError::new(message).example("5d10t7"));
     }
     let worth = shown.worth(&pool.scoring).unwrap_or_default();
-    let total = by_chains.unwrap_or_else(|| corners(Operator::Multiply, count, worth))?;
-    Ok(Shape { total, size: count, die: worth })
+    let mut total = by_chains.unwrap_or_else(|| corners(Operator::Multiply, count, worth))?;
+    if pool.scoring.excuses {
+        total.1 = total.1.max(count.1 * (pool.scoring.worth(Scoring::EXCUSING[0]) + 1));
+    }
+    Ok(Shape { total: corners(Operator::Subtract, total, penalty)?, size: count, die: worth })
 }
 
 /// One die and the extra dice that it may explode into.
 struct Chain<'a> {
     shown: &'a Faces,
     extra: &'a Faces,
-    condition: Condition,
+    trigger: Trigger,
     explosion: Explosion,
 }
 
@@ -117,11 +135,11 @@ impl Chain<'_> {
         let added = if self.explosion == Explosion::Once {
             worth(self.extra)
         } else {
-            let (going_on, stopping) = self.extra.split(self.condition);
+            let (going_on, stopping) = self.extra.split(self.trigger);
             let (link, last) = (worth(&going_on), worth(&stopping));
             (last.0 + longest * link.0.min(0), last.1 + longest * link.1.max(0))
         };
-        let (exploding, quiet) = self.shown.split(self.condition);
+        let (exploding, quiet) = self.shown.split(self.trigger);
         let first = exploding.worth(scoring).unwrap_or_default();
         let exploded = (first.0 + added.0, first.1 + added.1);
         let quiet = quiet.worth(scoring).unwrap_or(exploded);
@@ -133,12 +151,12 @@ impl Chain<'_> {
 fn inherit(shown: Faces, modifier: Modifier, thrown: &Faces) -> Faces {
     match modifier {
         Modifier::Clamp(clamp) => shown.map(|value| clamp.apply(value)),
-        Modifier::Reroll(condition, repeat) => match (shown.split(condition), repeat) {
+        Modifier::Reroll(trigger, repeat) => match (shown.split(trigger), repeat) {
             ((rerolled, _), _) if rerolled.is_empty() => shown,
             ((_, kept), Repeat::Once) => kept.union(thrown),
-            ((_, kept), Repeat::UntilItStops) => kept.union(&thrown.split(condition).1),
+            ((_, kept), Repeat::UntilItStops) => kept.union(&thrown.split(trigger).1),
         },
-        Modifier::Select(_) | Modifier::Explode(..) => shown,
+        _ => shown,
     }
 }
 
@@ -154,7 +172,7 @@ pub fn corners(operator: Operator, left: Bounds, right: Bounds) -> Result<Bounds
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Idle {
     Refused,
-    /// For the smallest of the dice that a roll may choose among.
+    /// As other bots allow them, and for the smallest of the dice that a roll may choose among.
     Allowed,
 }
 
@@ -162,12 +180,12 @@ impl Idle {
     fn check(
         self,
         shown: &Faces,
-        condition: Condition,
+        trigger: Trigger,
         verb: &str,
         example: &'static str,
     ) -> Result<(), DiceError> {
-        if self == Self::Refused && shown.split(condition).0.is_empty() {
-            let message = format!("No die here can show {condition}, so none would ever {verb}.");
+        if self == Self::Refused && shown.split(trigger).0.is_empty() {
+            let message = format!("No die here can show {trigger}, so none would ever {verb}.");
             return Err(DiceError::new(message).example(example));
         }
         Ok(())
@@ -176,14 +194,13 @@ impl Idle {
 
 fn check_stops(
     thrown: &Faces,
-    condition: Condition,
+    trigger: Trigger,
     verb: &str,
     example: &'static str,
 ) -> Result<(), DiceError> {
-    if thrown.split(condition).1.is_empty() {
-        let message = format!(
-            "This would {verb} for ever: every die shows {condition}, so no face stops it."
-        );
+    if thrown.split(trigger).1.is_empty() {
+        let message =
+            format!("This would {verb} for ever: every die shows {trigger}, so no face stops it.");
         return Err(DiceError::new(message).example(example));
     }
     Ok(())

@@ -1,11 +1,12 @@
 //! A tree in words.
 
-use super::condition::{Comparison, Condition};
-use super::die::Die;
+use super::condition::Comparison;
+use super::die::{Die, End};
 use super::modifier::{Clamp, Explosion, Modifier, Repeat, Scoring, Selection};
 use super::operator::{Function, Operator, Rounding};
 use super::question::Question;
 use super::tree::{Attack, Count, Node, Pool};
+use super::trigger::Trigger;
 
 /// Of the user's own text it holds only names, which are letters.
 pub fn in_words(tree: &Node) -> String {
@@ -84,10 +85,11 @@ fn node(tree: &Node, alone: bool) -> String {
             apart(format!("{count} rolls of {}", part(each)))
         }
         Node::Mixed(parts, selections) => {
+            let what = if parts.iter().any(Node::is_pool) { "one pool" } else { "the totals" };
             let parts: Vec<_> = parts.iter().map(part).collect();
             let rules =
                 selections.iter().map(|&it| format!(", {}", rule(Modifier::Select(it), None)));
-            apart(format!("one pool of {}{}", parts.join(" and "), rules.collect::<String>()))
+            apart(format!("{what} of {}{}", parts.join(" and "), rules.collect::<String>()))
         }
         Node::Ask(pool, question) => format!("the {} {}", asked(*question), part(pool)),
         Node::Tally(pool, comparison, threshold) => apart(format!(
@@ -105,7 +107,8 @@ fn node(tree: &Node, alone: bool) -> String {
 
 fn rounded(rounding: Rounding) -> &'static str {
     match rounding {
-        Rounding::Down | Rounding::Later => "rounded down",
+        Rounding::Down | Rounding::Floor | Rounding::Later => "rounded down",
+        Rounding::TowardZero => "cut toward 0",
         Rounding::Up => "rounded up",
         Rounding::Nearest => "rounded, halves up",
     }
@@ -156,23 +159,41 @@ fn rules(pool: &Pool) -> Vec<String> {
         Die::Sides(_) | Die::Fate | Die::Listed(_) => Vec::new(),
     };
     let mut die = Some(&pool.die);
-    for modifier in &pool.modifiers {
+    for (position, modifier) in pool.modifiers.iter().enumerate() {
         rules.push(rule(*modifier, die));
+        let could_inherit = || pool.modifiers[..position].iter().any(|it| it.is_inherited());
+        if matches!(modifier, Modifier::Explode(..)) && !pool.extras_inherit && could_inherit() {
+            rules.push("leave the extra dice as they fall".into());
+        }
         die = die.filter(|_| !modifier.leaves_the_faces());
     }
-    let Scoring { success, failure, double } = pool.scoring;
+    let Scoring { success, failure, double, negative, excuses } = pool.scoring;
     rules.extend(success.map(|on| format!("count {} as successes", faces(on, die))));
     rules.extend(double.map(|on| format!("count {} twice", faces(on, die))));
     rules.extend(failure.map(|on| format!("take one off for {}", faces(on, die))));
+    rules.extend(negative.map(|on| format!("subtract {} in place of adding", faces(on, die))));
+    rules.extend(excuses.then(|| "let each 10 excuse a 1".into()));
+    rules.extend(pool.look.botch.map(|on| format!("report {} as botches", faces(on, die))));
+    rules.extend(pool.look.bold.iter().map(|&on| format!("mark {}", faces(on, die))));
     rules
 }
 
 fn rule(modifier: Modifier, die: Option<&Die>) -> String {
     match modifier {
-        Modifier::Select(Selection::Keep(end, 1)) => format!("keep the {end}"),
-        Modifier::Select(Selection::Drop(end, 1)) => format!("drop the {end}"),
-        Modifier::Select(Selection::Keep(end, number)) => format!("keep the {end} {number}"),
-        Modifier::Select(Selection::Drop(end, number)) => format!("drop the {end} {number}"),
+        Modifier::Select(selection) => match selection {
+            Selection::Keep(end, number) => format!("keep the {}", ranked(end, number)),
+            Selection::Drop(end, number) | Selection::DropSpares(end, number) => {
+                format!("drop the {}", ranked(end, number))
+            }
+            Selection::KeepMiddle(number) => format!("keep the middle {number}"),
+            Selection::KeepShowing(on) => format!("keep only {}", faces(on, die)),
+            Selection::DropShowing(on) => format!("drop {}", faces(on, die)),
+        },
+        Modifier::RerollRanked(end, number) => format!("reroll the {} once", ranked(end, number)),
+        Modifier::ExplodeAtMost(on, most) => {
+            format!("explode {}, for at most {most} more in all", faces(on, die))
+        }
+        Modifier::Implode(on) => format!("subtract another die for {}", faces(on, die)),
         Modifier::Reroll(on, repeat) => {
             let how = if repeat == Repeat::Once { "once" } else { "until none is left" };
             format!("reroll {} {how}", faces(on, die))
@@ -183,6 +204,7 @@ fn rule(modifier: Modifier, die: Option<&Die>) -> String {
                 Explosion::Chain => ("explode", "again and again"),
                 Explosion::Penetrate => ("explode", "with 1 off each extra die"),
                 Explosion::Compound => ("compound", "into the same die"),
+                Explosion::CompoundPenetrate => ("compound", "with 1 off each extra die"),
             };
             format!("{verb} {} {how}", faces(on, die))
         }
@@ -191,12 +213,21 @@ fn rule(modifier: Modifier, die: Option<&Die>) -> String {
     }
 }
 
+fn ranked(end: End, number: usize) -> String {
+    if number == 1 { end.to_string() } else { format!("{end} {number}") }
+}
+
 /// `6s` where a condition picks out one face, and otherwise `5 or more`. `die` is `None` once a
 /// value may be off its faces.
-fn faces(condition: Condition, die: Option<&Die>) -> String {
+fn faces(trigger: impl Into<Trigger>, die: Option<&Die>) -> String {
+    let condition = match trigger.into() {
+        Trigger::When(condition) => condition,
+        listed => return listed.to_string(),
+    };
     let number = condition.number;
     match condition.comparison {
         _ if number == Die::UNKNOWN.highest() => "the highest face".into(),
+        Comparison::Unequal => condition.to_string(),
         Comparison::More => faces(Comparison::AtLeast.to(number + 1), die),
         Comparison::Less => faces(Comparison::AtMost.to(number - 1), die),
         Comparison::AtMost if die.map(Die::lowest) != Some(number) => condition.to_string(),

@@ -4,12 +4,12 @@
 
 use std::ops::Range;
 
-use super::condition::Condition;
 use super::die::{Die, End};
 use super::error::DiceError;
 use super::limits::DiceBudget;
-use super::modifier::{Explosion, Modifier, Repeat, Selection};
+use super::modifier::{Explosion, Modifier, Repeat, Scoring, Selection};
 use super::tree::Pool;
+use super::trigger::Trigger;
 use crate::random::Generator;
 
 /// Where faces come from: the generator, or a walk through every possibility.
@@ -41,6 +41,8 @@ pub enum Fate {
     Kept,
     Dropped,
     Rerolled,
+    /// Thrown for a die that imploded.
+    Subtracted,
 }
 
 impl Thrown {
@@ -51,6 +53,18 @@ impl Thrown {
     pub fn is_kept(&self) -> bool {
         self.fate == Fate::Kept
     }
+}
+
+/// What one pool's dice come to.
+pub fn total(dice: &[Thrown], scoring: &Scoring) -> i64 {
+    let worth = |die: &Thrown| match die.fate {
+        Fate::Kept => scoring.worth(die.value),
+        Fate::Subtracted => -die.value,
+        Fate::Dropped | Fate::Rerolled => 0,
+    };
+    let showing = |face| dice.iter().filter(|die| die.is_kept() && die.value == face).count();
+    let excused = scoring.excuses.then(|| Scoring::EXCUSING.map(showing).into_iter().min());
+    dice.iter().map(worth).fold(excused.flatten().unwrap_or(0) as i64, i64::saturating_add)
 }
 
 /// The dice of one roll, pool after pool.
@@ -83,18 +97,25 @@ impl Pools {
     pub fn choose(&mut self, values: Vec<i64>, selections: &[Selection]) {
         let start = self.dice.len();
         self.dice.extend(values.into_iter().map(Thrown::showing));
-        selections.iter().for_each(|&selection| self.select(start, selection));
+        selections.iter().for_each(|&selection| self.select(start, selection, Fate::Dropped));
         self.shares.push(start..self.dice.len());
     }
 
-    fn select(&mut self, start: usize, selection: Selection) {
+    /// Gives this fate to the dice that do not stay.
+    fn select(&mut self, start: usize, selection: Selection, fate: Fate) {
+        if let Some((trigger, stays)) = selection.by_value() {
+            let kept = self.dice[start..].iter_mut().filter(|die| die.is_kept());
+            return kept
+                .filter(|die| trigger.holds(die.value) != stays)
+                .for_each(|it| it.fate = fate);
+        }
         let kept = self.dice.iter().enumerate().skip(start).filter(|(_, die)| die.is_kept());
         self.ranking.clear();
         self.ranking.extend(kept.map(|(index, die)| (die.value, index)));
         self.ranking.sort_unstable();
         let ranks = selection.ranks(self.ranking.len());
         for &(_, index) in self.ranking[..ranks.start].iter().chain(&self.ranking[ranks.end..]) {
-            self.dice[index].fate = Fate::Dropped;
+            self.dice[index].fate = fate;
         }
     }
 }
@@ -109,34 +130,67 @@ impl<S: Source> Thrower<'_, S> {
     /// Throws `count` of the pool's dice, for their total.
     pub fn pool(&mut self, pool: &Pool, count: i64) -> Result<i64, DiceError> {
         let start = self.pools.dice.len();
-        for _ in 0..count {
-            let die = self.throw(&pool.die)?;
-            self.pools.dice.push(die);
-        }
-        for (index, &modifier) in pool.modifiers.iter().enumerate() {
-            if let Modifier::Select(selection) = modifier {
-                self.pools.select(start, selection);
-                continue;
-            }
-            // Each die is laid out again, so that its rerolls and extra dice sit beside it.
-            let mut before = std::mem::take(&mut self.pools.before);
-            before.extend(self.pools.dice.drain(start..));
-            for mut die in before.drain(..) {
-                if die.is_kept() {
-                    die = match modifier {
-                        Modifier::Explode(condition, explosion) => {
-                            self.explode(die, condition, explosion, pool, index)?
-                        }
-                        _ => self.reroll_or_clamp(die, modifier, &pool.die)?,
-                    };
+        self.add(&pool.die, count as usize, Fate::Kept)?;
+        for (position, &modifier) in pool.modifiers.iter().enumerate() {
+            let picked = |pools: &Pools, trigger: Trigger| {
+                pools.dice[start..]
+                    .iter()
+                    .filter(|it| it.is_kept() && trigger.holds(it.value))
+                    .count()
+            };
+            match modifier {
+                Modifier::Select(selection) => self.pools.select(start, selection, Fate::Dropped),
+                Modifier::RerollRanked(end, number) => {
+                    let kept = self.pools.dice[start..].iter().filter(|it| it.is_kept()).count();
+                    self.pools.select(start, Selection::Drop(end, number), Fate::Rerolled);
+                    self.add(&pool.die, number.min(kept), Fate::Kept)?;
                 }
-                self.pools.dice.push(die);
+                Modifier::Implode(trigger) => {
+                    self.add(&pool.die, picked(self.pools, trigger), Fate::Subtracted)?;
+                }
+                Modifier::ExplodeAtMost(trigger, mut left) => {
+                    let mut next = start;
+                    while let Some(die) = self.pools.dice.get_mut(next).filter(|_| left > 0) {
+                        next += 1;
+                        if die.is_kept() && trigger.holds(die.value) {
+                            (die.exploded, left) = (true, left - 1);
+                            self.add(&pool.die, 1, Fate::Kept)?;
+                        }
+                    }
+                }
+                _ => self.each_die(pool, start, position)?,
             }
-            self.pools.before = before;
         }
         self.pools.shares.push(start..self.pools.dice.len());
-        let kept = self.pools.dice[start..].iter().filter(|die| die.is_kept());
-        Ok(kept.map(|die| pool.scoring.worth(die.value)).sum())
+        Ok(total(&self.pools.dice[start..], &pool.scoring))
+    }
+
+    #[inline]
+    fn add(&mut self, die: &Die, count: usize, fate: Fate) -> Result<(), DiceError> {
+        for _ in 0..count {
+            let die = self.throw(die)?;
+            self.pools.dice.push(Thrown { fate, ..die });
+        }
+        Ok(())
+    }
+
+    /// Lays each die out again, so that its rerolls and extra dice sit beside it.
+    fn each_die(&mut self, pool: &Pool, start: usize, position: usize) -> Result<(), DiceError> {
+        let mut before = std::mem::take(&mut self.pools.before);
+        before.extend(self.pools.dice.drain(start..));
+        for mut die in before.drain(..) {
+            if die.is_kept() {
+                die = match pool.modifiers[position] {
+                    Modifier::Explode(trigger, explosion) => {
+                        self.explode(die, trigger, explosion, pool, position)?
+                    }
+                    modifier => self.reroll_or_clamp(die, modifier, &pool.die)?,
+                };
+            }
+            self.pools.dice.push(die);
+        }
+        self.pools.before = before;
+        Ok(())
     }
 
     #[inline]
@@ -175,8 +229,8 @@ impl<S: Source> Thrower<'_, S> {
     ) -> Result<Thrown, DiceError> {
         match modifier {
             Modifier::Clamp(clamp) => die.value = clamp.apply(die.value),
-            Modifier::Reroll(condition, repeat) => {
-                while condition.holds(die.value) {
+            Modifier::Reroll(trigger, repeat) => {
+                while trigger.holds(die.value) {
                     self.pools.dice.push(Thrown { fate: Fate::Rerolled, ..die });
                     die = self.throw(kind)?;
                     if repeat == Repeat::Once {
@@ -184,7 +238,7 @@ impl<S: Source> Thrower<'_, S> {
                     }
                 }
             }
-            Modifier::Select(_) | Modifier::Explode(..) => {}
+            _ => {}
         }
         Ok(die)
     }
@@ -193,26 +247,27 @@ impl<S: Source> Thrower<'_, S> {
     fn explode(
         &mut self,
         mut die: Thrown,
-        condition: Condition,
+        trigger: Trigger,
         explosion: Explosion,
         pool: &Pool,
         position: usize,
     ) -> Result<Thrown, DiceError> {
-        let mut explodes = condition.holds(die.value);
+        let mut explodes = trigger.holds(die.value);
         while explodes {
             die.exploded = true;
-            if explosion != Explosion::Compound {
+            if !explosion.compounds() {
                 self.pools.dice.push(die);
             }
             let mut extra = self.throw(&pool.die)?;
-            for &modifier in &pool.modifiers[..position] {
-                extra = self.reroll_or_clamp(extra, modifier, &pool.die)?;
+            for at in pool.inherited(position) {
+                extra = self.reroll_or_clamp(extra, pool.modifiers[at], &pool.die)?;
             }
-            explodes = explosion != Explosion::Once && condition.holds(extra.value);
-            match explosion {
-                Explosion::Compound => die.value += extra.value,
-                _ => die = Thrown { value: extra.value - explosion.penalty(), ..extra },
-            }
+            explodes = explosion != Explosion::Once && trigger.holds(extra.value);
+            let value = extra.value - explosion.penalty();
+            die = match explosion.compounds() {
+                true => Thrown { value: die.value + value, ..die },
+                false => Thrown { value, ..extra },
+            };
         }
         Ok(die)
     }

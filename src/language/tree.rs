@@ -3,9 +3,10 @@
 use super::condition::Comparison;
 use super::die::Die;
 use super::error::Span;
-use super::modifier::{Modifier, Scoring, Selection};
+use super::modifier::{Look, Modifier, Scoring, Selection};
 use super::operator::{Function, Operator, Rounding};
 use super::question::Question;
+use super::trigger::Trigger;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Node {
@@ -69,6 +70,11 @@ pub struct Pool {
     pub modifiers: Vec<Modifier>,
     /// Applied last, wherever it was written.
     pub scoring: Scoring,
+    pub look: Look,
+    /// Whether an extra die gets the rerolls and clamps that were written before its explosion.
+    pub extras_inherit: bool,
+    /// Whether a modifier that no face triggers is let pass.
+    pub may_be_idle: bool,
     pub span: Span,
     /// The `>` of `5d10>7`, which someone may have taken for a test.
     pub counting_sign: Option<Span>,
@@ -82,33 +88,84 @@ pub enum Count {
 
 impl Pool {
     pub fn plain(count: Count, die: Die) -> Self {
-        let (modifiers, scoring) = Default::default();
-        Self { count, die, sides: None, modifiers, scoring, span: 0..0, counting_sign: None }
+        let (sides, modifiers, scoring, look, counting_sign) = Default::default();
+        let (extras_inherit, may_be_idle, span) = (true, false, 0..0);
+        Self {
+            count,
+            die,
+            sides,
+            modifiers,
+            scoring,
+            look,
+            extras_inherit,
+            may_be_idle,
+            span,
+            counting_sign,
+        }
     }
 
     /// How many dice are left to count, if that is the same on every roll.
     pub fn dice_kept(&self) -> Option<usize> {
         let Count::Fixed(count) = self.count else { return None };
         self.modifiers.iter().try_fold(count.try_into().ok()?, |count, modifier| match modifier {
-            Modifier::Select(selection) => Some(selection.ranks(count).len()),
+            Modifier::Select(it) => it.by_value().is_none().then(|| it.ranks(count).len()),
             _ => (!modifier.adds_dice()).then_some(count),
         })
     }
 
+    /// Adds to or multiplies the number of dice.
+    pub fn change_count(&mut self, operator: Operator, number: i64) {
+        self.count = match std::mem::replace(&mut self.count, Count::Fixed(0)) {
+            Count::Fixed(count) => Count::Fixed(operator.apply(count, number).unwrap_or(i64::MAX)),
+            Count::Rolled(count) => {
+                let changed = count.then(operator, Node::Number(number), self.span.clone());
+                Count::Rolled(Node::Brackets(Box::new(changed)))
+            }
+        };
+    }
+
+    /// Whether its total is just the sum of the dice that it keeps.
+    pub fn is_sum(&self) -> bool {
+        self.scoring.is_plain_sum() && self.implosion().is_none()
+    }
+
+    /// Where it implodes among its modifiers, and on what.
+    pub fn implosion(&self) -> Option<(usize, Trigger)> {
+        self.modifiers.iter().enumerate().find_map(|(position, modifier)| match modifier {
+            Modifier::Implode(trigger) => Some((position, *trigger)),
+            _ => None,
+        })
+    }
+
+    /// The places of the modifiers that an extra die gets from the explosion at `position`.
+    pub fn inherited(&self, position: usize) -> impl Iterator<Item = usize> {
+        (0..position).filter(|&at| self.extras_inherit && self.modifiers[at].is_inherited())
+    }
+
     pub fn is_one_d20(&self) -> bool {
-        self.die == Die::Sides(20) && self.dice_kept() == Some(1) && self.scoring.success.is_none()
+        self.die == Die::Sides(20) && self.dice_kept() == Some(1) && self.is_sum()
     }
 
     /// The dice and their rules, once their sides have been rolled. The count is left out.
     pub fn with_sides(&self, sides: i64) -> Self {
         let known = |number| if number == Die::UNKNOWN.highest() { sides } else { number };
-        let mut pool = Self::plain(Count::Fixed(0), Die::Sides(sides));
-        (pool.modifiers, pool.scoring) = (self.modifiers.clone(), self.scoring);
-        let triggers = pool.modifiers.iter_mut().filter_map(|modifier| match modifier {
-            Modifier::Explode(condition, _) => Some(condition),
+        let mut pool = Self {
+            modifiers: self.modifiers.clone(),
+            look: self.look.clone(),
+            scoring: self.scoring,
+            extras_inherit: self.extras_inherit,
+            may_be_idle: self.may_be_idle,
+            ..Self::plain(Count::Fixed(0), Die::Sides(sides))
+        };
+        let explosions = pool.modifiers.iter_mut().filter_map(|modifier| match modifier {
+            Modifier::Explode(trigger, _) => Some(trigger),
             _ => None,
         });
-        triggers.chain(&mut pool.scoring.double).for_each(|it| it.number = known(it.number));
+        let conditions = explosions.chain(&mut pool.scoring.success).filter_map(|it| match it {
+            Trigger::When(condition) => Some(condition),
+            Trigger::Among(_) => None,
+        });
+        conditions.chain(&mut pool.scoring.double).for_each(|it| it.number = known(it.number));
         pool
     }
 }
@@ -204,9 +261,12 @@ impl Node {
     /// [`Self::visit`], to change them.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self) -> bool) {
         if visit(self) {
-            let inside = &mut |child: &mut Self| child.visit_mut(visit);
-            each_child!(self, inside, &mut);
+            self.each_child_mut(&mut |child| child.visit_mut(visit));
         }
+    }
+
+    pub fn each_child_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        each_child!(self, visit, &mut);
     }
 
     pub fn each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
@@ -242,6 +302,16 @@ impl Node {
         self.find(is_d20) == Some(true)
     }
 
+    /// The same total, as something that stands in a pool as one die.
+    pub fn into_total(self) -> Self {
+        if self.is_pool() { Self::Chain(Box::new(self), Vec::new()) } else { self }
+    }
+
+    /// This, and then one more operation.
+    pub fn then(self, operator: Operator, operand: Self, span: Span) -> Self {
+        Self::Chain(Box::new(self), vec![Step { operator, operand, span }])
+    }
+
     /// Without its brackets and labels.
     pub fn bare(&self) -> &Self {
         match self {
@@ -262,7 +332,7 @@ impl Node {
     /// Whether it has dice that can be told apart. Anything else stands in a pool as one die.
     pub fn is_pool(&self) -> bool {
         match self.bare() {
-            Self::Pool(pool) => pool.scoring.success.is_none(),
+            Self::Pool(pool) => pool.is_sum(),
             Self::Name { is_pool, .. } => *is_pool,
             node => matches!(node, Self::Repeat { .. } | Self::Mixed(..)),
         }

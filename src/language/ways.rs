@@ -68,7 +68,7 @@ impl Counter {
     fn plain(&mut self, pool: &Pool) -> Option<Option<Ways>> {
         let Count::Fixed(count) = pool.count else { return None };
         let is_fair = pool.sides.is_none() && !matches!(pool.die, Die::SpareTens { .. });
-        let is_plain = is_fair && pool.modifiers.is_empty();
+        let is_plain = is_fair && pool.modifiers.is_empty() && !pool.scoring.excuses;
         is_plain.then(|| {
             self.spend(pool.die.faces())?;
             let mut die = Ways::new();

@@ -1,9 +1,10 @@
 //! A roll that has been made, written out with its dice filled in.
 
-use super::die::Die;
+use super::die::{Die, End};
 use super::roller::{Outcome, Strike, Tray};
-use super::throw::{Fate, Thrown};
+use super::throw::{Fate, Thrown, total};
 use super::tree::{Attack, Count, Node, Pool};
+use crate::words::grouped;
 
 /// A piece of the working, for a front end to style.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -269,10 +270,18 @@ impl<'a> Working<'a> {
         if pool.is_some_and(|pool| pool.die == Die::Sides(20)) {
             self.d20s.extend(kept.clone().map(|die| die.face));
         }
-        let scoring = pool.map(|pool| pool.scoring).unwrap_or_default();
-        let subtotal = kept.fold(0, |sum: i64, die| sum.saturating_add(scoring.worth(die.value)));
-        let faces = dice.iter().map(|die| face(die, pool)).collect();
-        self.pieces.push(Piece::Dice { faces, subtotal: Some(subtotal) });
+        let subtotal = Some(total(dice, &pool.map(|pool| pool.scoring).unwrap_or_default()));
+        let mut faces: Vec<_> = dice.iter().map(|die| face(die, pool)).collect();
+        if let Some(first) = pool.and_then(|pool| pool.look.first) {
+            faces.sort_by_key(|it| if first == End::Lowest { it.value } else { !it.value });
+        }
+        self.pieces.push(Piece::Dice { faces, subtotal });
+        if let Some(botch) = pool.and_then(|pool| pool.look.botch) {
+            self.write(&format!(
+                " ({} botched)",
+                grouped(kept.filter(|it| botch.holds(it.value)).count())
+            ));
+        }
     }
 }
 
@@ -284,12 +293,16 @@ fn face(die: &Thrown, pool: Option<&Pool>) -> Face {
         (false, false) => format!("{face}→{value}"),
         (false, true) => format!("{face}!→{value}"),
     };
-    if die.fate == Fate::Rerolled {
-        text.push('↻');
+    match die.fate {
+        Fate::Rerolled => text.push('↻'),
+        Fate::Subtracted => text.insert(0, '−'),
+        Fate::Kept | Fate::Dropped => {}
     }
-    let stands_out = match pool.and_then(|pool| pool.scoring.success) {
+    let stands_out = pool.is_some_and(|pool| match pool.scoring.success {
+        _ if pool.look.bold.iter().any(|it| it.holds(value)) => true,
         Some(success) => success.holds(value),
-        None => pool.is_some_and(|it| it.die == Die::Sides(20)) && matches!(face, 1 | 20),
-    };
-    Face { text, value, counts: die.is_kept(), stands_out: stands_out && die.is_kept() }
+        None => pool.die == Die::Sides(20) && matches!(face, 1 | 20),
+    });
+    let counts = matches!(die.fate, Fate::Kept | Fate::Subtracted);
+    Face { text, value, counts, stands_out: stands_out && die.is_kept() }
 }

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use sqlx::SqliteExecutor;
 
 use super::{Result, Store, Transaction};
+use crate::dice::Dialect;
 use crate::ids::{Realm, RoleId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
     pub charts: Charts,
+    pub dialect: Dialect,
     /// A role whose members are GMs, beside those who may manage the server.
     pub gm_role: Option<RoleId>,
 }
@@ -36,12 +38,13 @@ impl Transaction {
 
     pub async fn save_settings(&mut self, settings: Settings) -> Result<()> {
         sqlx::query(
-            "INSERT INTO settings (realm, charts, gm_role) VALUES ($1, $2, $3)
-             ON CONFLICT (realm) DO UPDATE SET charts = $2, gm_role = $3",
+            "INSERT INTO settings (realm, charts, gm_role, dialect) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (realm) DO UPDATE SET charts = $2, gm_role = $3, dialect = $4",
         )
         .bind(&self.realm)
         .bind(settings.charts)
         .bind(settings.gm_role.map(|role| role.0.cast_signed()))
+        .bind(settings.dialect.to_string())
         .execute(&mut *self.sql)
         .await?;
         Ok(())
@@ -49,11 +52,15 @@ impl Transaction {
 }
 
 async fn read(executor: impl SqliteExecutor<'_>, realm: &str) -> Result<Settings> {
-    let row: Option<(Charts, Option<i64>)> =
-        sqlx::query_as("SELECT charts, gm_role FROM settings WHERE realm = $1")
+    let row: Option<(Charts, Option<i64>, String)> =
+        sqlx::query_as("SELECT charts, gm_role, dialect FROM settings WHERE realm = $1")
             .bind(realm)
             .fetch_optional(executor)
             .await?;
-    let (charts, role) = row.unwrap_or_default();
-    Ok(Settings { charts, gm_role: role.map(|id| RoleId(id.cast_unsigned())) })
+    let (charts, role, dialect) = row.unwrap_or_default();
+    Ok(Settings {
+        charts,
+        dialect: dialect.parse().unwrap_or_default(),
+        gm_role: role.map(|id| RoleId(id.cast_unsigned())),
+    })
 }

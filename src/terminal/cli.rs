@@ -7,6 +7,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 
 use super::{arguments, commands, render};
+use crate::dice::Dialect;
 use crate::reply::is_commanding;
 
 pub struct Cli {
@@ -35,6 +36,10 @@ pub struct Common {
     /// Act on this server's tables, as a GM [default: a local set]
     #[arg(long, global = true, value_name = "ID")]
     pub guild: Option<NonZeroU64>,
+    /// Read dice as this bot does [default: as settings says]
+    // It has the id of the option of `settings`, which so takes its place there.
+    #[arg(id = "--dialect", long = "dialect", global = true, value_name = "BOT", value_parser = Dialect::NAMES, ignore_case = true)]
+    pub dialect: Option<String>,
 }
 
 #[derive(Subcommand)]

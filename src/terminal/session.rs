@@ -25,7 +25,10 @@ pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<()
     // DATABASE_URL is often some other project's, which must not stop what needs no database.
     let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
     let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
-    let call = Call::new(app, Caller::host(realm, common.seed.clone().map(Seed::new)));
+    let (seed, dialect) = (common.seed.clone().map(Seed::new), common.dialect.as_ref());
+    let caller =
+        Caller { dialect: dialect.and_then(|it| it.parse().ok()), ..Caller::host(realm, seed) };
+    let call = Call::new(app, caller);
     let session = Session { runtime: runtime()?, call };
 
     let run = |request| session.wait_for(features::run(request, &session.call));

@@ -188,7 +188,7 @@ fn a_mistake_in_a_form_is_pointed_at_and_mended() {
             "if(n,d6)",
             "ac=10..20, (2#attack(d20+7 vs ac, d8+4))",
         ),
-        ("d(6)", "2 to 100", "d(6)", "3d(0,0,1,2)"),
+        ("2#a=d20, a+a", "rolls no dice", "#a=d20,", "2#(a=d20, a+a)"),
         ("d(1,d4)", "2 to 100", "d(1,d4)", "3d(0,0,1,2)"),
         ("attack(2d6 vs 8, d6)", "one kept d20", "attack(2d6 vs 8", "attack(d20+7 vs 15, d8+4)"),
         ("2 attack(d20+7, d8+)", "should come here", ")", "2 attack(d20+7, d8)"),
@@ -213,7 +213,7 @@ fn a_mistake_in_a_form_is_pointed_at_and_mended() {
 
 #[test]
 fn a_doubtful_reading_has_a_hint() {
-    for text in ["2#a=d20, a+a", "d20 vs high(d6,d8)", "t=7, 5d10>=t", "a=d20, a=19 or 20"] {
+    for text in ["d20 vs high(d6,d8)", "t=7, 5d10>=t", "a=d20, a=19 or 20"] {
         assert!(roll(text).hint.is_some(), "{text}");
     }
     for text in ["d20 count(s)", "2 # d", "d20 # high(d6)", "t=7, 2d6 >= t", "t=7, d20>=t"] {
@@ -226,7 +226,8 @@ fn what_was_stored_still_rolls() {
     for text in ["d20+7 crit", "d20 high(2d6)", "2 high(2d6) and so on"] {
         assert!(
             Script::parse(text).is_err()
-                && Script::read(text, Grammar::Stored, &Default::default()).is_ok(),
+                && Script::read(text, Default::default(), Grammar::Stored, &Default::default())
+                    .is_ok(),
             "{text}"
         );
     }

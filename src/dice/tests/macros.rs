@@ -64,11 +64,11 @@ fn what_is_added_goes_to_the_rolls_that_it_is_meant_for() {
         ("old +1; older", "d20+7 crit +1; d20+5 crit"),
         ("fight +1 vs 6", "sw8 +1 vs 6"),
     ] {
-        assert!(Macros::may_be_in(text), "{text}");
+        assert!(Macros::for_anyone(text).is_none(), "{text}");
         assert_eq!(expanded(text).unwrap().as_deref(), Some(expansion), "{text}");
     }
     assert_eq!(expanded("d20 sword"), Ok(None));
-    assert!(!Macros::may_be_in("d20 sword; 6 4d6"));
+    assert!(Macros::for_anyone("d20 # sword; 6 4d6").is_some());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The notation from the outside: how text is read, refused and expanded.
 
+mod dialects;
 mod forms;
 mod games;
 mod macros;

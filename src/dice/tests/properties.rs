@@ -16,9 +16,13 @@ use crate::testing::{assert_fits, seeded_cases};
 
 const FINITE: &[&str] = &[
     "kh2", "kl2", "kh1", "d1", "dh1", "r1", "ro2", "e", "e2", "mi2", "ma2", "t2", "t3f1", "t2ds3",
+    "km1", "km2", "p1", "p>2", "adv1", "dis1", "rg3", "rol1", "roh2", "ra2", "i", "i2", "f1",
+    "sf2", "even", "tl2ds",
 ];
-const ENDLESS: &[&str] =
-    &["!", "!!", "!p", "!=1", "rr1", "ir2", "kh2", "dl1", "r1", "mi2", "t3", "e"];
+const ENDLESS: &[&str] = &[
+    "!", "!!", "!p", "!=1", "rr1", "ir2", "kh2", "dl1", "r1", "mi2", "t3", "e", "!!p", "irg3", "i",
+    "km2", "p1", "ra1",
+];
 
 fn pool(
     modifiers: &'static [&str],
@@ -42,6 +46,15 @@ fn expression(pool: impl Strategy<Value = String> + Clone) -> impl Strategy<Valu
         "max(A,B)",
         "min(A,B)",
         "abs(A-B)",
+        "(A)%B",
+        "(A)//B*1.5",
+        "(B)**2-A",
+        "{A,B}kh1",
+        "{A,B,d2}>1f<2",
+        "(dice-maiden: A+1/B)",
+        "(avrae: d3k1k3/B+2d2kh1)",
+        "(roll20: 3d3k2>2%B+1/2)",
+        "A+(foundry: 2d3x2>1kh2)",
     ];
     let small = select(vec!["2", "-3", "d3", "2dF", "d2*50"]);
     (select(forms.to_vec()), pool, small)

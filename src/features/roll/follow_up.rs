@@ -10,7 +10,7 @@ use super::results::Made;
 use super::text::{Heading, lines};
 use super::visible::read_stored;
 use crate::command::{Call, Command, Error, Result};
-use crate::dice::{Effort, Offer, Piece, Rolled, Script};
+use crate::dice::{Dialect, Effort, Offer, Piece, Rolled, Script};
 use crate::random::Seed;
 use crate::reply::{Button, Pressers, Reply};
 use crate::words::percent;
@@ -22,6 +22,7 @@ const MAX_BUTTONS: usize = 8;
 #[derive(Serialize, Deserialize)]
 pub struct FollowUp {
     dice: String,
+    dialect: Option<Dialect>,
     seed: String,
     /// Which of the rolls, and which of its game's follow-ups.
     places: (usize, usize),
@@ -43,7 +44,7 @@ fn digest(rolled: &Rolled<'_>) -> String {
 impl FollowUp {
     pub fn buttons(
         script: &Script,
-        dice: &str,
+        (dice, dialect): &(String, Option<Dialect>),
         seed: &Seed,
         private: bool,
         is_sorted: bool,
@@ -63,7 +64,8 @@ impl FollowUp {
                 if all.len() > 1 { format!(" #{}", shown_before(roll) + 1) } else { String::new() };
             let chance = chance.map(|it| format!(" · helps {}", percent(it))).unwrap_or_default();
             let (dice, seed, digest) = (dice.to_owned(), seed.to_string(), digest(rolled));
-            let request = Self { dice, seed, places: (roll, place), digest, private };
+            let request =
+                Self { dice, dialect: *dialect, seed, places: (roll, place), digest, private };
             request.button(format!("{label}{number}{chance}")).only_for(Pressers::Owner).once()
         };
         offers.take(MAX_BUTTONS).map(button).collect()
@@ -76,7 +78,9 @@ impl Command for FollowUp {
     async fn run(self, call: &Call) -> Result<Reply> {
         let changed =
             || Error::input("That game has been changed or removed since this was rolled.");
-        let script = read_stored(call, &self.dice).await?.map_err(|_| changed())?;
+        let script = read_stored(call, &self.dice, self.dialect.unwrap_or_default())
+            .await?
+            .map_err(|_| changed())?;
         let (name, limits, seed, private) =
             (call.caller.name.clone(), call.caller.limits, call.seed(), self.private);
         let work = move || {

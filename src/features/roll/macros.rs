@@ -6,7 +6,7 @@ use serde_json::json;
 use super::visible::{VisibleMacros, own_realm, shared_realm};
 use super::{mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
-use crate::dice::MacroName;
+use crate::dice::{MacroName, Macros};
 use crate::ids::Realm;
 use crate::reply::{Example, Line, Reply, Span, Style};
 use crate::words::{closest, shortened};
@@ -70,6 +70,7 @@ impl Command for SaveMacro {
             visible.own.clear();
         }
         let (tried_name, tried_dice) = (name.clone(), dice.to_owned());
+        let dice = &Macros::to_save(dice, visible.dialect);
         let tried =
             call.compute(move || visible.macros().try_out(&tried_name, &tried_dice)).await?;
         let (script, call_text) = tried.map_err(|error| {

@@ -20,7 +20,7 @@ use crate::reply::{Line, Reply};
 
 pub const FEATURE: Feature = Feature {
     groups: &[("macro", "Saved rolls"), ("game", "The games that can be rolled")],
-    topics: &[ROLL, ODDS, COOKBOOK, GAMES, MACROS],
+    topics: &[ROLL, DIALECTS, ODDS, COOKBOOK, GAMES, MACROS],
     buttons: &[declared::<rolls::RollAgain>(), declared::<follow_up::FollowUp>()],
 };
 
@@ -41,6 +41,40 @@ const ROLL: Topic = Topic {
         ];
         let explained = |(dice, meaning)| Line::new().code(dice).text(format!(" · {meaning}"));
         Reply::private().title("Rolling dice").lines(lines).line("").lines(notation.map(explained))
+    },
+};
+
+const DIALECTS: Topic = Topic {
+    name: "dialects",
+    aliases: &[
+        "dialect",
+        "switch",
+        "dice maiden",
+        "dice-maiden",
+        "avrae",
+        "roll20",
+        "foundry",
+        "rollem",
+    ],
+    summary: "coming from Dice Maiden, Avrae, Roll20, Foundry or Rollem",
+    example: "settings dialect:dice-maiden",
+    commands: &[],
+    page: |_| {
+        let bots = [
+            "settings dialect:dice-maiden · Dice Maiden: /roll as before, with its flags, labels and aliases",
+            "settings dialect:avrae · Avrae: /roll in place of !r, and k3 keeps the 3s",
+            "settings dialect:roll20 · Roll20: /roll as before, and > takes in its number",
+            "settings dialect:foundry · Foundry: /roll as before, and x10 explodes",
+            "settings dialect:rollem · Rollem: /roll before the dice, and ++2 adds to each die",
+            "settings dialect:oddtome · back to the default",
+            "roll dice:roll20: 3d6!>4 · one roll in another dialect",
+        ];
+        let note = "A GM sets it for the server, and you for your DMs. A macro keeps the dialect that it was saved in.";
+        Reply::private()
+            .title("Switching from another bot")
+            .lines(bots.map(Line::explaining))
+            .line("")
+            .line(note)
     },
 };
 

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::follow_up::FollowUp;
 use super::results::{Damage, Made};
 use super::text::{Heading, lines};
-use super::visible::{read, read_stored};
+use super::visible::{Read, read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
-use crate::dice::{DiceError, Effort, Roll, Script, Verdict};
+use crate::dice::{Dialect, DiceError, Effort, Roll, Script, Verdict};
 use crate::random::Seed;
 use crate::reply::{Example, Line, Reply};
 
@@ -19,6 +19,8 @@ pub struct RollDice {
     private: bool,
     gm: bool,
     sort: bool,
+    /// Of a button's dice, unless that is the default.
+    dialect: Option<Dialect>,
 }
 
 impl Command for RollDice {
@@ -46,10 +48,14 @@ impl Command for RollDice {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (script, expansion) = read(call, &self.dice, example).await?;
+        let Read { script, expansion, dialect } = read(call, &self.dice, example).await?;
         let typed = expansion.is_some().then(|| self.dice.clone());
         // Again repeats these dice, whoever presses it and whatever becomes of the macro.
-        let request = Self { dice: expansion.unwrap_or(self.dice), ..self };
+        let request = Self {
+            dice: expansion.unwrap_or(self.dice),
+            dialect: Some(dialect).filter(|&it| it != Dialect::default()),
+            ..self
+        };
         request.roll(call, script, typed, false).await
     }
 }
@@ -62,7 +68,9 @@ impl Command for RollAgain {
     const PATH: &str = "reroll";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let script = read_stored(call, &self.0.dice).await?.map_err(refusal)?;
+        let script = read_stored(call, &self.0.dice, self.0.dialect.unwrap_or_default())
+            .await?
+            .map_err(refusal)?;
         self.0.roll(call, script, None, true).await
     }
 }
@@ -87,7 +95,8 @@ impl RollDice {
         let expansion = macro_call.map(|typed| (typed, self.dice.clone()));
         let occasion = is_again.then(|| "rolls again".to_owned());
         let heading = Heading { name, expansion, occasion, is_sorted: self.sort, limits };
-        let (private, gm, dice) = (self.private, self.gm, self.dice.clone());
+        let (private, gm, dice) =
+            (self.private || script.is_private(), self.gm, (self.dice.clone(), self.dialect));
         let work = move || {
             // Show would make the buttons anew at each press, and their labels tell of the dice.
             let offers = (!gm && limits.buttons > 0)

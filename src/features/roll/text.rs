@@ -149,6 +149,9 @@ impl Detail {
     fn result(self, made: &Made<'_>) -> Line {
         let (rolled, working) = (&made.rolled, self.working(made));
         let total = |line: Line| line.text("= ").bold(grouped(rolled.total));
+        if rolled.roll.hidden.total {
+            return working.unwrap_or_else(|| "rolled".into());
+        }
         let ends_in_a_miss = || matches!(rolled.working().last(), Some(Piece::Verdict(_)));
         let line = match working {
             Some(working)
@@ -171,7 +174,7 @@ impl Detail {
     }
 
     fn working(self, made: &Made<'_>) -> Option<Line> {
-        let most = self.dice?;
+        let most = self.dice.filter(|_| !made.rolled.roll.hidden.dice)?;
         Some(made.rolled.working().into_iter().fold(Line::new(), |line, piece| match piece {
             Piece::Arithmetic(text) => line.text(text),
             // As code, so that a label cannot pass for more of the arithmetic.
@@ -182,7 +185,7 @@ impl Detail {
     }
 
     fn chances(self, Made { rolled, forecast, .. }: &Made<'_>) -> Option<String> {
-        if self.sums_attacks && Script::is_summed(rolled.roll) {
+        if self.sums_attacks && Script::is_summed(rolled.roll) || rolled.roll.hidden.total {
             return None;
         }
         let Some(forecast) = self.explains.then_some(forecast)? else {

@@ -2,7 +2,8 @@
 
 use super::mistake;
 use crate::command::{Call, Result};
-use crate::dice::{DiceError, Grammar, Macros, Script};
+use crate::dice::{Dialect, DiceError, Grammar, Macros, Script};
+use crate::features::tables;
 use crate::games::{Game, Games};
 use crate::ids::Realm;
 use crate::reply::Example;
@@ -14,24 +15,33 @@ pub struct VisibleMacros {
     pub shared: Vec<(String, String)>,
     /// The words and files of the realm's own games.
     pub games: Vec<(String, String)>,
+    pub dialect: Dialect,
 }
 
 impl VisibleMacros {
     pub async fn of(call: &Call) -> Result<Self> {
-        let Some(store) = call.app.existing_store().await? else { return Ok(Self::default()) };
+        let dialect = call.dialect().await?;
+        let Some(store) = call
+            .app
+            .existing_store()
+            .await
+            .or_else(|error| if call.app.has_database() { Err(error) } else { Ok(None) })?
+        else {
+            return Ok(Self { dialect, ..Self::default() });
+        };
         let own = store.begin_read(own_realm(call)).await?.macros().await?;
         let shared = match shared_realm(call) {
             Some(realm) => store.begin_read(realm).await?.macros().await?,
             None => Vec::new(),
         };
         let games = store.begin_read(call.caller.realm).await?.games().await?;
-        Ok(Self { own, shared, games })
+        Ok(Self { own, shared, games, dialect })
     }
 
     /// A person's own macro hides a shared one of the same name.
     pub fn macros(&self) -> Macros {
         let mut macros: Macros = self.shared.iter().chain(&self.own).cloned().collect();
-        macros.games = self.games();
+        (macros.games, macros.dialect) = (self.games(), self.dialect);
         macros
     }
 
@@ -53,33 +63,49 @@ pub fn shared_realm(call: &Call) -> Option<Realm> {
     Some(call.caller.realm).filter(|&realm| realm != own_realm(call))
 }
 
-/// Reads dice as this caller means them, and gives their expansion if they name a macro.
+/// Dice that have been read.
+pub struct Read {
+    pub script: Script,
+    /// What they stand for, if they name a macro.
+    pub expansion: Option<String>,
+    pub dialect: Dialect,
+}
+
+/// Reads dice as this caller means them.
 ///
 /// `example` makes the command that a refusal suggests, from dice that work.
-pub async fn read(
-    call: &Call,
-    dice: &str,
-    example: impl FnOnce(&str) -> Example,
-) -> Result<(Script, Option<String>)> {
-    let (visible, dice) = (visible_to(call, dice).await?, dice.to_owned());
-    let parsed = call.compute(move || visible.macros().parse(&dice)).await?;
-    parsed.map_err(|error| mistake::refusal(&error).or_example(example(error.suggestion())))
+pub async fn read(call: &Call, dice: &str, example: impl FnOnce(&str) -> Example) -> Result<Read> {
+    let visible = match visible_to(call, dice).await? {
+        Ok(script) => return Ok(Read { script, expansion: None, dialect: Dialect::default() }),
+        Err(visible) => visible,
+    };
+    let (text, dialect) = (dice.to_owned(), visible.dialect);
+    match call.compute(move || visible.macros().parse(&text)).await? {
+        Ok((script, expansion)) => Ok(Read { script, expansion, dialect }),
+        Err(error) => Err(tables::if_meant(call, dice)
+            .await
+            .unwrap_or_else(|| mistake::refusal(&error).or_example(example(error.suggestion())))),
+    }
 }
 
 /// Reads dice that a button holds, which name no macro.
 pub async fn read_stored(
     call: &Call,
     dice: &str,
+    dialect: Dialect,
 ) -> Result<std::result::Result<Script, DiceError>> {
-    let (visible, dice) = (visible_to(call, dice).await?, dice.to_owned());
-    call.compute(move || Script::read(&dice, Grammar::Stored, &visible.games())).await
+    let (visible, dice) = match visible_to(call, dice).await? {
+        Ok(script) => return Ok(Ok(script)),
+        Err(visible) => (visible, dice.to_owned()),
+    };
+    call.compute(move || Script::read(&dice, dialect, Grammar::Stored, &visible.games())).await
 }
 
-/// The caller's macros and games, unless these dice could name none and the database can be spared.
-async fn visible_to(call: &Call, dice: &str) -> Result<VisibleMacros> {
+/// The rolls if they are the same for anyone, which spares the database, or else what they depend on.
+async fn visible_to(call: &Call, dice: &str) -> Result<std::result::Result<Script, VisibleMacros>> {
     let text = dice.to_owned();
-    match call.compute(move || Macros::may_be_in(&text)).await? {
-        true => VisibleMacros::of(call).await,
-        false => Ok(VisibleMacros::default()),
-    }
+    Ok(match call.compute(move || Macros::for_anyone(&text)).await? {
+        Some(script) => Ok(script),
+        None => Err(VisibleMacros::of(call).await?),
+    })
 }

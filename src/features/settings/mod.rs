@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::command::{Call, Command, Error, Feature, Kind, Opt, Result, Topic, declared};
+use crate::dice::Dialect;
 use crate::ids::{Realm, RoleId};
 use crate::reply::{Example, Line, Reply, Span};
 use crate::store::settings::{Charts, Settings};
@@ -13,7 +14,7 @@ pub const FEATURE: Feature = Feature { groups: &[], topics: &[TOPIC], buttons: &
 const TOPIC: Topic = Topic {
     name: "settings",
     aliases: &["gm", "charts"],
-    summary: "who the GMs are, and when graphs show",
+    summary: "who the GMs are, how dice are read, and when graphs show",
     example: "settings",
     commands: &[declared::<ChangeSettings>()],
     page: |lines| {
@@ -28,6 +29,7 @@ const TOPIC: Topic = Topic {
 pub struct ChangeSettings {
     charts: Option<Charts>,
     gm_role: Option<RoleId>,
+    dialect: Option<Dialect>,
 }
 
 impl Command for ChangeSettings {
@@ -39,14 +41,16 @@ impl Command for ChangeSettings {
         Kind::Role
             .optional("gm_role", "Members of this role are GMs; @everyone clears it")
             .in_terminal("The id of the role whose members are GMs; the server's own id clears it"),
+        Kind::Choice(&Dialect::NAMES).optional("dialect", "Read dice as this bot does"),
     ];
     const EXAMPLES: &[&str] = &[
         "settings charts:button · keep the graphs of rolls and draws behind a button",
         "settings charts:always · show them every time",
+        "settings dialect:avrae · read dice as Avrae does",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        if self.charts.is_none() && self.gm_role.is_none() {
+        if self.charts.is_none() && self.gm_role.is_none() && self.dialect.is_none() {
             return Ok(shown("Settings", call.settings().await?));
         }
         let realm = call.caller.realm;
@@ -66,6 +70,7 @@ impl Command for ChangeSettings {
         let mut change = call.store().await?.begin_change(realm).await?;
         let mut settings = change.settings().await?;
         settings.charts = self.charts.unwrap_or(settings.charts);
+        settings.dialect = self.dialect.unwrap_or(settings.dialect);
         if let Some(role) = self.gm_role {
             // Discord cannot send an empty option, so @everyone, which has its server's id,
             // stands for no role.
@@ -91,5 +96,10 @@ fn shown(title: &str, settings: Settings) -> Reply {
         .title(title)
         .line(Line::from("Charts: ").then(charts))
         .line(Line::from("GM role: ").then(gms))
-        .json(json!({ "charts": settings.charts, "gm_role": role }))
+        .line(
+            Line::from("Dialect: ")
+                .bold(settings.dialect.to_string())
+                .text(format!(" (dice are read as in {})", settings.dialect.choices().title)),
+        )
+        .json(json!({ "charts": settings.charts, "dialect": settings.dialect, "gm_role": role }))
 }

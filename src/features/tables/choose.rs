@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::job::answer;
+use super::job::{answer, with_tables};
 use super::options::TABLE;
 use super::resolve::Resolve;
 use super::results::Results;
-use super::wording::missing_table;
+use super::wording::{example_for, missing_table, quoted};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
 use crate::random::Seed;
 use crate::reply::{Audience, Pressers, Reply};
-use crate::table::{Draw, Item, LinkedTables, Order, Outcome};
+use crate::table::{Draw, Item, LinkedTables, Order, Outcome, TableName};
 use crate::words::grouped;
 
 /// More draws than this are listed without their rows and chances.
@@ -97,6 +97,15 @@ impl Choose {
             with_paths: count <= MAX_EXPLAINED,
         })
     }
+}
+
+/// The refusal for a table's name where dice are wanted, if that is what this is.
+pub async fn if_meant(call: &Call, dice: &str) -> Option<Error> {
+    let name: TableName = dice.parse().ok()?;
+    let found = with_tables(call, move |tables| Ok(tables.find(&name).map(|it| it.name.clone())));
+    let name = found.await.ok()??;
+    let cause = format!("{} is a table, so it is drawn from and not rolled.", quoted(&name));
+    Some(Error::input(cause).or_example(example_for("choose", name)))
 }
 
 #[derive(Serialize)]

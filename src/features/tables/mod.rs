@@ -32,6 +32,8 @@ mod view;
 mod visible;
 mod wording;
 
+pub use choose::if_meant;
+
 use crate::command::{Feature, Topic, declared};
 use crate::reply::Reply;
 

@@ -14,9 +14,8 @@ use super::binomial::binomial;
 use super::convolve::{add, repeat};
 use super::mass::{Mass, Mixture};
 use super::work::{MAX_VALUES, Work};
-use crate::language::condition::Condition;
 use crate::language::die::End;
-use crate::language::modifier::Selection;
+use crate::language::trigger::Trigger;
 
 /// A kind of die, as its place in [`Kinds`].
 pub type Kind = usize;
@@ -36,7 +35,7 @@ impl Bags {
         Self([(Bag::new(), 1.0)].into())
     }
 
-    fn add(&mut self, mut bag: Bag, chance: f64, work: &mut Work) -> Option<()> {
+    pub fn add(&mut self, mut bag: Bag, chance: f64, work: &mut Work) -> Option<()> {
         const MAX_BAGS: usize = 100_000;
 
         work.spend(bag.len() + 4, 60)?;
@@ -80,7 +79,7 @@ pub struct Kinds {
 
 impl Kinds {
     /// The kind of a die that is known to be in this part of a distribution.
-    fn of(&mut self, part: Mass, work: &mut Work) -> Option<Kind> {
+    pub fn of(&mut self, part: Mass, work: &mut Work) -> Option<Kind> {
         work.spend(part.len() + 4, Work::PER_ENTRY)?;
         let die = part.normalised();
         let key = die.entries().iter().map(|&(face, chance)| (face, chance.to_bits())).collect();
@@ -127,7 +126,7 @@ impl Kinds {
     pub fn exploded(
         &mut self,
         bags: Bags,
-        trigger: Condition,
+        trigger: Trigger,
         extra: [Mass; 2],
         work: &mut Work,
     ) -> Option<Bags> {
@@ -164,16 +163,21 @@ impl Kinds {
         Some(all)
     }
 
-    /// Fixes what the last kept die shows, and how many of each kind are better than that.
-    pub fn selected(&mut self, bags: Bags, selection: Selection, work: &mut Work) -> Option<Bags> {
-        let keeps_high =
-            matches!(selection, Selection::Keep(End::Highest, _) | Selection::Drop(End::Lowest, _));
+    /// Keeps dice from one end, as many as `kept` says of so many. It fixes what the last kept die
+    /// shows, and how many of each kind are better than that.
+    pub fn kept_from(
+        &mut self,
+        end: End,
+        bags: Bags,
+        kept: impl Fn(usize) -> usize,
+        work: &mut Work,
+    ) -> Option<Bags> {
+        let keeps_high = end == End::Highest;
         let (mut all, mut cuts, mut levels) = (Bags::default(), HashMap::new(), HashMap::new());
         // The better dice, their chance, and how many of the others are level with the last.
         let (mut ways, mut next) = (Vec::new(), Vec::new());
         for (bag, chance) in bags.0 {
-            let (kept, negligible) =
-                (selection.ranks(size(&bag)).len(), work.negligible_among(size(&bag)));
+            let (kept, negligible) = (kept(size(&bag)), work.negligible_among(size(&bag)));
             if kept == 0 || kept == size(&bag) {
                 all.add(if kept == 0 { Bag::new() } else { bag }, chance, work)?;
                 continue;

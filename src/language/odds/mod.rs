@@ -4,6 +4,7 @@ mod arithmetic;
 mod attack;
 mod bags;
 mod binomial;
+mod collective;
 mod convolve;
 mod fractions;
 mod keep;

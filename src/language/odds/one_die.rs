@@ -3,9 +3,9 @@
 use super::convolve::add;
 use super::mass::Mass;
 use super::work::Work;
-use crate::language::condition::Condition;
 use crate::language::modifier::{Explosion, Modifier, Repeat};
 use crate::language::tree::Pool;
+use crate::language::trigger::Trigger;
 
 pub struct Dice<'a> {
     pub pool: &'a Pool,
@@ -31,14 +31,14 @@ impl<'a> Dice<'a> {
     pub fn extra(
         &self,
         position: usize,
-        (condition, explosion): (Condition, Explosion),
+        (trigger, explosion): (Trigger, Explosion),
         work: &mut Work,
     ) -> Option<[Mass; 2]> {
-        let mut inherited = (0..position).filter(|&at| self.pool.modifiers[at].is_inherited());
+        let mut inherited = self.pool.inherited(position);
         work.spend(self.thrown.len(), 10)?;
         let extra = inherited.try_fold(self.thrown.clone(), |it, at| self.change(it, at, work))?;
         let (going_on, stopping) =
-            extra.split(|value| explosion != Explosion::Once && condition.holds(value));
+            extra.split(|value| explosion != Explosion::Once && trigger.holds(value));
         let mut lowered = |extra: Mass| extra.map(work, |value| Some(value - explosion.penalty()));
         Some([lowered(going_on)?, lowered(stopping)?])
     }
@@ -50,9 +50,15 @@ impl<'a> Dice<'a> {
         for (position, modifier) in self.pool.modifiers.iter().enumerate().skip(position) {
             match *modifier {
                 _ if shown.len() == 0 => break,
-                Modifier::Explode(condition, explosion) if modifier.adds_dice() => {
+                Modifier::Explode(trigger, explosion) if modifier.adds_dice() => {
                     let worth = |mass: Mass, work: &mut Work| self.worth(mass, position + 1, work);
-                    return self.explode(shown, position, (condition, explosion), work, &worth);
+                    return self.explode(shown, position, (trigger, explosion), work, &worth);
+                }
+                Modifier::Implode(trigger) => {
+                    let (imploding, quiet) = shown.split(|value| trigger.holds(value));
+                    let imploding = self.worth(imploding, position + 1, work)?;
+                    let imploded = add(&imploding, &self.subtracted(work)?, work)?;
+                    return self.worth(quiet, position + 1, work)?.plus(&imploded, 1.0, work);
                 }
                 _ => shown = self.change(shown, position, work)?,
             }
@@ -60,24 +66,30 @@ impl<'a> Dice<'a> {
         shown.map(work, |value| Some(self.pool.scoring.worth(value)))
     }
 
+    /// What one implosion adds to the total.
+    pub fn subtracted(&self, work: &mut Work) -> Option<Mass> {
+        self.thrown.clone().map(work, i64::checked_neg)
+    }
+
     /// What a die shows after the modifier at `position`, which is one that adds no dice.
     pub fn change(&self, shown: Mass, position: usize, work: &mut Work) -> Option<Mass> {
         work.spend(shown.len() + 10, 10)?;
         match self.pool.modifiers[position] {
-            Modifier::Select(_) => Some(shown),
             Modifier::Clamp(clamp) => shown.map(work, |value| Some(clamp.apply(value))),
-            Modifier::Reroll(condition, repeat) => {
-                let (rerolled, kept) = shown.split(|value| condition.holds(value));
+            Modifier::Reroll(trigger, repeat) => {
+                let (rerolled, kept) = shown.split(|value| trigger.holds(value));
                 if rerolled.len() == 0 {
                     return Some(kept);
                 }
-                let is_rejected = |value| repeat == Repeat::UntilItStops && condition.holds(value);
+                let is_rejected = |value| repeat == Repeat::UntilItStops && trigger.holds(value);
                 let (_, standing) = self.thrown.clone().split(is_rejected);
                 kept.plus(&standing, rerolled.weight() / standing.weight(), work)
             }
-            Modifier::Explode(condition, explosion) => {
-                self.explode(shown, position, (condition, explosion), work, &|mass, _| Some(mass))
+            Modifier::Explode(trigger, explosion) => {
+                self.explode(shown, position, (trigger, explosion), work, &|mass, _| Some(mass))
             }
+            // What the others do is for the whole pool to say.
+            _ => Some(shown),
         }
     }
 
@@ -86,15 +98,15 @@ impl<'a> Dice<'a> {
         &self,
         shown: Mass,
         position: usize,
-        (condition, explosion): (Condition, Explosion),
+        (trigger, explosion): (Trigger, Explosion),
         work: &mut Work,
         worth: &dyn Fn(Mass, &mut Work) -> Option<Mass>,
     ) -> Option<Mass> {
-        let (exploding, quiet) = shown.split(|value| condition.holds(value));
+        let (exploding, quiet) = shown.split(|value| trigger.holds(value));
         if exploding.len() == 0 {
             return worth(quiet, work);
         }
-        let [going_on, stopping] = self.extra(position, (condition, explosion), work)?;
+        let [going_on, stopping] = self.extra(position, (trigger, explosion), work)?;
         let (link, last) = (worth(going_on, work)?, worth(stopping, work)?);
 
         // The first die, then any number of links, then the die that stops the chain.

@@ -9,15 +9,19 @@ use super::keep::{Face, Worth, sum_of_ranks};
 use super::mass::{Mass, Mixture};
 use super::one_die::Dice;
 use super::work::Work;
-use crate::language::modifier::Modifier;
+use crate::language::condition::Comparison;
+use crate::language::modifier::{Modifier, Scoring, Selection};
 use crate::language::tree::Pool;
 
 /// `counts` is how many dice the pool may have.
 pub fn total(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
     let dice = Dice::of(pool, work)?;
-    let is_selection = |modifier: &Modifier| matches!(modifier, Modifier::Select(_));
-    let Some(first) = pool.modifiers.iter().position(is_selection) else {
-        if pool.modifiers.is_empty() && pool.scoring.success.is_none() {
+    let is_collective = |modifier: &Modifier| modifier.is_collective();
+    if pool.scoring.excuses {
+        return with_excuses(&dice, counts, work);
+    }
+    let Some(first) = pool.modifiers.iter().position(is_collective) else {
+        if pool.modifiers.is_empty() && pool.scoring.is_plain_sum() {
             work.spend(dice.thrown.len() + 40, 10)?;
             return sum_of(dice.thrown, counts, work);
         }
@@ -26,13 +30,45 @@ pub fn total(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
         drop(dice);
         return sum_of(one, counts, work);
     };
-    let end = pool.modifiers.iter().rposition(is_selection)? + 1;
-    by_ranks(&dice, counts, first..end, work).or_else(|| {
-        let mut kinds = Kinds::default();
-        let bags = bags(&dice, counts, end, &mut kinds, work)?;
-        let bags = kinds.changed(bags, work, |shown, work| dice.worth(shown, end, work))?;
-        kinds.total(bags, work)
-    })
+    let (end, kinds) = (pool.modifiers.iter().rposition(is_collective)? + 1, &mut Kinds::default());
+    let Some((position, trigger)) = pool.implosion().filter(|it| it.0 < end) else {
+        return by_ranks(&dice, counts, first..end, work)
+            .or_else(|| summed(&dice, bags(&dice, counts, end, kinds, work)?, end, kinds, work));
+    };
+    // A die that implodes does so even if it is then dropped, so their number is fixed first.
+    let (bags, mut all) = (bags(&dice, counts, position, kinds, work)?, Mixture::default());
+    for (count, bags) in kinds.by_count(bags, trigger, work)? {
+        let kept =
+            summed(&dice, through(&dice, bags, position + 1..end, kinds, work)?, end, kinds, work)?;
+        all.add(add(&kept, &repeat(&dice.subtracted(work)?, count, work)?, work)?, 1.0, work)?;
+    }
+    all.finish()
+}
+
+/// The total of dice that have come to the modifier at `position`, after which none is collective.
+fn summed(
+    dice: &Dice<'_>,
+    bags: Bags,
+    position: usize,
+    kinds: &mut Kinds,
+    work: &mut Work,
+) -> Option<Mass> {
+    let bags = kinds.changed(bags, work, |shown, work| dice.worth(shown, position, work))?;
+    kinds.total(bags, work)
+}
+
+fn with_excuses(dice: &Dice<'_>, counts: &Mass, work: &mut Work) -> Option<Mass> {
+    let (end, kinds, mut all) =
+        (dice.pool.modifiers.len(), &mut Kinds::default(), Mixture::default());
+    let [excused, excusing] = Scoring::EXCUSING.map(|face| Comparison::Equal.to(face).into());
+    let bags = bags(dice, counts, end, kinds, work)?;
+    for (ones, bags) in kinds.by_count(bags, excused, work)? {
+        for (tens, bags) in kinds.by_count(bags, excusing, work)? {
+            let total = summed(dice, bags, end, kinds, work)?;
+            all.add(total.map(work, |it| Some(it + ones.min(tens) as i64))?, 1.0, work)?;
+        }
+    }
+    all.finish()
 }
 
 /// The sum of some number of values, each from `one`.
@@ -58,11 +94,27 @@ pub fn bags(
     work: &mut Work,
 ) -> Option<Bags> {
     let thrown = kinds.alike(dice.thrown.clone(), counts, work)?;
-    (0..end).try_fold(thrown, |bags, position| match dice.pool.modifiers[position] {
+    through(dice, thrown, 0..end, kinds, work)
+}
+
+fn through(
+    dice: &Dice<'_>,
+    bags: Bags,
+    mut positions: Range<usize>,
+    kinds: &mut Kinds,
+    work: &mut Work,
+) -> Option<Bags> {
+    positions.try_fold(bags, |bags, position| match dice.pool.modifiers[position] {
+        Modifier::RerollRanked(end, number) => {
+            kinds.rerolled(bags, Selection::Drop(end, number), &dice.thrown, work)
+        }
+        Modifier::ExplodeAtMost(trigger, most) => {
+            kinds.exploded_at_most(bags, (trigger, most), &dice.thrown, work)
+        }
         Modifier::Select(selection) => kinds.selected(bags, selection, work),
-        modifier @ Modifier::Explode(condition, explosion) if modifier.adds_dice() => {
-            let extra = dice.extra(position, (condition, explosion), work)?;
-            kinds.exploded(bags, condition, extra, work)
+        modifier @ Modifier::Explode(trigger, explosion) if modifier.adds_dice() => {
+            let extra = dice.extra(position, (trigger, explosion), work)?;
+            kinds.exploded(bags, trigger, extra, work)
         }
         _ => kinds.changed(bags, work, |shown, work| dice.change(shown, position, work)),
     })
@@ -93,7 +145,10 @@ fn by_ranks(
 ) -> Option<Mass> {
     let (before, among) = dice.pool.modifiers[..selecting.end].split_at(selecting.start);
     // A clamp leaves the dice in order, so it can wait until they are chosen.
-    let keeps_order = |it: &Modifier| matches!(it, Modifier::Select(_) | Modifier::Clamp(_));
+    let keeps_order = |it: &Modifier| match it {
+        Modifier::Select(selection) => selection.by_value().is_none(),
+        _ => matches!(it, Modifier::Clamp(_)),
+    };
     if before.iter().any(|it| it.adds_dice()) || !among.iter().all(keeps_order) {
         return None;
     }

@@ -1,29 +1,82 @@
 //! Operators, terms and labels.
 
+use super::grammar::Grammar;
 use super::parser::{Parsed, Parser};
-use super::signs::{FORMS, form_at};
+use super::rounding::round_fractions;
+use super::signs::{FORMS, form_at, starts_borrowed};
 use super::{after_times, comment};
 use crate::language::cursor::Cursor;
+use crate::language::die::End;
 use crate::language::error::DiceError;
+use crate::language::fraction::Fraction;
+use crate::language::limits::MAX_BRACKET_DEPTH;
+use crate::language::modifier::{Modifier, Selection};
 use crate::language::operator::{Function, Operator, Rounding};
 use crate::language::tree::{Count, Node, Step};
 use crate::words::closest;
 
 impl<'a> Parser<'a> {
     pub(super) fn sum(&mut self) -> Parsed {
-        self.chain(Self::product, |_, cursor| {
-            cursor.eat_one_of(&[("+", Operator::Add), ("-", Operator::Subtract)])
-        })
+        loop {
+            let sum = if self.cursor.choices().is_left_to_right {
+                self.chain(Self::signed, |_, cursor| adding(cursor).or_else(|| multiplying(cursor)))
+            } else {
+                self.chain(Self::product, |_, cursor| adding(cursor))
+            }?;
+            match self.trailing_modifiers(&sum)? {
+                None => return self.check_terms(&sum).map(|()| sum),
+                modified => self.first_term = modified,
+            }
+        }
     }
 
     fn product(&mut self) -> Parsed {
-        self.chain(Self::signed, |_, cursor| {
-            if let Some(after) = after_times(*cursor) {
-                *cursor = after;
-                return Some(Operator::Multiply);
-            }
-            cursor.eat_one_of(&[("*", Operator::Multiply), ("/", Operator::Divide(Rounding::Down))])
-        })
+        self.chain(Self::signed, |_, cursor| multiplying(cursor))
+    }
+
+    /// Refuses sums whose last modifier looks as if it were meant for all of their dice.
+    fn check_terms(&self, sum: &Node) -> Parsed<()> {
+        let Node::Chain(first, steps) = sum else { return Ok(()) };
+        let terms = [&**first].into_iter().chain(steps.iter().map(|step| &step.operand));
+        let pools =
+            terms.filter_map(|term| if let Node::Pool(it) = term { Some(&**it) } else { None });
+        let (count, Some(last)) = (pools.clone().count(), pools.clone().next_back()) else {
+            return Ok(());
+        };
+        let counted = pools.clone().filter(|pool| pool.scoring.counts()).count();
+        if self.cursor.choices().is_left_to_right && (1..count).contains(&counted) {
+            let message = "This adds a count of successes to a sum of dice. Give every pool a target, or put one in brackets.";
+            return Err(DiceError::new(message).at(last.span.clone()).example("4d6 t4 + 2d8 t4"));
+        }
+        if let ([Modifier::Select(Selection::Keep(end, kept))], Count::Fixed(dice)) =
+            (&last.modifiers[..], &last.count)
+            && (*kept as i64 > *dice || *dice == 1)
+            && count == steps.len() + 1
+            && count > 1
+            && steps.iter().all(|step| step.operator == Operator::Add)
+            && self.grammar == Grammar::Typed
+            && !last.may_be_idle
+        {
+            let text = self.cursor.text();
+            let start = pools.clone().next().map_or(0, |it| it.span.start);
+            let others = pools.take(count - 1).map(|it| format!("{},", &text[it.span.clone()]));
+            let side = if *end == End::Highest { 'h' } else { 'l' };
+            let pool = format!("({}{dice}{})k{side}{kept}", String::from_iter(others), last.die);
+            let error = DiceError::new(
+                "This keeps from the last dice alone. To keep among them all, make one pool.",
+            );
+            return Err(error
+                .at(last.span.clone())
+                .fix(self.cursor.replacing(start..last.span.end, &pool)));
+        }
+        Ok(())
+    }
+
+    /// Rounds what the dialect's divisions or a decimal have left as fractions.
+    pub(super) fn round(&self, tree: &mut Node) -> Parsed<()> {
+        let choices = self.cursor.choices();
+        let may_have_any = self.is_borrowed || choices.division == Rounding::Later;
+        if may_have_any { round_fractions(tree, choices) } else { Ok(()) }
     }
 
     pub(super) fn chain(
@@ -31,13 +84,31 @@ impl<'a> Parser<'a> {
         operand: fn(&mut Self) -> Parsed,
         operator: fn(&Self, &mut Cursor<'a>) -> Option<Operator>,
     ) -> Parsed {
-        let first = operand(self)?;
-        let mut steps = Vec::new();
+        let (mut first, mut steps, mut depth) = (operand(self)?, Vec::<Step>::new(), self.depth);
         loop {
             let mut ahead = self.cursor.after_spaces();
             let start = ahead.position();
             let Some(operator) = operator(self, &mut ahead) else { break };
             self.cursor = ahead;
+            self.is_borrowed |=
+                operator.needs_wholes() || operator == Operator::Divide(Rounding::Floor);
+            // Brackets show the order where it is not the usual one, and set a remainder apart.
+            let is_sum = |it| matches!(it, Operator::Add | Operator::Subtract);
+            let starts_anew = |last: &Step| {
+                is_sum(last.operator) && !is_sum(operator)
+                    || last.operator.needs_wholes()
+                    || operator.needs_wholes()
+            };
+            if steps.last().is_some_and(starts_anew) {
+                depth += 1;
+                if depth > MAX_BRACKET_DEPTH {
+                    return Err(DiceError::limit("brackets deep", MAX_BRACKET_DEPTH, depth));
+                }
+                first = Node::Brackets(Box::new(Node::Chain(
+                    Box::new(first),
+                    std::mem::take(&mut steps),
+                )));
+            }
             let operand = operand(self)?;
             steps.push(Step { operator, operand, span: start..self.cursor.position() });
         }
@@ -57,27 +128,45 @@ impl<'a> Parser<'a> {
                 self.term()?
             }
         };
-        let term = self.labelled(term)?;
+        let mut term = self.labelled(term)?;
+        if let Some(after) = self.cursor.after_spaces().after("**") {
+            let start = std::mem::replace(&mut self.cursor, after.after_spaces()).position();
+            let power = self.term()?;
+            self.is_borrowed = true;
+            term = Node::Brackets(Box::new(term.then(
+                Operator::Power,
+                power,
+                start..self.cursor.position(),
+            )));
+        }
+        self.skip_options();
         self.keywords();
         Ok(if is_negative { Node::Negate(Box::new(term)) } else { term })
     }
 
     pub(super) fn term(&mut self) -> Parsed {
         let start = self.cursor.position();
+        if let Some(decimal) = self.decimal()? {
+            return Ok(decimal);
+        }
         if let Some(number) = self.cursor.number()? {
-            if self.cursor.after(".").is_some_and(|after| after.sees_digit()) {
-                let message = "Only whole numbers work here. For a fraction, multiply and divide.";
-                let span = start..self.cursor.word_span().end;
-                return Err(DiceError::new(message).at(span).example("2d6*3/2"));
-            }
-            return if self.sees_die() {
+            // German has W for a die.
+            let is_german = self.cursor.after("w").is_some_and(|sides| sides.sees_digit());
+            self.is_borrowed |= is_german;
+            return if self.sees_die() || is_german {
                 self.pool(Count::Fixed(number), start)
             } else {
                 Ok(Node::Number(number))
             };
         }
-        if self.cursor.peek() == Some('(') {
-            let brackets = self.brackets()?;
+        let is_borrowed = starts_borrowed(self.cursor);
+        if is_borrowed || self.cursor.peek() == Some('(') {
+            self.is_borrowed |= is_borrowed;
+            let brackets = match self.cursor.peek() {
+                Some('{') => return self.group(),
+                Some('[') => self.inner_roll()?,
+                _ => self.brackets()?,
+            };
             return if self.sees_die() {
                 self.pool(Count::Rolled(brackets), start)
             } else {
@@ -102,6 +191,45 @@ impl<'a> Parser<'a> {
             }
             None if self.sees_die() => self.pool(Count::Fixed(1), start),
             None => Err(self.no_term()),
+        }
+    }
+
+    /// Reads the likes of `1.5`, as the division that it stands for.
+    fn decimal(&mut self) -> Parsed<Option<Node>> {
+        let (start, mut point) = (self.cursor, self.cursor);
+        let whole = point.number()?.unwrap_or(0);
+        let Some(mut end) = point.after(".").filter(Cursor::sees_digit) else { return Ok(None) };
+        let (mut value, mut place) = (Fraction::from(i128::from(whole)), Fraction::from(1));
+        while let Some(digit) =
+            end.peek().and_then(|next| next.to_digit(10)).filter(|_| *place.denom() < 1 << 56)
+        {
+            place /= 10;
+            value += place * i128::from(digit);
+            end.advance();
+        }
+        let span = start.position()..end.position();
+        let [top, bottom] =
+            [value.numer(), value.denom()].map(|&it| i64::try_from(it).ok().map(Node::Number));
+        let (top, bottom) = top
+            .zip(bottom)
+            .filter(|_| !end.sees_digit())
+            .ok_or_else(|| DiceError::overflow().at(span.clone()))?;
+        (self.cursor, self.is_borrowed) = (end, true);
+        Ok(Some(Node::Brackets(Box::new(top.then(
+            Operator::Divide(Rounding::Later),
+            bottom,
+            span,
+        )))))
+    }
+
+    /// Passes over Roll20's `&{tracker}`, which leaves the total alone.
+    fn skip_options(&mut self) {
+        while let Some(mut end) =
+            self.cursor.after_spaces().after("&{").filter(|_| self.grammar == Grammar::Typed)
+        {
+            end.skip_while(|next| next != '}');
+            let Some(end) = end.after("}") else { return };
+            self.cursor = end;
         }
     }
 
@@ -165,11 +293,26 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Mends `attack d20+5`, and another bot's `/r d20+5` or `[[d20+5]]`.
-fn dice_first(mut cursor: Cursor<'_>) -> Option<String> {
-    if let Some(inline) = cursor.after("[[") {
-        return Some(inline.rest().replacen("]]", "", 1));
+fn adding(cursor: &mut Cursor<'_>) -> Option<Operator> {
+    cursor.eat_one_of(&[("+", Operator::Add), ("-", Operator::Subtract)])
+}
+
+fn multiplying(cursor: &mut Cursor<'_>) -> Option<Operator> {
+    if let Some(after) = after_times(*cursor) {
+        *cursor = after;
+        return Some(Operator::Multiply);
     }
+    let choices = cursor.choices();
+    cursor.eat_one_of(&[
+        ("*", Operator::Multiply),
+        ("//", Operator::Divide(Rounding::Floor)),
+        ("/", Operator::Divide(choices.division)),
+        ("%", Operator::Remainder(choices.remainder)),
+    ])
+}
+
+/// Mends `attack d20+5`, and another bot's `/r d20+5`.
+fn dice_first(mut cursor: Cursor<'_>) -> Option<String> {
     cursor.skip_while(|next| matches!(next, '/' | '!'));
     if cursor.eat_word("roll") || cursor.eat_word("r") {
         return Some(cursor.rest().to_owned());

@@ -1,10 +1,14 @@
 //! Brackets: plain ones, mixed pools, repeats, and the functions of arithmetic.
 
+use super::grammar::Grammar;
 use super::parser::{Parsed, Parser};
+use super::rounding::{put_off_rounding, round_fractions};
+use crate::language::bounds;
+use crate::language::cursor::Cursor;
 use crate::language::die::End::{Highest, Lowest};
 use crate::language::error::DiceError;
 use crate::language::modifier::Selection;
-use crate::language::operator::{Function, Operator, Rounding};
+use crate::language::operator::Function;
 use crate::language::tree::Node;
 
 type Select = fn(usize) -> Selection;
@@ -19,6 +23,14 @@ const SELECTIONS: [(&str, Select); 4] = [
 impl Parser<'_> {
     /// Reads the bracket that comes next, what is in it, and the one that closes it.
     pub(super) fn enclosed<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.enclosed_by(")", read)
+    }
+
+    pub(super) fn enclosed_by<T>(
+        &mut self,
+        closing: &str,
+        read: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         let opening = self.cursor.position();
         self.deeper(|parser| {
             let (start, inside) = (parser.cursor.position(), read(parser)?);
@@ -26,14 +38,14 @@ impl Parser<'_> {
             let cursor = parser.cursor;
             if cursor.is_at_end() {
                 let error = DiceError::new("This bracket is never closed.").at(opening..start);
-                return Err(error.fix(cursor.inserting(&")".repeat(parser.depth))));
+                return Err(error.fix(cursor.inserting(&closing.repeat(parser.depth))));
             }
-            if !parser.cursor.eat(")") {
+            if !parser.cursor.eat(closing) {
                 let error = DiceError::new("An operator or a closing bracket should come here.");
                 return Err(error
                     .at(cursor.word_span())
                     .example("(2d6+3)*2")
-                    .fix(cursor.inserting(") ")));
+                    .fix(cursor.inserting(&format!("{closing} "))));
             }
             Ok(inside)
         })
@@ -57,23 +69,39 @@ impl Parser<'_> {
     }
 
     pub(super) fn brackets(&mut self) -> Parsed {
-        let (start, names) = (self.cursor.position(), self.names.len());
+        let (start, names, outer) = (self.cursor.position(), self.names.len(), self.cursor.dialect);
         let (bindings, mut parts) = self.enclosed(|parser| {
-            let (bindings, mut parts) = (parser.bindings()?, vec![parser.item()?]);
+            let is_marked = parser.cursor.eat_dialect();
+            let bindings = parser.bindings()?;
+            let mut parts = vec![if is_marked { parser.marked()? } else { parser.item()? }];
             while parser.eat_part_comma()? {
-                parts.push(parser.item()?);
+                // Avrae writes a set of one as `(d6,)`.
+                if !parser.cursor.choices().brackets_hold_totals
+                    || parser.cursor.after_spaces().peek() != Some(')')
+                {
+                    parts.push(parser.item()?);
+                }
             }
             Ok((bindings, parts))
         })?;
         self.names.truncate(names);
+        self.cursor.dialect = outer;
         let span = start..self.cursor.position();
-        let selections =
-            self.selections(parts.len() > 1 || matches!(parts[0], Node::Repeat { .. }))?;
+        let holds_totals = self.cursor.choices().brackets_hold_totals;
+        let selections = match holds_totals {
+            true => self.group_modifiers(false)?.0,
+            false => self.selections(parts.len() > 1 || matches!(parts[0], Node::Repeat { .. }))?,
+        };
+        if holds_totals && parts.len() > 1 {
+            parts = parts.into_iter().map(Node::into_total).collect();
+        }
         let inside = match parts.as_slice() {
             [_] if selections.is_empty() => parts.remove(0),
-            [part] if !part.is_pool() => return Err(needs_pool().at(span).example("(2d6,d8)kh2")),
+            [part] if !part.is_pool() && !holds_totals => {
+                return Err(needs_pool().at(span).example("(2d6,d8)kh2"));
+            }
             _ => {
-                self.has_forms = true;
+                self.has_forms |= !holds_totals;
                 Node::Mixed(parts, selections)
             }
         };
@@ -82,6 +110,32 @@ impl Parser<'_> {
             _ if bindings.is_empty() => Node::Brackets(Box::new(inside)),
             _ => Node::Brackets(Box::new(Node::Named(bindings, Box::new(inside)))),
         })
+    }
+
+    /// What follows a dialect's name is a roll of its own, with its own keywords and rounding.
+    fn marked(&mut self) -> Parsed {
+        self.is_borrowed = true;
+        self.scoped(|parser| {
+            parser.leading_sign();
+            parser.item()
+        })
+    }
+
+    /// Roll20's inner roll, `[[2d6]]`.
+    pub(super) fn inner_roll(&mut self) -> Parsed {
+        self.cursor.advance();
+        Ok(Node::Brackets(Box::new(self.enclosed_by("]]", Self::item)?)))
+    }
+
+    /// The value of the brackets that come next, which hold only arithmetic on plain numbers.
+    pub(super) fn constant(cursor: Cursor<'_>) -> Parsed<i64> {
+        let mut parser = Parser::new(cursor, Grammar::Typed);
+        let mut tree = match cursor.peek() {
+            Some('[') => parser.inner_roll()?,
+            _ => parser.enclosed(Parser::sum)?,
+        };
+        round_fractions(&mut tree, cursor.choices())?;
+        Ok(bounds::check(&tree, true)?.0)
     }
 
     /// Taken for a pool of 1 and 500, `(1,500)` would be 501.
@@ -146,40 +200,4 @@ impl Parser<'_> {
 
 pub fn needs_pool() -> DiceError {
     DiceError::new("This needs a pool: dice, a repeat, a mixed pool, or a name for one of them.")
-}
-
-/// Leaves the divisions in a function's argument for the function to round.
-fn put_off_rounding(argument: &mut Node, rounding: Rounding) -> Parsed<()> {
-    const DOWN: Operator = Operator::Divide(Rounding::Down);
-    const LATER: Operator = Operator::Divide(Rounding::Later);
-
-    let (mut divisions, mut out_of_reach) = (0, None);
-    argument.visit_mut(&mut |node| {
-        if matches!(node, Node::Choice(..) | Node::Named(..)) {
-            node.visit(&mut |inner| {
-                if let Node::Chain(_, steps) = inner {
-                    let division = steps.iter().find(|step| step.operator == DOWN);
-                    out_of_reach = out_of_reach.take().or(division.map(|step| step.span.clone()));
-                }
-                !matches!(inner, Node::Call(Function::Round(_), ..))
-            });
-        } else if let Node::Chain(_, steps) = node {
-            for step in steps.iter_mut().filter(|step| step.operator == DOWN) {
-                (step.operator, divisions) = (LATER, divisions + 1);
-            }
-        }
-        node.passes_fractions()
-    });
-    if let Some(span) = out_of_reach {
-        let message =
-            "Rounding does not reach into an if or past a name. Put it around this division.";
-        return Err(DiceError::new(message).at(span).example("f=8d6, if(d20 vs 13, ceil(f/2), f)"));
-    }
-    // Where the only division comes last, it can do the rounding and no fraction is needed.
-    if let (Node::Chain(_, steps), 1) = (argument, divisions)
-        && let Some(last) = steps.last_mut().filter(|last| last.operator == LATER)
-    {
-        last.operator = Operator::Divide(rounding);
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use crate::language::condition::Comparison;
 use crate::language::cursor::Cursor;
 use crate::language::error::DiceError;
 use crate::language::operator::Operator;
-use crate::language::tree::{Node, Step};
+use crate::language::tree::Node;
 
 impl<'a> Parser<'a> {
     pub(super) fn test(&mut self) -> Parsed {
@@ -32,7 +32,7 @@ impl<'a> Parser<'a> {
 
     fn joined(&mut self, test: Node) -> Parsed {
         if let Node::Chain(first, steps) = &test
-            && matches!(steps[0].operator, Operator::And | Operator::Or)
+            && matches!(steps.first().map(|it| it.operator), Some(Operator::And | Operator::Or))
         {
             (self.has_forms, self.sum_end) = (true, self.cursor.position());
             let mut sides = steps.iter().map(|step| &step.operand).chain([&**first]);
@@ -89,10 +89,10 @@ impl<'a> Parser<'a> {
                 .example("a=d6, 1 < a and a < 5"));
         }
         self.sum_end = sum_end;
-        Ok(Node::Chain(
-            Box::new(sum),
-            vec![Step { operator: Operator::Compare(comparison), operand, span }],
-        ))
+        self.hint = self.hint.or(doubt(&sum, comparison, &operand));
+        let check = sum.then(Operator::Compare(comparison), operand, span);
+        let is_number = start.choices().checks_are_numbers && !start.sees(char::is_alphabetic);
+        Ok(if is_number && self.depth == 0 { Node::Brackets(Box::new(check)) } else { check })
     }
 
     /// Reads a sign, or `vs` with its filler.
@@ -101,13 +101,15 @@ impl<'a> Parser<'a> {
         if start.peek().is_none_or(|next| matches!(next, ',' | ')')) {
             return Ok(None);
         }
+        if let Some(after) = start.after("!=").or(start.after("≠")) {
+            (self.cursor, self.is_borrowed) = (after.after_spaces(), true);
+            return Ok(Some(Comparison::Unequal));
+        }
         if let Some(after) = start.after(">>").or(start.after("<<")) {
-            let error = DiceError::new("This counts dice, so it touches them and its number.");
-            let mended = after.replacing(after.position()..after.after_spaces().position(), "");
+            let error = DiceError::new("This counts dice, so it follows one pool of them.");
             return Err(error
                 .at(start.position()..after.position())
-                .fix(mended)
-                .example("5d10>>7"));
+                .example("count((2d6,d8) >= 5)"));
         }
         let mut ahead = start;
         for word in ["vs", "dc", "ac"] {
@@ -130,4 +132,14 @@ impl<'a> Parser<'a> {
         self.cursor = ahead.after_spaces();
         Ok(Some(comparison))
     }
+}
+
+/// A face of the dice that their total always or never meets was probably meant to count them.
+fn doubt(sum: &Node, comparison: Comparison, target: &Node) -> Option<&'static str> {
+    let (Node::Pool(pool), &Node::Number(number)) = (sum, target) else { return None };
+    let dice =
+        pool.dice_kept().filter(|&it| it > 1 && pool.is_sum() && pool.die.has_face(number))?;
+    (pool.die.lowest().checked_mul(dice as i64)? > number && comparison != Comparison::Equal).then_some(
+        "That tests the total, so it always ends the same way. To count the dice, write t for that or more, or tl for that or less.",
+    )
 }

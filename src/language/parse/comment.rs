@@ -1,11 +1,13 @@
 //! What follows the notation. Text that might have been meant to change the roll is an error,
 //! because as a comment it would leave a wrong total that looks right.
 
-use super::modifiers::SPELLINGS;
 use super::signs::is_chat_tag;
+use super::spaced::is_modifier_somewhere;
 use super::{Keyword, check_sign, starts_roll};
 use crate::language::cursor::Cursor;
+use crate::language::dialect::{Dialect, Spacing};
 use crate::language::error::{DiceError, Span};
+use crate::language::spelling::FIRST;
 
 /// Reads the rest of a roll as its comment.
 pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
@@ -13,14 +15,18 @@ pub fn comment(cursor: Cursor<'_>) -> Result<Option<String>, DiceError> {
     if start.is_at_end() {
         return Ok(None);
     }
-    if let Some(text) = start.after("#") {
+    if let Some(text) =
+        start.after("#").or(start.after("\\").filter(|_| start.choices().signs_are_inclusive))
+    {
         return Ok(tidied(text.rest()));
     }
-    if !start.follows_space() {
+    // Where words may be modifiers, a `!` is what marks a comment.
+    let is_marked = start.choices().spacing == Spacing::Any && start.peek() == Some('!');
+    if !start.follows_space() && !is_marked {
         return Err(stray(start));
     }
     if let Some(text) = start.after("!") {
-        let is_explosion = text.after_spaces().is_at_end()
+        let is_explosion = text.after_spaces().is_at_end() && !is_marked
             || text.sees(|next| next.is_ascii_digit() || "!<>=".contains(next))
             || { text }.eat_word("p");
         return if is_explosion { Err(ambiguous(start)) } else { Ok(tidied(text.rest())) };
@@ -86,11 +92,13 @@ fn opens_like_notation(start: Cursor<'_>) -> bool {
     let stands_alone = |word| ahead.after(word).is_some_and(|it| it.after_spaces().is_at_end());
     is_keep
         || ["x", "dl", "dh"].into_iter().any(stands_alone)
-        || ahead.eat_one_of(&SPELLINGS).is_some() && {
-            ahead.comparison();
-            let next = ahead.after_spaces();
-            next.sees_digit() || next.sees_dice()
-        }
+        || FIRST.iter().filter_map(|it| ahead.after(it.0)).max_by_key(Cursor::position).is_some_and(
+            |mut ahead| {
+                ahead.comparison();
+                let next = ahead.after_spaces();
+                next.sees_digit() || next.sees_dice()
+            },
+        )
 }
 
 /// Finds the likes of `+ 2d6`, `vs 15` or a closing `adv` further into a comment that has no `#`.
@@ -109,13 +117,22 @@ fn notation_among_words(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
             .is_some_and(|it| it != Keyword::Critical || !is_attack)
             && keyword.after_spaces().is_at_end();
         if operates && (operand.sees_digit() || operand.sees_dice())
-            || starts_word && (closes || cursor.sees_dice())
+            || starts_word && (closes || cursor.sees_dice() && !is_mentioned(cursor))
         {
             return Some(cursor);
         }
         cursor.advance();
     }
     None
+}
+
+/// Other bots take `I rolled a d20` for a comment. So do their dialects, with a warning.
+fn is_mentioned(dice: Cursor<'_>) -> bool {
+    let before = dice.text()[..dice.position()].to_lowercase();
+    let mut words = before.split_whitespace().rev();
+    dice.dialect != Dialect::default()
+        && words.next().is_some_and(|word| ["a", "the", "my"].contains(&word))
+        && !words.any(|word| ["plus", "minus", "add", "and", "with"].contains(&word))
 }
 
 fn stray(start: Cursor<'_>) -> DiceError {
@@ -126,12 +143,15 @@ fn stray(start: Cursor<'_>) -> DiceError {
     match start.peek() {
         Some(')') => error("This bracket was never opened.").fix(without),
         Some('(') if start.text()[..start.position()].ends_with(char::is_alphabetic) => error(
-            "An operator is missing before this bracket, and a modifier takes only a plain number.",
+            "An operator is missing before this bracket, and a modifier takes only a plain number, or arithmetic on them.",
         )
         .example("4d6kh3"),
         Some('(') => error("An operator is missing before this bracket.").fix(start.inserting("*")),
         Some(',') => error("Numbers take no commas, and rolls are separated by a semicolon.")
             .example("d20+5; 2d6+3"),
+        _ if is_modifier_somewhere(start) && (start.dialect != Dialect::default() || start.rest().contains(char::is_numeric)) => {
+            error("This modifier is not read here.")
+        }
         _ => error("This is not notation that can come here. A comment needs a # before it.")
             .fix(start.inserting(" # ")),
     }

@@ -1,41 +1,69 @@
 //! A term of dice: the die, and which of the words after it are its modifiers.
 
+use super::Parser;
+use super::draft::Draft;
 use super::modifiers::{Signs, read_run};
-use super::{Parser, after_times};
+use super::signs::{after_times, check_sign, constant_end};
+use crate::language::condition::Comparison;
 use crate::language::cursor::Cursor;
 use crate::language::die::Die;
 use crate::language::error::DiceError;
 use crate::language::limits::{MAX_LISTED_FACES, MAX_MODIFIER_NUMBER, MAX_SIDES};
+use crate::language::modifier::{Modifier, Selection};
+use crate::language::operator::Operator;
 use crate::language::tree::{Count, Node, Pool};
 
 impl Parser<'_> {
     /// Whether a `d` comes next that is a die's and not the start of a word.
     pub(super) fn sees_die(&self) -> bool {
-        self.cursor
-            .after("d")
-            .is_some_and(|sides| !sides.sees(|it| it.is_alphabetic() && it != 'f'))
+        // The `dc` of `4dc15` opens a check.
+        let is_coin = |it: Cursor<'_>| {
+            it.peek() == Some('c')
+                && check_sign(&mut { self.cursor }).is_none()
+                && it.after("c").is_some_and(|it| {
+                    !it.sees(char::is_alphabetic) || it.after("c").is_some() || { it }
+                        .meaning()
+                        .is_some()
+                })
+        };
+        self.cursor.after("d").is_some_and(|sides| {
+            !sides.sees(|it| it.is_alphabetic() && it != 'f') || is_coin(sides)
+        })
     }
 
     pub(super) fn pool(&mut self, count: Count, start: usize) -> Result<Node, DiceError> {
         self.cursor.advance();
         let (die, sides) = match self.cursor.peek() {
+            _ if let Some(end) = constant_end(self.cursor) => {
+                let sides = Self::constant(std::mem::replace(&mut self.cursor, end))?;
+                self.is_borrowed = true;
+                (self.with_sides(sides, start)?, None)
+            }
             Some('(') => self.bracketed_die(start)?,
+            Some('[') if self.cursor.after("[[").is_some() => {
+                (Die::UNKNOWN, Some(self.inner_roll()?))
+            }
             _ => (self.die(start)?, None),
         };
-        let mut pool = Pool { sides, span: start..start, ..Pool::plain(count, die) };
-        let signs =
-            if self.tally_depth == Some(self.depth) { Signs::NeverCount } else { Signs::Count };
-        read_run(&mut self.cursor, &mut pool, signs)?;
-        while let Some(after) = spaced_modifiers(self.cursor, &mut pool, signs)? {
-            self.cursor = after;
+        let choices = self.cursor.choices();
+        let mut draft =
+            Draft::new(Pool { sides, span: start..start, ..Pool::plain(count, die) }, choices);
+        if let Some(end) = self.edge.take() {
+            draft.pool.change_count(Operator::Multiply, 2);
+            draft.pool.modifiers.push(Modifier::Select(Selection::Keep(end, 1)));
         }
-        pool.span.end = self.cursor.position();
-        let scoring = pool.scoring;
-        if scoring.success.is_none() && (scoring.failure.is_some() || scoring.double.is_some()) {
-            let message = "Failures and doubles need a target that says what a success is.";
-            return Err(DiceError::new(message).at(pool.span).example("6d10t7f1"));
+        if draft.pool.die == coin() {
+            let side = self.cursor.eat_one_of(&[("c0", 0), ("c1", 1)]);
+            draft.pool.scoring.success = side.map(|side| Comparison::Equal.to(side).into());
         }
-        Ok(pool.into())
+        let signs = self.signs(Signs::Count);
+        read_run(&mut self.cursor, &mut draft, signs)?;
+        self.spaced_modifiers(&mut draft)?;
+        draft.pool.span.end = self.cursor.position();
+        let scoring = draft.pool.scoring;
+        self.is_borrowed |= draft.is_borrowed || scoring.counts() && scoring.success.is_none();
+        self.hint = self.hint.or(doubt(&draft.pool, self.cursor));
+        draft.finish(choices)
     }
 
     /// `d(0,0,1)`, or `d(1d6)` with what gives its sides.
@@ -73,56 +101,58 @@ impl Parser<'_> {
     }
 
     fn die(&mut self, start: usize) -> Result<Die, DiceError> {
-        if let Some(die) = self.cursor.eat_one_of(&[("%", &Die::Sides(100)), ("f", &Die::Fate)]) {
-            return Ok(die.clone());
+        let choices = self.cursor.choices();
+        if self.cursor.eat("%") {
+            let tens = || Die::Listed((0..10).map(|ten| 10 * ten).collect());
+            return Ok(if choices.percentile_is_tens { tens() } else { Die::Sides(100) });
         }
-        let error = match self.cursor.number()? {
-            Some(66) => return Ok(Die::Digits(2)),
-            Some(666) => return Ok(Die::Digits(3)),
-            Some(sides @ 1..=MAX_SIDES) => return Ok(Die::Sides(sides)),
-            Some(0) => DiceError::new("A die needs at least 1 side."),
-            Some(sides) => DiceError::limit("sides on a die", MAX_SIDES, sides),
+        if let Some(name) = self.cursor.eat_one_of(&["fate", "fudge", "f", "c"].map(|it| (it, it)))
+        {
+            self.is_borrowed |= name != "f";
+            return Ok(if name == "c" { coin() } else { Die::Fate });
+        }
+        match self.cursor.number()? {
+            Some(66) if choices.reads_digits => Ok(Die::Digits(2)),
+            Some(666) if choices.reads_digits => Ok(Die::Digits(3)),
+            Some(sides) => self.with_sides(sides, start),
             None => {
                 let (here, next) = (self.cursor.position(), self.cursor.after_spaces());
                 let closed_up = next.replacing(here..next.position(), "");
                 let mended = if next.sees_digit() { closed_up } else { self.cursor.inserting("6") };
-                DiceError::new("The number of sides should come straight after the d.").fix(mended)
+                let error = DiceError::new("The number of sides should come straight after the d.");
+                Err(error.fix(mended).at(start..here))
             }
+        }
+    }
+
+    fn with_sides(&self, sides: i64, start: usize) -> Result<Die, DiceError> {
+        let error = match sides {
+            1..=MAX_SIDES => return Ok(Die::Sides(sides)),
+            ..=0 => DiceError::new("A die needs at least 1 side."),
+            _ => DiceError::limit("sides on a die", MAX_SIDES, sides),
         };
         Err(error.at(start..self.cursor.position()))
     }
 }
 
-/// Reads the next word as modifiers, if it is `kh` or `kl`, or has a digit and all of it parses.
-fn spaced_modifiers<'a>(
-    cursor: Cursor<'a>,
-    pool: &mut Pool,
-    signs: Signs,
-) -> Result<Option<Cursor<'a>>, DiceError> {
-    let start = cursor.after_spaces();
-    if start.position() == cursor.position() {
-        return Ok(None);
+fn coin() -> Die {
+    Die::Listed([0, 1].into())
+}
+
+/// Why a pool, or the `x` that comes next, is probably not what was meant.
+fn doubt(pool: &Pool, next: Cursor<'_>) -> Option<&'static str> {
+    let ends = [pool.die.lowest(), pool.die.highest()];
+    let counts_all =
+        pool.scoring.success.is_some_and(|it| ends.into_iter().all(|end| it.holds(end)));
+    if counts_all
+        && pool.counting_sign.is_some()
+        && pool.scoring.failure.is_none()
+        && pool.modifiers.is_empty()
+    {
+        return Some(
+            "Touching the dice, that counts them, and every die meets it. To test the total, put spaces around it.",
+        );
     }
-    let mut word = start;
-    word.skip_while(|next| next.is_alphabetic() || "!<>=≤≥".contains(next));
-    let is_keep = ["kh", "kl"].iter().any(|keep| { start }.eat_word(keep));
-    if !is_keep && !word.sees_digit() && !word.after("-").is_some_and(|it| it.sees_digit()) {
-        return Ok(None);
-    }
-    let (mut end, mut changed) = (start, pool.clone());
-    let signs = if signs == Signs::Count { Signs::CountAfterAModifier } else { signs };
-    if let Err(error) = read_run(&mut end, &mut changed, signs) {
-        // A word such as "troll2" only starts like a modifier.
-        return if end.sees(char::is_alphabetic) || end.peek() == Some('-') {
-            Ok(None)
-        } else {
-            Err(error)
-        };
-    }
-    let has_digit = start.text()[start.position()..end.position()].contains(char::is_numeric);
-    if end.sees(char::is_alphanumeric) && after_times(end).is_none() || !(has_digit || is_keep) {
-        return Ok(None);
-    }
-    *pool = changed;
-    Ok(Some(end))
+    let times = after_times(next).and_then(|mut it| it.number().ok()?);
+    (times == Some(ends[1])).then_some("Here x multiplies. To explode, as it does in Foundry, write ! or choose that dialect in /settings.")
 }

@@ -6,7 +6,7 @@ use crate::language::die::{Die, End};
 use crate::language::error::{DiceError, Span};
 use crate::language::modifier::{Modifier, Selection};
 use crate::language::operator::Operator;
-use crate::language::tree::{Count, Node, Pool, Step};
+use crate::language::tree::{Count, Node, Pool};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keyword {
@@ -114,7 +114,11 @@ impl Keywords {
         }
         let end = if self.advantage { End::Highest } else { End::Lowest };
         // The choice comes before any explosion, or it would drop the extra dice too.
-        let before = d20.modifiers.iter().take_while(|modifier| !modifier.adds_dice()).count();
+        let before = d20
+            .modifiers
+            .iter()
+            .take_while(|it| !it.adds_dice() && !matches!(it, Modifier::Implode(_)))
+            .count();
         d20.modifiers.insert(before, Modifier::Select(Selection::Keep(end, 1)));
         d20.count = Count::Fixed(2);
     }
@@ -124,14 +128,7 @@ impl Keywords {
 pub fn double(tree: &mut Node) {
     tree.visit_mut(&mut |node| {
         match node {
-            Node::Pool(pool) => match &mut pool.count {
-                Count::Fixed(count) => *count = count.saturating_mul(2),
-                Count::Rolled(count) => {
-                    let (operand, span) = (Node::Number(2), pool.span.clone());
-                    let twice = vec![Step { operator: Operator::Multiply, operand, span }];
-                    *count = Node::Brackets(Box::new(Node::Chain(Box::new(count.clone()), twice)));
-                }
-            },
+            Node::Pool(pool) => pool.change_count(Operator::Multiply, 2),
             Node::Repeat { each: inner, .. } | Node::Tally(inner, ..) => double(inner),
             Node::Choice(arms, otherwise) => {
                 arms.iter_mut().map(|(_, value)| value).chain([&mut **otherwise]).for_each(double);

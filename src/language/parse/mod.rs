@@ -8,35 +8,40 @@
 //! both    = check ("and" check)*
 //! check   = sum [comparison sum]         keywords may stand wherever an operator may
 //! sum     = product (("+" | "-") product)*
-//! product = signed (("*" | "x" | "/") signed)*
-//! signed  = ("+" | "-")* term ["[" label "]"]
+//! product = signed (("*" | "x" | "/" | "//" | "%") signed)*
+//! signed  = ("+" | "-")* term ["[" label "]"] ["**" term]
 //! term    = number | name | [count] "d" sides modifier* | function "(" items ")"
-//!         | "(" names items ")" keep*
+//!         | "(" [dialect ":"] names items ")" keep* | "{" items "}" modifier* | "[[" item "]]"
 //! ```
 //!
 //! Names, tests, repeats, mixed pools, listed or rolled sides and the functions in `forms.rs` are
 //! *forms*. A roll with none is plain notation, as other dice bots have it, where words may follow
-//! as a comment with no `#`.
+//! as a comment with no `#`. The cursor carries the dialect, whose choices each part consults.
 
 mod arithmetic;
 mod brackets;
 mod checks;
 mod comment;
 mod dice;
+mod draft;
 mod forms;
 mod grammar;
+mod groups;
 mod keywords;
 mod modifiers;
 mod names;
 mod parser;
+mod rounding;
 mod signs;
+mod spaced;
 
-pub use comment::comment;
+pub use comment::{comment, tidied};
 pub use grammar::Grammar;
 pub use keywords::{Keyword, Keywords};
 pub use names::{Sweep, gives_a_name, is_reserved};
 use parser::Parser;
-pub use signs::{after_times, check_sign, sees_form, starts_roll};
+pub use signs::{after_times, check_sign, sees_form, starts_borrowed, starts_roll};
+pub use spaced::is_modifier_somewhere;
 
 use super::bounds::{self, bounds};
 use super::condition::Condition;
@@ -57,6 +62,8 @@ pub struct Notation {
     pub sweep: Option<Sweep>,
     pub keywords: Keywords,
     pub has_forms: bool,
+    /// Whether it has notation that came later than tables' rows did.
+    pub is_borrowed: bool,
     /// Where the sum ends and the check, if any, is yet to come.
     pub sum_end: usize,
     pub hint: Option<&'static str>,
@@ -78,7 +85,8 @@ pub fn notation(cursor: &mut Cursor<'_>, grammar: Grammar) -> Result<Notation, D
     parser.opening();
     let body = parser.test()?;
     let mut tree = if bindings.is_empty() { body } else { Node::Named(bindings, Box::new(body)) };
-    let Parser { keywords, cursor: end, has_forms, sum_end, hint, .. } = parser;
+    parser.round(&mut tree)?;
+    let Parser { keywords, cursor: end, has_forms, is_borrowed, sum_end, hint, .. } = parser;
     // A mistake in what follows explains more than a refusal of the part that was understood.
     if has_forms { parser.check_ending() } else { comment(end).map(drop) }?;
     keywords.apply(&mut tree, grammar, cursor.position()..end.position())?;
@@ -93,7 +101,7 @@ pub fn notation(cursor: &mut Cursor<'_>, grammar: Grammar) -> Result<Notation, D
         bounds::check(&tree, has_forms)?;
     }
     *cursor = end;
-    Ok(Notation { tree, sweep, keywords, has_forms, sum_end, hint })
+    Ok(Notation { tree, sweep, keywords, has_forms, is_borrowed, sum_end, hint })
 }
 
 /// Takes `vs 15` off the end of a tree, so that its total is that of the dice and not 1 or 0.
@@ -112,7 +120,7 @@ pub fn without_check(tree: Node) -> (Node, Option<Condition>) {
         (least == most).then_some(comparison.to(least))
     };
     match body {
-        Node::Chain(sum, steps) if let Some(check) = fixed(&steps[0]) => {
+        Node::Chain(sum, steps) if let Some(check) = steps.first().and_then(fixed) => {
             (named(bindings, *sum), Some(check))
         }
         body => (named(bindings, body), None),
@@ -127,7 +135,7 @@ pub fn after_form(cursor: Cursor<'_>) -> Option<Cursor<'_>> {
 /// Where the arithmetic at the start of the text ends or goes wrong.
 pub fn sum_reach(text: &str) -> usize {
     budget::spend(BYTE_COST * text.len());
-    let mut parser = Parser::new(Cursor::new(text), Grammar::Stored);
+    let mut parser = Parser::new(Cursor::new(text), Grammar::Typed);
     let _ = parser.bindings().and_then(|_| {
         parser.opening();
         parser.test()

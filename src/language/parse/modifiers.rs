@@ -1,62 +1,19 @@
-//! The spellings of modifiers, and what each means by a bare number or by none.
+//! Reads a run of modifiers.
 
-use super::{Keyword, after_times, check_sign};
+use super::draft::{Doubled, Draft};
+use super::keywords::Keyword;
+use super::parser::{Parsed, Parser};
+use super::signs::{after_times, check_sign, constant_end};
 use crate::language::condition::Comparison::{self, AtLeast, AtMost, Equal};
 use crate::language::condition::Condition;
 use crate::language::cursor::Cursor;
-use crate::language::die::End::{self, Highest, Lowest};
+use crate::language::dialect::TouchingSign;
+use crate::language::die::End;
 use crate::language::error::{DiceError, Span};
-use crate::language::limits::MAX_MODIFIER_NUMBER;
-use crate::language::modifier::{Clamp, Explosion, Modifier, Repeat, Selection};
-use crate::language::tree::Pool;
-
-#[derive(Clone, Copy)]
-pub enum Meaning {
-    Keep(End),
-    Drop(End),
-    Reroll(Repeat, Comparison),
-    Explode(Explosion),
-    Minimum,
-    Maximum,
-    Success(Comparison),
-    Failure,
-    Double,
-}
-
-/// The longest come first, so that they win.
-pub const SPELLINGS: [(&str, Meaning); 31] = [
-    ("min", Meaning::Minimum),
-    ("max", Meaning::Maximum),
-    ("kh", Meaning::Keep(Highest)),
-    ("kl", Meaning::Keep(Lowest)),
-    ("dl", Meaning::Drop(Lowest)),
-    ("pl", Meaning::Drop(Lowest)),
-    ("dh", Meaning::Drop(Highest)),
-    ("ph", Meaning::Drop(Highest)),
-    ("ro", Meaning::Reroll(Repeat::Once, Equal)),
-    ("ir", Meaning::Reroll(Repeat::UntilItStops, AtMost)),
-    ("rr", Meaning::Reroll(Repeat::UntilItStops, Equal)),
-    ("ie", Meaning::Explode(Explosion::Chain)),
-    ("xo", Meaning::Explode(Explosion::Once)),
-    ("!!", Meaning::Explode(Explosion::Compound)),
-    ("!p", Meaning::Explode(Explosion::Penetrate)),
-    ("mi", Meaning::Minimum),
-    ("ma", Meaning::Maximum),
-    ("cs", Meaning::Success(Equal)),
-    (">>", Meaning::Success(AtLeast)),
-    ("tl", Meaning::Success(AtMost)),
-    ("<<", Meaning::Success(AtMost)),
-    ("ds", Meaning::Double),
-    ("df", Meaning::Failure),
-    ("k", Meaning::Keep(Highest)),
-    ("d", Meaning::Drop(Lowest)),
-    ("r", Meaning::Reroll(Repeat::Once, AtMost)),
-    ("!", Meaning::Explode(Explosion::Chain)),
-    ("x", Meaning::Explode(Explosion::Chain)),
-    ("e", Meaning::Explode(Explosion::Once)),
-    ("t", Meaning::Success(AtLeast)),
-    ("f", Meaning::Failure),
-];
+use crate::language::limits::{MAX_DICE_IN_A_TERM, MAX_MODIFIER_NUMBER};
+use crate::language::modifier::{Clamp, Explosion, Modifier, Selection};
+use crate::language::spelling::{FIRST, Meaning};
+use crate::language::trigger::Trigger;
 
 /// What a bare comparison does in a run of modifiers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,16 +24,18 @@ pub enum Signs {
     NeverCount,
 }
 
-/// Reads modifiers into the pool for as long as one touches the last.
-pub fn read_run(cursor: &mut Cursor<'_>, pool: &mut Pool, signs: Signs) -> Result<(), DiceError> {
+/// Reads modifiers into the draft for as long as one touches the last.
+pub fn read_run(cursor: &mut Cursor<'_>, draft: &mut Draft, signs: Signs) -> Parsed<()> {
     let run_start = cursor.position();
-    while cursor.sees(|next| !matches!(next, ' ' | '+' | '-')) && !ends_modifiers(*cursor) {
+    while cursor.sees(|next| next != ' ') && !ends_modifiers(*cursor) {
         let start = cursor.position();
-        if let Some(meaning) = cursor.eat_one_of(&SPELLINGS) {
-            Reader { cursor, pool, start }.modifier(meaning)?;
+        if let Some(meaning) = cursor.meaning() {
+            draft.is_borrowed |= FIRST.iter().all(|it| it.1 != meaning);
+            let mut reader = Reader { cursor, draft, start };
+            reader.modifier(meaning)?;
         } else if signs == Signs::NeverCount
             || signs == Signs::CountAfterAModifier && start == run_start
-            || !attached_count(cursor, pool)?
+            || !attached_count(cursor, draft)?
         {
             break;
         }
@@ -86,21 +45,39 @@ pub fn read_run(cursor: &mut Cursor<'_>, pool: &mut Pool, signs: Signs) -> Resul
 
 /// Whether something comes next that starts like a modifier but is longer.
 fn ends_modifiers(mut cursor: Cursor<'_>) -> bool {
-    after_times(cursor).is_some()
-        || Keyword::read(&mut cursor).is_some()
-        || cursor.peek() == Some('d') && check_sign(&mut cursor).is_some()
+    let is_comment = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !{ it }.eat_word("p");
+    match cursor.peek() {
+        Some('x') => cursor.choices().x_multiplies && after_times(cursor).is_some(),
+        Some('!') => {
+            cursor.choices().games_are_modifiers && cursor.after("!").is_some_and(is_comment)
+        }
+        Some('a' | 'c' | 'd') => {
+            Keyword::read(&mut cursor).is_some() || check_sign(&mut cursor).is_some()
+        }
+        _ => false,
+    }
 }
 
 /// Reads a comparison that counts dice, as in `5d10>7`, and leaves any other for the check.
-fn attached_count(cursor: &mut Cursor<'_>, pool: &mut Pool) -> Result<bool, DiceError> {
-    let mut ahead = *cursor;
+fn attached_count(cursor: &mut Cursor<'_>, Draft { pool, .. }: &mut Draft) -> Parsed<bool> {
+    let (mut ahead, rule) = (*cursor, cursor.choices().touching_sign);
     let Some(comparison) = ahead.comparison() else { return Ok(false) };
     let sign = &cursor.text()[cursor.position()..ahead.position()];
     let sign_span = cursor.position()..ahead.position();
     ahead.skip_spaces();
-    let number = ahead.signed_number()?.filter(|&number| pool.die.has_face(number));
-    let counts = pool.scoring.success.is_none() && pool.dice_kept().is_none_or(|kept| kept > 1);
-    let Some(number) = number.filter(|_| counts && !ahead.sees_dice()) else { return Ok(false) };
+    let number = match rule {
+        TouchingSign::TestsTotal => None,
+        TouchingSign::Counts => {
+            ahead.signed_number()?.map_or_else(|| constant(&mut ahead), |it| Ok(Some(it)))?
+        }
+        TouchingSign::MayCount => ahead.signed_number()?.filter(|&number| {
+            pool.die.has_face(number) && pool.dice_kept().is_none_or(|kept| kept > 1)
+        }),
+    };
+    let counts = pool.scoring.success.is_none() && !ahead.sees_dice();
+    let Some(number) = number.filter(|it| counts && it.abs() <= MAX_MODIFIER_NUMBER) else {
+        return Ok(false);
+    };
 
     let condition = comparison.to(number);
     let faces = [pool.die.lowest(), number, pool.die.highest()];
@@ -115,91 +92,226 @@ fn attached_count(cursor: &mut Cursor<'_>, pool: &mut Pool) -> Result<bool, Dice
         );
         return Err(DiceError::new(message).at(span).fix(mended));
     }
-    (pool.scoring.success, pool.counting_sign) = (Some(condition), Some(sign_span));
+    (pool.scoring.success, pool.counting_sign) = (Some(condition.into()), Some(sign_span));
     *cursor = ahead;
     Ok(true)
+}
+
+/// Reads arithmetic on plain numbers in brackets, if that comes next.
+fn constant(cursor: &mut Cursor<'_>) -> Parsed<Option<i64>> {
+    let Some(end) = constant_end(*cursor) else { return Ok(None) };
+    let number = Parser::constant(*cursor)?;
+    *cursor = end;
+    Ok(Some(number))
 }
 
 /// Reads what follows the spelling of one modifier.
 struct Reader<'r, 'a> {
     cursor: &'r mut Cursor<'a>,
-    pool: &'r mut Pool,
+    draft: &'r mut Draft,
     start: usize,
 }
 
 impl Reader<'_, '_> {
-    fn modifier(&mut self, meaning: Meaning) -> Result<(), DiceError> {
-        let (lowest, highest) = (self.pool.die.lowest(), self.pool.die.highest());
+    fn modifier(&mut self, meaning: Meaning) -> Parsed<()> {
+        let die = &self.draft.pool.die;
+        let (lowest, highest) = (Equal.to(die.lowest()), AtLeast.to(die.highest()));
+        let select = Modifier::Select;
         let modifier = match meaning {
-            Meaning::Keep(end) => Modifier::Select(Selection::Keep(end, self.how_many()?)),
-            Meaning::Drop(end) => Modifier::Select(Selection::Drop(end, self.how_many_dropped()?)),
-            Meaning::Reroll(repeat, bare) => {
-                Modifier::Reroll(self.condition(bare)?.unwrap_or(Equal.to(lowest)), repeat)
+            Meaning::Keep(end) => select(Selection::Keep(end, self.how_many()?)),
+            Meaning::Drop(end) => select(Selection::Drop(end, self.how_many_dropped()?)),
+            Meaning::KeepMiddle => select(Selection::KeepMiddle(self.how_many()?)),
+            Meaning::KeepShowing => {
+                select(Selection::KeepShowing(self.required(Equal, "4d6kh3")?.into()))
             }
-            Meaning::Explode(explosion) => Modifier::Explode(
-                self.condition(AtLeast)?.unwrap_or(AtLeast.to(highest)),
-                explosion,
-            ),
+            Meaning::DropShowing => {
+                select(Selection::DropShowing(self.required(Equal, "4d6p1")?.into()))
+            }
+            Meaning::Reroll(repeat, bare) => {
+                let unsaid = if bare == AtLeast { highest } else { lowest };
+                Modifier::Reroll(self.uncapped(bare)?.unwrap_or(unsaid).into(), repeat)
+            }
+            Meaning::RerollRanked(end) => Modifier::RerollRanked(end, self.how_many()?),
+            Meaning::Explode(explosion, bare) => {
+                Modifier::Explode(self.uncapped(bare)?.unwrap_or(highest).into(), explosion)
+            }
+            Meaning::ExplodeFrom => {
+                let from = self.number()?.map_or(highest, |it| AtLeast.to(it));
+                Modifier::Explode(from.into(), Explosion::Chain)
+            }
+            Meaning::ExplodeCapped => match (self.number()?, self.signed()?) {
+                (Some(most), Some(on)) => {
+                    Modifier::ExplodeAtMost(on.into(), most.min(MAX_DICE_IN_A_TERM) as usize)
+                }
+                (bare, on) => {
+                    let on = on.or(bare.map(|it| Equal.to(it))).unwrap_or(highest);
+                    Modifier::Explode(on.into(), Explosion::Chain)
+                }
+            },
+            Meaning::AddOne => Modifier::ExplodeAtMost(self.required(Equal, "3d6ra6")?.into(), 1),
+            Meaning::AddOneAlways => {
+                Modifier::ExplodeAtMost(AtLeast.to(lowest.number).into(), self.how_many()?.min(1))
+            }
+            Meaning::Implode => Modifier::Implode(self.condition(AtMost)?.unwrap_or(lowest).into()),
             Meaning::Minimum => Modifier::Clamp(Clamp::AtLeast(self.required_number("8d6mi2")?)),
             Meaning::Maximum => Modifier::Clamp(Clamp::AtMost(self.required_number("8d6ma5")?)),
-            Meaning::Success(bare) => {
-                let success = self.condition(bare)?.ok_or_else(|| self.needs_number("5d10t7"))?;
-                return self.score(success, |pool| &mut pool.scoring.success);
-            }
-            Meaning::Failure => {
-                let failure = self.condition(AtMost)?.unwrap_or(AtMost.to(lowest));
-                return self.score(failure, |pool| &mut pool.scoring.failure);
-            }
-            Meaning::Double => {
-                let double = self.condition(AtLeast)?.unwrap_or(AtLeast.to(highest));
-                return self.score(double, |pool| &mut pool.scoring.double);
-            }
+            _ => return self.rule(meaning, [AtMost.to(lowest.number), highest]),
         };
-        self.pool.modifiers.push(modifier);
-        Ok(())
+        self.draft.push(modifier, self.cursor.choices()).map_err(|error| error.at(self.span()))
     }
 
-    fn score(
-        &mut self,
-        condition: Condition,
-        slot: fn(&mut Pool) -> &mut Option<Condition>,
-    ) -> Result<(), DiceError> {
-        if slot(self.pool).replace(condition).is_some() {
-            let error = DiceError::new("These dice already have a rule of this kind for counting.");
-            return Err(error.at(self.span()).fix(self.cursor.replacing(self.span(), "")));
+    /// Reads what says something of the whole pool, wherever it stands among the modifiers.
+    fn rule(&mut self, meaning: Meaning, [lowest, highest]: [Condition; 2]) -> Parsed<()> {
+        let is_repeated = match meaning {
+            Meaning::Success(bare) => {
+                if !self.cursor.text()[..self.cursor.position()].ends_with(char::is_alphabetic) {
+                    self.cursor.skip_spaces();
+                }
+                let success = self.required(bare, "5d10t7")?;
+                self.draft.pool.scoring.success.replace(success.into()).is_some()
+            }
+            Meaning::Tally(end) => {
+                let success = self.condition(Equal)?;
+                self.draft.is_borrowed |= success.is_none();
+                let unsaid = if end == End::Lowest { lowest } else { highest };
+                self.draft.pool.scoring.success.replace(success.unwrap_or(unsaid).into()).is_some()
+            }
+            Meaning::Parity(parity) => {
+                let pool = &self.draft.pool;
+                if lowest.number < 0
+                    || highest.number > Trigger::MAX_LISTED
+                    || pool.modifiers.iter().any(Modifier::leaves_the_faces)
+                {
+                    return Err(self.refusal(
+                        "Only plain dice of up to 127 sides can be counted as even or odd.",
+                    ));
+                }
+                self.draft.pool.scoring.success.replace(parity).is_some()
+            }
+            Meaning::Failure(bare) => {
+                let failure = self.condition(bare)?;
+                self.draft.needs_target |= failure.is_none();
+                let failure = failure.unwrap_or(lowest);
+                let is_deducted = self.cursor.text()[self.start..].starts_with(['d', 'D']);
+                if is_deducted && bare == Equal && self.draft.pool.scoring.success.is_none() {
+                    return Err(
+                        self.refusal("Failures are deducted from a count, so cs comes first.")
+                    );
+                }
+                self.draft.pool.scoring.failure.replace(failure).is_some()
+            }
+            Meaning::Negative => {
+                let negative = self.condition(Equal)?.unwrap_or(lowest);
+                self.draft.pool.scoring.negative.replace(negative).is_some()
+            }
+            Meaning::Double | Meaning::DoubleAll => match self.signed()? {
+                Some(double) => self.draft.pool.scoring.double.replace(double).is_some(),
+                None => {
+                    let unsaid =
+                        if meaning == Meaning::Double { Doubled::Best } else { Doubled::All };
+                    let double = self.number()?.map_or(unsaid, Doubled::From);
+                    self.draft.double.replace(double).is_some()
+                }
+            },
+            Meaning::Excuse if !self.cursor.sees_digit() => {
+                std::mem::replace(&mut self.draft.pool.scoring.excuses, true)
+            }
+            Meaning::Margin => {
+                let margin = self.required(AtLeast, "3d6ms10")?;
+                self.draft.margin.replace(margin).is_some()
+            }
+            _ => return self.aside(meaning, lowest),
+        };
+        if is_repeated {
+            let error = self.refusal("These dice already have a rule of this kind for counting.");
+            return Err(error.fix(self.cursor.replacing(self.span(), "")));
         }
         Ok(())
     }
 
-    fn how_many(&mut self) -> Result<usize, DiceError> {
+    /// Reads what may be said any number of times.
+    fn aside(&mut self, meaning: Meaning, lowest: Condition) -> Parsed<()> {
+        match meaning {
+            Meaning::Spares(end) => {
+                let spares = self.required_number("2d6 adv1")?;
+                self.draft.spares += if end == End::Lowest { spares } else { -spares };
+            }
+            Meaning::Shift(sign) => {
+                let by = sign * self.required_number("4d6++2")?;
+                let message = "This is built for plain dice of up to 100 sides.";
+                self.draft.shift(by).ok_or_else(|| self.refusal(message))?;
+            }
+            Meaning::Botch => {
+                self.draft.pool.look.botch = Some(self.condition(AtMost)?.unwrap_or(lowest))
+            }
+            Meaning::Sort(first) => self.draft.pool.look.first = first,
+            Meaning::Refused(reason) => return Err(self.refusal(reason)),
+            bold => {
+                let bare = if let Meaning::Bold(bare) = bold { bare } else { AtLeast };
+                let bold = self.required(bare, "4d6c5")?;
+                self.draft.pool.look.bold.push(bold);
+            }
+        }
+        Ok(())
+    }
+
+    fn how_many(&mut self) -> Parsed<usize> {
         Ok(self.number()?.map_or(1, |number| number as usize))
     }
 
-    fn how_many_dropped(&mut self) -> Result<usize, DiceError> {
-        let dropped = self.how_many()?;
-        if dropped > 0 && self.pool.dice_kept().is_some_and(|dice| dropped >= dice) {
-            let message = "This would drop every die. To add more dice, put a + between them.";
-            let mended = self.cursor.replacing(self.start..self.start, "+");
-            return Err(DiceError::new(message).at(self.span()).fix(mended).example("4d6d1"));
+    fn how_many_dropped(&mut self) -> Parsed<usize> {
+        let (is_said, dropped) = (self.cursor.sees_digit(), self.how_many()?);
+        let Draft { pool, spares, .. } = &*self.draft;
+        // Other bots let a lone die be dropped.
+        let is_allowed =
+            *spares != 0 || is_said && pool.may_be_idle && self.draft.is_one_die() && dropped == 1;
+        if dropped > 0 && !is_allowed && pool.dice_kept().is_some_and(|dice| dropped >= dice) {
+            let error =
+                self.refusal("This would drop every die. To add more dice, put a + between them.");
+            return Err(error
+                .fix(self.cursor.replacing(self.start..self.start, "+"))
+                .example("4d6d1"));
         }
         Ok(dropped)
     }
 
-    fn condition(&mut self, bare: Comparison) -> Result<Option<Condition>, DiceError> {
-        let Some(comparison) = self.cursor.comparison() else {
-            return Ok(self.number()?.map(|number| bare.to(number)));
-        };
+    /// [`Self::condition`], where Foundry would take the 2 of `r2<3` for the most rerolls.
+    fn uncapped(&mut self, bare: Comparison) -> Parsed<Option<Condition>> {
+        let (is_bare, condition) = (self.cursor.sees_digit(), self.condition(bare)?);
+        if is_bare && !self.cursor.choices().x_multiplies && self.signed()?.is_some() {
+            return Err(self.refusal("A limit on how many dice do this is built only for x."));
+        }
+        Ok(condition)
+    }
+
+    fn required(&mut self, bare: Comparison, example: &'static str) -> Parsed<Condition> {
+        self.condition(bare)?.ok_or_else(|| self.needs_number(example))
+    }
+
+    fn condition(&mut self, bare: Comparison) -> Parsed<Option<Condition>> {
+        Ok(match self.signed()? {
+            None => self.number()?.map(|number| bare.to(number)),
+            condition => condition,
+        })
+    }
+
+    /// A comparison and its number.
+    fn signed(&mut self) -> Parsed<Option<Condition>> {
+        let Some(comparison) = self.cursor.comparison() else { return Ok(None) };
         let is_negative = self.cursor.eat("-");
         let number = self.required_number("3d6!>4")?;
         Ok(Some(comparison.to(if is_negative { -number } else { number })))
     }
 
-    fn required_number(&mut self, example: &'static str) -> Result<i64, DiceError> {
+    fn required_number(&mut self, example: &'static str) -> Parsed<i64> {
         self.number()?.ok_or_else(|| self.needs_number(example))
     }
 
-    fn number(&mut self) -> Result<Option<i64>, DiceError> {
-        match self.cursor.number()? {
+    fn number(&mut self) -> Parsed<Option<i64>> {
+        let worked_out = constant(self.cursor)?;
+        self.draft.is_borrowed |= worked_out.is_some();
+        match worked_out.map_or_else(|| self.cursor.number(), |it| Ok(Some(it)))? {
+            Some(..0) => Err(self.refusal("A modifier's number cannot be below 0.")),
             Some(number) if number > MAX_MODIFIER_NUMBER => {
                 let error =
                     DiceError::limit("for a modifier's number", MAX_MODIFIER_NUMBER, number);
@@ -211,9 +323,12 @@ impl Reader<'_, '_> {
 
     fn needs_number(&self, example: &'static str) -> DiceError {
         let next = self.cursor.after_spaces();
-        let error = DiceError::new("This modifier needs a number straight after it.");
         let mended = next.replacing(self.cursor.position()..next.position(), "");
-        error.at(self.span()).fix(mended).example(example)
+        self.refusal("This modifier needs a number straight after it.").fix(mended).example(example)
+    }
+
+    fn refusal(&self, message: &str) -> DiceError {
+        DiceError::new(message).at(self.span())
     }
 
     fn span(&self) -> Span {

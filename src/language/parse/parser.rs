@@ -4,6 +4,7 @@ use super::grammar::Grammar;
 use super::keywords::{Keyword, Keywords};
 use super::signs::starts_roll;
 use crate::language::cursor::Cursor;
+use crate::language::dialect::LeadingSign;
 use crate::language::die::{Die, End};
 use crate::language::error::DiceError;
 use crate::language::limits::MAX_BRACKET_DEPTH;
@@ -18,9 +19,13 @@ pub struct Parser<'a> {
     pub keywords: Keywords,
     /// The first term, when the opening has already settled it.
     pub first_term: Option<Node>,
+    /// Which of two is kept, if the first die has a sign that says so.
+    pub edge: Option<End>,
     /// Those that have been given and still last, and whether each is a pool's.
     pub names: Vec<(String, bool)>,
     pub has_forms: bool,
+    /// Whether it has met notation that came later than tables' rows did.
+    pub is_borrowed: bool,
     /// The depth at which a comparison that touches dice is left for `count`.
     pub tally_depth: Option<usize>,
     /// Where the latest sum that no comparison has yet followed ends.
@@ -38,8 +43,10 @@ impl<'a> Parser<'a> {
             depth: 0,
             keywords,
             first_term,
+            edge: None,
             names,
             has_forms,
+            is_borrowed: false,
             tally_depth,
             sum_end: 0,
             hint: None,
@@ -67,6 +74,7 @@ impl<'a> Parser<'a> {
         self.keywords();
         let mut node = read(self)?;
         let span = start.position()..self.cursor.position();
+        self.round(&mut node)?;
         std::mem::replace(&mut self.keywords, outer).apply(&mut node, Grammar::Typed, span)?;
         Ok(node)
     }
@@ -104,20 +112,36 @@ impl<'a> Parser<'a> {
             }
             return;
         }
+        self.leading_sign();
+    }
+
+    /// Reads the sign of `+d20` or `-d%`, where the dialect takes it for advantage.
+    pub fn leading_sign(&mut self) {
+        let (next, rule) = (self.cursor.after_spaces(), self.cursor.choices().leading_sign);
         let (mut die, is_plus) = match (next.after("+"), next.after("-")) {
+            _ if rule == LeadingSign::None => return,
             (Some(die), _) => (die, true),
             (_, Some(die)) => (die, false),
             _ => return,
         };
+        let [better, worse] =
+            if is_plus { [End::Highest, End::Lowest] } else { [End::Lowest, End::Highest] };
         if die.after("d20").is_some_and(|after| !after.sees_digit()) {
             self.keywords.add(if is_plus { Keyword::Advantage } else { Keyword::Disadvantage });
             self.cursor = die;
         } else if die.eat("d%") {
             // Percentile games roll under, so the plus that helps keeps the lower result.
-            let keep = if is_plus { End::Lowest } else { End::Highest };
-            let pool = Pool::plain(Count::Fixed(1), Die::SpareTens { spares: 1, keep });
+            let pool = Pool::plain(Count::Fixed(1), Die::SpareTens { spares: 1, keep: worse });
             self.first_term = Some(Pool { span: next.position()..die.position(), ..pool }.into());
             self.cursor = die;
+        } else if die.after("d").is_some_and(|sides| sides.sees_digit()) {
+            if rule == LeadingSign::AnyDie {
+                (self.cursor, self.edge) = (die, Some(better));
+            } else {
+                self.hint = Some(
+                    "A sign is advantage only on a d20 or d%. For the better of two, write 2d10kh1.",
+                );
+            }
         }
     }
 }

@@ -80,6 +80,33 @@ pub fn is_chat_tag(cursor: Cursor<'_>) -> bool {
         && ["<@", "<#", "<:", "<a:"].iter().any(|it| cursor.after(it).is_some())
 }
 
+/// Where brackets that come next end, if they hold only arithmetic on plain numbers.
+pub fn constant_end(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    cursor.after("(").or(cursor.after("[["))?;
+    let (mut depth, mut has_digit) = (0, false);
+    loop {
+        match cursor.peek()? {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            '0'..='9' => has_digit = true,
+            next if " +-*/".contains(next) => {}
+            _ => return None,
+        }
+        cursor.advance();
+        if depth == 0 {
+            return has_digit.then_some(cursor);
+        }
+    }
+}
+
+/// Whether a term comes next that only other bots' notation starts so: `{`, `[[` or `3w20`.
+pub fn starts_borrowed(mut cursor: Cursor<'_>) -> bool {
+    let is_bracket = cursor.after("{").or(cursor.after("[[")).is_some();
+    let has_count = cursor.sees_digit();
+    cursor.skip_while(|next| next.is_ascii_digit());
+    is_bracket || has_count && cursor.after("w").is_some_and(|it| it.sees_digit())
+}
+
 /// A copy that is past an `x` that multiplies, which is one before a number.
 pub fn after_times(cursor: Cursor<'_>) -> Option<Cursor<'_>> {
     cursor.after("x").filter(|after| after.after_spaces().sees_digit())

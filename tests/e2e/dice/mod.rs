@@ -1,5 +1,6 @@
 //! `/roll`, `/odds` and `/macro`.
 
+mod dialects;
 mod games;
 mod language;
 mod limits;

@@ -46,10 +46,10 @@ impl Command for ShowOdds {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let mut scripts = vec![read(call, &self.dice, example).await?.0];
+        let mut scripts = vec![read(call, &self.dice, example).await?.script];
         if let Some(versus) = &self.versus {
             let example = |versus: &str| example(&self.dice).with("versus", versus);
-            scripts.push(read(call, versus, example).await?.0);
+            scripts.push(read(call, versus, example).await?.script);
         }
         let asked = Asked::of(&scripts);
         sweep::check_comparable(&asked.sides)?;
