@@ -106,8 +106,8 @@ pub fn check_comment(
     }
 }
 
-/// The text with the word that comes next straight after its last dice, or as a comment if that is
-/// one die, which few modifiers are meant for.
+/// The text with the word that comes next straight after its last dice, or as a comment where it is
+/// more likely a name: `p1`, or anything with a number after one die.
 fn moved_to_the_dice(tree: &Node, end: Cursor<'_>, word: &str) -> String {
     let (text, mut last) = (end.text(), None);
     tree.visit(&mut |node| {
@@ -116,7 +116,10 @@ fn moved_to_the_dice(tree: &Node, end: Cursor<'_>, word: &str) -> String {
         }
         node.is_arithmetic()
     });
-    match last.filter(|pool| pool.count != Count::Fixed(1) || !word.contains(char::is_numeric)) {
+    match last.filter(|pool| {
+        !word.contains(char::is_numeric)
+            || pool.count != Count::Fixed(1) && !word.starts_with(['p', 'P'])
+    }) {
         Some(pool) if pool.span.end <= end.position() => {
             let rest = &text[end.after_spaces().word_span().end..];
             format!(
@@ -153,7 +156,7 @@ fn check_no_edge_label(tree: &Node, start: Cursor<'_>) -> Result<(), DiceError> 
             let rest = format!("{}{}", text[pool.span.end..at].trim_end(), &text[at + 3..]);
             error.fix(format!("{}2{}{keeps}{rest}", &text[..pool.span.start], pool.die))
         }
-        None => error.example("2d100kl1 <= 35"),
+        None => error.example("(2#2d6)kh1"),
     })
 }
 

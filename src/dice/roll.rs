@@ -97,9 +97,15 @@ impl Roll {
                     Self::typed(Cursor::in_dialect(text, dialect), games).is_ok()
                 };
                 let error = error.within(text).checking_fix(|fix| works(fix, dialect));
+                // What this dialect reads in its own way is not mended by another's reading.
+                let is_unknown = |[_, mistake, _]: [&str; 3]| {
+                    let mut cursor = Cursor::in_dialect(mistake, dialect);
+                    !cursor.sees_digit() && cursor.meaning().is_none()
+                };
+                let is_foreign = !error.has_fix() && error.place().is_some_and(is_unknown);
                 let mut others = Dialect::ALL
                     .into_iter()
-                    .filter(|&it| it != dialect && !error.has_fix() && works(text, it));
+                    .filter(|&it| it != dialect && is_foreign && works(text, it));
                 // Of two bots that both read it, either could be the one that was meant.
                 match (others.next(), others.next()) {
                     (Some(other @ Dialect::Oddtome), _) | (Some(other), None) => {

@@ -10,6 +10,8 @@ use super::trigger::Trigger;
 pub enum Modifier {
     Select(Selection),
     Reroll(Trigger, Repeat),
+    /// Once, and at most so many dice in the whole pool.
+    RerollAtMost(Trigger, usize),
     /// So many of the lowest or highest dice, once.
     RerollRanked(End, usize),
     Explode(Trigger, Explosion),
@@ -101,7 +103,13 @@ impl Modifier {
 
     /// Whether what it does to one die depends on the others.
     pub fn is_collective(self) -> bool {
-        matches!(self, Self::Select(_) | Self::RerollRanked(..) | Self::ExplodeAtMost(..))
+        matches!(
+            self,
+            Self::Select(_)
+                | Self::RerollAtMost(..)
+                | Self::RerollRanked(..)
+                | Self::ExplodeAtMost(..)
+        )
     }
 }
 

@@ -60,7 +60,7 @@ pub fn shape(
                 }
                 count = selection.kept(count);
             }
-            Modifier::RerollRanked(..) => shown = shown.union(&thrown),
+            Modifier::RerollAtMost(..) | Modifier::RerollRanked(..) => shown = shown.union(&thrown),
             Modifier::ExplodeAtMost(trigger, most) => {
                 idle.check(&shown, trigger, "explode", "3d6ra6")?;
                 (shown, count.1) = (shown.union(&thrown), count.1 + most as i64);

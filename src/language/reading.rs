@@ -189,6 +189,9 @@ fn rule(modifier: Modifier, die: Option<&Die>) -> String {
             Selection::KeepShowing(on) => format!("keep only {}", faces(on, die)),
             Selection::DropShowing(on) => format!("drop {}", faces(on, die)),
         },
+        Modifier::RerollAtMost(on, most) => {
+            format!("reroll at most {most} of the {}", faces(on, die))
+        }
         Modifier::RerollRanked(end, number) => format!("reroll the {} once", ranked(end, number)),
         Modifier::ExplodeAtMost(on, most) => {
             format!("explode {}, for at most {most} more in all", faces(on, die))

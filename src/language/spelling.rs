@@ -21,6 +21,8 @@ pub enum Meaning {
     /// More dice, and as many dropped from this end.
     Spares(End),
     Reroll(Repeat, Comparison),
+    /// Once. Its number, if a comparison follows, is the most dice.
+    RerollCapped,
     RerollRanked(End),
     Explode(Explosion, Comparison),
     /// A chain whose number is never a comparison.
@@ -128,7 +130,15 @@ const BANG: Meaning = Refused("In Dice Maiden a ! starts a comment. To explode, 
 pub const DICE_MAIDEN: Spellings =
     &[("ds", DoubleAll), ("!", BANG), ("!!", BANG), ("!p", BANG), ("!!p", BANG)];
 
+const RANKED: Meaning = Refused("Only ro and ra are built for the lowest or highest dice.");
+const MATCHING: Meaning =
+    Refused("Roll20's matching is not built. same(…) gives the size of the largest set.");
+
 pub const AVRAE: Spellings = &[
+    ("rrl", RANKED),
+    ("rrh", RANKED),
+    ("el", RANKED),
+    ("eh", RANKED),
     ("k", KeepShowing),
     ("kh", Keep(Highest)),
     ("kl", Keep(Lowest)),
@@ -156,10 +166,11 @@ pub const ROLL20: Spellings = &[
     ("f", Failure(Equal)),
     ("cs", Bold(Equal)),
     ("cf", Bold(Equal)),
+    ("m", MATCHING),
 ];
 
 pub const FOUNDRY: Spellings = &[
-    ("r", Reroll(Once, Equal)),
+    ("r", RerollCapped),
     ("x", ExplodeCapped),
     ("xo", Explode(Explosion::Once, Equal)),
     ("cf", Tally(Lowest)),

@@ -145,6 +145,13 @@ impl<S: Source> Thrower<'_, S> {
                     self.pools.select(start, Selection::Drop(end, number), Fate::Rerolled);
                     self.add(&pool.die, number.min(kept), Fate::Kept)?;
                 }
+                Modifier::RerollAtMost(trigger, most) => {
+                    let dice = self.pools.dice[start..]
+                        .iter_mut()
+                        .filter(|it| it.is_kept() && trigger.holds(it.value));
+                    let rerolled = dice.take(most).map(|die| die.fate = Fate::Rerolled).count();
+                    self.add(&pool.die, rerolled, Fate::Kept)?;
+                }
                 Modifier::Implode(trigger) => {
                     self.add(&pool.die, picked(self.pools, trigger), Fate::Subtracted)?;
                 }

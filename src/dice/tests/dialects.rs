@@ -30,6 +30,7 @@ fn notation_that_conflicts_with_nothing_is_read_by_default() {
             ("3d8 b2", 13.5),
             ("3d8+2 t8", 1.125),
             ("3d8f2", -0.75),
+            ("3d8 t7 ds", 1.125),
             ("3d10tl6ds2", 2.4),
             ("3d10ds tl6", 2.1),
             ("3d4p<3", 5.25),
@@ -141,6 +142,8 @@ fn foundry() {
         "foundry",
         &[
             ("d4r2", 2.625),
+            ("2d2r1=1", 3.375),
+            ("floor(5/2)d4[a][b] + 0d0", 5.0),
             ("d4x2", 10.0 / 3.0),
             ("d2x2=2", 2.625),
             ("3d8cf<3", 0.75),
@@ -173,7 +176,7 @@ fn what_a_bot_would_drop_is_refused() {
         ("dice-maiden", &["3d8!", "3d8!!", "3d8!7", "3d8ms4", "3d8 + 2d6 t5"][..]),
         ("avrae", &["3d8d1", "3d8 kh2", "3d8r2", "3d8!", "3d8cs>4", "3d8 t5", "d20 adv1", "3d8 e"]),
         ("roll20", &["3d8m", "3d8mt", "d20 ms4"]),
-        ("foundry", &["3d8r2<3", "3d8df1", "3d8xo2>6"]),
+        ("foundry", &["3d8rr2<3", "3d8df1", "3d8xo2>6"]),
         ("rollem", &["3d8 k2", "3d8 t5", "3d8r2", "3d8daro", "ore#3d8"]),
     ] {
         for text in texts {
@@ -254,7 +257,9 @@ fn a_macro_keeps_its_dialect_among_others() {
 #[test]
 fn what_was_stored_with_a_comment_that_is_now_refused_still_rolls() {
     for text in [
-        "d20 p1",
+        "2d6 p1",
+        "d20 e tu",
+        "d20+d4 adv1",
         "6d10 h2",
         "d100 under 60",
         "d20+2 ac17",

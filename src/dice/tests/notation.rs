@@ -99,7 +99,7 @@ fn comments_leave_the_roll_alone() {
         assert_eq!((roll.reading().as_str(), roll.comment.as_deref()), ("1d20", Some(comment)));
     }
     let words = "dex|drop kick|deception|disarm|critical thinking|to hit|fire|klingon|troll2|goblin 2|max damage|\
-                 2nd attack|vs poison|(stealth)|🎲|xbow|times up|plus size|half-orc|tiger1|dart3|i attack|b|c|e-mail|save|goblin2|fire2|bee2|rat3|under the bridge";
+                 2nd attack|vs poison|(stealth)|🎲|xbow|times up|plus size|half-orc|tiger1|dart3|i attack|i|i, robot|b|c|e-mail|save|goblin2|fire2|bee2|rat3|under the bridge";
     for comment in words.split('|') {
         let roll = roll(&format!("1d20 {comment}"));
         assert_eq!((roll.reading().as_str(), roll.comment.as_deref()), ("1d20", Some(comment)));

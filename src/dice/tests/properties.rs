@@ -55,6 +55,7 @@ fn expression(pool: impl Strategy<Value = String> + Clone) -> impl Strategy<Valu
         "(avrae: d3k1k3/B+2d2kh1)",
         "(roll20: 3d3k2>2%B+1/2)",
         "A+(foundry: 2d3x2>1kh2)",
+        "B*(foundry: 3d3r2<3kh2)",
     ];
     let small = select(vec!["2", "-3", "d3", "2dF", "d2*50"]);
     (select(forms.to_vec()), pool, small)

@@ -90,6 +90,28 @@ impl Kinds {
         Some(all)
     }
 
+    /// `None` where it matters which dice come first, since a bag has no order.
+    pub fn rerolled_at_most(
+        &mut self,
+        bags: Bags,
+        (trigger, most): (Trigger, usize),
+        thrown: &Mass,
+        work: &mut Work,
+    ) -> Option<Bags> {
+        let (new, mut all) = (self.of(thrown.clone(), work)?, Bags::default());
+        for (picked, bags) in self.by_count(bags, trigger, work)? {
+            for (mut bag, chance) in bags.0 {
+                for (_, count) in bag.iter_mut().filter(|it| self.is_picked(it.0, trigger)) {
+                    (picked <= most || *count == picked).then_some(())?;
+                    *count = count.saturating_sub(most);
+                }
+                bag.push((new, picked.min(most)));
+                all.add(bag, chance, work)?;
+            }
+        }
+        Some(all)
+    }
+
     /// Extra dice are thrown one at a time, until none is owed or the most have been.
     pub fn exploded_at_most(
         &mut self,

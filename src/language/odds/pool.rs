@@ -108,6 +108,9 @@ fn through(
         Modifier::RerollRanked(end, number) => {
             kinds.rerolled(bags, Selection::Drop(end, number), &dice.thrown, work)
         }
+        Modifier::RerollAtMost(trigger, most) => {
+            kinds.rerolled_at_most(bags, (trigger, most), &dice.thrown, work)
+        }
         Modifier::ExplodeAtMost(trigger, most) => {
             kinds.exploded_at_most(bags, (trigger, most), &dice.thrown, work)
         }

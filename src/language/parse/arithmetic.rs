@@ -48,6 +48,25 @@ impl<'a> Parser<'a> {
             let message = "This adds a count of successes to a sum of dice. Give every pool a target, or put one in brackets.";
             return Err(DiceError::new(message).at(last.span.clone()).example("4d6 t4 + 2d8 t4"));
         }
+        if let ([Modifier::Select(Selection::DropSpares(_, spares))], Some(d20)) =
+            (&last.modifiers[..], pools.clone().next())
+            && count > 1
+            && d20.is_one_d20()
+            && d20.modifiers.is_empty()
+            && !last.may_be_idle
+            && last.count == Count::Fixed(*spares as i64 + 1)
+            && let Some((dice, edge)) =
+                self.cursor.text()[d20.span.end..last.span.end].rsplit_once(' ')
+            && edge.starts_with(['a', 'A', 'd', 'D'])
+            && !Cursor::new(edge).sees_dice()
+        {
+            let mended =
+                self.cursor.replacing(d20.span.end..last.span.end, &format!(" {edge}{dice}"));
+            let error = DiceError::new(
+                "This goes to the last die alone. For the d20, put it straight after that.",
+            );
+            return Err(error.at(last.span.clone()).fix(mended));
+        }
         if let ([Modifier::Select(Selection::Keep(end, kept))], Count::Fixed(dice)) =
             (&last.modifiers[..], &last.count)
             && (*kept as i64 > *dice || *dice == 1)
@@ -129,9 +148,14 @@ impl<'a> Parser<'a> {
             }
         };
         let mut term = self.labelled(term)?;
+        if self.cursor.peek() == Some('[') && matches!(term, Node::Labelled(..)) {
+            term = self.labelled(term)?;
+        }
         if let Some(after) = self.cursor.after_spaces().after("**") {
             let start = std::mem::replace(&mut self.cursor, after.after_spaces()).position();
-            let power = self.term()?;
+            let is_negative = self.cursor.eat("-");
+            let power =
+                if is_negative { Node::Negate(Box::new(self.term()?)) } else { self.term()? };
             self.is_borrowed = true;
             term = Node::Brackets(Box::new(term.then(
                 Operator::Power,
@@ -182,7 +206,9 @@ impl<'a> Parser<'a> {
             ahead.eat_one_of(&Function::NAMED).filter(|_| ahead.after_spaces().peek() == Some('('))
         {
             self.cursor = ahead.after_spaces();
-            return self.call(function, start);
+            let call = self.call(function, start)?;
+            self.is_borrowed |= self.sees_die();
+            return if self.sees_die() { self.pool(Count::Rolled(call), start) } else { Ok(call) };
         }
         match self.name_at(self.cursor) {
             Some((name, after)) => {

@@ -112,6 +112,14 @@ impl Parser<'_> {
             return Ok(if name == "c" { coin() } else { Die::Fate });
         }
         match self.cursor.number()? {
+            // Character sheets write `0d0` for no dice.
+            Some(0)
+                if choices.allows_idle
+                    && self.cursor.text()[start..].starts_with('0')
+                    && self.cursor.position() == start + 3 =>
+            {
+                Ok(Die::Sides(1))
+            }
             Some(66) if choices.reads_digits => Ok(Die::Digits(2)),
             Some(666) if choices.reads_digits => Ok(Die::Digits(3)),
             Some(sides) => self.with_sides(sides, start),

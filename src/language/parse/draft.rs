@@ -59,7 +59,7 @@ impl Draft {
             Some(Some(both)) => _ = modifiers.splice(modifiers.len() - 1.., [both]),
             Some(None) => {
                 let message = format!(
-                    "{} takes these two as one choice of dice, which is not built. A name can say it.",
+                    "{} takes these two as one choice of dice, which is not built. Give the dice a name, and add the ones you want.",
                     choices.title
                 );
                 return Err(DiceError::new(message).example("p=4d6, high(p)+low(p)"));

@@ -11,7 +11,7 @@ use crate::language::dialect::TouchingSign;
 use crate::language::die::End;
 use crate::language::error::{DiceError, Span};
 use crate::language::limits::{MAX_DICE_IN_A_TERM, MAX_MODIFIER_NUMBER};
-use crate::language::modifier::{Clamp, Explosion, Modifier, Selection};
+use crate::language::modifier::{Clamp, Explosion, Modifier, Repeat, Selection};
 use crate::language::spelling::{FIRST, Meaning};
 use crate::language::trigger::Trigger;
 
@@ -28,9 +28,13 @@ pub enum Signs {
 pub fn read_run(cursor: &mut Cursor<'_>, draft: &mut Draft, signs: Signs) -> Parsed<()> {
     let run_start = cursor.position();
     while cursor.sees(|next| next != ' ') && !ends_modifiers(*cursor) {
-        let start = cursor.position();
-        if let Some(meaning) = cursor.meaning() {
-            draft.is_borrowed |= FIRST.iter().all(|it| it.1 != meaning);
+        let (start, mut after) = (cursor.position(), *cursor);
+        if let Some(meaning) = after.meaning() {
+            let is_borrowed = FIRST.iter().all(|it| it.1 != meaning);
+            if is_borrowed && only_starts_a_word(after) {
+                break;
+            }
+            (*cursor, draft.is_borrowed) = (after, draft.is_borrowed || is_borrowed);
             let mut reader = Reader { cursor, draft, start };
             reader.modifier(meaning)?;
         } else if signs == Signs::NeverCount
@@ -41,6 +45,16 @@ pub fn read_run(cursor: &mut Cursor<'_>, draft: &mut Draft, signs: Signs) -> Par
         }
     }
     Ok(())
+}
+
+/// Whether letters and no number follow a spelling, as they do the `s` of `2d6slashing`.
+fn only_starts_a_word(after: Cursor<'_>) -> bool {
+    let mut end = after;
+    end.skip_while(char::is_alphabetic);
+    let is_keep = ["kh", "kl"].iter().any(|keep| { after }.eat_word(keep));
+    end.position() > after.position() + 1
+        && !is_keep
+        && !end.sees(|next| next.is_ascii_digit() || "<>=".contains(next))
 }
 
 /// Whether something comes next that starts like a modifier but is longer.
@@ -131,6 +145,10 @@ impl Reader<'_, '_> {
                 let unsaid = if bare == AtLeast { highest } else { lowest };
                 Modifier::Reroll(self.uncapped(bare)?.unwrap_or(unsaid).into(), repeat)
             }
+            Meaning::RerollCapped => match self.capped()? {
+                (Some(most), on) => Modifier::RerollAtMost(on.unwrap_or(lowest).into(), most),
+                (None, on) => Modifier::Reroll(on.unwrap_or(lowest).into(), Repeat::Once),
+            },
             Meaning::RerollRanked(end) => Modifier::RerollRanked(end, self.how_many()?),
             Meaning::Explode(explosion, bare) => {
                 Modifier::Explode(self.uncapped(bare)?.unwrap_or(highest).into(), explosion)
@@ -139,14 +157,9 @@ impl Reader<'_, '_> {
                 let from = self.number()?.map_or(highest, |it| AtLeast.to(it));
                 Modifier::Explode(from.into(), Explosion::Chain)
             }
-            Meaning::ExplodeCapped => match (self.number()?, self.signed()?) {
-                (Some(most), Some(on)) => {
-                    Modifier::ExplodeAtMost(on.into(), most.min(MAX_DICE_IN_A_TERM) as usize)
-                }
-                (bare, on) => {
-                    let on = on.or(bare.map(|it| Equal.to(it))).unwrap_or(highest);
-                    Modifier::Explode(on.into(), Explosion::Chain)
-                }
+            Meaning::ExplodeCapped => match self.capped()? {
+                (Some(most), on) => Modifier::ExplodeAtMost(on.unwrap_or(highest).into(), most),
+                (None, on) => Modifier::Explode(on.unwrap_or(highest).into(), Explosion::Chain),
             },
             Meaning::AddOne => Modifier::ExplodeAtMost(self.required(Equal, "3d6ra6")?.into(), 1),
             Meaning::AddOneAlways => {
@@ -237,7 +250,12 @@ impl Reader<'_, '_> {
                 self.draft.spares += if end == End::Lowest { spares } else { -spares };
             }
             Meaning::Shift(sign) => {
-                let by = sign * self.required_number("4d6++2")?;
+                let is_dice = self.cursor.sees_dice();
+                let by = sign
+                    * self.number()?.filter(|_| !is_dice).ok_or_else(|| {
+                        self.refusal("This adds a plain number to each die.")
+                            .example("rollem: 4d6++2")
+                    })?;
                 let message = "This is built for plain dice of up to 100 sides.";
                 self.draft.shift(by).ok_or_else(|| self.refusal(message))?;
             }
@@ -275,11 +293,19 @@ impl Reader<'_, '_> {
         Ok(dropped)
     }
 
-    /// [`Self::condition`], where Foundry would take the 2 of `r2<3` for the most rerolls.
+    /// The most dice and the condition, where the 2 of `x2>8` is the one and that of `x2` the other.
+    fn capped(&mut self) -> Parsed<(Option<usize>, Option<Condition>)> {
+        Ok(match (self.number()?, self.signed()?) {
+            (most, Some(on)) => (most.map(|it| it.min(MAX_DICE_IN_A_TERM) as usize), Some(on)),
+            (bare, None) => (None, bare.map(|it| Equal.to(it))),
+        })
+    }
+
+    /// [`Self::condition`], where Foundry would take the 2 of `rr2<3` for the most dice.
     fn uncapped(&mut self, bare: Comparison) -> Parsed<Option<Condition>> {
         let (is_bare, condition) = (self.cursor.sees_digit(), self.condition(bare)?);
         if is_bare && !self.cursor.choices().x_multiplies && self.signed()?.is_some() {
-            return Err(self.refusal("A limit on how many dice do this is built only for x."));
+            return Err(self.refusal("A limit on how many dice do this is built only for r and x."));
         }
         Ok(condition)
     }

@@ -2,9 +2,10 @@
 
 use super::draft::Draft;
 use super::grammar::Grammar;
+use super::keywords::Keyword;
 use super::modifiers::{Signs, read_run};
 use super::parser::{Parsed, Parser};
-use super::signs::{after_times, constant_end};
+use super::signs::{after_times, check_sign, constant_end};
 use crate::language::condition::{Comparison, Condition};
 use crate::language::cursor::Cursor;
 use crate::language::dialect::{Dialect, Spacing};
@@ -12,7 +13,7 @@ use crate::language::die::Die;
 use crate::language::error::DiceError;
 use crate::language::fraction::{self, Operation};
 use crate::language::limits::MAX_MODIFIER_NUMBER;
-use crate::language::modifier::{Look, Modifier};
+use crate::language::modifier::Modifier;
 use crate::language::operator::Operator;
 use crate::language::tree::{Count, Node, Pool, Step};
 use crate::language::trigger::Trigger;
@@ -89,17 +90,18 @@ impl<'a> Parser<'a> {
         changed.is_borrowed |= changed.needs_target && changed.pool.scoring.success.is_none();
         let has_digit = start.text()[start.position()..end.position()].contains(char::is_numeric);
         let is_whole = !end.sees(char::is_alphanumeric) || after_times(end).is_some();
-        // On one die, the likes of `p1` and `b2` are far more often someone's name or a game's option.
-        let is_pointless = |Draft { pool, .. }: &Draft| {
-            pool.look != Look::default()
-                || pool
-                    .modifiers
-                    .iter()
-                    .any(|it| matches!(it, Modifier::Select(it) if it.by_value().is_some()))
+        // The likes of `p1`, and of `b2` on one die, are more often a player or a game's option.
+        let by_value = |it: &Draft| {
+            it.pool
+                .modifiers
+                .iter()
+                .filter(|it| matches!(it, Modifier::Select(it) if it.by_value().is_some()))
+                .count()
         };
         let is_doubtful = self.grammar == Grammar::Stored
             || !opens_with_one_spelling(start, start.dialect)
-            || draft.is_one_die() && is_pointless(&changed);
+            || by_value(&changed) > by_value(draft)
+            || draft.is_one_die() && changed.pool.look != draft.pool.look;
         if !is_whole
             || !(has_digit || is_keep || is_lone)
             || changed.is_borrowed && is_doubtful && spacing != Spacing::Any
@@ -147,17 +149,20 @@ impl<'a> Parser<'a> {
 /// Whether a word of one or two letters, which could as well start a comment, is a modifier.
 fn is_lone_modifier(start: Cursor<'_>, end: Cursor<'_>, draft: &Draft) -> bool {
     let is = |word| start.after(word).is_some_and(|it| it.position() == end.position());
-    if !["e", "ie", "i", "b", "c"].into_iter().any(is) || !ends_word(end) {
+    if !["e", "ie", "i", "b", "c", "ds"].into_iter().any(is) || !ends_word(end) {
         return false;
     }
     let (next, mut number) = (end.after_spaces(), end.after_spaces());
     number.skip_while(char::is_alphabetic);
     let goes_on = number.sees_digit() && is_modifier_somewhere(next);
-    is("e")
-        || is("ie")
-        || start.choices().spacing == Spacing::Any
-        || goes_on
-        || if is("i") { !next.sees(char::is_alphabetic) } else { draft.pool.scoring.counts() }
+    let is_last = !next.sees(char::is_alphabetic)
+        || Keyword::read(&mut { next }).is_some()
+        || check_sign(&mut { next }).is_some();
+    let is_clear = match start.peek() {
+        Some('b' | 'c' | 'd') => draft.pool.scoring.counts(),
+        _ => is_last && !(is("i") && draft.is_one_die()),
+    };
+    is_clear || goes_on || start.choices().spacing == Spacing::Any
 }
 
 /// The pool that a sum starts with, if all that is done to it is done with plain numbers.
