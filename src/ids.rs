@@ -3,11 +3,34 @@
 use std::fmt;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A Discord user. Stored as the `i64` with the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Person", into = "Person")]
 pub struct UserId(pub u64);
+
+/// A user in JSON, in a form that no one's text can imitate and that forgetting can so find.
+#[derive(Serialize, Deserialize)]
+struct Person {
+    person: i64,
+}
+
+impl From<UserId> for Person {
+    fn from(user: UserId) -> Self {
+        Self { person: user.stored() }
+    }
+}
+
+impl From<Person> for UserId {
+    fn from(Person { person }: Person) -> Self {
+        Self::from_stored(person)
+    }
+}
+
+/// A Discord channel. The terminal has the default one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ChannelId(pub u64);
 
 impl UserId {
     /// Whoever types in the terminal. Discord gives no one this id.
@@ -54,7 +77,7 @@ impl fmt::Display for Realm {
 }
 
 /// Seconds since 1970.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Timestamp(pub i64);
 
 impl Timestamp {

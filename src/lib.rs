@@ -4,12 +4,14 @@
 
 mod book;
 mod budget;
+mod character;
 mod chart;
 mod command;
 mod config;
 mod dice;
 mod discord;
 mod features;
+mod fight;
 mod games;
 mod ids;
 #[doc(hidden)]

@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Drawn, Label};
 use super::{Picture, font, theme};
-use crate::words::{percent, shortened};
+use crate::words::{decimal, percent, shortened};
 
 /// A bar chart of outcomes. More than [`Rows::MAX_BARS`] are hard to read on a phone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
     title: String,
     rows: Vec<Row>,
+    /// Whether what the rows have are not chances but numbers.
+    #[serde(default)]
+    are_numbers: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +57,15 @@ impl Rows {
 
     /// A chart headed `title`, or `fallback` if the font cannot draw that.
     pub fn new(title: &str, fallback: &str, rows: Vec<Row>) -> Self {
-        Self { title: drawn(title, fallback), rows }
+        Self { title: drawn(title, fallback), rows, are_numbers: false }
+    }
+
+    pub fn of_numbers(self) -> Self {
+        Self { are_numbers: true, ..self }
+    }
+
+    fn figure(&self, row: &Row) -> String {
+        if self.are_numbers { decimal(row.chance, 2) } else { percent(row.chance) }
     }
 }
 
@@ -64,10 +75,14 @@ impl Picture for Rows {
     }
 
     fn alt_text(&self) -> String {
-        let described =
-            |row: &Row| format!("{} {}", shortened(&row.label, 40), percent(row.chance));
+        let described = |row: &Row| format!("{} {}", shortened(&row.label, 40), self.figure(row));
         let rows: Vec<_> = self.rows.iter().map(described).collect();
-        format!("Bar chart of chances. {}: {}.", self.title, rows.join(", "))
+        format!(
+            "Bar chart{}. {}: {}.",
+            if self.are_numbers { "" } else { " of chances" },
+            self.title,
+            rows.join(", ")
+        )
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
@@ -75,14 +90,13 @@ impl Picture for Rows {
         const HALF_BAR: f64 = 12.0;
 
         canvas.title(&self.title)?;
-        let widest = |text: fn(&Row) -> String| {
+        let widest = |text: &dyn Fn(&Row) -> String| {
             let widths = self.rows.iter().map(|row| style(row.tone).0.face.width(&text(row)));
             widths.fold(0.0, f64::max).ceil()
         };
-        let label_room = widest(|row| row.label.clone()).min(canvas.width * 0.46);
+        let label_room = widest(&|row| row.label.clone()).min(canvas.width * 0.46);
         let start = (theme::MARGIN + label_room + GAP).round();
-        let bar_room =
-            canvas.width - theme::MARGIN - widest(|row| percent(row.chance)) - GAP - start;
+        let bar_room = canvas.width - theme::MARGIN - widest(&|row| self.figure(row)) - GAP - start;
         let likeliest = self.rows.iter().map(|row| row.chance).fold(f64::MIN_POSITIVE, f64::max);
 
         for (index, row) in self.rows.iter().enumerate() {
@@ -93,7 +107,7 @@ impl Picture for Rows {
             let end = start + (bar_room * (row.chance / likeliest)).round().max(least);
             canvas.text(&label.face.fitted(&row.label, label_room), (theme::MARGIN, y), label)?;
             canvas.rectangle((start, y - HALF_BAR), (end, y + HALF_BAR), color)?;
-            canvas.text(&percent(row.chance), (end + GAP * 0.7, y), label)?;
+            canvas.text(&self.figure(row), (end + GAP * 0.7, y), label)?;
         }
         Ok(())
     }

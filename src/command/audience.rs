@@ -2,7 +2,7 @@
 
 use super::{Call, Result};
 use crate::ids::Timestamp;
-use crate::reply::{Action, Audience, Button, Line, Pressers, Reply, Span};
+use crate::reply::{Action, Audience, Block, Button, Line, Pressers, Reply, Span};
 use crate::store::settings::Charts;
 
 impl Call {
@@ -37,15 +37,25 @@ impl Call {
         Reply::public().line(notice).button(show.only_for(Pressers::OwnerAndGms))
     }
 
-    /// Moves the graph of a roll or a draw behind a button, if the server has asked for that.
-    pub async fn obeying_charts_setting(&self, mut reply: Reply) -> Result<Reply> {
-        if reply.buttons.len() < self.caller.limits.buttons
-            && self.settings().await?.charts == Charts::Button
-            && let Some(chart) = reply.chart.take()
-        {
-            let graph = Action::Show(Box::new(Reply::private().chart(chart)));
-            return Ok(reply.button(Button::new("Graph", graph)));
+    /// Moves the graph of a roll or a draw behind a button, or its odds too, if the realm asks for that.
+    pub async fn obeying_settings(&self, mut reply: Reply) -> Result<Reply> {
+        if reply.buttons.len() >= self.caller.limits.buttons {
+            return Ok(reply);
         }
-        Ok(reply)
+        let (settings, show) = (self.settings().await?, |label, it: Reply| {
+            Button::new(label, Action::Show(Box::new(it)))
+        });
+        if settings.brief && !reply.brief.is_empty() {
+            let (blocks, chart) = (std::mem::take(&mut reply.blocks), reply.chart.take());
+            let warnings =
+                Vec::from_iter(blocks.iter().filter(|it| matches!(it, Block::Warning(_))).cloned());
+            let odds = show("Odds", Reply { blocks, chart, tone: reply.tone, ..Reply::private() });
+            reply.blocks = reply.brief.drain(..).map(Block::Line).chain(warnings).collect();
+            return Ok(Reply { is_plain: true, ..reply }.button(odds));
+        }
+        Ok(match reply.chart.take_if(|_| settings.charts == Charts::Button) {
+            Some(chart) => reply.button(show("Graph", Reply::private().chart(chart))),
+            None => reply,
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::dice::Dialect;
-use crate::ids::{Realm, RoleId, UserId};
+use crate::ids::{ChannelId, Realm, RoleId, UserId};
 use crate::random::Seed;
 use crate::reply::Audience;
 
@@ -13,6 +13,9 @@ pub struct Caller {
     /// What the channel calls them, which is a person's text. The terminal has no names.
     pub name: Option<String>,
     pub realm: Realm,
+    pub channel: ChannelId,
+    /// Whether the channel sees any answer, as it does to a typed message. No one is then a GM.
+    pub is_overheard: bool,
     /// Whether they are a GM whatever their roles: they manage the server, or the realm is theirs.
     pub manages_realm: bool,
     pub roles: Vec<RoleId>,
@@ -30,6 +33,8 @@ impl Caller {
             user: UserId::TERMINAL,
             name: None,
             realm,
+            channel: ChannelId::default(),
+            is_overheard: false,
             manages_realm: true,
             roles: Vec::new(),
             limits: Limits::ALONE,
@@ -50,8 +55,6 @@ pub struct Limits {
     pub file: usize,
     pub buttons: usize,
     pub warnings: usize,
-    /// The things that one line lists, and the size of each.
-    pub listed: (usize, usize),
     /// The widest audience that a reply can have.
     pub audience: Audience,
     /// What one command may spend in all.
@@ -70,7 +73,6 @@ impl Limits {
         file: 10 << 20,
         buttons: 25,
         warnings: 4,
-        listed: (25, 60),
         audience: Audience::Channel,
         budget: Budget { steps: 20_000_000_000, bytes: 90 << 20, is_trial: false },
         repeats: 100,
@@ -84,7 +86,6 @@ impl Limits {
         file: usize::MAX,
         buttons: 0,
         warnings: 20,
-        listed: (100, 200),
         audience: Audience::Private,
         budget: Budget::UNLIMITED,
         repeats: 1_000_000,

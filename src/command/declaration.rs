@@ -20,6 +20,9 @@ pub trait Command: DeserializeOwned + Send + 'static {
     /// goes on with ` · ` and what it does is a line of `/help`.
     const EXAMPLES: &[&str] = &[];
 
+    /// Whether a message in a server may run it, where the channel sees the answer.
+    const MAY_BE_OVERHEARD: bool = false;
+
     fn run(self, call: &Call) -> impl Future<Output = Result<Reply>> + Send;
 
     /// Leaves out what is false or absent, since a short request fits in a button's id.
@@ -45,6 +48,7 @@ pub struct Declaration {
     pub path: &'static str,
     pub description: &'static str,
     pub examples: &'static [&'static str],
+    pub may_be_overheard: bool,
     options: &'static [Opt],
     /// `None` if the options do not fit the command's struct.
     pub start: fn(Options, &Call) -> Option<BoxFuture<'_, Result<Reply>>>,
@@ -55,6 +59,7 @@ pub const fn declared<C: Command>() -> Declaration {
         path: C::PATH,
         description: C::DESCRIPTION,
         examples: C::EXAMPLES,
+        may_be_overheard: C::MAY_BE_OVERHEARD,
         options: C::OPTIONS,
         start: |options, call| Some(Box::pin(from_value::<C>(options.into()).ok()?.run(call))),
     }

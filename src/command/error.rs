@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::chart::ChartError;
-use crate::reply::{Audience, Button, Example, Line, Reply};
+use crate::reply::{Audience, Button, Example, Line, Reply, Tone};
 use crate::store::StoreError;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -52,6 +52,14 @@ impl Error {
         Self::Refused(Box::new(Refusal { reply, example: None }))
     }
 
+    /// For what a typed message asks that the channel must not see.
+    pub fn overheard(command: &str) -> Self {
+        let line = Line::from("A message has no private answer, so for that use ")
+            .code(format!("/{command}"))
+            .text(".");
+        Self::refusal(Reply::private().line(line))
+    }
+
     pub fn internal(cause: impl Display) -> Self {
         Self::Internal(cause.to_string())
     }
@@ -74,6 +82,10 @@ impl Error {
 
     /// The private reply for a player, who is told nothing of our insides.
     pub fn into_reply(self) -> Reply {
+        Reply { tone: Some(Tone::Error), ..self.explained() }
+    }
+
+    fn explained(self) -> Reply {
         Reply::private().line(match self {
             Self::Refused(refusal) => {
                 let example = refusal.example.map(|it| Line::from("For example: ").example(it));
@@ -92,6 +104,9 @@ impl Error {
             }
             Self::Store(StoreError::Locked) => {
                 "My database is busy (locked), so nothing was changed. Try again in a moment."
+            }
+            Self::Store(StoreError::Full) => {
+                "What is stored here may take 50 MB, so nothing was changed. Delete a table or a character first."
             }
             Self::Store(_) | Self::Internal(_) => {
                 "Sorry, something went wrong on my side. It has been logged; please try again."

@@ -29,6 +29,8 @@ pub enum Kind {
     Text,
     /// A `bool`, which needs `#[serde(default)]`.
     Flag,
+    /// An `Option<bool>`, for what can be turned off as well as on.
+    Switch,
     /// An `i64`.
     Integer,
     /// A `String`, since a terminal takes the likes of `10k` where Discord takes an integer.
@@ -139,6 +141,15 @@ impl Suggestion {
 
     pub fn new(label: String, value: impl Into<String>) -> Self {
         Self { label, value: value.into(), is_echo: false }
+    }
+
+    /// Puts what was typed first, so that Enter cannot take a longer name for a new one.
+    pub fn led_by(typed: &str, mut others: Vec<Self>) -> Vec<Self> {
+        let typed = typed.trim();
+        let same =
+            others.extract_if(.., |it| it.value.to_lowercase() == typed.to_lowercase()).next();
+        let new = (!typed.is_empty()).then(|| Self::echo(format!("{typed} (new)"), typed));
+        same.or(new).into_iter().chain(others).collect()
     }
 
     pub fn echo(label: String, value: impl Into<String>) -> Self {

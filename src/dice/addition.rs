@@ -49,6 +49,9 @@ impl Part {
 /// Each with the space before it, in the order typed.
 type Parts = Vec<(Part, String)>;
 
+/// What is added to a macro is read as it would be after this.
+pub const PROBE: &str = "d20";
+
 /// One roll of a macro.
 #[derive(Clone)]
 pub struct Written {
@@ -128,8 +131,6 @@ fn is_lost_on_an_attack((part, text): &(Part, String)) -> bool {
 
 /// The text as it is read after a d20, and its comment.
 fn probe(added: &str) -> Option<([&str; 3], Option<String>)> {
-    const PROBE: &str = "d20";
-
     let roll =
         Roll::first(Cursor::new(&format!("{PROBE}{added}")), Grammar::Stored, &Games::default())
             .ok()?;

@@ -7,6 +7,7 @@ use crate::language::condition::Condition;
 use crate::language::error::DiceError;
 use crate::language::odds::{Effort, Odds, sample};
 use crate::language::roller::Tray;
+use crate::language::tree::{Attack, Node};
 use crate::random::Generator;
 
 #[derive(Clone, Debug)]
@@ -38,6 +39,15 @@ impl Roll {
             Some(play) => Forecast::of_game(play, &play.endings(effort)?),
             None => Odds::exact(&self.tree, effort).map(|totals| self.judged(totals)),
         }
+    }
+
+    /// The chance to hit, if the roll is one attack with a target.
+    pub fn chance_to_hit(&self, effort: &mut Effort) -> Option<f64> {
+        let Node::Attack(attack) = self.tree.bare() else { return None };
+        attack.target.as_ref()?;
+        let (damage, doubled) = (Node::Number(1), Node::Number(1));
+        let hits = Node::Attack(Box::new(Attack { damage, doubled, ..Attack::clone(attack) }));
+        Odds::exact(&hits, effort).map(|odds| odds.at_least(1))
     }
 
     /// The frequencies in `rolls` real rolls. `progress` is told the part done now and then.

@@ -1,8 +1,8 @@
 //! Saved rolls. A macro is expanded as text, so that a reply can show what was really rolled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use super::addition::{Written, extend};
+use super::addition::{PROBE, Written, extend};
 use super::opening::Opening;
 use super::repeat::{repeat_count, too_many_rolls};
 use super::roll::Roll;
@@ -52,10 +52,19 @@ impl MacroName {
 /// The macros that someone can roll, by name, and the games. A macro wins over a game.
 #[derive(Clone, Debug, Default)]
 pub struct Macros {
-    saved: BTreeMap<String, String>,
+    pub(super) saved: BTreeMap<String, String>,
     pub games: Games,
     /// That of what is typed. A macro in any but the default starts with its name.
     pub dialect: Dialect,
+}
+
+/// How far the expanding of one text has come.
+#[derive(Default)]
+pub(super) struct Expanding<'a> {
+    /// The macros that it is inside.
+    open: Vec<&'a str>,
+    /// What those that stand inside a roll of this dialect have come to.
+    pub terms: HashMap<(&'a str, Dialect), String>,
 }
 
 /// Of two macros with one name, the later wins.
@@ -110,7 +119,7 @@ impl Macros {
 
     fn read(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
         check_length(text)?;
-        let rolls = self.expand(text, self.dialect, &mut Vec::new())?;
+        let rolls = self.expand(text, self.dialect, &mut Expanding::default())?;
         let rolls = Vec::from_iter(rolls.into_iter().map(|roll| roll.opening + &roll.text));
         let script = |text, grammar| Script::read(text, self.dialect, grammar, &self.games);
         if rolls.iter().map(String::as_str).eq(segments(text)) {
@@ -143,12 +152,11 @@ impl Macros {
         })
     }
 
-    /// `open` holds the macros that are being expanded.
     fn expand<'a>(
         &'a self,
         text: &str,
         dialect: Dialect,
-        open: &mut Vec<&'a str>,
+        state: &mut Expanding<'a>,
     ) -> Result<Vec<Written>, DiceError> {
         let (mut rolls, is_named) =
             (Vec::new(), |it: Cursor<'_>| self.named_at(it.rest()).is_some());
@@ -157,10 +165,11 @@ impl Macros {
             let mut cursor = roll;
             let times = repeat_count(&mut cursor, is_named);
             // Inside a macro called `attack`, that word is the game.
-            let is_game = |name| open.last() == Some(&name) && self.games.read(cursor).is_some();
+            let is_game =
+                |name| state.open.last() == Some(&name) && self.games.read(cursor).is_some();
             match (times, self.named_at(cursor.rest()).filter(|it| !is_game(it.0))) {
                 (Ok(times), Some((name, added))) => {
-                    let mut called = repeated(self.call(name, added, open)?, times, &self.games);
+                    let mut called = repeated(self.call(name, added, state)?, times, &self.games);
                     for it in &mut called {
                         let needs_mark = roll.dialect != Dialect::default()
                             && !Cursor::new(&it.opening).eat_dialect();
@@ -173,18 +182,22 @@ impl Macros {
                     rolls.extend(called);
                 }
                 (Err(error), Some(_)) => return Err(error.within(roll.text())),
-                (_, None) => rolls.push(Written {
-                    opening: opening.to_owned(),
-                    dialect: roll.dialect,
-                    text: roll.text().to_owned(),
-                }),
+                (_, None) => {
+                    let text = self.inlined("", roll.text(), roll.dialect, state)?;
+                    let written =
+                        Written { opening: opening.to_owned(), dialect: roll.dialect, text };
+                    if state.open.is_empty() && written.text != roll.text() {
+                        written.read(Grammar::Typed, &self.games)?;
+                    }
+                    rolls.push(written);
+                }
             }
             // Checked at every level, so that macros of macros cannot multiply out of hand.
             if rolls.len() > MAX_ROLLS {
                 return Err(too_many_rolls(rolls.len()));
             }
         }
-        if !open.is_empty() {
+        if !state.open.is_empty() {
             check_unmarked_length(
                 &Vec::from_iter(rolls.iter().map(|it| it.opening.clone() + &it.text)).join(";"),
             )?;
@@ -192,27 +205,32 @@ impl Macros {
         Ok(rolls)
     }
 
-    fn call<'a>(
+    pub(super) fn call<'a>(
         &'a self,
         name: &'a str,
         added: &str,
-        open: &mut Vec<&'a str>,
+        state: &mut Expanding<'a>,
     ) -> Result<Vec<Written>, DiceError> {
-        if open.contains(&name) {
-            let message = format!("Macros cannot loop: {} → {name}.", open.join(" → "));
+        if state.open.contains(&name) {
+            let message = format!("Macros cannot loop: {} → {name}.", state.open.join(" → "));
             return Err(DiceError::new(message));
         }
-        let (dice, added) = with_numbers(name, &self.saved[name], added)?;
-        open.push(name);
-        let mut rolls = self.expand(&dice, Dialect::default(), open)?;
-        open.pop();
+        let added = if added.trim().is_empty() {
+            String::new()
+        } else {
+            self.inlined(PROBE, added, Dialect::default(), state)?
+        };
+        let (dice, added) = with_numbers(name, &self.saved[name], &added)?;
+        state.open.push(name);
+        let mut rolls = self.expand(&dice, Dialect::default(), state)?;
+        state.open.pop();
         if rolls.is_empty() {
             return Err(DiceError::new("There is nothing to roll."));
         }
         extend(
             &mut rolls,
             added,
-            if open.is_empty() { Grammar::Typed } else { Grammar::Stored },
+            if state.open.is_empty() { Grammar::Typed } else { Grammar::Stored },
             &self.games,
         )?;
         Ok(rolls)
@@ -237,7 +255,7 @@ impl Macros {
         if !before.is_empty() {
             let is_macro = self.saved.contains_key(&MacroName::normalised(word));
             return if is_macro {
-                error.adding("A macro's name can only start a roll.")
+                error.adding("Inside a roll, a macro follows an operator or an @.")
             } else {
                 error
             };

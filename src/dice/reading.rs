@@ -1,10 +1,16 @@
 //! A whole roll in words. Other dice bots disagree about the same text, so a reply says which
 //! meaning was taken.
 
+use std::collections::BTreeSet;
+
 use super::roll::{Judge, Roll, Swept};
 use super::script::Script;
-use crate::language::parse::Keywords;
+use crate::language::cursor::Cursor;
+use crate::language::dialect::Dialect;
+use crate::language::operator::Function;
+use crate::language::parse::{Grammar, Keywords};
 use crate::language::reading::{in_words, is_plain};
+use crate::language::tree::Node;
 
 impl Script {
     /// How all of its rolls were read.
@@ -40,6 +46,25 @@ impl Roll {
             Judge::Nobody => String::new(),
         };
         format!("{keywords}{}{check}", in_words(&self.tree))
+    }
+
+    /// Whether dice bots disagree about its text, or its reading could surprise.
+    pub fn is_doubtful(&self) -> bool {
+        let is_rounded = |node: &Node| matches!(node, Node::Call(Function::Round(_), inner, _) if inner.is_fraction());
+        let cancels = self.keywords.advantage && self.keywords.disadvantage;
+        if self.game().is_some() || !self.needs_reading() {
+            return false;
+        }
+        // Avrae's checks differ only in their total, which its reply shows.
+        let reading = |dialect| {
+            let roll =
+                Self::read(Cursor::in_dialect(&self.text, dialect), Grammar::Typed, |_| false)
+                    .ok()?
+                    .swap_remove(0);
+            (roll.is_test() == self.is_test()).then(|| roll.reading())
+        };
+        let readings = BTreeSet::from_iter(Dialect::ALL.into_iter().filter_map(reading));
+        cancels || readings.len() > 1 || self.hint.is_some() || self.tree.has(is_rounded)
     }
 
     /// Whether the reading says more than the notation does: `2d6+3` needs no explaining.

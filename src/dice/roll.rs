@@ -238,7 +238,7 @@ impl Roll {
         !self.is_short_name && self.tree.has_attack()
     }
 
-    pub(super) fn has_dice(&self) -> bool {
+    pub fn has_dice(&self) -> bool {
         self.game().is_some() || self.tree.has_dice()
     }
 

@@ -1,13 +1,20 @@
 //! What every interaction can reach.
 
-use std::sync::Arc;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex};
 
+use lru::LruCache;
+
+use super::reading::Reading;
 use super::rest::Rest;
 use crate::command::{App, Lane};
 
 pub struct Bot {
     pub app: Arc<App>,
     pub rest: Rest,
+    pub reading: Reading,
+    /// The channels in which a missing permission has been logged.
+    pub forbidden: Mutex<LruCache<u64, ()>>,
     /// The commands, presses and forms in flight.
     pub commands: Lane,
     /// Apart, so that typing does not crowd out commands.
@@ -17,11 +24,15 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(app: Arc<App>, rest: Rest) -> Self {
+    pub fn new(app: Arc<App>, rest: Rest, reading: Reading) -> Self {
+        const MAX_CHANNELS: NonZeroUsize = NonZeroUsize::new(1_000).expect("it is not 0");
+
         let in_flight = || Lane::new(8, 64, 100_000);
         Self {
             app,
             rest,
+            reading,
+            forbidden: LruCache::new(MAX_CHANNELS).into(),
             commands: in_flight(),
             suggestions: in_flight(),
             attachments: Lane::new(1, 1, 2),

@@ -1,10 +1,6 @@
 //! What is done with each kind of interaction.
 
-use std::time::Duration;
-
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
-use serenity::all::InteractionId;
 
 use super::bot::Bot;
 use super::buttons::Press;
@@ -13,15 +9,11 @@ use super::interaction::{Address, Data, Interaction, Kind};
 use super::membership::{Sighting, Sightings};
 use super::message::Message;
 use super::respond::{PATIENCE, conduct, log};
-use super::rest::Rest;
 use super::{options, suggestions};
 use crate::command::{Call, Error, Result, Suggestion, Typing};
 use crate::features;
 use crate::ids::Realm;
 use crate::reply::Request;
-
-/// Past this, the player has long been told that their command failed.
-const MAX_AGE: Duration = Duration::from_secs(30);
 
 pub async fn on_interaction(bot: &Bot, payload: &RawValue, sightings: &Sightings) {
     // serde's errors quote the payload, so none is logged.
@@ -29,7 +21,7 @@ pub async fn on_interaction(bot: &Bot, payload: &RawValue, sightings: &Sightings
         return tracing::error!("an interaction could not be read, even to answer it");
     };
     let (id, mut exchange) = (address.id.get(), Exchange::new(&bot.rest, &address));
-    if is_stale(&bot.rest, address.id).await {
+    if bot.rest.is_stale(id).await {
         return tracing::warn!(id, "dropped an interaction that is over 30 seconds old");
     }
     let interaction = serde_json::from_str::<Interaction>(payload.get()).ok();
@@ -51,15 +43,6 @@ pub async fn on_interaction(bot: &Bot, payload: &RawValue, sightings: &Sightings
         }
         Kind::Unknown => apologise(&exchange).await,
     }
-}
-
-/// Only Discord's own word on the time, lately given, can make an interaction stale.
-async fn is_stale(rest: &Rest, id: InteractionId) -> bool {
-    let doubt = || rest.clock.age_of(id).filter(|&(age, _)| age > MAX_AGE).map(|(_, doubt)| doubt);
-    if doubt().is_some_and(|doubt| doubt > MAX_AGE) {
-        let _ = rest.get::<IgnoredAny>("/gateway").await;
-    }
-    doubt().is_some_and(|doubt| doubt <= MAX_AGE)
 }
 
 async fn on_command(bot: &Bot, exchange: &Exchange<'_>, call: &Call, data: &Data) {

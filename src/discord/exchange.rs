@@ -53,7 +53,21 @@ impl<'a> Exchange<'a> {
             return self.answer(message).await;
         }
         let edit = message.into_edit();
-        self.acknowledge(Callback::Update, &edit, &edit.uploads).await
+        self.acknowledge(Callback::Update, &edit, &edit.uploads).await?;
+        self.ping_after(&edit).await;
+        Ok(())
+    }
+
+    /// The turn has moved whether or not its ping gets through.
+    async fn ping_after(&self, edit: &Message) {
+        let Some(ping) = edit.ping.map(Message::of_ping) else { return };
+        if let Err(error) = self.rest.send(Method::POST, &self.webhook(), &ping, &[]).await {
+            tracing::warn!(%error, "a turn's ping was lost");
+        }
+    }
+
+    fn webhook(&self) -> String {
+        format!("/webhooks/{}/{}", self.address.application_id, self.address.token)
     }
 
     pub async fn suggest(&self, choices: Vec<AutocompleteChoice>) -> Result<(), RestError> {
@@ -79,12 +93,14 @@ impl<'a> Exchange<'a> {
 
     /// Answers after [`Self::defer`], trying for as long as the token lives.
     pub async fn answer_late(&self, promised: Audience, message: Message) -> Result<(), RestError> {
-        let webhook = format!("/webhooks/{}/{}", self.address.application_id, self.address.token);
+        let webhook = self.webhook();
         let rest = self.rest.until(self.received + TOKEN_LIFE);
         let original = format!("{webhook}/messages/@original");
         if message.audience() == promised {
             let edit = message.into_edit();
-            return rest.send(Method::PATCH, &original, &edit, &edit.uploads).await;
+            rest.send(Method::PATCH, &original, &edit, &edit.uploads).await?;
+            self.ping_after(&edit).await;
+            return Ok(());
         }
         // Until the placeholder is filled in, a follow-up would take its place and its audience.
         let notice = Message::plain(Reply::private().line("The answer follows.")).into_edit();

@@ -11,7 +11,7 @@ use reqwest::Url;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{from_str, json};
-use serenity::all::{GatewayIntents, GuildId};
+use serenity::all::GuildId;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
@@ -20,8 +20,10 @@ use tokio_util::task::TaskTracker;
 use super::bot::Bot;
 use super::connection::{Connection, Ending, IDENTIFY, RESUME};
 use super::events::on_interaction;
+use super::interaction::User;
 use super::membership::{Sighting, Sightings};
 use super::shards::{Advice, Shards};
+use super::typed::on_message;
 
 /// Between two identifies in one of Discord's buckets.
 const IDENTIFY_INTERVAL: Duration = Duration::from_secs(5);
@@ -50,6 +52,8 @@ struct Shard {
     session: Option<(String, Url)>,
     sequence: Option<u64>,
     has_identified: bool,
+    /// The bot's own id.
+    user: u64,
     connected_at: Option<Instant>,
 }
 
@@ -58,6 +62,7 @@ struct Ready {
     session_id: String,
     resume_gateway_url: Option<String>,
     guilds: Vec<Server>,
+    user: Option<User>,
 }
 
 #[derive(Deserialize)]
@@ -137,7 +142,7 @@ impl Gateway {
         let mut connection = Connection::open(self.url.clone(), None).await?;
         *turn = Instant::now() + IDENTIFY_INTERVAL;
         let identify = json!({
-            "token": token, "intents": GatewayIntents::GUILDS.bits(), "shard": [shard.id, self.shards.total],
+            "token": token, "intents": self.bot.reading.intents().bits(), "shard": [shard.id, self.shards.total],
             "properties": { "os": std::env::consts::OS, "browser": "oddtome", "device": "oddtome" },
         });
         connection.send(IDENTIFY, identify).await.map(|()| connection)
@@ -154,9 +159,14 @@ impl Gateway {
                 let (bot, sightings) = (Arc::clone(&self.bot), self.sightings.clone());
                 self.in_flight.spawn(async move { on_interaction(&bot, &data, &sightings).await });
             }
+            "MESSAGE_CREATE" => {
+                let (bot, user) = (Arc::clone(&self.bot), shard.user);
+                self.in_flight.spawn(async move { on_message(&bot, &data, user).await });
+            }
             "READY" => {
                 self.count_in(shard);
-                let Ready { session_id, resume_gateway_url, guilds } = from_str(data.get())?;
+                let Ready { session_id, resume_gateway_url, guilds, user } = from_str(data.get())?;
+                shard.user = user.map_or(0, |user| user.id.get());
                 shard.session = Some((session_id, self.resume_url(resume_gateway_url)));
                 let servers: BTreeSet<_> = guilds.iter().map(|server| server.id.get()).collect();
                 tracing::info!(shard = shard.id, servers = servers.len(), "connected");

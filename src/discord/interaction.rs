@@ -10,7 +10,7 @@ use serde_json::Value;
 use serenity::all::{ApplicationId, GuildId, InteractionId, MessageFlags, Permissions};
 
 use crate::command::{Caller, Limits};
-use crate::ids::{Realm, RoleId, UserId};
+use crate::ids::{ChannelId, Realm, RoleId, UserId};
 use crate::reply::Audience;
 
 /// All that it takes to answer.
@@ -49,6 +49,8 @@ impl From<u8> for Kind {
 pub struct Interaction {
     pub data: Data,
     guild_id: Option<GuildId>,
+    channel_id: Option<serenity::all::ChannelId>,
+    channel: Option<Channel>,
     member: Option<Member>,
     user: Option<User>,
     authorizing_integration_owners: Option<Owners>,
@@ -70,6 +72,11 @@ pub struct Data {
 }
 
 #[derive(Deserialize)]
+struct Channel {
+    id: Option<serenity::all::ChannelId>,
+}
+
+#[derive(Deserialize)]
 struct Member {
     user: User,
     nick: Option<String>,
@@ -80,10 +87,18 @@ struct Member {
 }
 
 #[derive(Deserialize)]
-struct User {
-    id: serenity::all::UserId,
+pub struct User {
+    pub id: serenity::all::UserId,
     username: Option<String>,
     global_name: Option<String>,
+    #[serde(default)]
+    pub bot: bool,
+}
+
+impl User {
+    pub fn name(&self, nickname: Option<&String>) -> Option<String> {
+        nickname.or(self.global_name.as_ref()).or(self.username.as_ref()).cloned()
+    }
 }
 
 #[derive(Deserialize)]
@@ -117,8 +132,12 @@ impl Interaction {
         };
         Some(Caller {
             user: id,
-            name: nickname.or(user.global_name.as_ref()).or(user.username.as_ref()).cloned(),
+            name: user.name(nickname),
             realm,
+            channel: ChannelId(
+                self.channel_id.or(self.channel.as_ref().and_then(|it| it.id)).map_or(0, u64::from),
+            ),
+            is_overheard: false,
             manages_realm,
             roles: member.iter().flat_map(|it| &it.roles).map(|role| RoleId(role.get())).collect(),
             limits: Limits::CHAT,

@@ -10,9 +10,11 @@ use super::buttons;
 use super::post::Post;
 use super::rest::Upload;
 use crate::command::{Call, Error, Limits};
-use crate::reply::{Audience, File, Reply, on_one_line};
+use crate::ids::UserId;
+use crate::reply::{Audience, File, Reply, Tone, on_one_line};
 use crate::words::{grouped, shortened};
 
+const MAX_CONTENT: usize = 2_000;
 const MAX_DESCRIPTION: usize = 4_096;
 /// Well under Discord's 2,048, which keeps the whole embed under its 6,000.
 const MAX_FOOTER: usize = 500;
@@ -22,19 +24,19 @@ const BUTTONS_IN_A_ROW: usize = 5;
 const MAX_FILE: usize = Limits::CHAT.file;
 
 const CHART_FILE: &str = "oddtome.png";
-const ACCENT: u32 = 0x56_b4_e9;
 
 /// The JSON of a new message or an edit. Every list is sent, so an edit leaves nothing behind.
 #[derive(Serialize)]
 pub struct Message {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    content: Option<&'static str>,
+    content: String,
     embeds: Vec<CreateEmbed>,
     components: Vec<CreateActionRow>,
     attachments: Vec<Attachment>,
     allowed_mentions: CreateAllowedMentions,
     #[serde(skip_serializing_if = "MessageFlags::is_empty")]
     flags: MessageFlags,
+    #[serde(skip)]
+    pub ping: Option<UserId>,
     #[serde(skip)]
     pub uploads: Vec<Upload>,
 }
@@ -83,10 +85,15 @@ impl Message {
     /// A line of our own, with nothing about it that Discord could refuse.
     pub fn notice(text: &'static str, audience: Audience) -> Self {
         Self {
-            content: Some(text),
+            content: text.to_owned(),
             embeds: Vec::new(),
             ..Self::plain(Reply::public().to(audience))
         }
+    }
+
+    /// The ping for a turn, by itself. It follows an edit, in which a mention would ping no one.
+    pub fn of_ping(user: UserId) -> Self {
+        Self { embeds: Vec::new(), ..Self::plain(Reply { ping: Some(user), ..Reply::public() }) }
     }
 
     /// Whether it may take too long to upload in the time given to acknowledge.
@@ -100,7 +107,13 @@ impl Message {
 
     /// The message as an edit, which cannot change who sees it.
     pub fn into_edit(self) -> Self {
-        Self { flags: MessageFlags::empty(), ..self }
+        let content = if self.ping.is_some() { String::new() } else { self.content };
+        Self {
+            flags: MessageFlags::empty(),
+            content,
+            allowed_mentions: CreateAllowedMentions::new(),
+            ..self
+        }
     }
 
     fn assemble(mut post: Post, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
@@ -112,7 +125,14 @@ impl Message {
             ));
         }
         let (description, overflow) = description(&post.lines);
-        let mut embed = CreateEmbed::new().colour(ACCENT);
+        let is_plain =
+            post.is_plain && picture.is_none() && description.encode_utf16().count() <= MAX_CONTENT;
+        let content = match post.ping {
+            Some(user) => format!("<@{}>, it is your turn.", user.0),
+            None if is_plain => description.clone(),
+            None => String::new(),
+        };
+        let mut embed = CreateEmbed::new().colour(colour(post.tone));
         if !description.is_empty() {
             embed = embed.description(description);
         }
@@ -145,14 +165,28 @@ impl Message {
             ids.into_iter().zip(labels).take(Limits::CHAT.buttons).map(labelled).collect();
         let rows = buttons.chunks(BUTTONS_IN_A_ROW);
         Self {
-            content: None,
-            embeds: vec![embed],
+            content,
+            embeds: Vec::from_iter((!is_plain).then_some(embed)),
+            ping: post.ping,
             components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
             attachments,
-            allowed_mentions: CreateAllowedMentions::new(),
+            allowed_mentions: CreateAllowedMentions::new()
+                .replied_user(false)
+                .users(post.ping.map(|user| user.0)),
             flags: flags_for(post.audience),
             uploads,
         }
+    }
+}
+
+/// From the palette of the charts, whose hues stay apart under the common colour blindnesses.
+fn colour(tone: Option<Tone>) -> u32 {
+    match tone {
+        None => 0x56_b4_e9,
+        Some(Tone::Pass) => 0x1f_bf_8f,
+        Some(Tone::Fail) => 0xee_6c_3a,
+        Some(Tone::Critical) => 0xf5_c0_3a,
+        Some(Tone::Error) => 0xcc_79_a7,
     }
 }
 

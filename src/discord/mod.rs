@@ -16,6 +16,7 @@ mod membership;
 mod message;
 mod options;
 mod post;
+mod reading;
 mod respond;
 mod rest;
 mod retry;
@@ -24,5 +25,6 @@ mod serve;
 mod shards;
 mod startup;
 mod suggestions;
+mod typed;
 
 pub use serve::serve;

@@ -5,19 +5,27 @@ use serde::{Deserialize, Serialize};
 
 use super::markdown;
 use crate::chart::Chart;
-use crate::reply::{Action, Audience, Block, Button, Delivery, File, Pressers, Reply, Request};
+use crate::ids::UserId;
+use crate::reply::{
+    Action, Audience, Block, Button, Delivery, File, Pressers, Reply, Request, Tone,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct Post {
     pub audience: Audience,
     /// Where a post is too long, it is cut between two of these.
     pub lines: Vec<String>,
+    #[serde(default)]
+    pub is_plain: bool,
+    pub tone: Option<Tone>,
     pub footer: Option<String>,
     /// As data, which takes a tenth of a PNG's room or less.
     pub chart: Option<Chart>,
     pub buttons: Vec<PostButton>,
     #[serde(skip)]
     pub file: Option<File>,
+    #[serde(skip)]
+    pub ping: Option<UserId>,
     #[serde(skip)]
     pub delivery: Delivery,
 }
@@ -56,10 +64,23 @@ impl Post {
 }
 
 impl From<Reply> for Post {
-    fn from(Reply { audience, blocks, footer, chart, buttons, file, delivery, .. }: Reply) -> Self {
+    fn from(reply: Reply) -> Self {
+        let Reply {
+            audience,
+            blocks,
+            is_plain,
+            tone,
+            footer,
+            chart,
+            buttons,
+            file,
+            ping,
+            delivery,
+            ..
+        } = reply;
         let lines = blocks.iter().map(markdown::block).collect();
         let buttons = buttons.into_iter().map(PostButton::from).collect();
-        Self { audience, lines, footer, chart, buttons, file, delivery }
+        Self { audience, lines, is_plain, tone, footer, chart, buttons, file, ping, delivery }
     }
 }
 

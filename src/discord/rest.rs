@@ -11,7 +11,7 @@ use reqwest::header::{AUTHORIZATION, CONTENT_TYPE};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, Method, RequestBuilder};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::clock::Clock;
 use super::retry::{Persistence, RestError, retried};
@@ -60,6 +60,20 @@ impl Rest {
         let response = retried(self.persistence, || Ok(self.request(Method::GET, path))).await?;
         self.clock.set_by(&response);
         Ok(serde_json::from_slice(&response.bytes().await?)?)
+    }
+
+    /// Whether what has this id is so old that its player has long given up on it. Only Discord's own
+    /// word on the time, lately given, can make it so.
+    pub async fn is_stale(&self, id: u64) -> bool {
+        const MAX_AGE: Duration = Duration::from_secs(30);
+
+        let doubt = || {
+            self.clock.age_of(id.into()).filter(|&(age, _)| age > MAX_AGE).map(|(_, doubt)| doubt)
+        };
+        if doubt().is_some_and(|doubt| doubt > MAX_AGE) {
+            let _ = self.get::<IgnoredAny>("/gateway").await;
+        }
+        doubt().is_some_and(|doubt| doubt <= MAX_AGE)
     }
 
     pub async fn delete(&self, path: &str) -> Result<(), RestError> {

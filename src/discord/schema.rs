@@ -58,7 +58,7 @@ fn parameter(option: &Opt) -> poise::CommandParameter<(), ()> {
 
     let type_setter: fn(CreateCommandOption) -> CreateCommandOption = match option.kind {
         Kind::Text => String::create,
-        Kind::Flag | Kind::Output => bool::create,
+        Kind::Flag | Kind::Switch | Kind::Output => bool::create,
         Kind::Integer | Kind::Count => i64::create,
         Kind::Choice(_) => |builder| builder.kind(CommandOptionType::Integer),
         Kind::Role => serenity::all::Role::create,

@@ -140,7 +140,7 @@ async fn prepare(
     in_flight.spawn(membership.keep(Arc::clone(app)));
     let buckets = advice.session_start_limit.max_concurrency.clamp(1, shards.total as usize);
     Ok(Gateway {
-        bot: Arc::new(Bot::new(Arc::clone(app), rest)),
+        bot: Arc::new(Bot::new(Arc::clone(app), rest, options.reading)),
         url,
         shards,
         buckets: (0..buckets).map(|_| Instant::now().into()).collect(),

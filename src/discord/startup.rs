@@ -8,8 +8,9 @@ use std::num::NonZeroU64;
 use reqwest::{Method, StatusCode, Url};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serenity::all::ApplicationId;
+use serenity::all::{ApplicationId, Permissions};
 
+use super::reading::Reading;
 use super::rest::Rest;
 use super::retry::RestError;
 use super::schema::{self, Reach};
@@ -63,7 +64,10 @@ fn advice_on(close_code: u16) -> &'static str {
         4_010 => "the shard is not valid; check ODDTOME_SHARDS",
         4_011 => "the bot is in too many servers for its shards; raise the total in ODDTOME_SHARDS",
         4_012 => "this version of the gateway is gone; upgrade oddtome",
-        _ => "the intents are not valid, or not allowed for this application",
+        4_014 => {
+            "ODDTOME_MESSAGES=all needs the Message Content intent; switch it on under Privileged Gateway Intents on the application's Bot page at https://discord.com/developers/applications, or set ODDTOME_MESSAGES=mentions"
+        }
+        _ => "the intents are not valid",
     }
 }
 
@@ -84,6 +88,7 @@ pub struct Options {
     pub dev_guild: Option<NonZeroU64>,
     pub shards: Option<Shards>,
     pub health: Option<SocketAddr>,
+    pub reading: Reading,
 }
 
 impl Options {
@@ -101,6 +106,7 @@ impl Options {
             dev_guild: config.parsed("DISCORD_DEV_GUILD", "a server's id, in digits")?,
             shards: config.parsed("ODDTOME_SHARDS", "0-3/16")?,
             health: config.parsed("ODDTOME_HTTP_ADDR", "127.0.0.1:8080")?,
+            reading: config.parsed("ODDTOME_MESSAGES", "off, mentions or all")?.unwrap_or_default(),
         })
     }
 }
@@ -132,8 +138,14 @@ pub async fn register(
     store: &Store,
     dev_guild: Option<NonZeroU64>,
 ) -> Result<u64, ServeError> {
-    // View channel, send messages, embed links and attach files.
-    const PERMISSIONS: u32 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15;
+    // To answer a message, which an interaction needs none of.
+    const PERMISSIONS: u64 = Permissions::VIEW_CHANNEL
+        .union(Permissions::SEND_MESSAGES)
+        .union(Permissions::SEND_MESSAGES_IN_THREADS)
+        .union(Permissions::EMBED_LINKS)
+        .union(Permissions::ATTACH_FILES)
+        .union(Permissions::READ_MESSAGE_HISTORY)
+        .bits();
 
     let application: Application = rest.get("/oauth2/applications/@me").await?;
     let (id, dev_guild) = (application.id.get(), dev_guild.map(NonZeroU64::get));

@@ -19,8 +19,8 @@ const TOPIC: Topic = Topic {
     commands: &[declared::<Forget>()],
     page: |lines| {
         Reply::private().title("Privacy").lines(lines).line("").line(
-            "I store tables, macros, games and settings, with the id of whoever made or changed a table, \
-             and for up to 30 days what buttons and undo need. A server's data goes 30 days after I \
+            "I store tables, macros, characters, fights, games and settings, with the id of whoever made or \
+             changed them, and for up to 30 days what buttons and undo need. I keep no message. A server's data goes 30 days after I \
              am removed from it.",
         )
     },
@@ -45,7 +45,7 @@ impl Command for Forget {
         Kind::Flag.optional("yes", "Really delete it").only_in(Place::Terminal),
     ];
     const EXAMPLES: &[&str] = &[
-        "forget · your own tables, macros and buttons; it asks first",
+        "forget · your own tables, macros, characters and buttons; it asks first",
         "forget server:true · all of this server's data",
     ];
 
@@ -65,9 +65,7 @@ impl Command for Forget {
         }
         Ok(Reply::private()
             .title("Forgotten")
-            .line(format!(
-                "Deleted {held}, with their history, the games, the settings and the buttons."
-            ))
+            .line(format!("Deleted {held}, and all else that was kept with them."))
             .json(json!({ "tables": tables, "macros": macros })))
     }
 }
@@ -102,9 +100,10 @@ impl Forget {
             (None, Realm::Server(_)) => "the server's",
             (None, _) => "the terminal's",
         };
+        let others = if person.is_some() { "characters, history" } else { "fights, history" };
         let rest = "Whatever was made or changed in a server stays there, without the id, and only its GMs can then manage it.";
         let question = Reply::private()
-            .line(format!("This deletes {whose} {held}, with their history, games, settings and buttons. It cannot be undone."))
+            .line(format!("This deletes {whose} {held}, with all {others}, games, settings and buttons. It cannot be undone."))
             .lines(person.map(|_| rest.into()));
         if call.caller.limits.buttons == 0 {
             return Err(Error::refusal(question.line("Add --yes to go ahead.")));

@@ -1,12 +1,19 @@
 //! The one list of features.
 
-use super::{book, forget, roll, settings, tables};
+use super::{book, character, forget, init, roll, settings, tables};
 use crate::command::{Feature, Topic};
 
-pub static FEATURES: &[Feature] =
-    &[book::FEATURE, roll::FEATURE, tables::FEATURE, settings::FEATURE, forget::FEATURE];
+pub static FEATURES: &[Feature] = &[
+    book::FEATURE,
+    roll::FEATURE,
+    tables::FEATURE,
+    character::FEATURE,
+    init::FEATURE,
+    settings::FEATURE,
+    forget::FEATURE,
+];
 
 /// In the order of `/help`'s front page.
-pub fn topics() -> impl Iterator<Item = &'static Topic> {
+pub fn topics() -> impl Iterator<Item = &'static Topic> + Clone {
     FEATURES.iter().flat_map(|feature| feature.topics)
 }

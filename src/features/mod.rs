@@ -1,8 +1,11 @@
 //! What oddtome does: a folder for each feature, with its commands, replies and help.
 
 mod book;
+mod character;
 mod forget;
 mod help;
+mod init;
+pub mod line;
 mod list;
 pub mod roll;
 mod settings;
@@ -19,7 +22,7 @@ use crate::reply::{Reply, Request};
 static HELP: Declaration = declared::<help::Help>();
 
 /// The commands that people type, in the order in which they are offered.
-pub fn commands() -> impl Iterator<Item = &'static Declaration> {
+pub fn commands() -> impl Iterator<Item = &'static Declaration> + Clone {
     list::topics().flat_map(|topic| topic.commands).chain([&HELP])
 }
 

@@ -12,7 +12,7 @@ use crate::reply::{File, Options};
 fn samples(kind: Kind) -> Vec<Value> {
     match kind {
         Kind::Text | Kind::Count => vec![json!("text")],
-        Kind::Flag | Kind::Output => vec![json!(true)],
+        Kind::Flag | Kind::Switch | Kind::Output => vec![json!(true)],
         Kind::Integer => vec![json!(i64::MIN)],
         Kind::Role => vec![json!(u64::MAX)],
         Kind::Choice(words) => words.iter().map(|word| json!(word)).collect(),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::operator::Rounding;
 use super::spelling::{self, BORROWED, FIRST, Spellings};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Dialect {
     #[default]

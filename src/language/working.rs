@@ -228,18 +228,22 @@ impl<'a> Working<'a> {
     fn attack(&mut self, attack: &'a Attack) {
         let Some(&Strike { to_hit, outcome }) = self.strikes.next() else { return };
         self.node(&attack.to_hit);
-        self.write(&format!(
-            " = {to_hit} {}",
-            if attack.target.is_some() { "vs " } else { "to hit" }
-        ));
-        attack.target.iter().for_each(|target| self.node(target));
+        self.write(&format!(" = {to_hit}"));
+        match &attack.target {
+            None => self.write(" to hit"),
+            Some(Node::Number(_)) => {}
+            Some(target) => {
+                self.write(" vs ");
+                self.node(target);
+            }
+        }
         self.unseen(|working| working.node(&attack.critical_from));
         if let Some(outcome) = outcome {
-            self.write(" ");
+            self.write(" · ");
             self.pieces.push(Piece::Verdict(outcome.name()));
         }
         if outcome != Some(Outcome::Miss) {
-            self.write(": ");
+            self.write(" · ");
             self.node(if outcome == Some(Outcome::Critical) {
                 &attack.doubled
             } else {

@@ -7,12 +7,20 @@ use serde_json::Value;
 
 use super::{File, Form, Line, Request, Stream};
 use crate::chart::Chart;
+use crate::ids::UserId;
 use crate::random::Seed;
 
 #[derive(Clone, Default)]
 pub struct Reply {
     pub audience: Audience,
     pub blocks: Vec<Block>,
+    /// What stands for it where replies are brief.
+    pub brief: Vec<Line>,
+    /// Whether it is shown as bare text, with no frame.
+    pub is_plain: bool,
+    pub tone: Option<Tone>,
+    /// Whose turn it is, if they are to be pinged. Nothing else ever pings.
+    pub ping: Option<UserId>,
     /// Small print. It is shown as it is, with no styles.
     pub footer: Option<String>,
     /// What would repeat the result, for a front end that takes a seed with every command.
@@ -40,6 +48,16 @@ impl Audience {
     pub fn private_if(private: bool) -> Self {
         if private { Self::Private } else { Self::Channel }
     }
+}
+
+/// What a reply's colour says. Its words must say so too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Error,
+    Fail,
+    Pass,
+    Critical,
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,6 @@ mod request;
 pub use example::Example;
 pub use file::{File, Stream};
 pub use line::{Line, Span, Style, fitted, is_commanding, on_one_line};
-pub use message::{Action, Audience, Block, Button, Delivery, Pressers, Reply};
+pub use message::{Action, Audience, Block, Button, Delivery, Pressers, Reply, Tone};
 pub use page::{Page, page_turns};
 pub use request::{Form, Options, Request};

@@ -51,6 +51,7 @@ impl Store {
     /// Deletes whatever has outlived its use.
     pub async fn expire(&self, now: Timestamp) -> Result<()> {
         self.expire_undo(now).await?;
+        self.expire_documents(now).await?;
         self.expire_buttons(now).await
     }
 

@@ -6,6 +6,10 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
+    #[error("a stored {0} cannot be read")]
+    Damaged(&'static str),
+    #[error("what is stored here may take 50 MB, and this would make more")]
+    Full,
     #[error("DATABASE_URL must name an SQLite file, like sqlite://oddtome.db")]
     BadUrl,
     #[error("the database does not exist; check DATABASE_URL")]

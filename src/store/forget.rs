@@ -5,7 +5,8 @@ use crate::ids::{Realm, UserId};
 use crate::random::Seed;
 
 /// Each table with a `realm` column. A test holds this list and the next against the schema.
-const BY_REALM: [&str; 6] = [
+const BY_REALM: [&str; 7] = [
+    "DELETE FROM documents WHERE realm = $1",
     "DELETE FROM games WHERE realm = $1",
     "DELETE FROM loot_undo WHERE realm = $1",
     "DELETE FROM loot_tables WHERE realm = $1",
@@ -15,7 +16,8 @@ const BY_REALM: [&str; 6] = [
 ];
 
 /// Each column that names a person, who is `$1`. `$2` stands in for them.
-const BY_PERSON: [&str; 4] = [
+const BY_PERSON: [&str; 5] = [
+    "DELETE FROM documents WHERE person = $1 AND person <> $2",
     "DELETE FROM buttons WHERE owner = $1 AND owner <> $2",
     "UPDATE loot_tables SET maker = $2 WHERE maker = $1",
     "UPDATE loot_undo SET author = $2 WHERE author = $1",
@@ -57,6 +59,12 @@ impl Transaction {
             let query = sqlx::query(statement).bind(person.stored()).bind(stand_in);
             query.execute(&mut *self.sql).await?;
         }
+        let [id, stand_in] =
+            [person, UserId::from_stored(stand_in)].map(|it| serde_json::json!(it).to_string());
+        let query = sqlx::query(
+            "UPDATE documents SET json = REPLACE(json, $1, $2) WHERE json LIKE '%' || $1 || '%'",
+        );
+        query.bind(id).bind(stand_in).execute(&mut *self.sql).await?;
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 pub mod buttons;
 mod cache;
 mod connection;
+mod documents;
 mod error;
 mod forget;
 mod games;
@@ -13,5 +14,6 @@ pub mod settings;
 pub mod tables;
 
 pub use connection::{Store, Transaction};
+pub use documents::{Document, MAX_REALM_BYTES};
 pub use error::{Result, StoreError};
 pub use open::Location;

@@ -11,6 +11,10 @@ use crate::ids::{Realm, RoleId};
 pub struct Settings {
     pub charts: Charts,
     pub dialect: Dialect,
+    /// Whether a roll or a draw is one plain line.
+    pub brief: bool,
+    /// Whether `!r d20` and `[[d20]]` are read in ordinary messages.
+    pub typed: bool,
     /// A role whose members are GMs, beside those who may manage the server.
     pub gm_role: Option<RoleId>,
 }
@@ -38,13 +42,17 @@ impl Transaction {
 
     pub async fn save_settings(&mut self, settings: Settings) -> Result<()> {
         sqlx::query(
-            "INSERT INTO settings (realm, charts, gm_role, dialect) VALUES ($1, $2, $3, $4)
-             ON CONFLICT (realm) DO UPDATE SET charts = $2, gm_role = $3, dialect = $4",
+            "INSERT INTO settings (realm, charts, gm_role, dialect, brief, typed)
+             VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT (realm) DO UPDATE
+             SET charts = $2, gm_role = $3, dialect = $4, brief = $5, typed = $6",
         )
         .bind(&self.realm)
         .bind(settings.charts)
         .bind(settings.gm_role.map(|role| role.0.cast_signed()))
         .bind(settings.dialect.to_string())
+        .bind(settings.brief)
+        .bind(settings.typed)
         .execute(&mut *self.sql)
         .await?;
         Ok(())
@@ -52,15 +60,18 @@ impl Transaction {
 }
 
 async fn read(executor: impl SqliteExecutor<'_>, realm: &str) -> Result<Settings> {
-    let row: Option<(Charts, Option<i64>, String)> =
-        sqlx::query_as("SELECT charts, gm_role, dialect FROM settings WHERE realm = $1")
-            .bind(realm)
-            .fetch_optional(executor)
-            .await?;
-    let (charts, role, dialect) = row.unwrap_or_default();
-    Ok(Settings {
-        charts,
-        dialect: dialect.parse().unwrap_or_default(),
-        gm_role: role.map(|id| RoleId(id.cast_unsigned())),
-    })
+    let query = sqlx::query_as(
+        "SELECT charts, gm_role, dialect, brief, typed FROM settings WHERE realm = $1",
+    );
+    let row: Option<(Charts, Option<i64>, String, bool, bool)> =
+        query.bind(realm).fetch_optional(executor).await?;
+    let settings =
+        |(charts, role, dialect, brief, typed): (_, Option<i64>, String, _, _)| Settings {
+            charts,
+            gm_role: role.map(|id| RoleId(id.cast_unsigned())),
+            dialect: dialect.parse().unwrap_or_default(),
+            brief,
+            typed,
+        };
+    Ok(row.map(settings).unwrap_or_default())
 }

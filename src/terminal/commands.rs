@@ -51,6 +51,10 @@ fn argument(option: &Opt, id: &str) -> Arg {
     let named = |name: &str| argument.clone().value_name(name.to_uppercase());
     match option.kind {
         Kind::Flag | Kind::Piped => argument.action(ArgAction::SetTrue),
+        Kind::Switch => named("bool")
+            .value_parser(value_parser!(bool))
+            .num_args(0..=1)
+            .default_missing_value("true"),
         Kind::Text => named(option.name),
         Kind::Count => named("count"),
         Kind::Integer => named("number").value_parser(value_parser!(i64)),
@@ -93,6 +97,7 @@ fn value(matches: &ArgMatches, id: &str, kind: Kind) -> Result<Option<Value>, Fa
         Kind::Text | Kind::Count => text().map(Value::from),
         Kind::Choice(_) => text().map(|word| word.to_lowercase().into()),
         Kind::Flag => Some(matches.get_flag(id).into()),
+        Kind::Switch => matches.get_one::<bool>(id).map(|&is_on| is_on.into()),
         Kind::Integer => matches.get_one::<i64>(id).map(|&number| number.into()),
         Kind::Role => matches.get_one::<u64>(id).map(|&role| role.into()),
         Kind::File => path().map(|path| input::file(path)).transpose()?.map(|file| json!(file)),

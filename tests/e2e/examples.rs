@@ -5,12 +5,12 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::pasting::{FILE, house_game, run};
+use crate::pasting::{FILE, SHEET, house_game, run};
 use crate::standin::{Answer, GM, World};
 use crate::terminal::Terminal;
 
 /// What the examples speak of.
-const SETUP: [&str; 12] = [
+const SETUP: &[&str] = &[
     "/pm add table:loot choice:[[gems]] chance:1/2",
     "/pm add table:gems choice:Jasper",
     "/pm add table:old loot choice:Rope",
@@ -25,8 +25,17 @@ const SETUP: [&str; 12] = [
     "/macro save name:maul dice:attack(d20+7, 2d6+4)",
 ];
 
+/// What the examples of a character or a fight speak of.
+const PLAY: &[&str] = &[
+    "/character use name:Borin",
+    "/character set name:dex dice:4",
+    "/character set name:init dice:d20+dex",
+    "/init start",
+    "/init add dice:2#d20 goblin; d20 ogre hp:7",
+];
+
 /// For each command one mistake that gets its own example, and then those that get a better one.
-const MISTAKES: [&str; 48] = [
+const MISTAKES: &[&str] = &[
     "/book read readings:many",
     "/book odds readings:many",
     "/book trials readings:many",
@@ -54,6 +63,11 @@ const MISTAKES: [&str; 48] = [
     "/pm import file:loot.csv column:Spring",
     "/pm export table:[[",
     "/help topic:dragons",
+    "/character show name:Nobody",
+    "/character set name:d6 dice:4",
+    "/character import file:loot.csv",
+    "/init hp who:ogre change:4",
+    "/init start",
     "/roll dice:attack d20+5",
     "/roll dice:4d6 drop lowest",
     "/roll dice:(2d6",
@@ -84,6 +98,11 @@ async fn prepare(world: &World, server: u64, example: &str) {
     }
 }
 
+/// The fight that is to start must not be on yet.
+fn play_before(example: &str) -> &'static [&'static str] {
+    if example.contains("init start") { &PLAY[..3] } else { PLAY }
+}
+
 fn makes_loot(example: &str) -> bool {
     example.contains("pm import") && !example.contains("existing")
 }
@@ -103,6 +122,9 @@ fn examples_in(answer: &Answer) -> Vec<String> {
 async fn every_example_runs_in_discord() {
     let world = World::start().await;
     prepare(&world, 1, "").await;
+    for line in PLAY {
+        run(&world, 1, line).await;
+    }
     let mut examples = BTreeSet::from_iter(examples_in(&run(&world, 1, "/help").await));
     let topics = world.autocomplete(GM, "help", "topic", json!({ "topic": "" })).await;
     for (_, topic) in topics.choices() {
@@ -118,6 +140,12 @@ async fn every_example_runs_in_discord() {
         if example.starts_with("/pm") {
             prepare(&world, server, &example).await;
         }
+        for line in play_before(&example)
+            .iter()
+            .filter(|_| example.starts_with("/init") || example.starts_with("/character"))
+        {
+            run(&world, server, line).await;
+        }
         let answer = run(&world, server, &example).await.text();
         assert!(
             !answer.contains("For example: ") && !answer.contains("Sorry"),
@@ -128,14 +156,17 @@ async fn every_example_runs_in_discord() {
 
 /// A line of Discord's in the terminal's spelling.
 fn spelled(line: &str) -> String {
-    const POSITIONAL: [&str; 7] = ["game", "readings", "dice", "name", "table", "choice", "file"];
+    const POSITIONAL: &[&str] =
+        &["game", "readings", "dice", "name", "table", "choice", "file", "who", "change"];
     let (mut words, mut is_open) = (Vec::new(), false);
     for word in line.trim_start_matches('/').split(' ') {
         let Some((name, value)) = word.split_once(':') else {
             words.extend([" ", word].map(String::from));
             continue;
         };
-        let is_flag = !POSITIONAL.contains(&name) || name == "table" && line.contains("import");
+        let is_flag = !POSITIONAL.contains(&name)
+            || name == "table" && line.contains("import")
+            || line.contains("character show");
         let flag = if is_flag { format!("--{name} ") } else { String::new() };
         words.push(format!("{} {flag}'{value}", if is_open { "'" } else { "" }));
         is_open = true;
@@ -145,15 +176,15 @@ fn spelled(line: &str) -> String {
 
 #[test]
 fn every_example_runs_in_a_shell() {
-    let prepared = |skipped| {
+    let prepared = |skipped, play: &[&str]| {
         let terminal = Terminal::new();
         fs::write(terminal.path("house.toml"), house_game()).unwrap();
-        for line in SETUP.iter().skip(skipped) {
+        for line in SETUP.iter().skip(skipped).chain(play) {
             terminal.run(&format!("--guild 1 {}", spelled(line)));
         }
         terminal
     };
-    let (full, without_loot) = (prepared(0), prepared(1));
+    let (full, bare) = (prepared(0, PLAY), prepared(1, play_before("init start")));
     fs::write(full.path("loot.csv"), FILE).unwrap();
 
     let mut text = full.run("help");
@@ -171,14 +202,18 @@ fn every_example_runs_in_a_shell() {
 
     assert!(examples.len() > 70, "only {} examples were found", examples.len());
     for example in examples {
-        let (terminal, start) =
-            (Terminal::new(), if makes_loot(example) { &without_loot } else { &full });
+        let (terminal, start) = (
+            Terminal::new(),
+            if makes_loot(example) || example.starts_with("init start") { &bare } else { &full },
+        );
         fs::copy(start.path("oddtome.db"), terminal.path("oddtome.db")).unwrap();
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
         fs::write(terminal.path("house.toml"), house_game()).unwrap();
+        fs::write(terminal.path("borin.json"), SHEET).unwrap();
+        let input = if example.starts_with("character") { "echo dex = 2" } else { "cat loot.csv" };
         // No example that is pasted unread may delete anything for good.
         let consent = if example.starts_with("forget") { " --yes" } else { "" };
         assert!(!example.contains("--yes"));
-        terminal.run_in_shell(&format!("oddtome --guild 1 {example}{consent} < loot.csv"));
+        terminal.run_in_shell(&format!("{input} | oddtome --guild 1 {example}{consent}"));
     }
 }

@@ -45,7 +45,7 @@ async fn a_persons_largest_buttons_make_room_and_the_file_shrinks() {
     let emoji = loads::all(20).pop().unwrap();
     let mut world = emoji.prepare().await;
     let small = world.slash(MEMBER, "roll", json!({ "dice": "d20", "private": true })).await;
-    for _ in 0..2 {
+    for _ in 0..6 {
         emoji.send(&world).await;
     }
     let mut connection = database::connect(world.folder.path()).await;

@@ -74,7 +74,7 @@ async fn a_persons_own_tables_and_macros_follow_them_and_no_one_else() {
     for place in [ANA.in_dm(), ANA.in_dm().with_own_install(), ANA.with_own_install()] {
         choose(place, "mine").await.assert_says("Lute");
         choose(place, "theirs").await.assert_refused("theirs");
-        world.slash(place, "roll", json!({ "dice": "strum" })).await.assert_says("3d4");
+        world.slash(place, "odds", json!({ "dice": "strum" })).await.assert_says("3d4");
     }
     choose(BORIN.with_own_install(), "mine").await.assert_refused("mine");
 }

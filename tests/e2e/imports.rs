@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 13] = [
     &["command"],
     &["reply", "store"],
     &["chart"],
-    &["table", "book"],
+    &["table", "book", "character", "fight"],
     &["dice"],
     &["games"],
     &["language", "machine"],

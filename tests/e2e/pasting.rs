@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::standin::{Answer, GM, World};
+use crate::standin::{Answer, GM, Person, World};
 
 /// The manual's example of a game's file.
 pub fn house_game() -> &'static str {
@@ -10,6 +10,10 @@ pub fn house_game() -> &'static str {
         include_str!("../../docs/game-files.md").split_once("```toml\n").expect("it has one");
     block.split("```").next().unwrap_or_default()
 }
+
+/// A character as Pathbuilder exports it, cut down.
+pub const SHEET: &str = r#"{"build": {"name": "Borin", "level": 3, "proficiencies": {"perception": 4},
+    "abilities": {"str": 18, "dex": 12, "con": 14, "int": 10, "wis": 12, "cha": 8}}}"#;
 
 /// What any other attachment holds.
 pub const FILE: &str = "weight,Summer,Winter\n3,Rope,Furs\n";
@@ -33,6 +37,9 @@ fn pasted(world: &World, line: &str) -> (String, Value) {
         Some(11) if value.ends_with(".toml") => {
             (name.to_owned(), world.discord.attach(&value, house_game()))
         }
+        Some(11) if value.ends_with(".json") => {
+            (name.to_owned(), world.discord.attach(&value, SHEET))
+        }
         Some(11) => (name.to_owned(), world.discord.attach(&value, FILE)),
         Some(3) => (name.to_owned(), json!(value)),
         _ => (name.to_owned(), value.parse().unwrap_or(json!(value))),
@@ -42,6 +49,10 @@ fn pasted(world: &World, line: &str) -> (String, Value) {
 
 /// Runs a line as a GM of this server.
 pub async fn run(world: &World, server: u64, line: &str) -> Answer {
+    paste(world, GM.in_server(server), line).await
+}
+
+pub async fn paste(world: &World, person: Person, line: &str) -> Answer {
     let (path, options) = pasted(world, line);
-    world.slash(GM.in_server(server), &path, options).await
+    world.slash(person, &path, options).await
 }

@@ -85,7 +85,7 @@ async fn press_everything(world: &World, messages: &BTreeMap<String, Answer>) {
     const PUBLIC: bool = false;
 
     for (person, message, button, is_private, says) in [
-        (BORIN, "roll", "Again", PUBLIC, "Borin rolls again, highest first\n1. 8 · Cy"),
+        (BORIN, "roll", "Again", PUBLIC, "Borin · again · highest first\n1. 8 · Cy"),
         (BORIN, "long roll", "Again", PUBLIC, "= 41"),
         (ANA, "private roll", "Again", PRIVATE, "= 41 · pass"),
         (ANA, "private roll", "Reveal", PUBLIC, "2d1kh1+40 vs 5 · *x*\n[1, 1] + 40 = 41 · pass"),
@@ -99,7 +99,7 @@ async fn press_everything(world: &World, messages: &BTreeMap<String, Answer>) {
         (ANA, "private book", "Reveal", PUBLIC, "The target was 900."),
         (ANA, "doomed book", "Reveal", PUBLIC, "/book read readings:10 min_length:10"),
         (ANA, "picked book", "Read on", PUBLIC, "picked · replay\nAna reads on.\n71 objects"),
-        (BORIN, "draw", "Again", PUBLIC, "Dragon · rolled"),
+        (BORIN, "draw", "Again", PUBLIC, "Dragon"),
         (ANA, "private draw", "Again", PRIVATE, "Opal *cut*"),
         (ANA, "private draw", "Reveal", PUBLIC, "⚠️ The table “gone” is missing"),
         (GM, "secret draw", "Again", PRIVATE, "Traitor"),

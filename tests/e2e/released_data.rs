@@ -96,7 +96,7 @@ async fn format_4_keeps_its_questions_and_unresolved_secrets() {
 #[tokio::test]
 async fn format_5_keeps_its_games_and_follow_ups() {
     let (world, messages) = fixtures::open("database/5").await;
-    world.press(BORIN, &messages["game"], "Again").await.assert_says("House rules: 2 dice");
+    world.press(BORIN, &messages["game"], "Again").await.assert_says("House rules\n[1, 1]");
     world.press(ANA, &messages["game"], "Push · helps 30.6%").await.assert_says("[1, 1] → Push");
 }
 
@@ -121,8 +121,8 @@ async fn keeps_its_tables_history_macros_and_settings(format: &str) {
     on(ANA.in_dm(), "pm choose", "mine").await.assert_says("Lute");
 
     let roll = world.slash(ANA, "roll", json!({ "dice": "sword" })).await;
-    assert!(roll.assert_says("d20+7").buttons().contains(&"Graph"));
-    world.slash(BORIN, "roll", json!({ "dice": "fireball" })).await.assert_says("8d6");
+    assert!(roll.assert_says("] + 7 = ").buttons().contains(&"Graph"));
+    world.slash(BORIN, "odds", json!({ "dice": "fireball" })).await.assert_says("8d6");
 }
 
 async fn keeps_its_buttons_and_forms(format: &str) {

@@ -28,7 +28,12 @@ impl Answer {
     pub fn markdown(&self) -> String {
         let embed = &self.body["embeds"][0];
         let parts = [&self.body["content"], &embed["description"], &embed["footer"]["text"]];
-        parts.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
+        parts
+            .into_iter()
+            .filter_map(Value::as_str)
+            .filter(|it| !it.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The text as it reads on screen, without its marks and escapes.

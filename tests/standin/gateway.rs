@@ -14,6 +14,11 @@ use super::server::{Discord, State, TOKEN};
 /// How many events a session keeps for a resume.
 const REPLAY: usize = 256;
 
+const GUILDS: u64 = 1;
+/// In servers and in DMs.
+pub const MESSAGES: u64 = 1 << 9 | 1 << 12;
+pub const MESSAGE_CONTENT: u64 = 1 << 15;
+
 type Connection = UnboundedSender<Message>;
 
 #[derive(Default)]
@@ -83,7 +88,6 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
     const HEARTBEAT: u64 = 1;
     const IDENTIFY: u64 = 2;
     const RESUME: u64 = 6;
-    const GUILDS: u64 = 1;
 
     let data = &frame["d"];
     let number = |value: &Value| value.as_u64().unwrap_or_default();
@@ -98,8 +102,12 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
             close(connection, state.slam);
         }
         IDENTIFY => {
-            if data["intents"] != GUILDS {
-                state.violations.push(format!("the bot asked for the intents {}", data["intents"]));
+            state.intents = number(&data["intents"]);
+            if state.intents & !(GUILDS | MESSAGES | MESSAGE_CONTENT) != 0 {
+                state.violations.push(format!("the bot asked for the intents {}", state.intents));
+            }
+            if state.intents & MESSAGE_CONTENT != 0 && !state.may_read_content {
+                return close(connection, Some(4_014));
             }
             let (shard, total_shards) = (number(&data["shard"][0]), number(&data["shard"][1]));
             let mut session = Session {

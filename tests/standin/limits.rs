@@ -40,7 +40,9 @@ impl Problems {
         }
         self.require(total <= 6_000, "the embeds pass 6,000 characters");
         self.require(
-            total > 0 || body["content"].is_string() || !files.is_empty(),
+            total > 0
+                || body["content"].as_str().is_some_and(|it| !it.is_empty())
+                || !files.is_empty(),
             "the message is empty",
         );
         self.size("attachments", &body["attachments"], files.len()..=files.len());
@@ -55,9 +57,8 @@ impl Problems {
         );
 
         let mentions = &body["allowed_mentions"];
-        let names_no_one =
-            items(&mentions["users"]).is_empty() && items(&mentions["roles"]).is_empty();
-        self.require(mentions["parse"] == json!([]) && names_no_one, "the message can ping");
+        let is_narrow = items(&mentions["roles"]).is_empty() && mentions["replied_user"] != true;
+        self.require(mentions["parse"] == json!([]) && is_narrow, "the message can ping");
         self.rows(body, 80);
     }
 

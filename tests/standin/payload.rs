@@ -92,6 +92,14 @@ pub fn message(flags: u64) -> Value {
     })
 }
 
+pub fn typed(id: u64, person: Person, text: &str) -> Value {
+    json!({
+        "id": id.to_string(), "channel_id": "500", "guild_id": person.server.map(|it| it.to_string()),
+        "author": user(person.id, person.name), "type": 0,
+        "content": text.replace("@bot", &format!("<@{APPLICATION}>")),
+    })
+}
+
 /// The data of `/path` with these options, checked against what the bot registered as Discord's
 /// client would check it.
 pub fn command(
@@ -142,6 +150,7 @@ fn wire_value(option: &Value, value: &Value, resolved: &mut Value) -> Value {
             return value.clone();
         }
         (Some(8), Value::Number(id)) => ("roles", role(&id.to_string())),
+        (Some(6), Value::Number(id)) => ("users", user(id.as_u64().unwrap_or_default(), "someone")),
         (Some(11), Value::Object(_)) => ("attachments", value.clone()),
         _ => panic!("{value} does not suit the option {}", option["name"]),
     };

@@ -66,6 +66,11 @@ fn route(
     problems: &mut Problems,
 ) -> Response {
     let parts: Vec<_> = path.trim_start_matches("/api/v10/").split('/').collect();
+    // An edit pings no one.
+    if method == "POST" && body.json["type"] != 7 {
+        let allowed = &body.json.get("data").unwrap_or(&body.json)["allowed_mentions"]["users"];
+        state.pings.extend(items(allowed).iter().filter_map(|id| id.as_str()?.parse::<u64>().ok()));
+    }
     let json = match (method, parts.as_slice()) {
         ("GET", ["gateway", ..]) => json!({
             "url": format!("ws://{address}/gateway"), "shards": state.recommended_shards,
@@ -81,6 +86,11 @@ fn route(
             state.commands = body.json;
             json!([])
         }
+        ("POST", ["channels", _, "messages"]) => {
+            problems.message(&body.json, &body.files);
+            state.posts.push(Answer { body: body.json, files: body.files, ..Answer::default() });
+            message(0)
+        }
         (_, ["interactions" | "webhooks", _, token, ..]) => {
             // Forgotten once the test has its answer, so only a retry or a tidy-up comes here.
             let Some(pending) = state.pending.get(*token) else { return failure(400, 40_060) };
@@ -89,6 +99,10 @@ fn route(
                 ("interactions", Some(_)) => return failure(400, 40_060),
                 ("interactions", None) => acknowledge(&mut answer, body, problems),
                 (_, None) => return failure(404, 10_015),
+                _ if method == "POST" && answer.is_replacement => {
+                    problems.message(&body.json, &body.files);
+                    true
+                }
                 _ => method == "DELETE" || write_late(&mut answer, method, body, problems),
             };
             answer.is_private |= pending.is_forced_private && !answer.is_replacement;

@@ -49,6 +49,14 @@ pub struct State {
     /// By shard.
     pub sessions: HashMap<u64, gateway::Session>,
     pub identifies: usize,
+    /// Those of the last identify.
+    pub intents: u64,
+    /// Whether the application has the Message Content intent switched on.
+    pub may_read_content: bool,
+    /// What the bot has posted in channels.
+    pub posts: Vec<Answer>,
+    /// Whom each message has pinged. A test that expects any takes them, since it ends with none.
+    pub pings: Vec<u64>,
     pub resumes: usize,
     /// While set, the gateway says hello and then only counts what it is sent.
     pub is_gateway_silent: bool,

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 
 use super::answer::{Answer, EPHEMERAL};
 use super::bot::Bot;
+use super::gateway::{MESSAGE_CONTENT, MESSAGES};
 use super::limits::components;
 use super::payload::{self, Person};
 use super::server::{Discord, PATIENCE, Pending};
@@ -110,6 +111,28 @@ impl World {
         self.finish(self.send(person, FORM, data, None)).await
     }
 
+    /// Sends an ordinary message, in which `@bot` is a mention, as far as the intents let it through.
+    pub fn send_message(&self, person: Person, text: &str) -> String {
+        let mut state = self.discord.state();
+        let is_readable = state.intents & MESSAGE_CONTENT != 0
+            || person.server.is_none()
+            || text.contains("@bot");
+        let event = payload::typed(state.next_id(), person, if is_readable { text } else { "" });
+        let id = event["id"].as_str().unwrap_or_default().to_owned();
+        if state.intents & MESSAGES == MESSAGES {
+            state.session().dispatch("MESSAGE_CREATE", event);
+        }
+        id
+    }
+
+    /// Sends a message, and waits for the reply to it.
+    pub async fn say(&self, person: Person, text: &str) -> Answer {
+        let id = self.send_message(person, text);
+        let is_reply = |post: &Answer| post.body["message_reference"]["message_id"] == id;
+        self.discord.wait_until(text, |state| state.posts.iter().any(is_reply)).await;
+        self.discord.state().posts.iter().find(|it| is_reply(it)).cloned().unwrap_or_default()
+    }
+
     /// Waits for the whole answer.
     pub async fn finish(&self, mut sent: watch::Receiver<Answer>) -> Answer {
         let finished = sent.wait_for(|answer| answer.finished_after.is_some());
@@ -165,7 +188,9 @@ impl World {
 impl Drop for World {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            let violations = std::mem::take(&mut self.discord.state().violations);
+            let mut state = self.discord.state();
+            let violations = std::mem::take(&mut state.violations);
+            assert!(state.pings.is_empty(), "unexpected pings: {:?}", state.pings);
             assert!(violations.is_empty(), "Discord's rules were broken: {violations:#?}");
         }
     }

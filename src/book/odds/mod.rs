@@ -85,9 +85,13 @@ impl Plan {
         self.race(count, &Course::of(self, count, self.readings, MAX_REMARK_WORK)).reached
     }
 
-    /// The chance that a run lasts the minimum length. It is cheap to find.
+    /// The chance that a run lasts the minimum length.
     pub fn chance_to_be_picked(&self) -> Likelihood {
-        let readings = self.min_length;
+        self.chance_to_last(self.min_length)
+    }
+
+    /// The chance that anything is left after so many readings, with no target. It is cheap to find.
+    pub fn chance_to_last(&self, readings: u64) -> Likelihood {
         self.lasting(readings, if readings == 0 { 1.0 } else { Survival::of(self).after(readings) })
     }
 

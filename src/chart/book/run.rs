@@ -23,18 +23,21 @@ pub struct RunChart {
 }
 
 impl RunChart {
-    pub fn new(plan: &Plan, run: &BookRun, object: &Noun) -> Self {
+    /// `marks` say why the run is no fair gamble, such as ` · picked`.
+    pub fn title(plan: &Plan, run: &BookRun, object: &Noun, marks: &str) -> String {
+        let (end, length) = (grouped(run.final_count()), counted(run.readings(), "reading"));
         let title = |object: &Noun| {
-            let (start, length) =
-                (object.counted(plan.start()), counted(run.readings(), "reading"));
-            format!("{start} → {} after {length}", grouped(run.final_count()))
+            format!("{} → {end} after {length}{marks}", object.counted(plan.start()))
         };
         let room = f64::from(theme::WIDTH) - 2.0 * theme::MARGIN;
-        let title = [title(object), title(&Noun::default())]
+        [title(object), title(&Noun::default())]
             .iter()
             .filter_map(|title| drawable(title))
             .find(|title| Label::TITLE.face.width(title) <= room)
-            .unwrap_or_else(|| format!("{} of the book", counted(run.readings(), "reading")));
+            .unwrap_or_else(|| format!("{length} of the book{marks}"))
+    }
+
+    pub fn new(plan: &Plan, run: &BookRun, title: String) -> Self {
         let course = Course::new(run.trace());
         let (frame, peak) = (Frame::around(plan, [&course]), run.peak());
         Self { title, course, frame, peak: (peak.reading, peak.count), target: plan.target() }

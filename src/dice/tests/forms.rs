@@ -264,8 +264,8 @@ fn the_working_shows_every_die_and_decision() {
         ("(2d1#d1+1)", "([1 1]: [1] + 1, [1] + 1)"),
         ("(2d1,d(3,3))kh2", "[~1 1 3]"),
         ("rounds(2, d1)", "rounds(2: [1], [1])"),
-        ("attack(d20mi20+1 vs 30, d1+4)", "[…] + 1 = 21 vs 30 critical hit: [1 1] + 4"),
-        ("attack(d20ma1+9 vs 5, d1)", "[…] + 9 = 10 vs 5 miss"),
+        ("attack(d20mi20+1 vs 30, d1+4)", "[…] + 1 = 21 · critical hit · [1 1] + 4"),
+        ("attack(d20ma1+9 vs 5, d1)", "[…] + 9 = 10 · miss"),
     ] {
         let script = Script::parse(text).unwrap();
         let rolled = script.roll(&mut Seed::new("").generator()).unwrap();

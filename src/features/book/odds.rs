@@ -17,6 +17,7 @@ pub struct ShowBookOdds(BookOptions);
 
 impl Command for ShowBookOdds {
     const PATH: &str = "book odds";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "The exact odds, before anyone risks the shield";
     const OPTIONS: &[Opt] = &[
         READINGS,

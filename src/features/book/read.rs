@@ -21,6 +21,7 @@ pub struct ReadBook {
 
 impl Command for ReadBook {
     const PATH: &str = "book read";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "Read the book, and see what becomes of your objects";
     const OPTIONS: &[Opt] = &[
         READINGS,

@@ -6,6 +6,7 @@ use super::options::Setup;
 use crate::book::{Book, BookEnding, BookRun, Job, Likelihood, game_time};
 use crate::chart::Chart;
 use crate::chart::book::RunChart;
+use crate::chart::rows::{Row, Rows, Tone};
 use crate::machine::Probability;
 use crate::reply::{Line, Reply};
 use crate::words::{counted, grouped, percent, roughly};
@@ -42,20 +43,44 @@ impl Story {
     }
 
     pub fn reply(&self, lead: Option<Line>, marks: Marks) -> Reply {
-        let mut title = self.setup.title("The book of duplication");
-        title.extend(marks.is_picked.then_some(" · picked"));
-        title.extend(marks.is_replay.then_some(" · replay"));
+        let marks = String::from_iter(
+            marks
+                .is_picked
+                .then_some(" · picked")
+                .into_iter()
+                .chain(marks.is_replay.then_some(" · replay")),
+        );
         let reply = Reply::public()
-            .title(title)
+            .title(self.setup.title("The book of duplication") + &marks)
             .lines(lead)
             .line(self.outcome())
             .line(self.peak())
             .lines(self.remarks.clone())
-            .chart(Chart::BookRun(RunChart::new(&self.setup.plan, &self.run, &self.setup.object)));
+            .chart(self.chart(&marks));
         if self.run.final_count() > 0 && self.setup.plan.chance() <= Probability::HALF {
             return reply.warning("Read on for ever and the count is sure to reach 0.");
         }
         reply
+    }
+
+    /// A run too short to have a shape is set against how long runs last.
+    fn chart(&self, marks: &str) -> Chart {
+        let Self { setup: Setup { plan, object }, run, .. } = self;
+        let title = RunChart::title(plan, run, object, marks);
+        if run.readings() > 2 {
+            return Chart::BookRun(RunChart::new(plan, run, title));
+        }
+        let lasted = run.readings() - u64::from(run.final_count() == 0);
+        let row = |readings: u64| {
+            let label = format!("runs that last {}", counted(readings, "reading"));
+            Row::new(
+                &label,
+                "",
+                plan.chance_to_last(readings).value,
+                if readings == lasted { Tone::Lit } else { Tone::Normal },
+            )
+        };
+        Chart::Rows(Rows::new(&title, "", [1, 2, 10, 100].map(row).into()))
     }
 
     fn outcome(&self) -> Line {

@@ -26,6 +26,7 @@ pub struct RunTrials {
 
 impl Command for RunTrials {
     const PATH: &str = "book trials";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "Many runs at once, beside the exact odds";
     const OPTIONS: &[Opt] = &[
         READINGS.described("How many in each run: 50, 50 bulk, 10k, 1 hour, 10 with 3 shields"),

@@ -16,6 +16,7 @@ pub struct Help {
 
 impl Command for Help {
     const PATH: &str = "help";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "What oddtome does, with examples to copy";
     const OPTIONS: &[Opt] =
         &[Kind::Text.optional("topic", "What to explain").positional().suggesting(&suggest)];

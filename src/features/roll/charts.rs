@@ -6,11 +6,24 @@ use crate::chart::distribution::{Distribution, Panel, Series, Strip};
 use crate::chart::rows::{Row, Rows, Tone};
 use crate::dice::{Comparison, Forecast, Roll, Script, Verdict};
 
+/// Everyone in a sorted list, by name.
+pub fn of_order(made: &[Made<'_>]) -> Chart {
+    let row = |(place, made): (usize, &Made<'_>)| {
+        Row::new(&made.name(), &format!("#{}", place + 1), made.rolled.total as f64, Tone::Normal)
+    };
+    Chart::Rows(
+        Rows::new("Highest first", "", made.iter().enumerate().map(row).collect()).of_numbers(),
+    )
+}
+
 /// The outcomes if the first roll is a game's or a test, and otherwise a strip of totals.
 pub fn of_rolls(made: &[Made<'_>], damage: Option<&Damage>) -> Option<Chart> {
     let are_alike =
         |a: &Made<'_>, b: &Made<'_>| a.origin.0 == b.origin.0 && a.rolled.roll.swept.is_none();
-    let mut groups = made.chunk_by(are_alike).peekable();
+    let mut groups = made
+        .chunk_by(are_alike)
+        .filter(|it| it[0].rolled.roll.has_dice() && !it[0].rolled.roll.hidden.total)
+        .peekable();
     let first = groups.peek()?;
     let came_up = |outcome| {
         first.iter().filter_map(|made| made.rolled.verdict()).any(|verdict| match verdict {

@@ -1,16 +1,14 @@
 //! The buttons for a game's second step, such as a push.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::charts;
-use super::results::Made;
+use super::results::{Made, tone};
 use super::text::{Heading, lines};
 use super::visible::read_stored;
 use crate::command::{Call, Command, Error, Result};
-use crate::dice::{Dialect, Effort, Offer, Piece, Rolled, Script};
+use crate::dice::{Dialect, Effort, Offer, Piece, Rolled};
 use crate::random::Seed;
 use crate::reply::{Button, Pressers, Reply};
 use crate::words::percent;
@@ -42,30 +40,23 @@ fn digest(rolled: &Rolled<'_>) -> String {
 }
 
 impl FollowUp {
+    /// `made` is in the order shown.
     pub fn buttons(
-        script: &Script,
+        made: &[Made<'_>],
         (dice, dialect): &(String, Option<Dialect>),
         seed: &Seed,
         private: bool,
-        is_sorted: bool,
     ) -> Vec<Button> {
-        let has_game = script.rolls().iter().any(|roll| roll.game().is_some());
-        let all =
-            has_game.then(|| script.roll(&mut seed.generator()).ok()).flatten().unwrap_or_default();
         let mut effort = Effort::quick();
-        let offers = all.iter().enumerate().flat_map(|(at, it)| {
-            it.offers(&mut effort).into_iter().map(move |offer| (at, it, offer))
+        let offers = made.iter().enumerate().flat_map(|(shown, it)| {
+            it.rolled.offers(&mut effort).into_iter().map(move |offer| (shown, it, offer))
         });
-        let order = |at: usize| (is_sorted.then_some(Reverse(all[at].total)), at);
-        let shown_before =
-            |roll| (0..all.len()).filter(|&other| order(other) < order(roll)).count();
-        let button = |(roll, rolled, Offer { place, label, chance })| {
-            let number =
-                if all.len() > 1 { format!(" #{}", shown_before(roll) + 1) } else { String::new() };
+        let button = |(shown, it, Offer { place, label, chance }): (usize, &Made<'_>, _)| {
+            let number = if made.len() > 1 { format!(" #{}", shown + 1) } else { String::new() };
             let chance = chance.map(|it| format!(" · helps {}", percent(it))).unwrap_or_default();
-            let (dice, seed, digest) = (dice.to_owned(), seed.to_string(), digest(rolled));
-            let request =
-                Self { dice, dialect: *dialect, seed, places: (roll, place), digest, private };
+            let places = (made.iter().filter(|other| other.origin < it.origin).count(), place);
+            let (dice, seed, digest) = (dice.clone(), seed.to_string(), digest(&it.rolled));
+            let request = Self { dice, dialect: *dialect, seed, places, digest, private };
             request.button(format!("{label}{number}{chance}")).only_for(Pressers::Owner).once()
         };
         offers.take(MAX_BUTTONS).map(button).collect()
@@ -89,17 +80,16 @@ impl Command for FollowUp {
             let first = all.get(roll).filter(|rolled| digest(rolled) == self.digest)?;
             let label = first.played()?.follow_ups().find(|it| it.0 == place)?.1;
             let (rolled, forecast) = first.followed(place, &mut seed.generator())?.ok()?;
-            let occasion = Some(format!("follows up ({label})"));
+            let occasion = Some(label.to_owned());
             let heading =
-                Heading { name: name.clone(), expansion: None, occasion, is_sorted: false, limits };
-            let made = [Made { rolled, forecast: forecast.as_ref(), origin: (0, 0) }];
-            Some(Reply {
-                chart: charts::of_rolls(&made, None),
-                ..Reply::public().lines(lines(&heading, &made, None))
-            })
+                Heading { name: name.clone(), call: None, occasion, is_sorted: false, limits };
+            let made =
+                [Made { rolled, forecast: forecast.as_ref(), chance_to_hit: None, origin: (0, 0) }];
+            let ([full, brief], chart) =
+                (lines(&heading, &made, None), charts::of_rolls(&made, None));
+            Some(Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full))
         };
-        let reply =
-            call.obeying_charts_setting(call.compute(work).await?.ok_or_else(changed)?).await?;
+        let reply = call.obeying_settings(call.compute(work).await?.ok_or_else(changed)?).await?;
         Ok(if private { call.revealing(reply.clone(), reply) } else { reply })
     }
 }

@@ -93,6 +93,7 @@ pub struct ListGames {}
 
 impl Command for ListGames {
     const PATH: &str = "game list";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "List the games that can be rolled here";
     const EXAMPLES: &[&str] = &["game list · every game, with its word"];
 
@@ -125,6 +126,7 @@ pub struct ShowGame {
 
 impl Command for ShowGame {
     const PATH: &str = "game show";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "A game's rule, with examples";
     const OPTIONS: &[Opt] = &[GAME];
     const EXAMPLES: &[&str] = &["game show game:vtm · its rule, and what to type"];

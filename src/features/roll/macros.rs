@@ -66,7 +66,7 @@ impl Command for SaveMacro {
         let (realm, dice) = (realm_to_change(call, self.shared).await?, self.dice.trim());
         let mut visible = VisibleMacros::of(call).await?;
         if self.shared {
-            // It must work for players who have none of this GM's own macros.
+            // It must work for players who have none of this GM's own macros. Each has their own `dex`.
             visible.own.clear();
         }
         let (tried_name, tried_dice) = (name.clone(), dice.to_owned());

@@ -1,19 +1,20 @@
 //! `/roll`, `/odds` and `/macro`.
 
+mod chances;
 mod charts;
 mod follow_up;
 mod games;
 mod macros;
-mod mistake;
+pub mod mistake;
 mod odds;
 mod results;
 mod rolls;
-mod suggest;
+pub mod suggest;
 mod text;
-mod visible;
+pub mod visible;
 
 use macros::{DeleteMacro, ListMacros, SaveMacro};
-pub use rolls::anonymous_reply;
+pub use rolls::{anonymous_reply, inline};
 
 use crate::command::{Command, Feature, Topic, declared};
 use crate::reply::{Line, Reply};
@@ -26,10 +27,10 @@ pub const FEATURE: Feature = Feature {
 
 const ROLL: Topic = Topic {
     name: "roll",
-    aliases: &["dice", "initiative", "notation"],
+    aliases: &["dice", "notation", "typed", "messages"],
     summary: "dice as you already type them, with the chance of each result",
     example: "roll dice:d20+5 adv",
-    commands: &[declared::<rolls::RollDice>()],
+    commands: &[declared::<rolls::RollDice>(), declared::<rolls::Short>()],
     page: |lines| {
         let notation = [
             ("4d6kh3", "keep the highest 3; also kl, d (drop the lowest), dh"),
@@ -40,7 +41,13 @@ const ROLL: Topic = Topic {
             ("ceil(8d6/2)", "+ - * / floor ceil round abs min max; also d% 4dF d66"),
         ];
         let explained = |(dice, meaning)| Line::new().code(dice).text(format!(" · {meaning}"));
-        Reply::private().title("Rolling dice").lines(lines).line("").lines(notation.map(explained))
+        Reply::private()
+            .title("Rolling dice")
+            .lines(lines)
+            .line("")
+            .lines(notation.map(explained))
+            .line("")
+            .line("Or mention me in a message, with dice or any command after it.")
     },
 };
 

@@ -1,14 +1,52 @@
 //! Rolls that have been made, and how their chances are told.
 
-use crate::dice::{Forecast, Odds, Rolled};
+use crate::dice::{Forecast, Odds, Outcome, Rolled, Verdict};
+use crate::reply::Tone;
 use crate::words::percent;
 
 /// A roll that has been made, with its odds if they could be had.
 pub struct Made<'a> {
     pub rolled: Rolled<'a>,
     pub forecast: Option<&'a Forecast>,
+    /// If it is one attack with a target.
+    pub chance_to_hit: Option<f64>,
     /// Which of the typed rolls it is, and which repeat or which of its sweep, both from 0.
     pub origin: (usize, usize),
+}
+
+impl Made<'_> {
+    /// Its comment or else its dice, with its number among repeats.
+    pub fn name(&self) -> String {
+        let roll = self.rolled.roll;
+        let name = roll.comment.as_ref().unwrap_or(&roll.text);
+        if roll.times > 1 { format!("{name} #{}", self.origin.1 + 1) } else { name.clone() }
+    }
+
+    fn tone(&self) -> Option<Tone> {
+        let (rolled, of) = (&self.rolled, |passed| if passed { Tone::Pass } else { Tone::Fail });
+        let tone = match rolled.verdict() {
+            _ if rolled.roll.hidden.total => return None,
+            Some(Verdict::Check { passed }) => Some(of(passed)),
+            Some(Verdict::Game { index, outcome, .. }) => {
+                match rolled.roll.game()?.success.map(|first| of(index >= first)) {
+                    Some(Tone::Pass) if outcome.contains("critical") => Some(Tone::Critical),
+                    tone => tone,
+                }
+            }
+            None => rolled.strike().and_then(|it| it.outcome).map(|outcome| match outcome {
+                Outcome::Critical => Tone::Critical,
+                _ => of(outcome == Outcome::Hit),
+            }),
+        };
+        let is_natural =
+            tone != Some(Tone::Fail) && !rolled.roll.rolls_under() && rolled.natural() == Some(20);
+        if is_natural { Some(Tone::Critical) } else { tone }
+    }
+}
+
+/// That of the best of them.
+pub fn tone(made: &[Made<'_>]) -> Option<Tone> {
+    made.iter().filter_map(Made::tone).max()
 }
 
 /// What several attacks dealt together.

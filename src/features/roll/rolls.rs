@@ -3,14 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::follow_up::FollowUp;
-use super::results::{Damage, Made};
+use super::results::{Damage, Made, tone};
 use super::text::{Heading, lines};
-use super::visible::{Read, read, read_stored};
+use super::visible::{Read, playing, read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
 use crate::dice::{Dialect, DiceError, Effort, Roll, Script, Verdict};
 use crate::random::Seed;
 use crate::reply::{Example, Line, Reply};
+
+/// How many brackets of one message are looked at.
+const MAX_INLINE: usize = 50;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -25,6 +28,7 @@ pub struct RollDice {
 
 impl Command for RollDice {
     const PATH: &str = "roll";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "Roll dice, and see how likely the result was";
     const OPTIONS: &[Opt] = &[
         Kind::Text
@@ -60,6 +64,41 @@ impl Command for RollDice {
     }
 }
 
+#[derive(Deserialize)]
+pub struct Short(RollDice);
+
+impl Command for Short {
+    const PATH: &str = "r";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Short for /roll";
+    const OPTIONS: &[Opt] = RollDice::OPTIONS;
+    const EXAMPLES: &[&str] = &["r dice:d20+5 · short for /roll"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        self.0.run(call).await
+    }
+}
+
+/// Rolls those of a message's brackets that hold a roll, if any does.
+pub async fn inline(call: &Call, texts: Vec<String>) -> Result<Option<Reply>> {
+    let mut rolls = Vec::new();
+    for text in texts.into_iter().take(MAX_INLINE) {
+        // Many a game's bare word, such as `fate`, is more likely a link to a page.
+        let is_meant = |it: &Read| {
+            it.script.rolls().iter().all(Roll::has_dice)
+                && (it.expansion.is_some()
+                    || text.contains(|it: char| it.is_ascii_digit() || it == '%'))
+        };
+        if read(call, &text, example).await.is_ok_and(|it| is_meant(&it)) {
+            rolls.push(text);
+        }
+    }
+    if rolls.is_empty() {
+        return Ok(None);
+    }
+    RollDice { dice: rolls.join("; "), ..RollDice::default() }.run(call).await.map(Some)
+}
+
 /// The Again button, whose dice name no macro.
 #[derive(Serialize, Deserialize)]
 pub struct RollAgain(RollDice);
@@ -91,17 +130,24 @@ impl RollDice {
         macro_call: Option<String>,
         is_again: bool,
     ) -> Result<Reply> {
-        let (name, limits, seed) = (call.caller.name.clone(), call.caller.limits, call.seed());
-        let expansion = macro_call.map(|typed| (typed, self.dice.clone()));
-        let occasion = is_again.then(|| "rolls again".to_owned());
-        let heading = Heading { name, expansion, occasion, is_sorted: self.sort, limits };
+        let (limits, seed) = (call.caller.limits, call.seed());
         let (private, gm, dice) =
             (self.private || script.is_private(), self.gm, (self.dice.clone(), self.dialect));
+        if private && call.caller.is_overheard {
+            return Err(Error::overheard(Self::PATH));
+        }
+        // A channel is not shown who pressed a button, so that reply has the person's own name.
+        let character = if is_again { None } else { playing(call).await.ok().flatten() };
+        let name = character.map(|it| it.name).or(call.caller.name.clone());
+        let occasion = is_again.then(|| "again".to_owned());
+        let heading = Heading { name, call: macro_call, occasion, is_sorted: self.sort, limits };
         let work = move || {
             // Show would make the buttons anew at each press, and their labels tell of the dice.
-            let offers = (!gm && limits.buttons > 0)
-                .then(|| FollowUp::buttons(&script, &dice, &seed, private, heading.is_sorted));
-            Ok((outcome(&script, &heading, &seed)?, offers.unwrap_or_default()))
+            let offers = |made: &[Made<'_>]| match !gm && limits.buttons > 0 {
+                true => FollowUp::buttons(made, &dice, &seed, private),
+                false => Vec::new(),
+            };
+            outcome(&script, &heading, &seed, offers)
         };
         let (reply, follow_ups) = call.compute(work).await?.map_err(refusal)?;
 
@@ -111,7 +157,7 @@ impl RollDice {
             let notice = Line::new().user_bold(call.name()).text(" rolls for the GM's eyes.");
             return Ok(call.sealed(reply.button(again), notice));
         }
-        let reply = call.obeying_charts_setting(reply).await?;
+        let reply = call.obeying_settings(reply).await?;
         let reply = if private { call.revealing(reply.clone(), reply) } else { reply };
         Ok(follow_ups.into_iter().chain([again]).fold(reply, Reply::button))
     }
@@ -120,16 +166,17 @@ impl RollDice {
 /// [`outcome`] with no caller, for the benchmark.
 pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
     let limits = Limits::CHAT;
-    let heading = Heading { name: None, expansion: None, occasion: None, is_sorted: false, limits };
-    outcome(script, &heading, seed).ok()
+    let heading = Heading { name: None, call: None, occasion: None, is_sorted: false, limits };
+    Some(outcome(script, &heading, seed, |_| ()).ok()?.0)
 }
 
-/// The whole reply to a script, but for its buttons.
-fn outcome(
+/// The whole reply to a script but for its buttons, and what `also` makes of the rolls as shown.
+fn outcome<T>(
     script: &Script,
     heading: &Heading,
     seed: &Seed,
-) -> std::result::Result<Reply, DiceError> {
+    also: impl FnOnce(&[Made<'_>]) -> T,
+) -> std::result::Result<(Reply, T), DiceError> {
     let mut generator = seed.generator();
     let rolled = script.roll(&mut generator)?;
     // The odds come second, so that sampling them cannot change what a seed rolls.
@@ -144,31 +191,33 @@ fn outcome(
             .iter()
             .zip(&mut forecasts)
             .flat_map(|(roll, it)| std::iter::repeat_n(it.as_ref(), roll.times));
-        let each = each.enumerate().zip(&mut rolled);
+        let (each, chance_to_hit) =
+            (each.enumerate().zip(&mut rolled), typed[0].chance_to_hit(&mut effort.clone()));
         made.extend(each.map(|((repeat, forecast), rolled)| Made {
             rolled,
             forecast,
+            chance_to_hit,
             origin: (index, repeat),
         }));
     }
     let summed = made.iter().filter(|it| Script::is_summed(it.rolled.roll));
     let total = summed.fold(0, |sum: i64, it| sum.saturating_add(it.rolled.total));
     let damage = attacks.map(|roll| Damage { total, forecast: forecast(&roll) });
-    let chart = charts::of_rolls(&made, damage.as_ref());
-    if heading.is_sorted {
+    let chart = if heading.is_sorted && made.len() > 1 {
         made.sort_by_key(|made| std::cmp::Reverse(made.rolled.total));
-    }
+        Some(charts::of_order(&made))
+    } else {
+        charts::of_rolls(&made, damage.as_ref())
+    };
 
     let json = Json {
         seed: seed.to_string(),
         rolls: made.iter().map(RollJson::of).collect(),
         damage: damage.as_ref().map(|it| it.total),
     };
-    let reply = Reply::public().lines(lines(heading, &made, damage.as_ref()));
-    Ok(Reply {
-        chart,
-        ..script.hint().into_iter().fold(reply, Reply::warning).seed(seed).json(json)
-    })
+    let [full, brief] = lines(heading, &made, damage.as_ref());
+    let reply = Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full);
+    Ok((script.hint().into_iter().fold(reply, Reply::warning).seed(seed).json(json), also(&made)))
 }
 
 #[derive(Serialize)]

@@ -38,22 +38,22 @@ pub async fn dice_to_save(typing @ Typing { typed, .. }: Typing<'_>) -> Result<V
     Ok(vec![Suggestion::echo(label, typed)])
 }
 
-/// What was typed comes first, so that Enter cannot overwrite a macro with a longer name.
 pub async fn names_to_save(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let (name, mut names) = (MacroName::normalised(typing.typed), macro_names(typing).await?);
-    if names.first().is_none_or(|first| first.value != name) {
-        names.insert(0, Suggestion::echo(format!("{name} (new)"), name));
-    }
-    Ok(names)
+    Ok(Suggestion::led_by(&MacroName::normalised(typing.typed), macro_names(typing).await?))
 }
 
 pub async fn macro_names(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    Ok(matching(&VisibleMacros::of(call).await?, typed))
+    Ok(matching(&VisibleMacros { character: Vec::new(), ..VisibleMacros::of(call).await? }, typed))
 }
 
 fn matching(visible: &VisibleMacros, typed: &str) -> Vec<Suggestion> {
     let typed = MacroName::normalised(typed);
-    let mut found: Vec<_> = visible.all().filter(|(name, _)| name.contains(&typed)).collect();
+    let mut found: Vec<_> = visible
+        .character
+        .iter()
+        .chain(visible.all())
+        .filter(|(name, _)| name.contains(&typed))
+        .collect();
     found.sort_by_key(|(name, _)| (!name.starts_with(&typed), name));
     found.dedup_by_key(|(name, _)| name);
     let suggestion =

@@ -1,17 +1,19 @@
 //! The words of a roll's reply, with as much detail as there is room for.
 
-use super::results::{Damage, Made, chance_text};
+use super::chances::{afterwards, beforehand, of_damage};
+use super::results::{Damage, Made};
 use crate::command::Limits;
-use crate::dice::{Face, Forecast, Piece, Roll, Script, Verdict};
+use crate::dice::{Face, Piece, Roll, Script, Verdict};
 use crate::reply::{Line, Span, Style};
 use crate::words::{grouped, shortened};
 
 /// What the reply says of the command as a whole.
+#[derive(Clone)]
 pub struct Heading {
     pub name: Option<String>,
-    /// What was typed and what it became, if it named a macro.
-    pub expansion: Option<(String, String)>,
-    /// What the person does, if they do more than roll.
+    /// What was typed, if it named a macro. The dice then show what that stands for.
+    pub call: Option<String>,
+    /// Such as `again`.
     pub occasion: Option<String>,
     pub is_sorted: bool,
     pub limits: Limits,
@@ -26,19 +28,16 @@ struct Detail {
     characters: usize,
     /// Whether readings and chances are given.
     explains: bool,
-    /// Whether attacks have their chance together, in place of one each.
+    /// Whether attacks have a line for their sum.
     sums_attacks: bool,
 }
 
 const DOT: &str = " · ";
 
-pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> Vec<Line> {
-    let detail = |dice, characters| Detail {
-        dice,
-        characters,
-        explains: characters > 12,
-        sums_attacks: damage.is_some(),
-    };
+/// The lines of the reply, and those of its brief form, which are one for each roll.
+pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> [Vec<Line>; 2] {
+    const BRIEF_ROOM: usize = 1_700;
+
     let limits = heading.limits;
     let shrinking = [
         (Some(limits.scaled(100)), limits.scaled(1_000)),
@@ -48,61 +47,96 @@ pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> V
         (None, 60),
         (None, 25),
     ];
-    let sum = damage.map(|Damage { total, forecast }| {
-        let chance = forecast.as_ref().map(|it| as_good(*total, it, Scale::Damage).into());
-        joined(Line::from("In all: ").bold(grouped(*total)).text(" damage"), chance)
+    let fitted = |room: usize, write: &dyn Fn(Detail) -> Vec<Line>| {
+        let written = |(dice, characters)| {
+            write(Detail {
+                dice,
+                characters,
+                explains: characters > 12,
+                sums_attacks: damage.is_some(),
+            })
+        };
+        let fits = |lines: &Vec<Line>| lines.iter().map(Line::size).sum::<usize>() <= room;
+        shrinking.into_iter().map(written).find(fits).unwrap_or_else(|| written((None, 12)))
+    };
+    let sum = damage.map(|Damage { total, .. }| Line::new().bold(grouped(*total)).text(" damage"));
+    let is_told = made.iter().any(|it| it.chance_to_hit.is_some());
+    let chance =
+        damage.filter(|_| !is_told).and_then(|it| of_damage(it.total, it.forecast.as_ref()?));
+    let full = fitted(limits.text, &|detail| {
+        let sum = sum.clone().map(|sum| joined(sum, chance.clone().map(Line::from)));
+        detail.lines(heading, made).into_iter().chain(sum).collect()
     });
-    let written =
-        |detail: Detail| Vec::from_iter(detail.lines(heading, made).into_iter().chain(sum.clone()));
-    let fits = |lines: &Vec<Line>| lines.iter().map(Line::size).sum::<usize>() <= limits.text;
-    let mut attempts = shrinking.iter().map(|&(dice, text)| written(detail(dice, text)));
-    attempts.find(fits).unwrap_or_else(|| written(detail(None, 12)))
+    let brief = fitted(BRIEF_ROOM, &|detail| {
+        let line = |made: &Made<'_>| {
+            let named = joined(
+                detail.opening(heading),
+                Some(detail.named(made.rolled.roll, heading, false)),
+            );
+            joined(named, Some(detail.result(made)))
+        };
+        let mut lines: Vec<_> = made.iter().map(line).collect();
+        let last = lines
+            .pop()
+            .map(|last| joined(last, sum.clone().map(|it| Line::from("in all ").then(it))));
+        lines.into_iter().chain(last).collect()
+    });
+    [full, brief]
 }
 
 impl Detail {
-    fn lines(self, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
-        let verb = heading.occasion.as_deref().unwrap_or("rolls");
-        let mut opening = match &heading.name {
-            Some(name) => Line::new().user_bold(name).text(" ").user(verb),
-            None => Line::from("Rolling"),
-        };
-        if let Some((typed, expansion)) = &heading.expansion {
-            opening = opening.text(" ").code(self.cut(typed)).text(" → ").code(self.cut(expansion));
-        }
-        if heading.is_sorted {
-            return self.in_order(opening.text(", highest first"), made);
-        }
+    /// Who rolls, and the macro that they named.
+    fn opening(self, heading: &Heading) -> Line {
+        let who = heading.name.iter().fold(Line::new(), Line::user_bold);
+        let who = joined(who, heading.occasion.as_ref().map(|it| Line::new().user(it)));
+        joined(who, heading.call.as_ref().map(|call| Line::new().code(self.cut(call))))
+    }
 
+    fn lines(self, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
+        let opening = self.opening(heading);
+        if heading.is_sorted {
+            return self.in_order(joined(opening, Some("highest first".into())), made);
+        }
         let groups: Vec<_> = made.chunk_by(|a, b| a.origin.0 == b.origin.0).collect();
-        let mut lines = Vec::new();
-        let mut lead = Line::new();
-        if groups.len() == 1 && heading.expansion.is_none() {
-            lead = opening.text(" ");
-        } else {
-            lines.push(opening);
+        // A macro's rolls that are all alike, as in `2 sword`, are told as its repeats.
+        let is_alike = |it: &Made<'_>| {
+            it.rolled.roll.text == made[0].rolled.roll.text
+                && it.rolled.roll.comment == made[0].rolled.roll.comment
+        };
+        if groups.len() == 1 || made.iter().all(is_alike) {
+            return self.repeats(opening, heading, made);
         }
-        for group in &groups {
-            let roll = group[0].rolled.roll;
-            let named =
-                std::mem::take(&mut lead).then(self.named(roll, roll.times > 1 && group.len() > 1));
-            match (groups.len(), *group) {
-                (1, [only]) => {
-                    // A macro's expansion has already named the roll.
-                    lines.extend(heading.expansion.is_none().then_some(named));
-                    lines.push(self.result(only));
-                    lines.extend(self.reading(roll));
-                    lines.extend(self.chances(only).map(|it| Line::new().user(it)));
-                }
-                _ => {
-                    lines.push(joined(named, self.reading(roll)));
-                    let line = |made| {
-                        joined(self.result(made), self.chances(made).map(|it| Line::new().user(it)))
-                    };
-                    lines.extend(group.iter().map(line));
-                }
-            }
-        }
-        lines
+        let lines = groups.into_iter().flat_map(|group| {
+            let [only] = group else { return self.repeats(Line::new(), heading, group) };
+            let named = self.named(only.rolled.roll, heading, false);
+            let chance =
+                beforehand(group).unwrap_or_else(|| self.chance(only)).filter(|_| self.explains);
+            let line = joined(joined(named, Some(self.result(only))), chance.map(Line::from));
+            vec![joined(line, self.reading(only.rolled.roll))]
+        });
+        [opening].into_iter().chain(lines).filter(|line| !line.spans().is_empty()).collect()
+    }
+
+    /// A heading and a line for each repeat, with one chance among them all.
+    fn repeats(self, opening: Line, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
+        let (roll, shared) = (made[0].rolled.roll, beforehand(made).filter(|_| self.explains));
+        let is_repeated = made.len() > 1 && roll.swept.is_none();
+        let named = joined(opening, Some(self.named(roll, heading, is_repeated && roll.times > 1)));
+        let named =
+            joined(joined(named, shared.clone().flatten().map(Line::from)), self.reading(roll));
+        let merit =
+            |it: &Made<'_>| if roll.rolls_under() { !it.rolled.total } else { it.rolled.total };
+        let best = made.iter().rev().max_by_key(|it| merit(it));
+        let line = |it: &Made<'_>| {
+            let is_told = shared.is_none()
+                && (!is_repeated || best.is_some_and(|best| std::ptr::eq(best, it)));
+            joined(self.result(it), is_told.then(|| self.chance(it)).flatten().map(Line::from))
+        };
+        [named]
+            .into_iter()
+            .chain(made.iter().map(line))
+            .filter(|line| !line.spans().is_empty())
+            .collect()
     }
 
     /// One line a roll, ranked, as an initiative order is read out.
@@ -116,14 +150,11 @@ impl Detail {
                 if equals.len() > 1 {
                     line = line.text(" (tie)");
                 }
-                let number = (roll.times > 1).then(|| format!(" #{}", made.origin.1 + 1));
-                let who = roll.comment.as_ref().map(|comment| {
-                    Line::new().user(self.cut(comment)).text(number.unwrap_or_default())
-                });
-                let dice = Line::new().code(self.cut(&roll.text));
-                let dice =
-                    self.working(made).into_iter().fold(dice, |all, it| all.text(" ").then(it));
-                self.verdict(joined(joined(line, who), Some(dice)), made)
+                let who = match &roll.comment {
+                    Some(_) => Line::new().user(self.cut(&made.name())),
+                    None => Line::new().code(self.cut(&roll.text)),
+                };
+                self.verdict(joined(joined(line, Some(who)), self.working(made)), made)
             }));
         }
         let mut rolls: Vec<_> = made.iter().filter(|made| made.origin.1 == 0).collect();
@@ -135,14 +166,27 @@ impl Detail {
         lines
     }
 
-    fn named(self, roll: &Roll, is_repeated: bool) -> Line {
+    /// A roll's dice, its game and its comment, as far as the heading's macro has not said them.
+    fn named(self, roll: &Roll, heading: &Heading, is_repeated: bool) -> Line {
+        let is_said =
+            |comment: &&String| heading.call.as_ref().is_some_and(|call| call.contains(*comment));
+        let comment = roll
+            .comment
+            .as_ref()
+            .filter(|it| !is_said(it))
+            .map(|it| Line::new().user(self.cut(it)));
+        if heading.call.is_some() {
+            return comment.unwrap_or_default();
+        }
         let line = Line::new().code(self.cut(&roll.text));
         let line = if is_repeated { line.text(format!(" {} times", roll.times)) } else { line };
-        joined(line, roll.comment.as_ref().map(|comment| Line::new().user(self.cut(comment))))
+        let game =
+            roll.game().filter(|_| self.explains).map(|play| Line::new().user(play.game.title()));
+        joined(joined(line, game), comment)
     }
 
     fn reading(self, roll: &Roll) -> Option<Line> {
-        (roll.needs_reading() && self.explains)
+        (self.explains && roll.is_doubtful())
             .then(|| Line::new().span(Span::User(self.cut(&roll.reading()), Style::Italic)))
     }
 
@@ -166,7 +210,8 @@ impl Detail {
             }),
         };
         let unit = rolled.roll.game().and_then(|play| play.unit(rolled.total));
-        let unit = unit.or(rolled.roll.is_damage().then_some("damage"));
+        let is_summed = self.sums_attacks && Script::is_summed(rolled.roll);
+        let unit = unit.or((rolled.roll.is_damage() && !is_summed).then_some("damage"));
         self.verdict(
             unit.into_iter().fold(line, |line, unit| line.text(" ").user(self.cut(unit))),
             made,
@@ -184,26 +229,9 @@ impl Detail {
         }))
     }
 
-    fn chances(self, Made { rolled, forecast, .. }: &Made<'_>) -> Option<String> {
-        if self.sums_attacks && Script::is_summed(rolled.roll) || rolled.roll.hidden.total {
-            return None;
-        }
-        let Some(forecast) = self.explains.then_some(forecast)? else {
-            return Some("too many dice to work out the odds".into());
-        };
-        let (odds, total) = (&forecast.totals, rolled.total);
-        if let Some(Verdict::Game { index, outcome, .. }) = rolled.verdict() {
-            return Some(format!("{outcome}: {}", chance_text(forecast.outcomes[index].1, odds)));
-        }
-        let scale = match rolled.roll {
-            roll if roll.is_damage() => Scale::Damage,
-            roll if roll.rolls_under() => Scale::LowIsGood,
-            _ => Scale::HighIsGood,
-        };
-        let of_total = (!rolled.roll.is_test()).then(|| as_good(total, forecast, scale));
-        let to_pass =
-            forecast.pass.map(|pass| format!("chance to pass: {}", chance_text(pass, odds)));
-        Some(Vec::from_iter(of_total.into_iter().chain(to_pass)).join(DOT))
+    fn chance(self, made: &Made<'_>) -> Option<String> {
+        let is_summed = self.sums_attacks && Script::is_summed(made.rolled.roll);
+        (self.explains && !is_summed).then(|| afterwards(made))?
     }
 
     fn verdict(self, line: Line, Made { rolled, .. }: &Made<'_>) -> Line {
@@ -224,27 +252,11 @@ impl Detail {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Scale {
-    HighIsGood,
-    LowIsGood,
-    Damage,
-}
-
-/// The chance of doing this well or better.
-fn as_good(total: i64, Forecast { totals: odds, .. }: &Forecast, scale: Scale) -> String {
-    let (what, chance) = match scale {
-        Scale::Damage if total == 0 => ("no damage".into(), odds.at_most(0)),
-        Scale::LowIsGood => (format!("{} or less", grouped(total)), odds.at_most(total)),
-        _ => (format!("{} or more", grouped(total)), odds.at_least(total)),
-    };
-    // It has just been rolled, so it can be too rare for the odds to hold but not impossible.
-    let chance = if odds.is_exact() { chance.max(f64::MIN_POSITIVE) } else { chance };
-    format!("{what}: {}", chance_text(chance, odds))
-}
-
 fn joined(line: Line, more: Option<Line>) -> Line {
-    more.into_iter().fold(line, |line, more| line.text(DOT).then(more))
+    match more.filter(|more| !more.spans().is_empty()) {
+        Some(more) if !line.spans().is_empty() => line.text(DOT).then(more),
+        more => more.unwrap_or(line),
+    }
 }
 
 fn dice(line: Line, faces: &[Face], subtotal: Option<i64>, most: usize) -> Line {

@@ -1,16 +1,22 @@
 //! Reading dice as one caller means them, through their macros and the server's.
 
+use serde::{Deserialize, Serialize};
+
 use super::mistake;
+use crate::character::Character;
 use crate::command::{Call, Result};
 use crate::dice::{Dialect, DiceError, Grammar, Macros, Script};
 use crate::features::tables;
 use crate::games::{Game, Games};
-use crate::ids::Realm;
+use crate::ids::{Realm, UserId};
 use crate::reply::Example;
+use crate::store::Document;
 
 /// The names and dice of the macros that a caller can roll.
 #[derive(Default)]
 pub struct VisibleMacros {
+    /// The entries of the character that they play here.
+    pub character: Vec<(String, String)>,
     pub own: Vec<(String, String)>,
     pub shared: Vec<(String, String)>,
     /// The words and files of the realm's own games.
@@ -35,13 +41,22 @@ impl VisibleMacros {
             None => Vec::new(),
         };
         let games = store.begin_read(call.caller.realm).await?.games().await?;
-        Ok(Self { own, shared, games, dialect })
+        let character = playing(call).await?.iter().flat_map(Character::macros).collect();
+        Ok(Self { character, own, shared, games, dialect })
     }
 
-    /// A person's own macro hides a shared one of the same name.
+    /// Of those with one name, a character's comes first and the server's last.
     pub fn macros(&self) -> Macros {
-        let mut macros: Macros = self.shared.iter().chain(&self.own).cloned().collect();
+        let mut macros: Macros =
+            self.shared.iter().chain(&self.own).chain(&self.character).cloned().collect();
         (macros.games, macros.dialect) = (self.games(), self.dialect);
+        macros
+    }
+
+    /// [`Self::macros`], for reading text that is stored as they are.
+    pub fn macros_as_saved(&self) -> Macros {
+        let mut macros = self.macros();
+        macros.dialect = Dialect::default();
         macros
     }
 
@@ -53,6 +68,37 @@ impl VisibleMacros {
     pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
         self.own.iter().chain(&self.shared)
     }
+}
+
+/// Which character someone plays in a realm. Its name is their id.
+#[derive(Serialize, Deserialize)]
+pub struct Playing {
+    pub player: UserId,
+    pub character: String,
+}
+
+impl Document for Playing {
+    const KIND: &str = "playing";
+
+    fn person(&self) -> Option<UserId> {
+        Some(self.player)
+    }
+}
+
+/// Each is in its player's own realm, under its key.
+impl Document for Character {
+    const KIND: &str = "character";
+}
+
+/// The character that the caller plays here, if any.
+pub async fn playing(call: &Call) -> Result<Option<Character>> {
+    let Some(store) = call.app.existing_store().await? else { return Ok(None) };
+    let (realm, user) = (call.caller.realm, call.caller.user.0.to_string());
+    let Some(Playing { character, .. }) = store.begin_read(realm).await?.document(&user).await?
+    else {
+        return Ok(None);
+    };
+    Ok(store.begin_read(own_realm(call)).await?.document(&character).await?)
 }
 
 pub fn own_realm(call: &Call) -> Realm {

@@ -14,7 +14,7 @@ pub const FEATURE: Feature = Feature { groups: &[], topics: &[TOPIC], buttons: &
 const TOPIC: Topic = Topic {
     name: "settings",
     aliases: &["gm", "charts"],
-    summary: "who the GMs are, how dice are read, and when graphs show",
+    summary: "who the GMs are, how dice are read, and how long replies are",
     example: "settings",
     commands: &[declared::<ChangeSettings>()],
     page: |lines| {
@@ -25,11 +25,20 @@ const TOPIC: Topic = Topic {
     },
 };
 
-#[derive(Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 pub struct ChangeSettings {
     charts: Option<Charts>,
     gm_role: Option<RoleId>,
     dialect: Option<Dialect>,
+    replies: Option<Replies>,
+    typed: Option<bool>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Replies {
+    Full,
+    Brief,
 }
 
 impl Command for ChangeSettings {
@@ -42,15 +51,21 @@ impl Command for ChangeSettings {
             .optional("gm_role", "Members of this role are GMs; @everyone clears it")
             .in_terminal("The id of the role whose members are GMs; the server's own id clears it"),
         Kind::Choice(&Dialect::NAMES).optional("dialect", "Read dice as this bot does"),
+        Kind::Choice(&["full", "brief"])
+            .optional("replies", "With brief, a roll or draw is one plain line"),
+        Kind::Switch
+            .optional("typed", "Read !r d20 and [[d20]] in messages, if the bot's host allows it"),
     ];
     const EXAMPLES: &[&str] = &[
         "settings charts:button · keep the graphs of rolls and draws behind a button",
         "settings charts:always · show them every time",
         "settings dialect:avrae · read dice as Avrae does",
+        "settings replies:brief · one plain line a roll",
+        "settings typed:true · roll !r d20 and [[d20]] in messages",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        if self.charts.is_none() && self.gm_role.is_none() && self.dialect.is_none() {
+        if self == Self::default() {
             return Ok(shown("Settings", call.settings().await?));
         }
         let realm = call.caller.realm;
@@ -71,6 +86,8 @@ impl Command for ChangeSettings {
         let mut settings = change.settings().await?;
         settings.charts = self.charts.unwrap_or(settings.charts);
         settings.dialect = self.dialect.unwrap_or(settings.dialect);
+        settings.brief = self.replies.map_or(settings.brief, |it| it == Replies::Brief);
+        settings.typed = self.typed.unwrap_or(settings.typed);
         if let Some(role) = self.gm_role {
             // Discord cannot send an empty option, so @everyone, which has its server's id,
             // stands for no role.
@@ -83,23 +100,40 @@ impl Command for ChangeSettings {
 }
 
 fn shown(title: &str, settings: Settings) -> Reply {
+    let line = |name, (value, meaning): (&str, &str)| {
+        Line::from(format!("{name}: ")).bold(value).text(format!(" ({meaning})"))
+    };
     let charts = match settings.charts {
-        Charts::Always => Line::new().bold("always").text(" (every roll and draw shows its graph)"),
-        Charts::Button => Line::new().bold("button").text(" (rolls and draws have a Graph button)"),
+        Charts::Always => ("always", "every roll and draw shows its graph"),
+        Charts::Button => ("button", "rolls and draws have a Graph button"),
     };
     let gms = match settings.gm_role {
-        Some(role) => Line::new().span(Span::Role(role)).text(" (choose @everyone to clear it)"),
-        None => Line::new().bold("none").text(" (the GMs are those with Manage Server)"),
+        Some(role) => {
+            Line::from("GM role: ").span(Span::Role(role)).text(" (choose @everyone to clear it)")
+        }
+        None => line("GM role", ("none", "the GMs are those with Manage Server")),
     };
-    let role = settings.gm_role.map(|role| role.0.to_string());
+    let replies =
+        if settings.brief { ("brief", "one plain line") } else { ("full", "with the odds") };
+    let typed = if settings.typed {
+        ("on", "!r and [[…]] roll, if the host allows it")
+    } else {
+        ("off", "mention me to roll by message")
+    };
+    let dialect = format!("dice are read as in {}", settings.dialect.choices().title);
     Reply::private()
         .title(title)
-        .line(Line::from("Charts: ").then(charts))
-        .line(Line::from("GM role: ").then(gms))
-        .line(
-            Line::from("Dialect: ")
-                .bold(settings.dialect.to_string())
-                .text(format!(" (dice are read as in {})", settings.dialect.choices().title)),
-        )
-        .json(json!({ "charts": settings.charts, "dialect": settings.dialect, "gm_role": role }))
+        .lines([
+            line("Charts", charts),
+            gms,
+            line("Dialect", (&settings.dialect.to_string(), &dialect)),
+        ])
+        .lines([line("Replies", replies), line("Typed", typed)])
+        .json(json!({
+            "charts": settings.charts,
+            "gm_role": settings.gm_role.map(|role| role.0.to_string()),
+            "dialect": settings.dialect,
+            "replies": replies.0,
+            "typed": settings.typed,
+        }))
 }

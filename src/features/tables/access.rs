@@ -10,16 +10,22 @@ use crate::table::{Access, Definition, TableInfo};
 pub struct Viewer {
     pub user: UserId,
     pub is_gm: bool,
+    /// Then even their own secrets are hidden, since the channel would see the answer.
+    pub is_overheard: bool,
 }
 
 impl Viewer {
     pub async fn of(call: &Call) -> Result<Self> {
-        Ok(Self { user: call.caller.user, is_gm: call.is_gm().await? })
+        Ok(Self {
+            user: call.caller.user,
+            is_gm: call.is_gm().await?,
+            is_overheard: call.caller.is_overheard,
+        })
     }
 
     /// A table that they may not see is, for every purpose, not there.
     pub fn sees(self, table: &TableInfo) -> bool {
-        !table.is_secret() || self.manages(table)
+        !table.is_secret() || self.manages(table) && !self.is_overheard
     }
 
     /// For changing rows, and shuffling.

@@ -66,7 +66,7 @@ impl TableChart<'_> {
             _ if self.odds.chance(choice) == 0.0 => Tone::Muted,
             _ => Tone::Normal,
         };
-        let text = self.secrets.masked(self.table.text_of(choice));
+        let text = as_printed(&self.secrets.masked(self.table.text_of(choice)));
         let (label, fallback) = match is_default {
             true => (format!("{} (default)", shortened(&text, 18)), "Default".to_owned()),
             false => {
@@ -75,4 +75,13 @@ impl TableChart<'_> {
         };
         Row::new(&label, &fallback, self.odds.chance(choice), tone)
     }
+}
+
+/// A row as a book would print it: `2d6×10 gp` for `[[2d6*10]] gp`.
+fn as_printed(text: &str) -> String {
+    let printed = |(index, part): (usize, &str)| match part.split_once("]]") {
+        Some((inside, rest)) if index > 0 => inside.replace('*', "×").replace(" x ", " × ") + rest,
+        _ => part.to_owned(),
+    };
+    shortened(text, 400).split("[[").enumerate().map(printed).collect()
 }

@@ -28,6 +28,7 @@ pub struct Choose {
 
 impl Command for Choose {
     const PATH: &str = "pm choose";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "Draw from a table";
     const OPTIONS: &[Opt] = &[
         TABLE,
@@ -53,7 +54,7 @@ impl Command for Choose {
             let outcome = linked.draw(order, &mut seed.generator())?;
             let results =
                 Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
-            let charted = |reply| call.wait_for(call.obeying_charts_setting(reply));
+            let charted = |reply| call.wait_for(call.obeying_settings(reply));
 
             let mut reply = results.reply(&view);
             if view.audience == call.audience(false) {

@@ -46,7 +46,9 @@ impl Changes {
         if !change.write_tables(self.writes).await? {
             return Err(Error::Overtaken);
         }
-        change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
+        if !viewer.is_overheard {
+            change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
+        }
         if !replaced.is_empty() {
             let room = quota::room_left(viewer, before, change.table_usage().await?)?;
             change.trim_history(room).await?;

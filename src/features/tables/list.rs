@@ -16,6 +16,7 @@ pub struct ListTables {}
 
 impl Command for ListTables {
     const PATH: &str = "pm list";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "List the tables here";
     const EXAMPLES: &[&str] = &["pm list · the tables here"];
 

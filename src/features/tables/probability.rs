@@ -22,6 +22,7 @@ pub struct FindProbability {
 
 impl Command for FindProbability {
     const PATH: &str = "pm probability";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "The chance of one result, through nested tables too";
     const OPTIONS: &[Opt] = &[
         TABLE,

@@ -3,10 +3,11 @@
 use super::access::Viewer;
 use super::wording::example_for;
 use crate::command::{Error, Result};
+use crate::store::MAX_REALM_BYTES;
 use crate::store::tables::Usage;
 use crate::words::grouped;
 
-pub const MAX: Usage = Usage { tables: 500, bytes: 50_000_000 };
+pub const MAX: Usage = Usage { tables: 500, bytes: MAX_REALM_BYTES };
 /// The last tenth is kept for GMs.
 const MAX_FOR_PLAYERS: Usage = Usage { tables: 450, bytes: 45_000_000 };
 

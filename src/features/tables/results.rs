@@ -7,14 +7,15 @@ use super::chart::TableChart;
 use super::view::View;
 use super::wording::{missing_table, quoted};
 use crate::command::{Call, Caller};
-use crate::reply::{Audience, Line, Reply, fitted};
+use crate::reply::{Action, Audience, Button, Line, Reply, fitted};
 use crate::table::{Draw, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource};
 use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
 const MAX_CHARACTERS: usize = 200_000;
-/// Two thirds of a message. Past it, results are given without their rows and paths.
-const MAX_EXPLAINED_TEXT: usize = 2_533;
+/// The characters of results in the trail, which a button has to hold.
+const MAX_TRAIL: usize = 10_000;
+const MAX_BRIEF: usize = 1_500;
 const MAX_STEPS_SHOWN: usize = 8;
 const MAX_WARNINGS: usize = 3;
 
@@ -39,7 +40,7 @@ impl Results<'_> {
 
     /// Only what came up, for a table whose very name is secret.
     pub fn alone(&self) -> Reply {
-        Reply::public().lines(self.bare_lines()).lines(self.haul())
+        Reply::public().lines(self.haul())
     }
 
     /// In the channel, without the name or the odds of any secret table that the draw went through.
@@ -57,29 +58,44 @@ impl Results<'_> {
             lit: &lit,
             secrets,
         };
-        let reply = Reply::public().to(view.audience).title(self.title()).chart(chart.build());
-        let summed_up = |reply: Reply| {
-            let reply = reply.lines(self.haul()).lines(self.cards_left());
-            self.warnings(is_shown).fold(reply, Reply::warning)
-        };
+        let origin = self
+            .each_draw()
+            .next()
+            .filter(|_| self.order.count == 1)
+            .map(|it| self.origin(it, &odds));
+        let title = self.title().user(origin.unwrap_or_default());
+        let items = Vec::from_iter(self.items());
+        let brief = vec![self.title().text(": ").user_bold(fitted(&items.join(", "), MAX_BRIEF))];
+        let reply =
+            Reply { brief, ..Reply::public() }.to(view.audience).title(title).chart(chart.build());
+        let reply = self
+            .warnings(is_shown)
+            .fold(reply.lines(self.haul()).lines(self.cards_left()), Reply::warning);
 
-        if self.order.with_paths {
-            let lines = self.texts().flat_map(|(line, draws)| {
-                let path = self.path(draws, is_shown);
-                [line.user(self.origin(draws, &odds))].into_iter().chain(path)
-            });
-            let lines: Vec<_> = lines.collect();
-            if lines.iter().map(Line::size).sum::<usize>()
-                <= self.caller.limits.scaled(MAX_EXPLAINED_TEXT)
-            {
-                return summed_up(reply.lines(lines));
-            }
-            // A message that is too long loses its end to an attachment, so the sum comes first.
-            return summed_up(reply).lines(self.bare_lines());
+        if !self.order.with_paths {
+            // A million styled lines would take half a gigabyte.
+            return reply.fixed(
+                self.each_draw().map(|draws| self.number_of(draws) + &joined(draws)).collect(),
+            );
         }
-        // A million styled lines would take half a gigabyte.
-        let plain = self.each_draw().map(|draws| self.number_of(draws) + &joined(draws));
-        summed_up(reply.fixed(plain.collect()))
+        let paths = self.each_draw().map(|draws| (draws, self.path(draws, is_shown)));
+        if self.order.count == 1
+            && paths.clone().all(|(draws, path)| path.is_none() && items == [joined(draws)])
+        {
+            return reply;
+        }
+        let room = self.caller.limits.scaled(MAX_TRAIL / self.order.count);
+        let trail = paths.flat_map(|(draws, path)| {
+            let line = Line::from(self.number_of(draws)).user(shortened(&joined(draws), room));
+            [line.user(self.origin(draws, &odds))].into_iter().chain(path)
+        });
+        match self.caller.limits.buttons {
+            0 => reply.line("").lines(trail),
+            _ => reply.button(Button::new(
+                "Trail",
+                Action::Show(Box::new(Reply::private().lines(trail))),
+            )),
+        }
     }
 
     fn title(&self) -> Line {
@@ -92,29 +108,7 @@ impl Results<'_> {
         line.text(" from ").user(self.linked.root().info.name.as_str())
     }
 
-    /// The results alone. If even the first must go in an attachment, its start is shown.
-    fn bare_lines(&self) -> impl Iterator<Item = Line> {
-        let (mut lines, room) =
-            (self.texts().map(|(line, _)| line).peekable(), self.caller.limits.text);
-        let overflows = lines.peek().is_some_and(|it| it.size() > room);
-        let start = overflows.then(|| fitted(&self.outcome.draws[0].text, room / 3));
-        start.map(|start| Line::from("It begins: ").user(start)).into_iter().chain(lines)
-    }
-
-    /// A line for each draw, with the choices that it gave.
-    fn texts(&self) -> impl Iterator<Item = (Line, &[Draw])> {
-        let all_bytes: usize = self.outcome.draws.iter().map(|draw| draw.text.len()).sum();
-        let must_shorten = all_bytes > self.caller.limits.scaled(MAX_CHARACTERS);
-        self.each_draw().map(move |draws| {
-            let mut text = joined(draws);
-            if must_shorten {
-                text = shortened(&text, MAX_CHARACTERS / self.order.count).into_owned();
-            }
-            (Line::from(self.number_of(draws)).user_bold(text), draws)
-        })
-    }
-
-    fn each_draw(&self) -> impl Iterator<Item = &[Draw]> {
+    fn each_draw(&self) -> impl Iterator<Item = &[Draw]> + Clone {
         self.outcome.draws.chunk_by(|a, b| a.number == b.number)
     }
 
@@ -172,13 +166,39 @@ impl Results<'_> {
         if is_row { format!("#{}", choice + 1) } else { "default".to_owned() }
     }
 
-    fn haul(&self) -> Option<Line> {
-        let mut items: Vec<_> = self.outcome.haul.items().iter().collect();
-        items.sort_by_key(|item| (!item.is_amount, std::cmp::Reverse(item.quantity)));
-        let (most, room) = self.caller.limits.listed;
-        let shown = items.iter().take(most).map(|item| fitted(&item.to_string(), room));
-        let line = || Line::new().bold("Haul: ").user(listed(shown, items.len(), ", "));
-        self.outcome.haul.sums_anything().then(line)
+    /// The haul's amounts and then its things. The results stand for it if they come to nothing, or
+    /// if one draw has a label that its haul would lose, as `Ahead: [[monsters]]` has.
+    fn items(&self) -> impl Iterator<Item = String> {
+        let Outcome { haul, draws, .. } = self.outcome;
+        let mut items = Vec::from_iter(haul.items());
+        items.sort_by_key(|item| !item.is_amount);
+        let mut texts = Vec::from_iter(items.iter().map(ToString::to_string));
+        let has_label = |text: &String| text.contains(": ");
+        let loses_label =
+            draws.iter().any(|it| has_label(&it.text)) && !texts.iter().any(has_label);
+        if texts.is_empty() || self.order.count == 1 && loses_label {
+            texts = self.each_draw().take(1).flatten().map(|draw| draw.text.clone()).collect();
+        }
+        let all_bytes: usize = texts.iter().map(String::len).sum();
+        let room = if all_bytes > self.caller.limits.scaled(MAX_CHARACTERS) {
+            (MAX_CHARACTERS / texts.len()).max(20)
+        } else {
+            usize::MAX
+        };
+        texts.into_iter().map(move |text| shortened(&text, room).into_owned())
+    }
+
+    /// An item a line. If even the first must go in an attachment, its start is shown.
+    fn haul(&self) -> impl Iterator<Item = Line> {
+        let (mut items, room) = (self.items().peekable(), self.caller.limits.text);
+        let start = items
+            .peek()
+            .filter(|it| Line::new().user(*it).size() > room)
+            .map(|it| fitted(it, room / 3));
+        start
+            .map(|start| Line::from("It begins: ").user(start))
+            .into_iter()
+            .chain(items.map(|it| Line::new().user(it)))
     }
 
     fn cards_left(&self) -> Option<Line> {

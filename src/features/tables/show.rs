@@ -16,6 +16,7 @@ pub struct ShowTable {
 
 impl Command for ShowTable {
     const PATH: &str = "pm show";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "Show a table's rows and their real chances";
     const OPTIONS: &[Opt] =
         &[TABLE, Kind::Flag.optional("private", "Show only me").idle_in_terminal()];

@@ -175,7 +175,8 @@ impl Transaction {
 
     pub async fn table_usage(&mut self) -> Result<Usage> {
         let query = sqlx::query_as(
-            "SELECT COUNT(*) AS tables, COALESCE(SUM(bytes), 0) AS bytes
+            "SELECT COUNT(*) AS tables, COALESCE(SUM(bytes), 0)
+                 + (SELECT COALESCE(SUM(bytes), 0) FROM documents WHERE realm = $1) AS bytes
              FROM loot_tables WHERE realm = $1 AND NOT deleted",
         );
         Ok(query.bind(&self.realm).fetch_one(&mut *self.sql).await?)

@@ -12,7 +12,6 @@ use crate::words::grouped;
 pub struct Haul {
     items: Vec<Item>,
     places: HashMap<(bool, String), usize>,
-    additions: usize,
 }
 
 /// `2,340 gp`, or `3 × jasper`.
@@ -31,11 +30,6 @@ impl Haul {
 
     pub fn into_items(self) -> Vec<Item> {
         self.items
-    }
-
-    /// Whether it tells anything that a list of the draws does not.
-    pub fn sums_anything(&self) -> bool {
-        self.additions > self.items.len()
     }
 
     pub(super) fn add_thing(&mut self, text: &str) {
@@ -61,7 +55,6 @@ impl Haul {
             self.items.len() - 1
         });
         self.items[*place].quantity += i128::from(quantity);
-        self.additions += 1;
     }
 }
 

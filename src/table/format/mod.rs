@@ -137,3 +137,8 @@ fn read_text(
 fn without_columns(column: Option<&str>) -> Result<(), Cause> {
     column.map_or(Ok(()), |_| Err(Cause::NoColumns))
 }
+
+/// A file's text, whatever its encoding and line ends.
+pub fn plain_text(bytes: &[u8]) -> Result<String, ReadError> {
+    decode::text_of(bytes, &mut Notes::default())
+}

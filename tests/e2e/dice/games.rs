@@ -27,7 +27,7 @@ async fn a_follow_up_is_the_rollers_once_and_keeps_the_dice_that_stay() {
     world.restart().await;
     world.press(BORIN, &rolled, PUSH).await.assert_refused("only for the person");
     let pushed = world.press(ANA, &rolled, PUSH).await;
-    pushed.assert_says("Ana follows up (Push)").assert_says("([6, 6], [1]) → Push [");
+    pushed.assert_says("Ana · Push").assert_says("([6, 6], [1]) → Push [");
     assert!(
         pushed.markdown().contains("~~1~~")
             && pushed.buttons().is_empty()
@@ -73,7 +73,7 @@ async fn a_server_copies_a_game_and_has_its_house_rule() {
         .assert_says("yz · Year Zero");
 
     world.slash(ANA, "macro save", json!({ "name": "kind", "dice": "kind+20" })).await;
-    world.slash(ANA, "roll", json!({ "dice": "kind" })).await.assert_says("kind → kind+20");
+    world.slash(ANA, "roll", json!({ "dice": "kind" })).await.assert_says("] + 20 = ");
     assert!(
         world.slash(GM, "game remove", json!({ "game": "kind" })).await.file("kind.toml").is_some()
     );

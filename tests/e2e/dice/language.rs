@@ -15,12 +15,12 @@ async fn a_round_of_attacks_shows_each_verdict_and_their_sum() {
     let dice = "2 sure adv vs 15 dmg +1; sure vs 18; keen vs 30";
     let round = world.slash(ANA, "roll", json!({ "dice": dice })).await;
     round
-        .assert_says("+ 7 = 17 vs 15 hit: [1, 1] + 4 + 1 = 7 damage")
-        .assert_says("+ 7 = 17 vs 18 miss\n")
-        .assert_says("vs 30 critical hit: [1, 1] = 2 damage")
-        .assert_says("In all: 16 damage · 16 or more: 100%");
+        .assert_says("+ 7 = 17 · hit · [1, 1] + 4 + 1 = 7\n")
+        .assert_says("+ 7 = 17 · miss")
+        .assert_says("= 20 · critical hit · [1, 1] = 2\n")
+        .assert_says("\n16 damage");
     assert!(round.picture().is_some());
-    world.press(GM, &round, "Again").await.assert_says("In all: 16 damage");
+    world.press(GM, &round, "Again").await.assert_says("\n16 damage");
 }
 
 #[test]

@@ -19,7 +19,8 @@ async fn a_persons_macros_follow_them_and_no_one_else() {
     let options = || json!({ "dice": "sword adv crit" });
     for ana in [ANA, ANA.in_dm(), ANA.in_server(801).with_own_install()] {
         let answer = world.slash(ana, "roll", options()).await;
-        assert_eq!(totals(answer.assert_says("→ d20+7 adv; 1d8+4 crit")).len(), 2);
+        assert_eq!(totals(answer.assert_says("] + 7 = ").assert_says("] + 4 = ")).len(), 2);
+        assert_eq!(answer.text().matches(", ").count(), 2, "both throw two dice");
     }
     world.slash(BORIN, "roll", options()).await.assert_refused("name that I know");
     let typing = world.autocomplete(ANA, "roll", "dice", json!({ "dice": "swo" })).await;

@@ -8,17 +8,17 @@ use crate::terminal::Terminal;
 async fn what_trips_other_bots_is_read_rightly() {
     let world = World::start().await;
     for (dice, range, words) in [
-        ("20d2", 20..=40, "Ana rolls 20d2"),
+        ("20d2", 20..=40, "Ana · 20d2"),
         ("1d6 e4 r3", 1..=12, "1d6, explode 4 or more once, reroll 3 or less once"),
         ("1d20−2", -1..=18, "] - 2 = "),
         ("1d20 please don't miss", 1..=20, "1d20 · please don't miss"),
         ("+d20+5 ! attack", 6..=25, "advantage: 2d20 (keep the highest) + 5"),
         ("4d6x100", 400..=2_400, "4d6 × 100"),
-        ("d20+7 advantage", 8..=27, "2d20 (keep the highest) + 7"),
+        ("d20+7 advantage", 8..=27, "advantage\n["),
         ("2d6+4 crit", 8..=28, "twice the dice: 4d6 + 4"),
         ("2d20!!k1", 1..=i64::MAX, "compound 20s into the same die, keep the highest"),
         ("8d4kh4!", 4..=i64::MAX, "keep the highest 4, explode 4s again and again"),
-        ("2d10 >= 10", 2..=20, "chance to pass: 64%"),
+        ("2d10 >= 10", 2..=20, "passes 64%"),
         ("3d6>3f1", -3..=3, "count 4 or more as successes, take one off for 1s"),
         ("d% <= 45", 1..=100, " or less: "),
         ("4d6!kh3", 3..=18, "explode 6s again and again, keep the highest 3"),
@@ -61,7 +61,7 @@ async fn a_comment_or_label_is_only_text() {
         let markdown = answer.markdown();
         assert!(["@everyone", "<@2", "||", "[a]("].iter().all(|mark| !markdown.contains(mark)));
         answer.assert_says(&comment.replace('\n', " "));
-        assert_eq!((markdown.lines().count(), totals(&answer).len()), (3, 1), "{markdown}");
+        assert_eq!((markdown.lines().count(), totals(&answer).len()), (2, 1), "{markdown}");
     }
     let labelled = roll(&world, "d4[` = **20** `]").await;
     assert!(labelled.markdown().contains("] `ˋ = **20** ˋ` = **"), "{}", labelled.markdown());
@@ -77,7 +77,7 @@ async fn again_rolls_for_whoever_presses_and_is_marked() {
     for first in firsts {
         assert!(first.markdown().contains("~~") && !first.text().contains("again"));
         let again = world.press(BORIN, &first, "Again").await;
-        again.assert_says("Borin rolls again 4d6kh3");
+        again.assert_says("Borin · again · 4d6kh3");
         assert!(!again.is_replacement && !again.is_private && again.picture().is_some());
     }
 }
@@ -98,11 +98,11 @@ async fn sorting_gives_one_order_with_its_ties_marked() {
     let answer = world.slash(ANA, "roll", json!({ "dice": dice, "sort": true })).await;
     assert_eq!(
         answer.text(),
-        "Ana rolls, highest first\n\
-         1. 4 · Ana · d1+3 [1] + 3\n\
-         2. 3 (tie) · goblin #1 · d1+2 [1] + 2\n\
-         2. 3 (tie) · goblin #2 · d1+2 [1] + 2\n\
-         4. 2 · Borin · d1+1 [1] + 1"
+        "Ana · highest first\n\
+         1. 4 · Ana · [1] + 3\n\
+         2. 3 (tie) · goblin #1 · [1] + 2\n\
+         2. 3 (tie) · goblin #2 · [1] + 2\n\
+         4. 2 · Borin · [1] + 1"
     );
 }
 

@@ -33,11 +33,11 @@ async fn a_nested_draw_shows_its_roll_its_path_and_its_haul() {
     let ana = Player(&world, ANA);
     let row = json!({ "choice": "[[780d1]] gp and [[gems]]", "chance": "1+", "die": "d1" });
     ana.with("add", "hoard", row).await.assert_says("“gems” is missing");
-    ana.pm("choose", "hoard").await.assert_says("780 gp and [[gems]]").assert_says("is missing");
+    ana.pm("choose", "hoard").await.assert_says("780 gp\n[[gems]]").assert_says("is missing");
     ana.add("gems", "jasper").await;
     let drawn = ana.with("choose", "hoard", json!({ "count": 3, "modifier": 2 })).await;
-    drawn.assert_says("rolled 1 + 2 = 3 on d1").assert_says("↳ gems #1");
-    drawn.assert_says("Haul: 2,340 gp, 3 × jasper");
+    let trail = world.press(BORIN, drawn.assert_says("hoard\n2,340 gp\n3 × jasper"), "Trail").await;
+    assert!(trail.assert_says("rolled 1 + 2 = 3 on d1").assert_says("↳ gems #1").is_private);
     ana.with("choose", "gems", json!({ "modifier": 2 })).await.assert_refused("has no die");
 }
 

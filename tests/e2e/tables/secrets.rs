@@ -102,10 +102,22 @@ async fn a_public_reply_through_it_has_the_result_but_not_the_name() {
     assert!(!drawn.is_private);
     assert_silent_on(drawn.assert_says("Ahead: Dragon"), "lair");
     assert_silent_on(&gm.pm("show", "road").await, "lair");
+    let twice = gm.with("choose", "road", json!({ "count": 2 })).await;
+    assert_silent_on(world.press(BORIN, &twice, "Trail").await.assert_says("Dragon"), "lair");
     assert_silent_on(&world.press(BORIN, &drawn, "Again").await, "Dragon");
     for command in ["choose", "show"] {
         let private = gm.with(command, "road", json!({ "private": true })).await;
-        assert_silent_on(&world.press(GM, private.assert_says("lair"), "Reveal").await, "lair");
+        let detail = if command == "choose" {
+            world.press(GM, &private, "Trail").await
+        } else {
+            private.clone()
+        };
+        assert!(detail.assert_says("lair").is_private);
+        let revealed = world.press(GM, &private, "Reveal").await;
+        assert_silent_on(&revealed, "lair");
+        if revealed.buttons().contains(&"Trail") {
+            assert_silent_on(&world.press(BORIN, &revealed, "Trail").await, "lair");
+        }
     }
 }
 
@@ -178,7 +190,13 @@ async fn a_guess_at_its_name_reads_as_missing_in_every_public_reply() {
 
     let gm = Player(&world, GM);
     let private = gm.with("choose", "bait", json!({ "private": true })).await;
-    assert_eq!(private.assert_says("Dragon").assert_says("cannot be revealed").buttons().len(), 1);
+    assert!(
+        !private
+            .assert_says("Dragon")
+            .assert_says("cannot be revealed")
+            .buttons()
+            .contains(&"Reveal")
+    );
     gm.add("bait", "More [[lair]]").await.assert_says("players can read its name");
     assert!(!gm.add("road", "More [[lair]]").await.text().contains("players can read"));
 }
@@ -192,8 +210,9 @@ async fn a_gms_link_to_it_is_a_secret_to_players_until_a_gm_resolves_it() {
     borin.add("lair", "Kitten").await;
     let drawn = borin.with("choose", "road", json!({ "count": 2 })).await;
     let row = json!({ "table": "road", "choice": "" });
+    assert_silent_on(drawn.assert_says("2 × a secret"), "lair");
     for answer in [
-        &drawn,
+        &world.press(BORIN, &drawn, "Trail").await,
         &borin.pm("show", "road").await,
         &borin.pm("settings", "road").await,
         &borin.with("probability", "road", json!({ "choice": "#1" })).await,
@@ -210,7 +229,7 @@ async fn a_gms_link_to_it_is_a_secret_to_players_until_a_gm_resolves_it() {
 
     world.press(BORIN, &drawn, "Resolve (GM)").await.assert_refused("Only a GM");
     let resolved = world.press(GM, &drawn, "Resolve (GM)").await;
-    assert!(resolved.assert_says("Dragon, Dragon").is_private);
+    assert!(resolved.assert_says("2 × Dragon").is_private);
     assert_silent_on(world.press(GM, &resolved, "Reveal").await.assert_says("Dragon"), "lair");
     world.press(GM, &drawn, "Resolve (GM)").await.assert_refused("works once");
 }
@@ -267,5 +286,5 @@ async fn resolving_a_unique_draw_gives_no_row_twice() {
     Player(&world, GM).add("horde", "[[3 x lair]]").await;
     let drawn = Player(&world, BORIN).with("choose", "horde", json!({ "unique": true })).await;
     let resolved = world.press(GM, &drawn, "Resolve (GM)").await;
-    assert!(!resolved.assert_says("Dragon").text().contains("Dragon, Dragon"));
+    assert!(!resolved.assert_says("Dragon").text().contains("2 × Dragon"));
 }

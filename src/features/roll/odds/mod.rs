@@ -30,6 +30,7 @@ struct Asked {
 
 impl Command for ShowOdds {
     const PATH: &str = "odds";
+    const MAY_BE_OVERHEARD: bool = true;
     const DESCRIPTION: &str = "The exact odds of a roll, or of one roll against another";
     const OPTIONS: &[Opt] = &[
         Kind::Text.required("dice", "Such as 4d6kh3 or d20+5 vs 15").suggesting(&suggest::dice),

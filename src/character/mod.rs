@@ -1,0 +1,13 @@
+//! Characters: named sets of macros, and reading them from other programs' files.
+
+mod file;
+mod foundry;
+mod import;
+mod pathbuilder;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+pub use file::Imported;
+pub use import::import;
+pub use sheet::{Character, CharacterError, MAX_CHARACTERS};

@@ -1,0 +1,71 @@
+//! `/character import`. Only the entries are stored, and never the file.
+
+use serde::Deserialize;
+
+use super::roster::json_of;
+use super::stored;
+use crate::character::{Character, Imported, import};
+use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::reply::{Example, File, Line, Reply};
+use crate::table::format::plain_text;
+use crate::words::shortened;
+
+#[derive(Deserialize)]
+pub struct ImportCharacter {
+    file: File,
+}
+
+impl Command for ImportCharacter {
+    const PATH: &str = "character import";
+    const DESCRIPTION: &str = "Make or update a character from Pathbuilder 2e or Foundry's dnd5e";
+    const OPTIONS: &[Opt] = &[Kind::File.required("file", "The character, exported as JSON")];
+    const EXAMPLES: &[&str] =
+        &["character import file:borin.json · from Pathbuilder 2e or Foundry's dnd5e"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let name = shortened(&self.file.name, 60).into_owned();
+        let read =
+            call.compute(move || Ok::<_, Error>(import(&plain_text(&self.file.bytes)?))).await??;
+        let Imported { character: mut new, source, left_out, unknown } = read.map_err(|error| {
+            Error::input(if name.is_empty() {
+                error.to_string()
+            } else {
+                format!("{name}: {error}")
+            })
+        })?;
+        let (character, kept) = stored::change(call, Character::new(&new.name)?, |old| {
+            let kept = new.keep_from(old.clone());
+            *old = new;
+            Ok(kept)
+        })
+        .await?;
+        stored::play(call, Some(&character)).await?;
+
+        let listed = |lead: &str, names: &[String]| {
+            (!names.is_empty())
+                .then(|| Line::from(lead).user(shortened(&names.join(", "), 600)).text("."))
+        };
+        let summary = format!(
+            " is in use here, with {} entries from {source}. See them: ",
+            character.macros().len()
+        );
+        let reply = Reply::private()
+            .line(
+                Line::new()
+                    .user_bold(&character.name)
+                    .text(summary)
+                    .example(Example::of("character show")),
+            )
+            .line(left_out)
+            .lines(listed("Kept as you set them, though the file differs: ", &kept));
+        let mut json = json_of(&character);
+        json["warnings"] = [left_out.to_owned()]
+            .into_iter()
+            .chain(unknown.iter().map(|it| format!("Not worked out: {it}")))
+            .collect();
+        Ok(listed("I could not work out ", &unknown)
+            .into_iter()
+            .fold(reply, Reply::warning)
+            .json(json))
+    }
+}

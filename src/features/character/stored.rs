@@ -1,0 +1,107 @@
+//! Reading and changing the caller's characters.
+
+use crate::character::{Character, CharacterError, MAX_CHARACTERS};
+use crate::command::{Call, Error, Result, Suggestion, Typing};
+use crate::features::roll::visible::{Playing, own_realm, playing};
+use crate::reply::Example;
+use crate::words::{closest, shortened};
+
+impl From<CharacterError> for Error {
+    fn from(error: CharacterError) -> Self {
+        Self::input(error)
+    }
+}
+
+pub async fn in_use(call: &Call) -> Result<Character> {
+    let none = || {
+        Error::input("You are playing no character here. Choose or make one first.")
+            .or_example(Example::of("character use name:Borin"))
+    };
+    playing(call).await?.ok_or_else(none)
+}
+
+pub async fn keys(call: &Call) -> Result<Vec<String>> {
+    let Some(store) = call.app.existing_store().await? else { return Ok(Vec::new()) };
+    Ok(store.begin_read(own_realm(call)).await?.document_names::<Character>().await?)
+}
+
+pub async fn all(call: &Call) -> Result<Vec<Character>> {
+    let Some(store) = call.app.existing_store().await? else { return Ok(Vec::new()) };
+    Ok(store.begin_read(own_realm(call)).await?.documents("").await?)
+}
+
+pub async fn named(call: &Call, name: &str) -> Result<Character> {
+    let (key, keys) = (Character::key(name), keys(call).await?);
+    if keys.contains(&key)
+        && let Some(it) =
+            call.store().await?.begin_read(own_realm(call)).await?.document(&key).await?
+    {
+        return Ok(it);
+    }
+    let guess =
+        closest(&key, keys.iter().map(String::as_str)).map(|it| format!(" Did you mean “{it}”?"));
+    let cause = format!(
+        "You have no character called “{}”.{}",
+        shortened(name, 50),
+        guess.unwrap_or_default()
+    );
+    Err(Error::input(cause).or_example(Example::of("character list")))
+}
+
+/// Changes the character of this name as it now is, or else `blank`, in one transaction.
+pub async fn change<T>(
+    call: &Call,
+    blank: Character,
+    edit: impl FnOnce(&mut Character) -> Result<T>,
+) -> Result<(Character, T)> {
+    let (mut change, key) =
+        (call.store().await?.begin_change(own_realm(call)).await?, Character::key(&blank.name));
+    let found = change.document(&key).await?;
+    if found.is_none() && change.document_names::<Character>().await?.len() >= MAX_CHARACTERS {
+        let cause = format!(
+            "The limit is {MAX_CHARACTERS} characters a person, and this would make {}. Delete one first.",
+            MAX_CHARACTERS + 1
+        );
+        return Err(Error::input(cause).or_example(Example::of("character list")));
+    }
+    let mut character = found.unwrap_or(blank);
+    let result = edit(&mut character)?;
+    character.check_size()?;
+    change.save_document(&key, &character).await?;
+    change.commit().await?;
+    Ok((character, result))
+}
+
+pub async fn play(call: &Call, character: Option<&Character>) -> Result<()> {
+    let (mut change, player) =
+        (call.store().await?.begin_change(call.caller.realm).await?, call.caller.user);
+    match character.map(|it| Playing { player, character: Character::key(&it.name) }) {
+        Some(playing) => change.save_document(&player.0.to_string(), &playing).await?,
+        None => drop(change.delete_document::<Playing>(&player.0.to_string()).await?),
+    }
+    Ok(change.commit().await?)
+}
+
+fn matching(names: impl Iterator<Item = String>, typed: &str) -> Vec<Suggestion> {
+    let typed = Character::key(typed);
+    names
+        .filter(|name| name.to_lowercase().contains(&typed))
+        .map(|name| Suggestion::new(name.clone(), name))
+        .collect()
+}
+
+pub async fn suggest(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
+    Ok(matching(keys(call).await?.into_iter(), typed))
+}
+
+pub async fn suggest_or_new(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
+    Ok(Suggestion::led_by(typing.typed, suggest(typing).await?))
+}
+
+pub async fn suggest_entry(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
+    Ok(matching(playing(call).await?.iter().flat_map(Character::macros).map(|it| it.0), typed))
+}
+
+pub async fn suggest_entry_or_new(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
+    Ok(Suggestion::led_by(typing.typed, suggest_entry(typing).await?))
+}

@@ -1,0 +1,158 @@
+//! What befalls combatants: wounds, conditions and leaving.
+
+use serde::Deserialize;
+
+use super::encounter::{Encounter, Held, suggest};
+use super::order::{Seen, with_numbers};
+use super::turns::{led_by, new_turn};
+use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::features::roll::mistake;
+use crate::features::roll::visible::read;
+use crate::fight::{Fight, Wound};
+use crate::reply::{Example, Line, Reply, fitted};
+use crate::words::grouped;
+
+const WHO: Opt = Kind::Text.required("who", "A name, or several with commas").suggesting(&suggest);
+
+/// A line for each of these, after what befell them.
+fn statuses(fight: &Fight, places: &[usize], seen: Seen, lead: impl Fn(usize) -> Line) -> Reply {
+    let lines = places.iter().map(|&at| seen.status(&fight.order[at], 400).then(lead(at)));
+    seen.reply(fight).lines(lines)
+}
+
+#[derive(Deserialize)]
+pub struct ChangeHitPoints {
+    who: String,
+    change: String,
+}
+
+impl Command for ChangeHitPoints {
+    const PATH: &str = "init hp";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Damage, heal, or set hit points";
+    const OPTIONS: &[Opt] = &[
+        WHO,
+        Kind::Text.required("change", "Such as -13, +2d4+2 or =20; one roll serves them all"),
+    ];
+    const EXAMPLES: &[&str] = &["init hp who:goblin 1, ogre change:-8d6 · also +2d4+2 and =20"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let mut change = self.change.trim().chars();
+        let (sign, wound) = match change.next() {
+            Some('-' | '−' | '–') => ('-', Wound::Damage),
+            Some('+') => ('+', Wound::Healing),
+            Some('=') => ('=', Wound::Set),
+            _ => {
+                return Err(Error::input(
+                    "A change starts with - for damage, + for healing, or = to set the hit points.",
+                ));
+            }
+        };
+        let example = |dice: &str| {
+            Example::of(Self::PATH).with("who", &self.who).with("change", format!("{sign}{dice}"))
+        };
+        let (script, seed) = (read(call, change.as_str(), example).await?.script, call.seed());
+        let totals = call
+            .compute(move || {
+                Ok(Vec::from_iter(script.roll(&mut seed.generator())?.iter().map(|it| it.total)))
+            })
+            .await?;
+        let [amount] = totals.map_err(|error| mistake::refusal(&error))?[..] else {
+            return Err(Error::input("A change is one roll."));
+        };
+
+        let change = Held::new(call).await?.change("a change of hit points", |fight, actor| {
+            let places = actor.targets(fight, &self.who)?;
+            places.iter().try_for_each(|&at| fight.order[at].wound(wound, amount))?;
+            Ok(places)
+        });
+        let (Encounter { fight, .. }, places) = change.await?;
+        let is_creature = |at: usize| fight.order[at].player.is_none();
+        // Discord shows a command's options to whoever sees its reply.
+        let seen = if wound == Wound::Set && places.iter().any(|&at| is_creature(at)) {
+            Seen::privately(call)
+        } else {
+            Seen::openly(call)
+        };
+        let amount = |at| match wound != Wound::Set && (seen == Seen::ByRunner || !is_creature(at))
+        {
+            true => Line::from(format!(" ({sign}{})", grouped(amount.max(0)))),
+            false => Line::new(),
+        };
+        let reply = statuses(&fight, &places, seen, amount);
+        Ok(with_numbers(
+            reply,
+            places.iter().map(|&at| &fight.order[at]).filter(|_| seen == Seen::ByAll),
+        ))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct AddNote {
+    who: String,
+    text: String,
+    rounds: Option<i64>,
+}
+
+impl Command for AddNote {
+    const PATH: &str = "init note";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Give a condition, which can end by itself";
+    const OPTIONS: &[Opt] = &[
+        WHO,
+        Kind::Text.required("text", "Such as prone or blessed"),
+        Kind::Integer
+            .optional("rounds", "It ends as this many of their turns start; 0 ends it now"),
+    ];
+    const EXAMPLES: &[&str] =
+        &["init note who:ogre text:blinded rounds:2 · ends by itself, or now with rounds:0"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let note = Held::new(call).await?.change("a condition", |fight, actor| {
+            let places = actor.targets(fight, &self.who)?;
+            places.iter().try_for_each(|&at| fight.order[at].note(&self.text, self.rounds))?;
+            Ok(places)
+        });
+        let (Encounter { fight, .. }, places) = note.await?;
+        let ended = |_| {
+            if self.rounds == Some(0) {
+                Line::from(" · no longer ").user(self.text.trim())
+            } else {
+                Line::new()
+            }
+        };
+        Ok(statuses(&fight, &places, Seen::openly(call), ended))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Remove {
+    who: String,
+}
+
+impl Command for Remove {
+    const PATH: &str = "init remove";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Take someone out of the fight";
+    const OPTIONS: &[Opt] = &[WHO];
+    const EXAMPLES: &[&str] = &["init remove who:ogre"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let held = Held::new(call).await?;
+        let moves = held.encounter.moves;
+        let remove = held.change("a removal", |fight, actor| {
+            let places = actor.targets(fight, &self.who)?;
+            let names =
+                Vec::from_iter(places.iter().map(|&at| fight.order[at].name.as_str())).join(", ");
+            fight.remove(&places);
+            Ok(names)
+        });
+        let (encounter, names) = remove.await?;
+        let line =
+            Line::from("Left the fight: ").user(fitted(&names, call.caller.limits.scaled(200)));
+        Ok(match encounter.moves == moves {
+            true => Seen::openly(call).reply(&encounter.fight).line(line),
+            false => led_by(line, new_turn(call, &encounter)),
+        })
+    }
+}

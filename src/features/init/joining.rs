@@ -1,0 +1,217 @@
+//! Rolling into a fight: players by joining, and the runner's creatures by being added.
+
+use serde::{Deserialize, Serialize};
+
+use super::encounter::{Encounter, Held};
+use super::order::Seen;
+use super::turns::led_by;
+use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::dice::{DiceError, Effort, Script};
+use crate::features::roll::visible::{VisibleMacros, playing, read};
+use crate::features::roll::{mistake, suggest};
+use crate::fight::{Combatant, Fight, HitPoints};
+use crate::random::Generator;
+use crate::reply::{Delivery, Example, File, Form, Line, Reply};
+use crate::words::{grouped, shortened};
+
+/// The total, the mean and the comment of a roll, and which of those typed it is.
+type Initiative = (i64, f64, Option<String>, usize);
+
+fn initiatives(
+    script: &Script,
+    generator: &mut Generator,
+) -> std::result::Result<Vec<Initiative>, DiceError> {
+    let mut rolled = script.roll(generator)?.into_iter();
+    let (effort, mut all) = (Effort::quick().split(script.rolls().len()), Vec::new());
+    for (place, roll) in script.rolls().iter().enumerate() {
+        let mean = roll.forecast(&mut effort.clone(), generator).map_or(0.0, |it| it.totals.mean());
+        all.extend(
+            rolled
+                .by_ref()
+                .take(roll.times)
+                .map(|it| (it.total, mean, roll.comment.clone(), place)),
+        );
+    }
+    Ok(all)
+}
+
+/// Rolls initiative, and hit points afresh for each. `hp` has one roll for all, or one for each kind.
+async fn rolled(
+    call: &Call,
+    command: &str,
+    dice: &str,
+    hp: Option<&str>,
+    name: Option<String>,
+) -> Result<Vec<Combatant>> {
+    let example = |dice: &str| Example::of(command).with("dice", dice);
+    let script = read(call, dice, example).await?.script;
+    let health = match hp {
+        Some(hp) => Some(read(call, hp, |hp| example(dice).with("hp", hp)).await?.script),
+        None => None,
+    };
+    let kinds = health.as_ref().map_or(1, |it| it.rolls().len());
+    if kinds != 1 && kinds != script.rolls().len()
+        || health.iter().flat_map(Script::rolls).any(|it| it.times > 1)
+    {
+        return Err(Error::input(
+            "Give one roll of hit points for all, or one for each kind, with a ; between them.",
+        ));
+    }
+    let (seed, player, unnamed) = (
+        call.seed(),
+        name.is_some().then_some(call.caller.user),
+        name.clone().unwrap_or("creature".into()),
+    );
+    let work = move || {
+        let (mut generator, refusal) = (seed.generator(), |error| mistake::refusal(&error));
+        let mut all = Vec::new();
+        for (total, mean, comment, place) in
+            initiatives(&script, &mut generator).map_err(refusal)?
+        {
+            let name = comment
+                .filter(|_| player.is_none())
+                .unwrap_or_else(|| shortened(&unnamed, 40).into());
+            let health =
+                health.as_ref().map(|it| it.roll(&mut generator)).transpose().map_err(refusal)?;
+            let hit_points =
+                health.map(|it| HitPoints::new(it[place.min(kinds - 1)].total)).transpose()?;
+            all.push(Combatant { hit_points, ..Combatant::new(&name, total, mean, player)? });
+        }
+        Ok(all)
+    };
+    call.compute(work).await?
+}
+
+fn arrival(fight: &Fight, name: &str, seen: Seen) -> Option<Line> {
+    let combatant = fight.order.iter().find(|it| it.name == name)?;
+    Some(Line::new().bold(grouped(combatant.total)).text(" ").then(seen.status(combatant, 0)))
+}
+
+#[derive(Default, Deserialize)]
+pub struct Join {
+    dice: Option<String>,
+    hp: Option<String>,
+}
+
+impl Command for Join {
+    const PATH: &str = "init join";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Join the fight as your character";
+    const OPTIONS: &[Opt] = &[
+        Kind::Text
+            .optional("dice", "Your initiative, if not your macro init")
+            .positional()
+            .suggesting(&suggest::dice),
+        Kind::Text.optional("hp", "Your hit points, if not your macro hp"),
+    ];
+    const EXAMPLES: &[&str] =
+        &["init join dice:d20+2 hp:24 · without them, your macros init and hp"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let none = || Error::input("You have no macro called init, so give your roll.");
+        let (encounter, line) = self.join(call).await?.ok_or_else(none)?;
+        Ok(Seen::openly(call).reply(&encounter.fight).line(line))
+    }
+}
+
+impl Join {
+    /// `None` if there is nothing to roll.
+    async fn join(self, call: &Call) -> Result<Option<(Encounter, Line)>> {
+        Encounter::read(call).await?;
+        let visible = VisibleMacros::of(call).await?;
+        let saved = |name: &str| {
+            visible
+                .character
+                .iter()
+                .chain(visible.all())
+                .any(|it| it.0 == name)
+                .then(|| name.to_owned())
+        };
+        let Some(dice) = self.dice.or(saved("init")) else { return Ok(None) };
+        let name = playing(call)
+            .await?
+            .map(|it| it.name)
+            .or(call.caller.name.clone())
+            .unwrap_or("Player".into());
+        let rolled =
+            rolled(call, Self::PATH, &dice, self.hp.or(saved("hp")).as_deref(), Some(name)).await?;
+        let [own] = &rolled[..] else { return Err(Error::input("You join with one roll.")) };
+        let join = Held::new(call).await?.change("a join", |fight, actor| {
+            let is_own = |it: &Combatant| {
+                it.player == Some(actor.user)
+                    && it.name.trim_end_matches(char::is_numeric).trim_end()
+                        == own.name.trim_end_matches(char::is_numeric).trim_end()
+            };
+            if fight.order.iter().any(is_own) {
+                return Err(Error::input(format!("{} is in this fight already.", own.name))
+                    .or_example(Example::of("init show")));
+            }
+            Ok(fight.join(rolled.clone())?.concat())
+        });
+        let (encounter, name) = join.await?;
+        let line = Line::new()
+            .user_bold(name)
+            .text(format!(" joins at {} · ", grouped(own.total)))
+            .code(shortened(&dice, 60));
+        Ok(Some((encounter, line)))
+    }
+}
+
+/// The Join button, and the form with which it asks for a roll.
+#[derive(Serialize, Deserialize)]
+pub struct PressJoin {
+    text: Option<File>,
+}
+
+impl Command for PressJoin {
+    const PATH: &str = "init joins";
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let text =
+            self.text.map(|it| String::from_utf8_lossy(&it.bytes).into_owned()).unwrap_or_default();
+        let mut lines = text.lines().filter(|it| !it.trim().is_empty()).map(String::from);
+        let Some((encounter, line)) =
+            Join { dice: lines.next(), hp: lines.next() }.join(call).await?
+        else {
+            let (title, label) =
+                ("Join the fight".into(), "Your roll, like d20+2; any hit points below".into());
+            let form =
+                Form { title, label, text: String::new(), request: Self { text: None }.request() };
+            return Ok(Reply::private().delivered(Delivery::Form(Box::new(form))));
+        };
+        Ok(led_by(line, Seen::ByAll.order(call, &encounter, None)).delivered(Delivery::Replace))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Add {
+    dice: String,
+    hp: Option<String>,
+}
+
+impl Command for Add {
+    const PATH: &str = "init add";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Add creatures to the fight that you run";
+    const OPTIONS: &[Opt] = &[
+        Kind::Text
+            .required("dice", "Their rolls and names, such as 4#d20+2 goblin; d20-1 ogre")
+            .suggesting(&suggest::dice),
+        Kind::Text
+            .optional("hp", "Hit points, rolled for each: 2d6, or 2d6; 7d10+21 for two kinds"),
+    ];
+    const EXAMPLES: &[&str] =
+        &["init add dice:4#d20+2 goblin; d20-1 ogre hp:2d6; 7d10+21 · the runner's creatures"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let rolled = rolled(call, Self::PATH, &self.dice, self.hp.as_deref(), None).await?;
+        let add = Held::new(call).await?.change("an addition", |fight, actor| {
+            actor.must_run("add creatures")?;
+            Ok(fight.join(rolled)?)
+        });
+        let (Encounter { fight, .. }, names) = add.await?;
+        // Discord shows a command's options to whoever sees its reply.
+        let seen = if self.hp.is_some() { Seen::privately(call) } else { Seen::openly(call) };
+        Ok(seen.reply(&fight).lines(names.iter().filter_map(|name| arrival(&fight, name, seen))))
+    }
+}

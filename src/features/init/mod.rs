@@ -1,0 +1,41 @@
+//! `/init`: a fight for each channel.
+
+mod encounter;
+mod harm;
+mod joining;
+mod order;
+mod turns;
+
+use crate::command::{Feature, Topic, declared};
+use crate::reply::Reply;
+
+pub const FEATURE: Feature = Feature {
+    groups: &[("init", "Turn order, hit points and conditions")],
+    topics: &[Topic {
+        name: "init",
+        aliases: &["initiative", "fight", "combat"],
+        summary: "a fight's turns, hit points and conditions",
+        example: "init start",
+        commands: &[
+            declared::<turns::Start>(),
+            declared::<joining::Join>(),
+            declared::<joining::Add>(),
+            declared::<turns::NextTurn>(),
+            declared::<harm::ChangeHitPoints>(),
+            declared::<harm::AddNote>(),
+            declared::<harm::Remove>(),
+            declared::<turns::Show>(),
+            declared::<turns::Undo>(),
+            declared::<turns::End>(),
+        ],
+        page: |lines| {
+            let note = "Whoever starts a fight runs it, with the GMs. Only they see their creatures' hit points.";
+            Reply::private().title("Initiative").lines(lines).line("").line(note)
+        },
+    }],
+    buttons: &[
+        declared::<turns::PressNext>(),
+        declared::<turns::TurnPage>(),
+        declared::<joining::PressJoin>(),
+    ],
+};

@@ -1,0 +1,158 @@
+//! Initiative, as a group runs it.
+
+use futures_util::future::join_all;
+use serde_json::json;
+
+use crate::pasting::paste;
+use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
+use crate::terminal::Terminal;
+
+const CY: Person = Person { id: 4, name: "Cy", ..ANA };
+const DOT: Person = Person { id: 5, name: "Dot", ..ANA };
+
+/// Creatures' hit points all start with 777, before and after any wound here.
+fn assert_hides_numbers(answer: &Answer) {
+    let sent =
+        answer.markdown() + &answer.body["choices"].to_string() + &answer.buttons().join(" ");
+    assert!(!sent.contains("777") && answer.files.is_empty(), "{sent}");
+}
+
+#[tokio::test]
+async fn three_rounds_with_a_restart_need_no_paper_and_show_no_hidden_number() {
+    let mut world = World::start().await;
+    let party = [(ANA, "Wren", 400), (BORIN, "Thane", 300), (CY, "Moth", 200), (DOT, "Pike", 100)];
+    for (player, name, dex) in party {
+        paste(&world, player, &format!("/character use name:{name}")).await;
+        let form = paste(&world, player, "/character edit").await;
+        let sheet = format!(
+            "dex = {dex}\nstr = 4\nhp = 30\ninit = d20+dex\nsword = attack(d20+str, d8+str)"
+        );
+        world.submit(player, &form, &sheet).await;
+    }
+    let mut order = paste(&world, GM, "/init start").await;
+    join_all(party.map(|(player, ..)| world.press(player, &order, "Join"))).await;
+    let added = paste(&world, GM, "/init add dice:4#d1+20 goblin; d1 ogre hp:777500; 777900").await;
+    assert!(added.assert_says("777,900").is_private);
+
+    let mut chat = Vec::new();
+    for round in 1..=3 {
+        for (player, name, _) in party {
+            order = world.press(GM, &order, "Next").await;
+            assert_hides_numbers(order.assert_says(&format!("Round {round} · {name}'s turn")));
+            if (round, name) == (2, "Moth") {
+                world.restart().await;
+            }
+            if player.id <= 2 {
+                chat.push(
+                    paste(&world, player, "/r dice:sword vs 15").await.assert_says(name).clone(),
+                );
+                chat.push(paste(&world, GM, "/init hp who:ogre, goblin 1 change:-2d6").await);
+                assert_hides_numbers(&chat[chat.len() - 1]);
+            }
+        }
+        for creature in ["goblin 1", "goblin 2", "goblin 3", "goblin 4", "ogre"] {
+            order = world.press(GM, &order, "Next").await;
+            assert_hides_numbers(order.assert_says(&format!("{creature}'s turn")));
+        }
+        assert_eq!(order.text().contains("ogre is no longer blinded"), round == 3);
+        chat.push(paste(&world, GM, "/init hp who:Thane change:-7").await);
+        let note =
+            if round == 1 { "who:ogre text:blinded rounds:2" } else { "who:Moth text:prone" };
+        chat.push(paste(&world, GM, &format!("/init note {note}")).await);
+    }
+    let lines: usize = chat.iter().map(|it| it.text().lines().count()).sum();
+    assert!(chat.len() == 18 && lines <= 60, "{lines} lines");
+
+    for line in [
+        "show",
+        "undo",
+        "end",
+        "next",
+        "hp who:ogre change:-1",
+        "hp who:ogr change:=1",
+        "remove who:ogre",
+        "add dice:d20 rat",
+    ] {
+        assert_hides_numbers(&paste(&world, ANA, &format!("/init {line}")).await);
+    }
+    assert_hides_numbers(&world.autocomplete(ANA, "init hp", "who", json!({ "who": "" })).await);
+    assert_hides_numbers(world.press(ANA, &order, "Hit points").await.assert_refused("Only"));
+    assert_hides_numbers(&world.say(GM, "@bot init show").await);
+    assert!(paste(&world, GM, "/init hp who:ogre change:=777001").await.is_private);
+    assert_hides_numbers(paste(&world, GM, "/init undo").await.assert_says("Thane · 9/30 hp"));
+    let numbers = world.press(GM, &order, "Hit points").await;
+    assert!(numbers.assert_says("/777,900 hp").is_private && !numbers.is_replacement);
+    paste(&world, GM, "/init end").await.assert_says("3 rounds");
+}
+
+#[tokio::test]
+async fn simultaneous_presses_move_once_and_simultaneous_wounds_all_count() {
+    let world = World::start().await;
+    paste(&world, GM, "/init start").await;
+    paste(&world, ANA, "/init join dice:20 hp:100").await;
+    paste(&world, GM, "/init add dice:5#d1+9 rat").await;
+    let order = paste(&world, GM, "/init next").await;
+    join_all([GM, ANA, GM, ANA, GM].map(|person| world.press(person, &order, "Next"))).await;
+    join_all(
+        [GM, ANA, GM, ANA, GM].map(|person| paste(&world, person, "/init hp who:Ana change:-3")),
+    )
+    .await;
+    paste(&world, ANA, "/init show").await.assert_says("rat 1's turn").assert_says("85/100");
+}
+
+#[tokio::test]
+async fn a_turn_pings_its_player_only_if_the_runner_asked() {
+    let world = World::start().await;
+    for (start, expected) in
+        [("/init start", &[][..]), ("/init start ping:true", &[ANA.id, BORIN.id])]
+    {
+        paste(&world, GM, start).await;
+        paste(&world, ANA, "/init join dice:20").await;
+        paste(&world, BORIN, "/init join dice:15").await;
+        paste(&world, GM, "/init add dice:10 # <@1> @everyone").await;
+        let order = world.press(ANA, &paste(&world, GM, "/init next").await, "Next").await;
+        world.discord.wait_until("the pings come", |it| it.pings.len() == expected.len()).await;
+        world.press(BORIN, &order, "Next").await;
+        paste(&world, GM, "/init end").await;
+        assert_eq!(std::mem::take(&mut world.discord.state().pings), expected);
+    }
+}
+
+#[tokio::test]
+async fn the_largest_fight_fits_and_one_more_is_refused() {
+    let (world, name) = (World::start().await, "*_".repeat(18));
+    paste(&world, GM, "/init start").await;
+    for _ in 0..5 {
+        paste(&world, GM, &format!("/init add dice:20#d20+1000000 # {name} hp:1000000")).await;
+    }
+    let everyone = Vec::from_iter((1..=100).map(|it| format!("{name} {it}"))).join(",");
+    for note in 1..=8 {
+        let answer =
+            paste(&world, GM, &format!("/init note who:{everyone} text:{name}{note} rounds:1"))
+                .await;
+        assert!(!answer.is_private, "{}", answer.text());
+    }
+    paste(&world, ANA, "/init join dice:d20").await.assert_refused("100");
+    let mut page = paste(&world, GM, "/init next").await;
+    while page.buttons().contains(&"Later") {
+        assert!(page.files.is_empty());
+        page = world.press(ANA, &page, "Later").await;
+    }
+    page.assert_says("100 of 100");
+    assert!(paste(&world, GM, "/init show").await.files.is_empty());
+}
+
+#[test]
+fn the_terminal_gives_the_order_as_json() {
+    let terminal = Terminal::new();
+    terminal.run("init start");
+    assert_eq!(terminal.json("init add '5 wolf; 9 bear' --hp 11")["turn"], json!(null));
+    terminal.run("init hp wolf -20");
+    terminal.run("init next");
+    let fight = terminal.json("init next");
+    assert_eq!((&fight["round"], &fight["turn"]), (&json!(2), &json!(0)), "the wolf is skipped");
+    assert_eq!(
+        fight["order"][1],
+        json!({ "name": "wolf", "total": 5, "hp": 0, "max_hp": 11, "notes": [], "note_rounds": [] })
+    );
+}
