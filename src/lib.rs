@@ -13,12 +13,14 @@ mod discord;
 mod features;
 mod fight;
 mod games;
+mod hoard;
 mod ids;
 #[doc(hidden)]
 pub mod internal;
 mod language;
 mod launch;
 mod legacy;
+mod luck;
 mod machine;
 mod random;
 mod reply;

@@ -16,6 +16,8 @@ pub struct Curves {
     are_chances: bool,
     /// Each with what it is called.
     curves: Vec<(String, Vec<f64>)>,
+    /// For curves that are no sweep.
+    title: Option<String>,
 }
 
 /// The height of a line of the legend.
@@ -33,15 +35,17 @@ impl Curves {
             first,
             are_chances,
             curves: curves.into_iter().enumerate().map(named).collect(),
+            title: None,
         }
     }
 
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: Some(title.to_owned()), ..self }
+    }
+
     fn title(&self) -> String {
-        format!(
-            "{} for each {}",
-            if self.are_chances { "Chance to pass" } else { "Mean" },
-            self.name
-        )
+        let measure = if self.are_chances { "Chance to pass" } else { "Mean" };
+        self.title.clone().unwrap_or_else(|| format!("{measure} for each {}", self.name))
     }
 }
 

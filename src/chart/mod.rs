@@ -7,6 +7,7 @@ mod canvas;
 pub mod curves;
 pub mod distribution;
 mod error;
+pub mod faces;
 mod font;
 mod plot;
 pub mod rows;
@@ -27,6 +28,7 @@ pub enum Chart {
     BookRun(book::RunChart),
     BookTrials(book::TrialsChart),
     Curves(curves::Curves),
+    Faces(faces::FacesChart),
     Rows(rows::Rows),
     Strip(distribution::Strip),
     Distribution(distribution::Distribution),
@@ -50,6 +52,7 @@ impl Chart {
             Self::BookRun(chart) => chart,
             Self::BookTrials(chart) => chart,
             Self::Curves(chart) => chart,
+            Self::Faces(chart) => chart,
             Self::Rows(chart) => chart,
             Self::Strip(chart) => chart,
             Self::Distribution(chart) => chart,

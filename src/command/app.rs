@@ -50,8 +50,17 @@ impl App {
         self.store().await.map(Some)
     }
 
+    pub async fn save_luck(&self) {
+        if let Some(store) = self.store.get()
+            && let Err(error) = store.save_luck().await
+        {
+            tracing::warn!(%error, "luck's tallies could not be saved");
+        }
+    }
+
     pub async fn close(&self) {
         if let Some(store) = self.store.get() {
+            self.save_luck().await;
             store.close().await;
         }
     }

@@ -39,6 +39,8 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// A `RoleId`.
     Role,
+    /// A user's id, as a `u64`.
+    Person,
     /// A `File`.
     File,
     /// A `File` of standard input, if that is not a keyboard. It is not typed.

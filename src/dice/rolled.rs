@@ -145,6 +145,15 @@ impl<'a> Rolled<'a> {
         }
     }
 
+    /// The sides and the face of every throw of a die up to a d100, dropped and rerolled ones too.
+    pub fn faces(&self) -> impl Iterator<Item = (u8, u8)> {
+        let own = if let Made::Dice(tray) = &self.made { Some(tray) } else { None };
+        own.into_iter()
+            .chain(self.played().into_iter().flat_map(Played::trays))
+            .flat_map(Tray::throws)
+            .copied()
+    }
+
     /// The arithmetic with the dice filled in.
     pub fn working(&self) -> Vec<Piece<'_>> {
         match &self.made {

@@ -37,7 +37,7 @@ pub async fn typed(call: &Call, command: &Declaration, data: &Data) -> Result<Op
                 value.as_u64().and_then(|at| words.get(at as usize)).map(|it| json!(it))
             }
             (Kind::Count, _) => value.as_i64().map(|count| count.to_string().into()),
-            (Kind::Role, _) => {
+            (Kind::Role | Kind::Person, _) => {
                 value.as_str().and_then(|id| id.parse::<u64>().ok()).map(Value::from)
             }
             _ => Some(value.clone()),

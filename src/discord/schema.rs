@@ -61,6 +61,7 @@ fn parameter(option: &Opt) -> poise::CommandParameter<(), ()> {
         Kind::Flag | Kind::Switch | Kind::Output => bool::create,
         Kind::Integer | Kind::Count => i64::create,
         Kind::Choice(_) => |builder| builder.kind(CommandOptionType::Integer),
+        Kind::Person => serenity::all::User::create,
         Kind::Role => serenity::all::Role::create,
         Kind::File | Kind::Piped => serenity::all::Attachment::create,
     };

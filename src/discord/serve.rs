@@ -24,6 +24,8 @@ use crate::command::{App, blocking_threads};
 use crate::config::Config;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
+/// What a crash can lose of luck's tallies.
+const LUCK_INTERVAL: Duration = Duration::from_secs(5);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Why the bot left the gateway.
@@ -60,6 +62,13 @@ async fn run(options: &Options) -> Result<Leaving, ServeError> {
     let mut stop = stop_signal()?.boxed().shared();
     let app = Arc::new(startup::open_database(&options.database).await?);
     let in_flight = TaskTracker::new();
+    let saver = Arc::clone(&app);
+    tokio::spawn(async move {
+        loop {
+            tokio::time::sleep(LUCK_INTERVAL).await;
+            saver.save_luck().await;
+        }
+    });
     let outcome = tokio::select! {
         gateway = prepare(options, &app, &in_flight) => Some(gateway),
         () = &mut stop => None,

@@ -19,8 +19,9 @@ const TOPIC: Topic = Topic {
     commands: &[declared::<Forget>()],
     page: |lines| {
         Reply::private().title("Privacy").lines(lines).line("").line(
-            "I store tables, macros, characters, fights, games and settings, with the id of whoever made or \
-             changed them, and for up to 30 days what buttons and undo need. I keep no message. A server's data goes 30 days after I \
+            "I store tables, macros, characters, fights, the hoard, games and settings, with the id of whoever \
+             made or changed them; for 90 days, tallies of public rolls; and for up to 30 days what \
+             buttons and undo need. I keep no message. A server's data goes 30 days after I \
              am removed from it.",
         )
     },
@@ -100,10 +101,14 @@ impl Forget {
             (None, Realm::Server(_)) => "the server's",
             (None, _) => "the terminal's",
         };
-        let others = if person.is_some() { "characters, history" } else { "fights, history" };
+        let others = if person.is_some() {
+            "characters, luck, history"
+        } else {
+            "fights, hoard, luck, history"
+        };
         let rest = "Whatever was made or changed in a server stays there, without the id, and only its GMs can then manage it.";
         let question = Reply::private()
-            .line(format!("This deletes {whose} {held}, with all {others}, games, settings and buttons. It cannot be undone."))
+            .line(format!("This deletes {whose} {held}, with the {others}, games, settings and buttons. It cannot be undone."))
             .lines(person.map(|_| rest.into()));
         if call.caller.limits.buttons == 0 {
             return Err(Error::refusal(question.line("Add --yes to go ahead.")));

@@ -112,7 +112,10 @@ fn value(option: &Opt, text: &str) -> Result<Value> {
             (text.parse::<bool>().ok().map(Value::from), "true or false".into())
         }
         Kind::Integer => (text.parse::<i64>().ok().map(Value::from), "a whole number".into()),
-        Kind::Role => (text.parse::<u64>().ok().map(Value::from), "an id".into()),
+        Kind::Role | Kind::Person => (
+            text.trim_matches(['<', '@', '!', '>']).parse::<u64>().ok().map(Value::from),
+            "an id".into(),
+        ),
         Kind::Choice(words) => (
             words.iter().find(|it| it.eq_ignore_ascii_case(text)).map(|it| json!(it)),
             words.join(" or "),

@@ -1,6 +1,6 @@
 //! The one list of features.
 
-use super::{book, character, forget, init, roll, settings, tables};
+use super::{book, character, forget, hoard, init, luck, roll, settings, tables};
 use crate::command::{Feature, Topic};
 
 pub static FEATURES: &[Feature] = &[
@@ -9,6 +9,8 @@ pub static FEATURES: &[Feature] = &[
     tables::FEATURE,
     character::FEATURE,
     init::FEATURE,
+    hoard::FEATURE,
+    luck::FEATURE,
     settings::FEATURE,
     forget::FEATURE,
 ];

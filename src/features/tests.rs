@@ -14,7 +14,7 @@ fn samples(kind: Kind) -> Vec<Value> {
         Kind::Text | Kind::Count => vec![json!("text")],
         Kind::Flag | Kind::Switch | Kind::Output => vec![json!(true)],
         Kind::Integer => vec![json!(i64::MIN)],
-        Kind::Role => vec![json!(u64::MAX)],
+        Kind::Role | Kind::Person => vec![json!(u64::MAX)],
         Kind::Choice(words) => words.iter().map(|word| json!(word)).collect(),
         Kind::File | Kind::Piped => vec![json!(File::unnamed("text"))],
     }

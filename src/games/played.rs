@@ -30,6 +30,12 @@ enum Thrown {
 }
 
 impl Played {
+    pub fn trays(&self) -> impl Iterator<Item = &Tray> {
+        self.thrown
+            .iter()
+            .filter_map(|(_, it)| if let Thrown::Dice(_, tray) = it { Some(&**tray) } else { None })
+    }
+
     pub fn new(
         play: &Arc<Play>,
         generator: &mut Generator,

@@ -90,6 +90,11 @@ impl Tray {
         result
     }
 
+    /// As [`Pools::throws`].
+    pub fn throws(&self) -> &[(u8, u8)] {
+        &self.pools.throws
+    }
+
     fn dice(&self) -> &[Thrown] {
         &self.pools.dice
     }

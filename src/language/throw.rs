@@ -71,6 +71,8 @@ pub fn total(dice: &[Thrown], scoring: &Scoring) -> i64 {
 #[derive(Clone, Debug, Default)]
 pub struct Pools {
     pub dice: Vec<Thrown>,
+    /// The sides and the face of every throw of a small numbered die, whatever became of it.
+    pub throws: Vec<(u8, u8)>,
     /// Each pool's share of `dice`, in the order rolled: a rolled count comes before its pool.
     shares: Vec<Range<usize>>,
     /// A pool's dice as they were before the modifier that is being applied.
@@ -81,6 +83,7 @@ pub struct Pools {
 impl Pools {
     pub fn clear(&mut self) {
         self.dice.clear();
+        self.throws.clear();
         self.shares.clear();
     }
 
@@ -207,6 +210,9 @@ impl<S: Source> Thrower<'_, S> {
             Die::SpareTens { spares, keep } => self.throw_with_spare_tens(spares, keep),
             _ => die.face(self.source.below(die.faces())),
         };
+        if let Die::Sides(sides @ ..=100) = *die {
+            self.pools.throws.push((sides as u8, face as u8));
+        }
         Ok(Thrown::showing(face))
     }
 

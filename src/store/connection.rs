@@ -1,10 +1,14 @@
 //! The open database, and the one way to begin a change to it.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use sqlx::{Sqlite, SqlitePool};
 
 use super::cache::Cache;
 use super::{Location, Result};
-use crate::ids::{Realm, Timestamp};
+use crate::ids::{Realm, Timestamp, UserId};
+use crate::luck::Tally;
 
 /// An open database.
 #[derive(Debug)]
@@ -13,6 +17,10 @@ pub struct Store {
     /// SQLite allows one writer, and a fair queue for one connection beats polling for its lock.
     pub(super) writer: SqlitePool,
     pub cache: Cache,
+    /// The tallies that are yet to be written.
+    pub(super) luck: Mutex<HashMap<(Realm, UserId), Tally>>,
+    /// Held while some are on their way to the disk.
+    pub(super) saving_luck: tokio::sync::Mutex<()>,
 }
 
 /// One realm's data, as it is at one moment. Dropping it takes back whatever was written.
@@ -25,7 +33,13 @@ impl Store {
     /// Opens the database, making or migrating it if need be.
     pub async fn open(location: &Location) -> Result<Self> {
         location.prepare().await?;
-        Ok(Self { readers: location.pool(3), writer: location.pool(1), cache: Cache::default() })
+        Ok(Self {
+            readers: location.pool(3),
+            writer: location.pool(1),
+            cache: Cache::default(),
+            luck: Mutex::default(),
+            saving_luck: Default::default(),
+        })
     }
 
     /// A transaction that only reads, and keeps no one waiting.

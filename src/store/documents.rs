@@ -57,13 +57,15 @@ impl Transaction {
     /// Saves a document, unless that takes the realm further past its quota.
     pub async fn save_document<D: Document>(&mut self, name: &str, document: &D) -> Result<()> {
         let json = serde_json::to_string(document).or(Err(StoreError::Damaged(D::KIND)))?;
-        let (bytes, before) = (json.len() as u64, self.remove::<D>(name).await?.unwrap_or(0));
-        if bytes > before && self.table_usage().await?.bytes + bytes > MAX_REALM_BYTES {
+        let (bytes, before) = (json.len() as u64, self.bytes_of::<D>(name).await?);
+        if bytes > before && self.table_usage().await?.bytes + bytes - before > MAX_REALM_BYTES {
             return Err(StoreError::Full);
         }
         let query = sqlx::query(
             "INSERT INTO documents (realm, kind, name, person, expires_at, bytes, json)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT (realm, kind, name) DO UPDATE
+             SET person = $4, expires_at = $5, bytes = $6, json = $7",
         );
         let query = query
             .bind(&self.realm)
@@ -77,15 +79,29 @@ impl Transaction {
 
     /// Tells whether it was there.
     pub async fn delete_document<D: Document>(&mut self, name: &str) -> Result<bool> {
-        Ok(self.remove::<D>(name).await?.is_some())
+        let query =
+            sqlx::query("DELETE FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
+        Ok(query
+            .bind(&self.realm)
+            .bind(D::KIND)
+            .bind(name)
+            .execute(&mut *self.sql)
+            .await?
+            .rows_affected()
+            > 0)
     }
 
-    /// Gives its bytes, if it was there.
-    async fn remove<D: Document>(&mut self, name: &str) -> Result<Option<u64>> {
+    async fn bytes_of<D: Document>(&mut self, name: &str) -> Result<u64> {
         let query = sqlx::query_scalar(
-            "DELETE FROM documents WHERE realm = $1 AND kind = $2 AND name = $3 RETURNING bytes",
+            "SELECT bytes FROM documents WHERE realm = $1 AND kind = $2 AND name = $3",
         );
-        Ok(query.bind(&self.realm).bind(D::KIND).bind(name).fetch_optional(&mut *self.sql).await?)
+        Ok(query
+            .bind(&self.realm)
+            .bind(D::KIND)
+            .bind(name)
+            .fetch_optional(&mut *self.sql)
+            .await?
+            .unwrap_or(0))
     }
 }
 

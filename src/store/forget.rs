@@ -27,6 +27,8 @@ const BY_PERSON: [&str; 5] = [
 impl Store {
     /// Deletes all that these realms hold, and takes `person` out of every other.
     pub async fn forget(&self, realms: &[Realm], person: Option<UserId>) -> Result<()> {
+        self.drop_unsaved_luck(|realm, player| realms.contains(&realm) || Some(player) == person)
+            .await;
         for &realm in realms {
             let mut change = self.begin_change(realm).await?;
             let tables = change.tables().await?;

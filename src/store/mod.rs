@@ -7,6 +7,7 @@ mod documents;
 mod error;
 mod forget;
 mod games;
+pub mod luck;
 mod macros;
 mod open;
 mod servers;

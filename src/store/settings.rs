@@ -1,7 +1,7 @@
 //! Each realm's settings.
 
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteExecutor;
+use sqlx::{Row, SqliteExecutor};
 
 use super::{Result, Store, Transaction};
 use crate::dice::Dialect;
@@ -15,6 +15,9 @@ pub struct Settings {
     pub brief: bool,
     /// Whether `!r d20` and `[[d20]]` are read in ordinary messages.
     pub typed: bool,
+    /// Whether only GMs may change the hoard.
+    pub guards_hoard: bool,
+    pub ignores_luck: bool,
     /// A role whose members are GMs, beside those who may manage the server.
     pub gm_role: Option<RoleId>,
 }
@@ -42,10 +45,12 @@ impl Transaction {
 
     pub async fn save_settings(&mut self, settings: Settings) -> Result<()> {
         sqlx::query(
-            "INSERT INTO settings (realm, charts, gm_role, dialect, brief, typed)
-             VALUES ($1, $2, $3, $4, $5, $6)
+            "INSERT INTO settings
+                 (realm, charts, gm_role, dialect, brief, typed, guards_hoard, ignores_luck)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
              ON CONFLICT (realm) DO UPDATE
-             SET charts = $2, gm_role = $3, dialect = $4, brief = $5, typed = $6",
+             SET charts = $2, gm_role = $3, dialect = $4, brief = $5, typed = $6,
+                 guards_hoard = $7, ignores_luck = $8",
         )
         .bind(&self.realm)
         .bind(settings.charts)
@@ -53,6 +58,8 @@ impl Transaction {
         .bind(settings.dialect.to_string())
         .bind(settings.brief)
         .bind(settings.typed)
+        .bind(settings.guards_hoard)
+        .bind(settings.ignores_luck)
         .execute(&mut *self.sql)
         .await?;
         Ok(())
@@ -60,18 +67,20 @@ impl Transaction {
 }
 
 async fn read(executor: impl SqliteExecutor<'_>, realm: &str) -> Result<Settings> {
-    let query = sqlx::query_as(
-        "SELECT charts, gm_role, dialect, brief, typed FROM settings WHERE realm = $1",
+    let query = sqlx::query(
+        "SELECT charts, dialect, brief, typed, guards_hoard, ignores_luck, gm_role
+         FROM settings WHERE realm = $1",
     );
-    let row: Option<(Charts, Option<i64>, String, bool, bool)> =
-        query.bind(realm).fetch_optional(executor).await?;
-    let settings =
-        |(charts, role, dialect, brief, typed): (_, Option<i64>, String, _, _)| Settings {
-            charts,
-            gm_role: role.map(|id| RoleId(id.cast_unsigned())),
-            dialect: dialect.parse().unwrap_or_default(),
-            brief,
-            typed,
-        };
-    Ok(row.map(settings).unwrap_or_default())
+    let Some(row) = query.bind(realm).fetch_optional(executor).await? else {
+        return Ok(Settings::default());
+    };
+    Ok(Settings {
+        charts: row.try_get("charts")?,
+        dialect: row.try_get::<&str, _>("dialect")?.parse().unwrap_or_default(),
+        brief: row.try_get("brief")?,
+        typed: row.try_get("typed")?,
+        guards_hoard: row.try_get("guards_hoard")?,
+        ignores_luck: row.try_get("ignores_luck")?,
+        gm_role: row.try_get::<Option<i64>, _>("gm_role")?.map(|id| RoleId(id.cast_unsigned())),
+    })
 }

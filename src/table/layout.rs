@@ -67,6 +67,15 @@ impl Layout {
         shares
     }
 
+    /// Where a roll leads, unless it falls in a gap that is rerolled. The error is the die's bounds.
+    pub fn choice_at(&self, roll: i64, modifier: i64) -> Result<Option<usize>, (i64, i64)> {
+        let (roll, total) = (i128::from(roll), i128::from(roll) + i128::from(modifier));
+        if self.die.ways_below(roll) == self.die.ways_below(roll + 1) {
+            return Err(self.die.bounds());
+        }
+        Ok(self.stretches.iter().find(|it| (it.low..it.end).contains(&total)).map(|it| it.choice))
+    }
+
     /// What the die shows, given that with `modifier` it leads to `choice`, as it must be able to.
     ///
     /// Picking the row first and its roll second has the odds of rolling until the roll is wanted,

@@ -61,7 +61,7 @@ fn argument(option: &Opt, id: &str) -> Arg {
         Kind::Choice(words) => {
             named(option.name).value_parser(PossibleValuesParser::new(words)).ignore_case(true)
         }
-        Kind::Role => named("id").value_parser(value_parser!(u64)),
+        Kind::Role | Kind::Person => named("id").value_parser(value_parser!(u64)),
         Kind::File => named("file")
             .value_parser(value_parser!(PathBuf))
             .help(format!("{help}; - is standard input")),
@@ -99,7 +99,7 @@ fn value(matches: &ArgMatches, id: &str, kind: Kind) -> Result<Option<Value>, Fa
         Kind::Flag => Some(matches.get_flag(id).into()),
         Kind::Switch => matches.get_one::<bool>(id).map(|&is_on| is_on.into()),
         Kind::Integer => matches.get_one::<i64>(id).map(|&number| number.into()),
-        Kind::Role => matches.get_one::<u64>(id).map(|&role| role.into()),
+        Kind::Role | Kind::Person => matches.get_one::<u64>(id).map(|&id| id.into()),
         Kind::File => path().map(|path| input::file(path)).transpose()?.map(|file| json!(file)),
         Kind::Piped => input::piped()?.map(|file| json!(file)),
         Kind::Output => None,

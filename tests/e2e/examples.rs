@@ -25,8 +25,9 @@ const SETUP: &[&str] = &[
     "/macro save name:maul dice:attack(d20+7, 2d6+4)",
 ];
 
-/// What the examples of a character or a fight speak of.
+/// What the examples of a character, a fight or the hoard speak of.
 const PLAY: &[&str] = &[
+    "/hoard add items:120 gp, 3 shields, rope",
     "/character use name:Borin",
     "/character set name:dex dice:4",
     "/character set name:init dice:d20+dex",
@@ -68,6 +69,10 @@ const MISTAKES: &[&str] = &[
     "/character import file:loot.csv",
     "/init hp who:ogre change:4",
     "/init start",
+    "/hoard add items:0 gp",
+    "/hoard remove items:sword",
+    "/hoard split among:Ana, ana",
+    "/book read readings:5 stake:3 shields min_length:2",
     "/roll dice:attack d20+5",
     "/roll dice:4d6 drop lowest",
     "/roll dice:(2d6",
@@ -100,7 +105,7 @@ async fn prepare(world: &World, server: u64, example: &str) {
 
 /// The fight that is to start must not be on yet.
 fn play_before(example: &str) -> &'static [&'static str] {
-    if example.contains("init start") { &PLAY[..3] } else { PLAY }
+    if example.contains("init start") { &PLAY[..4] } else { PLAY }
 }
 
 fn makes_loot(example: &str) -> bool {
@@ -140,10 +145,9 @@ async fn every_example_runs_in_discord() {
         if example.starts_with("/pm") {
             prepare(&world, server, &example).await;
         }
-        for line in play_before(&example)
-            .iter()
-            .filter(|_| example.starts_with("/init") || example.starts_with("/character"))
-        {
+        for line in play_before(&example).iter().filter(|_| {
+            ["/init", "/character", "hoard", "stake"].iter().any(|it| example.contains(it))
+        }) {
             run(&world, server, line).await;
         }
         let answer = run(&world, server, &example).await.text();
@@ -156,8 +160,10 @@ async fn every_example_runs_in_discord() {
 
 /// A line of Discord's in the terminal's spelling.
 fn spelled(line: &str) -> String {
-    const POSITIONAL: &[&str] =
-        &["game", "readings", "dice", "name", "table", "choice", "file", "who", "change"];
+    const POSITIONAL: &[&str] = &[
+        "game", "readings", "dice", "name", "table", "choice", "file", "who", "change", "items",
+        "to", "among",
+    ];
     let (mut words, mut is_open) = (Vec::new(), false);
     for word in line.trim_start_matches('/').split(' ') {
         let Some((name, value)) = word.split_once(':') else {

@@ -32,14 +32,16 @@ const ENDINGS: [(&str, &str); 24] = [
     ("", "s"),
 ];
 /// Whole words that no ending covers.
-const WORDS: [(&str, &str); 9] = [
+const WORDS: [(&str, &str); 11] = [
     ("die", "dice"),
     ("pie", "pies"),
     ("tie", "ties"),
     ("gold", "gold"),
     ("silver", "silver"),
     ("copper", "copper"),
+    ("pp", "pp"),
     ("gp", "gp"),
+    ("ep", "ep"),
     ("sp", "sp"),
     ("cp", "cp"),
 ];
@@ -57,16 +59,19 @@ impl Noun {
     pub(super) fn new(typed: &str) -> Result<Option<Self>, TextError> {
         let name = typed.split_whitespace().collect::<Vec<_>>().join(" ");
         match name.chars().count() {
-            0 => return Ok(None),
-            length if length > limits::MAX_OBJECT_NAME => return Err(TextError::LongName(length)),
-            _ => {}
+            0 => Ok(None),
+            length if length > limits::MAX_OBJECT_NAME => Err(TextError::LongName(length)),
+            _ => Ok(Some(Self::of(&name))),
         }
-        let typed = name.clone();
-        let name = ["a ", "an "].iter().find_map(|it| name.strip_prefix(it)).unwrap_or(&name);
-        // It is the bag that is counted in "bag of flour".
-        let (head, rest) = name.split_at(name.find(" of ").unwrap_or(name.len()));
+    }
+
+    pub fn of(typed: &str) -> Self {
+        let name = ["a ", "an "].iter().find_map(|it| typed.strip_prefix(it)).unwrap_or(typed);
+        // It is the bag that is counted in "bag of flour" and in "bag (empty)".
+        let end = [" of ", " ("].iter().filter_map(|it| name.find(it)).min();
+        let (head, rest) = name.split_at(end.unwrap_or(name.len()));
         let (one, many) = forms(head);
-        Ok(Some(Self { typed, one: one + rest, many: many + rest }))
+        Self { typed: typed.to_owned(), one: one + rest, many: many + rest }
     }
 
     pub fn typed(&self) -> &str {

@@ -5,6 +5,7 @@ mod odds;
 mod options;
 mod preview;
 mod read;
+mod stake;
 mod summary;
 mod trials;
 mod work;

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::ledger::{self, Ledger};
 use super::options::{BookOptions, CHANCE, MODE, READINGS, START, Setup};
+use super::stake::{self, Stake};
 use super::summary::{Marks, Story};
 use super::work::{compute, seed_for};
 use crate::book::{BookEnding, BookRun, limits};
@@ -31,6 +32,9 @@ impl Command for ReadBook {
         Kind::Count.optional("min_length", "Show only a run that lasts this many readings"),
         CHANCE,
         Kind::Text.optional("object", "What you read it to, such as shield"),
+        Kind::Text
+            .optional("stake", "Gamble what the party's hoard holds, such as 3 shields")
+            .suggesting(&stake::suggest),
         Kind::Text.optional("seed", "Replay the run that had this seed").only_in(Place::Chat),
         Kind::Flag
             .optional("private", "Show it to you alone, with a Reveal button")
@@ -47,6 +51,7 @@ impl Command for ReadBook {
         "book read readings:1 day target:10 · stop at 10",
         "book read readings:100 min_length:50 · show only a run that lasts",
         "book read readings:100 chance:60% · a blessed copy",
+        "book read readings:50 bulk stake:3 shields · gamble what the hoard holds",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -87,6 +92,7 @@ struct Sitting {
     #[serde(flatten)]
     options: BookOptions,
     private: bool,
+    stake: Option<String>,
     #[serde(flatten)]
     marks: Marks,
 }
@@ -94,42 +100,65 @@ struct Sitting {
 impl Sitting {
     /// `deed` follows the reader's name, since a channel is not shown who pressed a button.
     async fn read(mut self, seed: Seed, deed: Option<&str>, call: &Call) -> Result<Reply> {
-        let setup = self.options.setup()?;
+        let stake = match &self.stake {
+            Some(_) if self.private => {
+                return Err(stake::refusal(
+                    "A staked run is for all to see, so it cannot be private.",
+                ));
+            }
+            Some(_) if self.marks.is_replay => {
+                return Err(stake::refusal(
+                    "A staked run cannot be a replay, so leave out the seed.",
+                ));
+            }
+            Some(typed) => Some(Stake::lay(call, typed, &self.options).await?),
+            None => None,
+        };
+        let options = stake
+            .as_ref()
+            .map_or(self.options.clone(), |it| stake::reading_to(&it.lot, &self.options));
+        let (setup, is_staked) = (options.setup()?, stake.is_some());
         let job = setup.job(1, call).await?;
         self.marks.is_picked |= setup.plan.min_length().is_some();
 
         let (its_seed, its_setup) = (seed.clone(), setup.clone());
         let story = compute(call, job.is_quick(), call.audience(self.private), move |progress| {
-            Ok(Story::new(its_setup.clone(), job.read(&its_seed, progress)?))
+            Ok(Story::new(its_setup.clone(), job.read(&its_seed, progress)?, is_staked))
         })
         .await?;
 
         let (run, lead) = (story.run(), deed.map(|deed| Line::new().user(call.name()).text(deed)));
-        let public = (story.reply(lead, self.marks))
+        let booked = match &stake {
+            Some(stake) => Some(stake.settle(call, run.final_count()).await?),
+            None => None,
+        };
+        let public = (story.reply(lead, booked, self.marks))
             .footer(format!("seed {seed}"))
-            .button(Ledger::of(&self.options, &seed, run).button("Ledger"))
+            .button(Ledger::of(&options, &seed, run).button("Ledger"))
             .json(result(&setup, &seed, run));
         let again = ReadAgain(Self { marks: Marks::default(), ..self.clone() });
         let stream = Some(ledger::stream(job, seed, run.readings()));
-        let mut reply = Reply { stream, ..public.clone() }.button(again.button("Read again"));
-        if let Some(next) = self.continued(&setup, run) {
+        let again = (!is_staked).then(|| again.button("Read again"));
+        let mut reply = again.into_iter().fold(Reply { stream, ..public.clone() }, Reply::button);
+        if let Some(next) = self.continued(&setup, run, stake.as_ref()) {
             reply = reply.button(ReadOn(next).button("Read on").only_for(Pressers::Owner).once());
         }
         Ok(if self.private { call.revealing(reply, public) } else { reply })
     }
 
     /// As many readings again, from the final count, if the book can start from that.
-    fn continued(&self, setup: &Setup, run: &BookRun) -> Option<Self> {
+    fn continued(&self, setup: &Setup, run: &BookRun, stake: Option<&Stake>) -> Option<Self> {
         let left = run.final_count();
         let options = BookOptions {
             readings: setup.readings_text(setup.plan.readings()),
-            start: Some(left.to_string()),
+            start: stake.is_none().then(|| left.to_string()),
             target: self.options.target.clone().filter(|_| run.ending() != BookEnding::Target),
             chance: self.options.chance.clone(),
-            object: Some(setup.object.typed().to_owned()),
+            object: stake.is_none().then(|| setup.object.typed().to_owned()),
             ..BookOptions::default()
         };
-        (1..=limits::MAX_START).contains(&left).then_some(Self { options, ..*self })
+        let stake = stake.map(|it| format!("{left} × {}", it.lot.name));
+        (1..=limits::MAX_START).contains(&left).then_some(Self { options, stake, ..*self })
     }
 }
 

@@ -31,9 +31,11 @@ pub(super) struct Story {
 
 impl Story {
     /// Computes the odds, which may take some milliseconds.
-    pub fn new(setup: Setup, run: BookRun) -> Self {
+    pub fn new(setup: Setup, run: BookRun, is_staked: bool) -> Self {
         let peak_chance = setup.plan.chance_to_reach(run.peak_count());
         let consolation = consolation(&setup, &run).into_iter().flatten();
+        // The second line is advice on picking a run, which a stake does not allow.
+        let consolation = consolation.take(if is_staked { 1 } else { 2 });
         let remarks = picked(&setup).into_iter().chain(consolation).collect();
         Self { setup, run, peak_chance, remarks }
     }
@@ -42,7 +44,7 @@ impl Story {
         &self.run
     }
 
-    pub fn reply(&self, lead: Option<Line>, marks: Marks) -> Reply {
+    pub fn reply(&self, lead: Option<Line>, booked: Option<Line>, marks: Marks) -> Reply {
         let marks = String::from_iter(
             marks
                 .is_picked
@@ -54,6 +56,7 @@ impl Story {
             .title(self.setup.title("The book of duplication") + &marks)
             .lines(lead)
             .line(self.outcome())
+            .lines(booked)
             .line(self.peak())
             .lines(self.remarks.clone())
             .chart(self.chart(&marks));

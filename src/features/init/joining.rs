@@ -149,10 +149,7 @@ impl Join {
             Ok(fight.join(rolled.clone())?.concat())
         });
         let (encounter, name) = join.await?;
-        let line = Line::new()
-            .user_bold(name)
-            .text(format!(" joins at {} · ", grouped(own.total)))
-            .code(shortened(&dice, 60));
+        let line = Line::new().user_bold(name).text(format!(" joins at {}.", grouped(own.total)));
         Ok(Some((encounter, line)))
     }
 }

@@ -9,8 +9,9 @@ use super::visible::{Read, playing, read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
 use crate::dice::{Dialect, DiceError, Effort, Roll, Script, Verdict};
+use crate::luck::Tally;
 use crate::random::Seed;
-use crate::reply::{Example, Line, Reply};
+use crate::reply::{Audience, Example, Line, Reply};
 
 /// How many brackets of one message are looked at.
 const MAX_INLINE: usize = 50;
@@ -141,15 +142,27 @@ impl RollDice {
         let name = character.map(|it| it.name).or(call.caller.name.clone());
         let occasion = is_again.then(|| "again".to_owned());
         let heading = Heading { name, call: macro_call, occasion, is_sorted: self.sort, limits };
+        let is_counted = call.audience(private || gm) == Audience::Channel
+            && call.settings().await.is_ok_and(|it| !it.ignores_luck);
         let work = move || {
             // Show would make the buttons anew at each press, and their labels tell of the dice.
             let offers = |made: &[Made<'_>]| match !gm && limits.buttons > 0 {
                 true => FollowUp::buttons(made, &dice, &seed, private),
                 false => Vec::new(),
             };
-            outcome(&script, &heading, &seed, offers)
+            let tally = |made: &[Made<'_>]| {
+                let mut tally = Tally::default();
+                made.iter().for_each(|it| tally.count(&it.rolled, it.forecast));
+                tally
+            };
+            outcome(&script, &heading, &seed, |made| {
+                (offers(made), is_counted.then(|| tally(made)))
+            })
         };
-        let (reply, follow_ups) = call.compute(work).await?.map_err(refusal)?;
+        let (reply, (follow_ups, tally)) = call.compute(work).await?.map_err(refusal)?;
+        if let Some(tally) = tally.filter(|it| it.rolls > 0) {
+            call.store().await?.count_luck(call.caller.realm, call.caller.user, &tally);
+        }
 
         let again = RollAgain(self).button("Again");
         if gm {

@@ -179,7 +179,7 @@ impl Detail {
             return comment.unwrap_or_default();
         }
         let line = Line::new().code(self.cut(&roll.text));
-        let line = if is_repeated { line.text(format!(" {} times", roll.times)) } else { line };
+        let line = if is_repeated { line.text(format!(" · {} times", roll.times)) } else { line };
         let game =
             roll.game().filter(|_| self.explains).map(|play| Line::new().user(play.game.title()));
         joined(joined(line, game), comment)

@@ -32,6 +32,8 @@ pub struct ChangeSettings {
     dialect: Option<Dialect>,
     replies: Option<Replies>,
     typed: Option<bool>,
+    hoard: Option<Keepers>,
+    luck: Option<bool>,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -39,6 +41,13 @@ pub struct ChangeSettings {
 enum Replies {
     Full,
     Brief,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Keepers {
+    Everyone,
+    Gms,
 }
 
 impl Command for ChangeSettings {
@@ -55,6 +64,8 @@ impl Command for ChangeSettings {
             .optional("replies", "With brief, a roll or draw is one plain line"),
         Kind::Switch
             .optional("typed", "Read !r d20 and [[d20]] in messages, if the bot's host allows it"),
+        Kind::Choice(&["everyone", "gms"]).optional("hoard", "Who may change the hoard"),
+        Kind::Switch.optional("luck", "Count public rolls for /luck; false deletes the tallies"),
     ];
     const EXAMPLES: &[&str] = &[
         "settings charts:button · keep the graphs of rolls and draws behind a button",
@@ -62,6 +73,8 @@ impl Command for ChangeSettings {
         "settings dialect:avrae · read dice as Avrae does",
         "settings replies:brief · one plain line a roll",
         "settings typed:true · roll !r d20 and [[d20]] in messages",
+        "settings hoard:gms · only GMs change the hoard",
+        "settings luck:false · stop counting rolls, and delete the tallies",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -82,12 +95,20 @@ impl Command for ChangeSettings {
             return refuse("A GM role needs a server that I have been added to.");
         }
 
+        if self.luck == Some(false) {
+            call.store().await?.drop_unsaved_luck(|other, _| other == realm).await;
+        }
         let mut change = call.store().await?.begin_change(realm).await?;
         let mut settings = change.settings().await?;
         settings.charts = self.charts.unwrap_or(settings.charts);
         settings.dialect = self.dialect.unwrap_or(settings.dialect);
         settings.brief = self.replies.map_or(settings.brief, |it| it == Replies::Brief);
         settings.typed = self.typed.unwrap_or(settings.typed);
+        settings.guards_hoard = self.hoard.map_or(settings.guards_hoard, |it| it == Keepers::Gms);
+        settings.ignores_luck = self.luck.map_or(settings.ignores_luck, |it| !it);
+        if settings.ignores_luck {
+            change.delete_luck().await?;
+        }
         if let Some(role) = self.gm_role {
             // Discord cannot send an empty option, so @everyone, which has its server's id,
             // stands for no role.
@@ -120,6 +141,12 @@ fn shown(title: &str, settings: Settings) -> Reply {
     } else {
         ("off", "mention me to roll by message")
     };
+    let hoard = (if settings.guards_hoard { "gms" } else { "everyone" }, "who may change it");
+    let luck = if settings.ignores_luck {
+        ("off", "no roll is counted")
+    } else {
+        ("on", "public rolls are counted")
+    };
     let dialect = format!("dice are read as in {}", settings.dialect.choices().title);
     Reply::private()
         .title(title)
@@ -128,12 +155,19 @@ fn shown(title: &str, settings: Settings) -> Reply {
             gms,
             line("Dialect", (&settings.dialect.to_string(), &dialect)),
         ])
-        .lines([line("Replies", replies), line("Typed", typed)])
+        .lines([
+            line("Replies", replies),
+            line("Typed", typed),
+            line("Hoard", hoard),
+            line("Luck", luck),
+        ])
         .json(json!({
             "charts": settings.charts,
             "gm_role": settings.gm_role.map(|role| role.0.to_string()),
             "dialect": settings.dialect,
             "replies": replies.0,
             "typed": settings.typed,
+            "hoard": hoard.0,
+            "luck": !settings.ignores_luck,
         }))
 }

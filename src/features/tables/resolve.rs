@@ -36,7 +36,11 @@ impl Command for Resolve {
             let mut reply = results.alone();
             let title = format!(" resolves {}", counted(self.links.len(), "secret"));
             reply.blocks.insert(0, Block::Title(Line::new().user(call.name()).text(title)));
-            let reply = results.revealing(call, reply.clone().to(Audience::Private), reply);
+            let reply = results.revealing(
+                call,
+                reply.clone().to(Audience::Private),
+                results.offering(reply),
+            );
             tables.take_cards(outcome.changed_decks(&linked));
             Ok(reply)
         })

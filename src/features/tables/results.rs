@@ -6,9 +6,10 @@ use super::access::may_link;
 use super::chart::TableChart;
 use super::view::View;
 use super::wording::{missing_table, quoted};
-use crate::command::{Call, Caller};
+use crate::command::{Call, Caller, Command};
+use crate::features::hoard::take::Take;
 use crate::reply::{Action, Audience, Button, Line, Reply, fitted};
-use crate::table::{Draw, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource};
+use crate::table::{A_SECRET, Draw, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource};
 use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
@@ -36,6 +37,21 @@ impl Results<'_> {
         private.line(
             "This cannot be revealed: it reached a secret table from one that others can edit.",
         )
+    }
+
+    /// What can go into the hoard: no link that was missing or left secret.
+    pub fn take(&self) -> Option<Take> {
+        let is_link = |text: &str| {
+            text.contains("[[") || !self.outcome.sealed.is_empty() && text.contains(A_SECRET)
+        };
+        Take::of(self.outcome.haul.items().iter().filter(|it| !is_link(&it.text)))
+    }
+
+    /// Gives a reply that is meant for the channel its Take button.
+    pub fn offering(&self, reply: Reply) -> Reply {
+        let take =
+            self.take().filter(|_| self.caller.limits.buttons > 0).map(|it| it.button("Take"));
+        take.into_iter().fold(reply, Reply::button)
     }
 
     /// Only what came up, for a table whose very name is secret.
@@ -121,6 +137,8 @@ impl Results<'_> {
         let definition = self.linked.root().table.definition();
         let rolled = draws[0].roll.zip(definition.die.as_ref()).map(|(roll, die)| {
             let total = i128::from(roll) + i128::from(self.order.modifier);
+            let die =
+                format!("{die}{}", if self.order.roll.is_some() { " at the table" } else { "" });
             match self.order.modifier {
                 0 => format!(" · rolled {roll} on {die}"),
                 plus @ 1.. => format!(" · rolled {roll} + {plus} = {total} on {die}"),

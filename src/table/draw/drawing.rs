@@ -61,13 +61,17 @@ impl<'a> Drawing<'a> {
             if self.order.limits_each_draw {
                 (self.dice, self.nested_draws) = (DiceBudget::new(), 0);
             }
-            let choices = self.pick(root.table, table, self.order.modifier)?;
+            let choices = match self.order.roll {
+                Some(roll) => vec![self.look_up(table, roll)?],
+                None => self.pick(root.table, table, self.order.modifier)?,
+            };
             if choices.is_empty() {
                 break;
             }
             let mut bytes = 0;
             for index in choices {
-                let roll = self.roll_for(table, index, self.order.modifier);
+                let roll =
+                    self.order.roll.or_else(|| self.roll_for(table, index, self.order.modifier));
                 self.resolve(root, table, index)?;
                 let (text, path) = (std::mem::take(&mut self.text), std::mem::take(&mut self.path));
                 bytes += text.len();
@@ -109,6 +113,19 @@ impl<'a> Drawing<'a> {
             self.outcome.ran_out.insert(place);
         }
         Ok(choices)
+    }
+
+    /// The choice for a die that was thrown at the table.
+    fn look_up(&mut self, table: &Table, roll: i64) -> Result<usize, DrawError> {
+        let layout = table
+            .layout()
+            .ok_or_else(|| DrawError::RollWithoutDie(self.linked.root().info.name.clone()))?;
+        let choice = layout
+            .choice_at(roll, self.order.modifier)
+            .map_err(|(least, most)| DrawError::NoSuchRoll { roll, least, most })?;
+        choice
+            .filter(|&it| self.picker.take(LinkedTables::ROOT, table, it))
+            .ok_or(DrawError::RollAgain(roll))
     }
 
     fn roll_for(&mut self, table: &Table, choice: usize, modifier: i64) -> Option<i64> {

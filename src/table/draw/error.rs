@@ -9,6 +9,14 @@ use crate::words::grouped;
 pub enum DrawError {
     #[error("A modifier shifts the roll of a table's die, and “{0}” has no die.")]
     ModifierWithoutDie(TableName),
+    #[error("A roll is looked up on a table's die, and “{0}” has no die.")]
+    RollWithoutDie(TableName),
+    #[error(
+        "This table's die cannot show {roll}. It goes from {least} to {most}; a bonus is its modifier."
+    )]
+    NoSuchRoll { roll: i64, least: i64, most: i64 },
+    #[error("Throw again: {0} falls in a gap, or on a card that is out.")]
+    RollAgain(i64),
     #[error(
         "The deck “{0}” is empty: no card is left that could come up. Shuffle it to put them back."
     )]

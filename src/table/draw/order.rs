@@ -15,6 +15,8 @@ pub struct Order {
     pub unique: bool,
     /// Added to the roll of the table's die, but not to those of nested tables.
     pub modifier: i64,
+    /// What the die showed, if it was thrown at the table.
+    pub roll: Option<i64>,
     /// Whether the limits on nested draws and on dice start again for each draw.
     pub limits_each_draw: bool,
     /// Whether to record [`Draw::path`].
@@ -23,8 +25,14 @@ pub struct Order {
 
 impl Order {
     /// One plain draw.
-    pub const ONE: Self =
-        Self { count: 1, unique: false, modifier: 0, limits_each_draw: false, with_paths: true };
+    pub const ONE: Self = Self {
+        count: 1,
+        unique: false,
+        modifier: 0,
+        roll: None,
+        limits_each_draw: false,
+        with_paths: true,
+    };
 }
 
 /// One choice that came up. A draw from a drops table may give several.

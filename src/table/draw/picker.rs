@@ -39,6 +39,13 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// Takes a choice that was made at the table, and tells whether it was there to take.
+    pub fn take(&mut self, place: usize, table: &Table, choice: usize) -> bool {
+        let is_card = table.definition().style == Style::Deck && choice < self.infos[place].rows;
+        !(is_card || self.unique)
+            || self.out.entry(place).or_insert_with(|| self.infos[place].drawn()).insert(choice)
+    }
+
     fn one(
         &mut self,
         place: usize,

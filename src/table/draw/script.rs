@@ -50,10 +50,27 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
         last(&mut parts).push_words(rest);
     }
     parts.iter_mut().for_each(Part::classify);
+    let parts = with_descriptions_joined(parts);
     if parts.iter().all(|part| part.kind == Kind::Thing) {
         return vec![Part { pieces: whole, ..Part::default() }];
     }
     parts
+}
+
+/// A written number after a comma describes the thing before it: `Ruby, 50 gp` is no money.
+fn with_descriptions_joined(parts: Vec<Part>) -> Vec<Part> {
+    let mut joined: Vec<Part> = Vec::new();
+    for part in parts {
+        let is_written = part.kind == Kind::Amount && matches!(part.pieces[..], [Piece::Words(_)]);
+        match joined.last_mut() {
+            Some(thing) if is_written && part.lead == ", " && thing.kind == Kind::Thing => {
+                thing.push_words(&part.lead);
+                thing.pieces.extend(part.pieces);
+            }
+            _ => joined.push(part),
+        }
+    }
+    joined
 }
 
 fn last(parts: &mut [Part]) -> &mut Part {

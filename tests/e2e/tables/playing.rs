@@ -42,6 +42,35 @@ async fn a_nested_draw_shows_its_roll_its_path_and_its_haul() {
 }
 
 #[tokio::test]
+async fn a_die_thrown_at_the_table_is_looked_up_and_the_count_can_be_dice() {
+    let world = World::start().await;
+    let ana = Player(&world, ANA);
+    ana.with("add", "road", json!({ "choice": "Wolves", "chance": "2-6", "die": "2d6" })).await;
+    ana.with("add", "road", json!({ "choice": "Inn", "chance": "8+" })).await;
+    for (options, says) in [
+        (json!({ "roll": 6 }), "rolled 6 on 2d6 at the table · #1 (41.7%)\nWolves"),
+        (json!({ "roll": 6, "modifier": 2 }), "\nInn"),
+        (json!({ "roll": 7 }), "\nNothing"),
+        (json!({ "times": "3d1", "modifier": 9 }), "3 × Inn\n3d1 came to 3."),
+        (json!({ "times": "d1-2" }), "Nothing is drawn"),
+    ] {
+        assert!(!ana.with("choose", "road", options).await.assert_says(says).is_private);
+    }
+    ana.with("settings", "road", json!({ "style": "deck", "leftover": "reroll" })).await;
+    ana.with("choose", "road", json!({ "roll": 12 })).await.assert_says("1 of 2 cards left");
+    for (options, cause) in [
+        (json!({ "roll": 1 }), "from 2 to 12"),
+        (json!({ "roll": 7 }), "Throw again"),
+        (json!({ "roll": 9 }), "Throw again"),
+        (json!({ "roll": 2, "count": 2 }), "just one of"),
+        (json!({ "times": "d1+100" }), "1 to 100"),
+        (json!({ "times": "lots" }), "times:1d4+1"),
+    ] {
+        ana.with("choose", "road", options).await.assert_refused(cause);
+    }
+}
+
+#[tokio::test]
 async fn a_private_draw_is_revealed_once_by_its_owner() {
     let world = World::start().await;
     let ana = Player(&world, ANA);

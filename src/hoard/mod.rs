@@ -1,0 +1,13 @@
+//! What a party owns. It changes only by whole entries of its log, so it is always their sum.
+
+mod error;
+mod holdings;
+mod log;
+mod lot;
+#[cfg(test)]
+mod tests;
+
+pub use error::HoardError;
+pub use holdings::{Hoard, Holder, PARTY};
+pub use log::{Deed, Entry, Move};
+pub use lot::{Listed, Lot};

@@ -1,0 +1,156 @@
+//! The hoard, which draws fill and the book gambles.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use serde_json::json;
+
+use crate::pasting::paste;
+use crate::standin::{ANA, BORIN, Fault, GM, World};
+use crate::terminal::Terminal;
+
+#[test]
+fn a_price_describes_its_item_and_other_amounts_add_up() {
+    let terminal = Terminal::new();
+    for (table, row, haul) in [
+        ("a", "Ruby, 50 gp", "2 × Ruby, 50 gp"),
+        ("b", "Rope, 50 feet, 1 gp", "2 × Rope, 50 feet, 1 gp"),
+        ("c", "50 gp and a ruby", "100 gp\n2 × a ruby"),
+        ("d", "[[2d1]] gp, rope, 50 feet", "4 gp\n2 × rope, 50 feet"),
+        ("e", "Lute, [[3d1]] gp, 5 sp", "6 gp\n10 sp\n2 × Lute"),
+    ] {
+        terminal.run(&format!("pm add {table} '{row}'"));
+        let reply = terminal.run(&format!("pm choose {table} --count 2 --take"));
+        assert!(reply.contains(&format!("from {table}\n{haul}\n\n")), "{reply}");
+    }
+    assert_eq!(terminal.json("hoard show")["worth_gp"], 111.0);
+    terminal.run("hoard remove '2 rubies (50 gp), Ruby'");
+    terminal.refuses("hoard remove '1 gp, 3 lutes'", "too few");
+    terminal.refuses("hoard remove lutes", "how many");
+    terminal.run("hoard give '2 lutes' Borin");
+    assert_eq!(
+        terminal.json("hoard show borin"),
+        json!({ "holder": "Borin", "items": [{ "text": "Lute", "quantity": 2 }], "worth_gp": 0.0 })
+    );
+    assert!(terminal.run("hoard split 'Ana, Borin, Cy'").contains("2 gp, 1 sp stays with party"));
+}
+
+#[tokio::test]
+async fn five_presses_of_take_add_once_even_if_an_answer_is_lost() {
+    let world = World::start().await;
+    paste(&world, GM, "/pm add table:loot choice:[[40d1]] gp and a @everyone").await;
+    let drawn = paste(&world, ANA, "/pm choose table:loot").await;
+    let presses =
+        join_all([ANA, BORIN, GM, ANA, BORIN].map(|it| world.press(it, &drawn, "Take"))).await;
+    assert_eq!(presses.iter().filter(|it| !it.is_private).count(), 1);
+
+    let hidden = paste(&world, ANA, "/pm choose table:loot private:true").await;
+    assert!(!hidden.buttons().contains(&"Take"));
+    let revealed = world.press(ANA, &hidden, "Reveal").await;
+    world.discord.fail_next("/callback", Fault::Refuse(400));
+    world.press(ANA, &revealed, "Take").await.assert_says("that change stands");
+    world.press(ANA, &revealed, "Take").await.assert_refused("taken already");
+    assert!(paste(&world, ANA, "/hoard show").await.assert_says("\n80 gp\n").picture().is_some());
+}
+
+#[tokio::test]
+async fn changes_are_undone_by_their_author_or_a_gm() {
+    let world = World::start().await;
+    paste(&world, ANA, "/hoard add items:10 gp").await;
+    paste(&world, BORIN, "/hoard give items:4 gp to:Borin").await.assert_says("party now has 6 gp");
+    paste(&world, ANA, "/hoard undo").await.assert_refused("someone else's");
+    paste(&world, BORIN, "/hoard undo").await.assert_says("party now has 10 gp");
+    paste(&world, GM, "/settings hoard:gms").await;
+    for line in ["/hoard undo", "/hoard add items:rope", "/book read readings:1 stake:1 gp"] {
+        paste(&world, ANA, line).await.assert_refused("Only GMs");
+    }
+    paste(&world, GM, "/hoard undo").await;
+    paste(&world, GM, "/hoard undo").await.assert_refused("nothing to undo");
+    world.press(BORIN, &paste(&world, BORIN, "/forget").await, "Delete for good").await;
+    let log = paste(&world, ANA, "/hoard log").await;
+    assert!(!log.assert_says("<@1> added: party +10 gp").text().contains("<@2>"));
+}
+
+#[tokio::test]
+async fn a_stake_is_booked_and_cannot_be_rigged() {
+    let world = World::start().await;
+    paste(&world, ANA, "/hoard add items:4 shields").await;
+    for (rest, cause) in [
+        ("start:2", "start"),
+        ("object:axe", "object"),
+        ("min_length:2", "min_length"),
+        ("private:true", "private"),
+        ("seed:a", "seed"),
+        ("chance:1", "Only a GM"),
+    ] {
+        paste(&world, ANA, &format!("/book read readings:5 stake:3 shields {rest}"))
+            .await
+            .assert_refused(cause);
+    }
+    paste(&world, ANA, "/book read readings:5 stake:5 shields").await.assert_refused("too few");
+    let typing = world
+        .autocomplete(ANA, "book read", "stake", json!({ "readings": "1 bulk", "stake": "3 sh" }))
+        .await;
+    assert_eq!(typing.choices(), [("3 shields → 12.5% to lose it all", "3 shields")]);
+
+    let won = paste(&world, GM, "/book read readings:2 bulk stake:3 shields chance:1").await;
+    assert_eq!(won.assert_says("party now has 13 shields").buttons(), ["Ledger", "Read on"]);
+    world.press(GM, &won, "Read on").await.assert_says("party now has 49 shields");
+    paste(&world, GM, "/book read readings:60 bulk stake:48 shields chance:1")
+        .await
+        .assert_says("1,688,849,860,263,937 shields");
+    paste(&world, GM, "/hoard undo").await.assert_says("49 shields");
+    let lost =
+        paste(&world, GM, "/book read readings:9 bulk stake:48 shields chance:0.0001%").await;
+    assert!(!lost.assert_says("party now has 1 shield.").text().contains("min_length"));
+    paste(&world, ANA, "/book read readings:1 stake:shield").await;
+    paste(&world, ANA, "/hoard undo").await.assert_refused("Only a GM");
+}
+
+#[tokio::test]
+async fn six_gambles_of_one_stake_book_one() {
+    let world = World::start().await;
+    paste(&world, GM, "/hoard add items:3 shields").await;
+    let gamble = |_| paste(&world, GM, "/book read readings:5 stake:3 shields chance:0");
+    let answers = join_all([(); 6].map(gamble)).await;
+    assert_eq!(answers.iter().filter(|it| it.picture().is_some()).count(), 1);
+    assert_eq!(paste(&world, GM, "/hoard log").await.text().matches("gambled").count(), 1);
+}
+
+#[tokio::test]
+async fn a_kill_leaves_each_gamble_whole_or_absent() {
+    let mut world = World::start().await;
+    paste(&world, GM, "/hoard add items:1000 shields").await;
+    let options = json!({ "readings": "1", "stake": "1000 shields", "chance": "1" });
+    let database = format!("sqlite://{}/oddtome.db", world.folder.path().display());
+    for pause in 0..8 {
+        let shown = paste(&world, GM, "/book read readings:1 stake:1000 shields chance:1").await;
+        let _sent = [(); 4].map(|()| world.send_slash(GM, "book read", options.clone()));
+        tokio::time::sleep(Duration::from_millis(3 * pause)).await;
+        world.bot.signal("KILL").await;
+        world.bot.exit().await;
+
+        let read = |line| {
+            let output =
+                Terminal::new().command(line).env("DATABASE_URL", &database).unwrap().stdout;
+            serde_json::from_slice::<serde_json::Value>(&output).unwrap()
+        };
+        let gambles = read("--guild 800 --json hoard log")["changes"].as_array().unwrap().len() - 1;
+        assert_eq!(read("--guild 800 --json hoard show")["items"][0]["quantity"], 1_000 + gambles);
+        assert!(shown.picture().is_some() && gambles as u64 > pause);
+        world.start_again().await;
+    }
+}
+
+#[tokio::test]
+async fn a_full_hoard_has_pages_that_fit() {
+    let (world, marks) = (World::start().await, "*_".repeat(33));
+    for batch in 0..10 {
+        let items =
+            String::from_iter((0..50).map(|it| format!("9999999999999999 {marks}{batch}x{it}, ")));
+        assert!(paste(&world, ANA, &format!("/hoard add items:{items}")).await.files.is_empty());
+    }
+    let last = world.press(BORIN, &paste(&world, ANA, "/hoard show").await, "Last").await;
+    assert!(last.assert_says("481 to 500 of 500").is_replacement && last.files.len() == 1);
+    assert!(paste(&world, ANA, "/hoard log").await.files.is_empty());
+}
