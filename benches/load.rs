@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench load` sends one round; `-- 10` sends ten, to show how memory moves.
 //! With `-- 10 steady`, rows are rewritten and not added, so the cached tables stay one size.
+//! `-- 8 luck` compares that many steady rounds with luck counted and not, in turn.
 //! Memory is read from `/proc`, so it needs Linux.
 
 #[expect(dead_code, unused_imports, reason = "the tests use the rest of the stand-in")]
@@ -112,6 +113,31 @@ async fn round(world: &World, number: u64, is_steady: bool) -> usize {
     acknowledged().filter(|&time| time > DISCORDS_PATIENCE).count()
 }
 
+/// The books are left out, since they would hide a cost by giving way to it.
+async fn compare_luck(world: &World, rounds: u64) {
+    let (mut seconds, mut ticks) = ([0.0; 2], [0.0; 2]);
+    for number in 0..rounds {
+        // In the order on, off, off, on, so that a drift in the machine's speed favours neither.
+        let is_off = number.div_ceil(2) % 2 == 1;
+        let set = |server| world.slash(game_master(server), "settings", json!({ "luck": !is_off }));
+        stream::iter(0..SERVERS).map(set).buffer_unordered(IN_FLIGHT).count().await;
+        let (start, before) = (Instant::now(), world.bot.cpu_ticks());
+        send_all(world, COMMANDS, |index| command(number * COMMANDS + index, true)).await;
+        seconds[usize::from(is_off)] += start.elapsed().as_secs_f64();
+        ticks[usize::from(is_off)] += world.bot.cpu_ticks() - before;
+        println!(
+            "luck {}: {:.1} s",
+            if is_off { "off" } else { "on" },
+            start.elapsed().as_secs_f64()
+        );
+    }
+    println!(
+        "counted against not: time {:.3}, CPU {:.3}",
+        seconds[0] / seconds[1],
+        ticks[0] / ticks[1]
+    );
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let rounds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
@@ -122,6 +148,9 @@ async fn main() {
     let first_row = |_| ("pm add", json!({ "table": "loot", "choice": "Healing potion" }));
     send_all(&world, SERVERS, first_row).await;
 
+    if std::env::args().any(|word| word == "luck") {
+        return compare_luck(&world, rounds).await;
+    }
     println!("round commands/s median ms p99 ms slowest ack ms books now MB peak MB");
     let mut late = 0;
     for number in 0..rounds {

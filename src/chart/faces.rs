@@ -26,7 +26,7 @@ impl FacesChart {
 
     fn legend(&self) -> String {
         format!(
-            "A fair die stays in the band, {} to {}, 19 times in 20",
+            "The band, {} to {}, holds every face of 95% of fair dice",
             grouped(self.band.0),
             grouped(self.band.1)
         )
@@ -52,7 +52,7 @@ impl Picture for FacesChart {
         canvas.title(&self.title())?;
         canvas.text(&self.legend(), (theme::MARGIN, Canvas::TITLE_HEIGHT + 10.0), Label::FAINT)?;
         let ((low, high), right) = (self.band, self.counts.len() as f64 + 0.5);
-        let top = self.counts.iter().fold(high, |top, &it| top.max(it)) as f64 * 1.08;
+        let top = self.counts.iter().fold(high, |top, &it| top.max(it)) as f64 * 1.25;
         let plot = Plot::new(
             Bounds::below(Canvas::TITLE_HEIGHT + 48.0, canvas),
             Axis::whole(0.5, right),

@@ -33,6 +33,18 @@ impl Macros {
                 })
             };
             if read.is_ok_and(|roll| !is_target(roll.ends.1)) {
+                let with_number = format!("{}1{}", &text[..span.start], &text[span.end..]);
+                let read = Roll::first(
+                    Cursor::in_dialect(&with_number, dialect),
+                    Grammar::Typed,
+                    &self.games,
+                );
+                if state.is_typed() && read.is_err() {
+                    return Err(DiceError::new(format!(
+                        "The macro {name} comes after words, where it would do nothing. Put the words in \
+                         [square brackets] to go on with the roll, or put a # before them."
+                    )).example("d8[slashing] + 2d6"));
+                }
                 break;
             }
             let mut term = self.term(name, dialect, state)?;
@@ -61,7 +73,12 @@ impl Macros {
         let starts = text[..end].char_indices().filter(|&(at, it)| {
             at >= from && it.is_alphabetic() && !text[..at].ends_with(is_letter)
         });
-        let word_at = |at: usize| text[at..].split(|it| !is_letter(it)).next().unwrap_or_default();
+        let word_at = |at: usize| {
+            let hyphenated = text[at..].split(|it| !is_letter(it) && it != '-').next();
+            let hyphenated =
+                hyphenated.filter(|it| self.saved.contains_key(&MacroName::normalised(it)));
+            hyphenated.or(text[at..].split(|it| !is_letter(it)).next()).unwrap_or_default()
+        };
         let is_given = |word: &str| {
             let values = text
                 .match_indices(word)

@@ -67,6 +67,13 @@ pub(super) struct Expanding<'a> {
     pub terms: HashMap<(&'a str, Dialect), String>,
 }
 
+impl Expanding<'_> {
+    /// Whether the text at hand was typed just now, and is no macro's.
+    pub fn is_typed(&self) -> bool {
+        self.open.is_empty()
+    }
+}
+
 /// Of two macros with one name, the later wins.
 impl FromIterator<(String, String)> for Macros {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(macros: I) -> Self {

@@ -47,7 +47,7 @@ pub fn request(
     // A macro may have a group's name, as `init` does.
     if let Some(meant) = words
         .get(1)
-        .filter(|_| named(2).is_none())
+        .filter(|it| named(2).is_none() && !["adv", "dis"].contains(it))
         .and_then(|it| closest(it, group.iter().copied()))
     {
         return Err(Error::input(format!(
@@ -64,6 +64,19 @@ fn options(command: &Declaration, words: &[&str]) -> Result<Options> {
     let (declared, mut options) = (command.options(Place::Chat), Options::new());
     if declared.clone().any(|option| option.kind == Kind::File) {
         return Err(Error::input("That takes a file, so use the slash command."));
+    }
+    // The examples in replies are spelled `name:value`, and a value runs up to the next name.
+    let labelled = |word: &str| {
+        word.split_once(':').and_then(|(name, _)| declared.clone().find(|it| it.name == name))
+    };
+    let (words, named) =
+        words.split_at(words.iter().position(|it| labelled(it).is_some()).unwrap_or(words.len()));
+    for group in named.chunk_by(|_, next| labelled(next).is_none()) {
+        let Some(option) = labelled(group[0]) else { continue };
+        options.insert(
+            option.name.to_owned(),
+            value(option, group.join(" ")[option.name.len() + 1..].trim())?,
+        );
     }
     let (mut words, mut plain) = (words.iter().copied(), Vec::new());
     while let Some(word) = words.next() {
@@ -147,6 +160,13 @@ mod tests {
                 json!({ "table": "old loot", "count": 3 }),
             ),
             ("init hp 'goblin 2' -4", "init hp", json!({ "who": "goblin 2", "change": "-4" })),
+            (
+                "/init hp who:goblin 2 change: -4",
+                "init hp",
+                json!({ "who": "goblin 2", "change": "-4" }),
+            ),
+            ("d20 private:true", "roll", json!({ "dice": "d20", "private": true })),
+            ("init adv", "roll", json!({ "dice": "init adv" })),
             ("help", "help", json!({})),
         ] {
             let request = request(line, commands()).unwrap().1;

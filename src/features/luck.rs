@@ -95,11 +95,15 @@ impl Command for Luck {
         let json = json!({ "rolls": all.rolls, "faces": all.faces, "percentile": all.percentile(), "fit": faces.map_or(1.0, Faces::fit) });
         let reply = Reply::public().title(format!("Luck {when}")).json(json);
         if all.rolls == 0 {
-            return Ok(reply.line("No public roll has been counted."));
+            let whose = self.player.map(|it| Line::from(" of ").span(Span::Person(UserId(it))));
+            return Ok(reply.line(
+                Line::from("No public roll")
+                    .then(whose.unwrap_or_default())
+                    .text(" has been counted."),
+            ));
         }
         let ranked = |who: Line, tally: &Tally| {
-            who.text(format!(" · {}, ", counted(tally.rolls, "roll")))
-                .bold(rank(tally.percentile()))
+            who.text(format!(" · {}, ", counted(tally.rolls, "roll"))).bold(rank(tally))
         };
         let person = |(player, tally): &(UserId, Tally)| {
             ranked(Line::new().span(Span::Person(*player)), tally)
@@ -121,14 +125,16 @@ impl Command for Luck {
     }
 }
 
-fn rank(percentile: f64) -> String {
+fn rank(tally: &Tally) -> String {
+    let percentile = tally.percentile();
     let (side, share) =
         if percentile < 0.5 { ("unluckier", 1.0 - percentile) } else { ("luckier", percentile) };
     // The approximation is not to be trusted further out.
-    if share > 0.995 {
-        format!("{side} than over 99%")
-    } else {
-        format!("{side} than {:.0}%", share * 100.0)
+    match (tally.rolls, share) {
+        _ if percentile == 0.5 => "as lucky as the average".into(),
+        (..10, _) => format!("{side} than about {:.0}0%", (share * 10.0).min(9.0)),
+        (_, 0.995..) => format!("{side} than over 99%"),
+        _ => format!("{side} than {:.0}%", share * 100.0),
     }
 }
 

@@ -5,7 +5,7 @@ pub enum HoardError {
     #[error("Name at least one thing.")]
     Nothing,
     #[error(
-        "“{0}” should be a whole number from 1 and then a name. If it is all one name, put “1 x” before it."
+        "“{0}” should be a whole number from 1 and then a name, with a comma before the next. If it is all one name, put “1 x” before it."
     )]
     BadCount(String),
     #[error("“{0}” has a bracket that is not closed.")]
@@ -18,8 +18,10 @@ pub enum HoardError {
     Missing { holder: String, name: String, guess: String },
     #[error("{holder} has {held}. Say how many.")]
     HowMany { holder: String, held: String },
-    #[error("A holder needs a name, with no comma in it.")]
+    #[error("A holder needs a plain name, with no comma or mention in it.")]
     BadHolder,
+    #[error("Name two or more, with commas between them.")]
+    TooFewShares,
     #[error("“{0}” is named twice.")]
     Twice(String),
     #[error("{0} has too few coins to give everyone one.")]

@@ -40,7 +40,7 @@ impl Hoard {
     /// As it is now, or else with nothing.
     pub fn holder(&self, name: &str) -> Result<Holder> {
         let name = Vec::from_iter(name.split_whitespace()).join(" ");
-        if name.is_empty() || name.contains(',') {
+        if name.is_empty() || name.contains(',') || name.contains("<@") {
             return Err(HoardError::BadHolder);
         }
         if name.chars().count() > MAX_HOLDER_NAME {
@@ -79,7 +79,9 @@ impl Hoard {
     /// Shares each kind of coin equally. What is over stays.
     pub fn split(&self, from: &Holder, among: &str) -> Result<Vec<Move>> {
         let mut names = Vec::<String>::new();
-        for name in among.split(',').filter(|it| !it.trim().is_empty()) {
+        for name in
+            among.replace(" and ", ",").split([',', ';', '&']).filter(|it| !it.trim().is_empty())
+        {
             let name = self.holder(name)?.name;
             if names.iter().any(|it| it.to_lowercase() == name.to_lowercase()) {
                 return Err(HoardError::Twice(name));
@@ -89,7 +91,7 @@ impl Hoard {
             }
             names.push(name);
         }
-        let ways = Some(names.len() as i64).filter(|&it| it > 0).ok_or(HoardError::BadHolder)?;
+        let ways = Some(names.len() as i64).filter(|&it| it > 1).ok_or(HoardError::TooFewShares)?;
         let coins =
             from.lots().into_iter().filter(|it| it.coin_worth().is_some() && it.quantity >= ways);
         let shares = Vec::from_iter(coins.map(|it| it.times(it.quantity / ways)));

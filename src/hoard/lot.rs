@@ -11,6 +11,7 @@ use crate::words::{grouped, is_digits, shortened};
 
 /// With its count, a name still fits in an option's suggestion.
 const MAX_NAME: usize = 75;
+const JOINTS: [&str; 3] = [" and ", " & ", " + "];
 /// Each with its worth in cp.
 const COINS: [(&str, i128); 5] = [("pp", 1_000), ("gp", 100), ("ep", 50), ("sp", 10), ("cp", 1)];
 
@@ -55,6 +56,14 @@ impl Lot {
             Some((thing, about)) if !text.contains('(') => format!("{thing} ({about})"),
             _ => text,
         };
+        let text = shortened(&text, MAX_NAME).into_owned();
+        let text = match Listed::all(&format!("2 × {text}")) {
+            Ok(listed) if listed.len() == 1 => text,
+            _ => [", ", ",", "; ", ";"]
+                .iter()
+                .chain(&JOINTS)
+                .fold(text.replace(['(', ')'], ""), |text, it| text.replace(it, "/")),
+        };
         let quantity = i64::try_from(item.quantity).ok().filter(|&it| it > 0)?;
         // Twice `3 silver arrows` is six, but twice `10 foot pole` is two.
         let several = Listed::parse(&text)
@@ -63,7 +72,7 @@ impl Lot {
             .filter(|it| it.is_counted && is_plural(&it.name));
         Some(match several.filter(|_| !item.is_amount) {
             Some(each) => each.times(quantity.checked_mul(each.quantity)?),
-            None => Self::new(&shortened(&text, MAX_NAME), quantity, item.is_amount),
+            None => Self::new(&text, quantity, item.is_amount),
         })
     }
 
@@ -115,9 +124,16 @@ impl Listed {
             let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
             let ends_in_digit = before.ends_with(|it: char| it.is_ascii_digit());
             // Between other words it belongs to a name, as in `pen and ink`.
-            let is_joint = |rest: &str| {
-                digits(rest) > 0
-                    || before.rsplit(|it: char| !it.is_alphabetic()).next().and_then(coin).is_some()
+            let parts_two = |joint: &&&str| {
+                let ends_a_lot =
+                    |lot: Lot| lot.coin_worth().is_some() || lot.is_counted && is_plural(&lot.name);
+                after.strip_prefix(**joint).is_some_and(|rest| {
+                    before.is_empty()
+                        || digits(rest) > 0
+                        || rest.starts_with("a ")
+                        || rest.starts_with("an ")
+                        || Self::parse(before.trim()).is_ok_and(|it| ends_a_lot(it.lot))
+                })
             };
             let skipped = match character {
                 '(' | ')' => {
@@ -127,12 +143,7 @@ impl Listed {
                 _ if depth > 0 || at < start => continue,
                 ',' if ends_in_digit && digits(&after[1..]) > 0 => continue,
                 ',' | ';' => 1,
-                ' ' if after
-                    .strip_prefix(" and ")
-                    .is_some_and(|rest| before.is_empty() || is_joint(rest)) =>
-                {
-                    5
-                }
+                ' ' if let Some(joint) = JOINTS.iter().find(parts_two) => joint.len(),
                 _ => continue,
             };
             parts.push(before);
@@ -157,9 +168,8 @@ impl Listed {
             rest.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
         let lot = if number.is_empty() || is_hyphenated {
             // A sword may be +1, but coins are not signed.
-            let is_signed = text
-                .split_once(' ')
-                .is_some_and(|(first, name)| first.starts_with(['+', '.']) && coin(name).is_some());
+            let is_signed = coin(text).is_none()
+                && coin(text.trim_start_matches(|it: char| !it.is_alphabetic())).is_some();
             if text.is_empty() || text.starts_with(['-', '−']) || is_signed {
                 return Err(bad());
             }
@@ -188,7 +198,17 @@ impl Listed {
             {
                 return Err(bad());
             }
-            Lot::new(name, quantity, multiplied.is_none() && quantity > 1)
+            match name
+                .split_once(' ')
+                .filter(|(first, _)| multiplied.is_none() && coin(first).is_some())
+            {
+                Some((_, rest)) if rest.contains(|it: char| it.is_ascii_digit()) => {
+                    return Err(bad());
+                }
+                // A `50 gp gem` is one gem.
+                Some((_, rest)) if !rest.starts_with("worth") => Lot::new(text, 1, false),
+                _ => Lot::new(name, quantity, multiplied.is_none() && quantity > 1),
+            }
         };
         if lot.name.chars().count() > MAX_NAME {
             return Err(HoardError::past(MAX_NAME, "characters in a thing's name"));

@@ -20,6 +20,8 @@ fn a_list_is_read_as_people_write_it() {
     for (text, lots) in [
         ("1,200 GP, 3 Shields,rope", "1200:gp|3:shield|1:rope"),
         ("50gp and a ruby; pen and ink", "50:gp|1:ruby|1:pen and ink"),
+        ("10 gp + 5 sp & 3 shields and rope", "10:gp|5:sp|3:shield|1:rope"),
+        ("50 gp gem, topaz, 2 topazes", "1:50 gp gem|1:topaz|2:topaz"),
         ("rope and 2 torches, and a lute", "1:rope|2:torch|1:lute"),
         (
             "2 Rubies (50 gp, flawed), 2x potions of healing",
@@ -36,6 +38,8 @@ fn a_list_is_read_as_people_write_it() {
         "0 gp",
         "-5 gp",
         "+5 gp",
+        "+5gp",
+        "100 gp 50 sp",
         "1.5 gp",
         "1,5 gp",
         "1 000 gp",
@@ -55,6 +59,7 @@ fn what_is_drawn_can_be_typed_again() {
         ("Ruby, 50 gp", "2 × Ruby (50 gp)"),
         ("3 silver arrows", "6 silver arrows"),
         ("10 foot pole", "2 × 10 foot pole"),
+        ("Ruby (red), 50 gp", "2 × Ruby red/50 gp"),
     ] {
         let lot = Lot::drawn(&Item { text: text.into(), quantity: 2, is_amount: false }).unwrap();
         assert_eq!((lot.to_string().as_str(), &Listed::all(shown).unwrap()[0].lot), (shown, &lot));

@@ -67,7 +67,7 @@ impl Layout {
         shares
     }
 
-    /// Where a roll leads, unless it falls in a gap that is rerolled. The error is the die's bounds.
+    /// Where a roll leads. If the die cannot show it, the error is the die's bounds.
     pub fn choice_at(&self, roll: i64, modifier: i64) -> Result<Option<usize>, (i64, i64)> {
         let (roll, total) = (i128::from(roll), i128::from(roll) + i128::from(modifier));
         if self.die.ways_below(roll) == self.die.ways_below(roll + 1) {

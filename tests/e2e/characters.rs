@@ -34,6 +34,11 @@ fn a_macro_stands_wherever_a_number_can() {
         let found = terminal.json(&format!("odds '{dice}'"))["mean"].as_f64().unwrap();
         assert!((found - mean).abs() < 1e-9, "{dice}: {found}");
     }
+    for dice in ["d8 slashing + bless", "d20 hit vs dex", "stealth quietly + @bless"] {
+        terminal.refuses(&format!("roll '{dice}'"), "comes after words");
+    }
+    terminal.run("character set dex-wis 50");
+    assert_eq!(terminal.json("odds d20+dex-wis")["mean"], 60.5);
     terminal.refuses("character set dex stealth+1", "loop");
     terminal.run("character use none");
     assert_eq!(terminal.json("odds d20+dex")["mean"], 110.5);

@@ -72,7 +72,7 @@ const MISTAKES: &[&str] = &[
     "/hoard add items:0 gp",
     "/hoard remove items:sword",
     "/hoard split among:Ana, ana",
-    "/book read readings:5 stake:3 shields min_length:2",
+    "/book read readings:5 stake:3 shields start:2",
     "/roll dice:attack d20+5",
     "/roll dice:4d6 drop lowest",
     "/roll dice:(2d6",

@@ -142,6 +142,31 @@ async fn the_largest_fight_fits_and_one_more_is_refused() {
     assert!(paste(&world, GM, "/init show").await.files.is_empty());
 }
 
+#[tokio::test]
+async fn hit_points_are_never_misread() {
+    let world = World::start().await;
+    let order = paste(&world, GM, "/init start").await;
+    world
+        .submit(ANA, &world.press(ANA, &order, "Join").await, "d1 + 2 24")
+        .await
+        .assert_says("3 Ana · 24/24 hp");
+    for (change, says) in [
+        ("-5-3", "two ways"),
+        ("-10+3", "two ways"),
+        ("-d8-2d6", "two ways"),
+        ("-(5+3)", "16/24"),
+        ("-3d1-1", "came to 2\nAna · 14/24"),
+        ("=30", "=30/30"),
+        ("=20/45", "20/45"),
+    ] {
+        paste(&world, ANA, &format!("/init hp who:Ana change:{change}")).await.assert_says(says);
+    }
+    world.say(GM, "@bot init add d20 imp").await;
+    for line in ["@bot init add d20 rat --hp 5", "@bot init hp imp =5"] {
+        world.say(GM, line).await.assert_says("no private answer");
+    }
+}
+
 #[test]
 fn the_terminal_gives_the_order_as_json() {
     let terminal = Terminal::new();

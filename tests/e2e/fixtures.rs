@@ -1,6 +1,6 @@
 //! What releases stored, kept in `tests/fixtures` by kind and format. None is ever edited.
 //!
-//! A release with a new format adds its own: `FORMAT=6 cargo test record_database -- --ignored`,
+//! A release with a new format adds its own: `FORMAT=9 cargo test record_database -- --ignored`,
 //! and likewise `record_buttons`.
 
 use std::collections::BTreeMap;
@@ -39,6 +39,11 @@ pub async fn open(name: &str) -> (World, BTreeMap<String, Answer>) {
     let renew =
         "UPDATE buttons SET created_at = unixepoch(); UPDATE loot_undo SET made_at = unixepoch()";
     database::execute(folder.path(), renew).await;
+    if name.strip_prefix("database/").and_then(|it| it.parse().ok()) >= Some(7) {
+        let renew = "UPDATE documents SET expires_at = NULL;
+            UPDATE documents SET name = printf('%08d %d', unixepoch() / 3600, person) WHERE kind = 'luck'";
+        database::execute(folder.path(), renew).await;
+    }
     let mut world = World::spawn(Discord::start().await, folder, &[]);
     world.bot.wait_for_log("\"connected\"").await;
 

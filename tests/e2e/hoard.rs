@@ -18,13 +18,16 @@ fn a_price_describes_its_item_and_other_amounts_add_up() {
         ("c", "50 gp and a ruby", "100 gp\n2 × a ruby"),
         ("d", "[[2d1]] gp, rope, 50 feet", "4 gp\n2 × rope, 50 feet"),
         ("e", "Lute, [[3d1]] gp, 5 sp", "6 gp\n10 sp\n2 × Lute"),
+        ("f", "[[2d1]] gems (10 gp, 20 gp, 50 gp)", "4 gems (10 gp, 20 gp, 50 gp)"),
+        ("g", "3 opals, 50 gp and 2 jets, 5 gp each", "6 opals, 50 gp\n4 jets, 5 gp each"),
+        ("h", "2 swords, 3 axes; 9 gold, 5cp", "4 swords\n6 axes\n18 gold\n10 cp"),
     ] {
         terminal.run(&format!("pm add {table} '{row}'"));
         let reply = terminal.run(&format!("pm choose {table} --count 2 --take"));
         assert!(reply.contains(&format!("from {table}\n{haul}\n\n")), "{reply}");
     }
-    assert_eq!(terminal.json("hoard show")["worth_gp"], 111.0);
-    terminal.run("hoard remove '2 rubies (50 gp), Ruby'");
+    assert_eq!(terminal.json("hoard show")["worth_gp"], 111.1);
+    terminal.run("hoard remove '2 rubies (50 gp), Ruby, 10 cp'");
     terminal.refuses("hoard remove '1 gp, 3 lutes'", "too few");
     terminal.refuses("hoard remove lutes", "how many");
     terminal.run("hoard give '2 lutes' Borin");
@@ -32,7 +35,9 @@ fn a_price_describes_its_item_and_other_amounts_add_up() {
         terminal.json("hoard show borin"),
         json!({ "holder": "Borin", "items": [{ "text": "Lute", "quantity": 2 }], "worth_gp": 0.0 })
     );
-    assert!(terminal.run("hoard split 'Ana, Borin, Cy'").contains("2 gp, 1 sp stays with party"));
+    assert!(
+        terminal.run("hoard split 'Ana, Borin and Cy'").contains("2 gp, 1 sp stays with party")
+    );
 }
 
 #[tokio::test]

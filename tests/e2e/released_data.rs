@@ -6,10 +6,11 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::fixtures;
-use crate::pasting::house_game;
+use crate::pasting::{house_game, paste};
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
 use crate::terminal::Terminal;
 
+const CY: Person = Person { id: 4, name: "Cy", ..ANA };
 const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
 
 /// Stores one of everything, and returns the messages whose buttons and forms are pressed later.
@@ -49,6 +50,21 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
     world.slash(ANA, "pm add", json!({ "table": "twice", "choice": "Flint" })).await;
     world.slash(ANA.in_dm(), "pm add", json!({ "table": "mine", "choice": "Lute" })).await;
 
+    for line in [
+        "/character use name:Wren",
+        "/character set name:dex dice:40",
+        "/init start",
+        "/init join dice:d1+dex hp:20",
+        "/init add dice:d1 ogre hp:59",
+        "/init note who:ogre text:prone rounds:1",
+        "/hoard add items:120 gp, 3 shields",
+        "/hoard give items:20 gp to:Wren",
+        "/roll dice:3 d20",
+        "/pm choose table:gems",
+    ] {
+        paste(world, CY, line).await;
+    }
+
     let sure_book = json!({ "readings": "5", "chance": "1", "object": "shield", "private": true });
     let mut messages = BTreeMap::new();
     for (name, person, path, options) in [
@@ -60,6 +76,14 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         ("sealed", ANA, "pm choose", json!({ "table": "twist" })),
         ("which", GM, "pm undo", json!({ "table": "twice" })),
         ("game", ANA, "roll", json!({ "dice": "house2" })),
+        ("order", CY, "init next", json!({})),
+        ("haul", CY, "pm choose", json!({ "table": "gems", "count": 2 })),
+        (
+            "gamble",
+            GM,
+            "book read",
+            json!({ "readings": "1", "stake": "3 shields", "chance": "1" }),
+        ),
         ("forget", ANA, "forget", json!({})),
         ("form", GM, "pm edit", json!({ "table": "gems" })),
         ("settings", GM, "settings", json!({ "charts": "button", "gm_role": 77 })),
@@ -73,13 +97,16 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
 #[tokio::test]
 #[ignore = "writes a fixture"]
 async fn record_database() {
-    let world = World::start().await;
-    fixtures::record("database", &world, play(&world).await);
+    let mut world = World::start().await;
+    let messages = play(&world).await;
+    // This saves luck's tallies.
+    world.restart().await;
+    fixtures::record("database", &world, messages);
 }
 
 #[tokio::test]
 async fn every_format_opens_whole() {
-    for format in ["database/3", "database/4", "database/5"] {
+    for format in ["database/3", "database/4", "database/5", "database/8"] {
         keeps_its_tables_history_macros_and_settings(format).await;
         keeps_its_buttons_and_forms(format).await;
     }
@@ -98,6 +125,19 @@ async fn format_5_keeps_its_games_and_follow_ups() {
     let (world, messages) = fixtures::open("database/5").await;
     world.press(BORIN, &messages["game"], "Again").await.assert_says("House rules\n[1, 1]");
     world.press(ANA, &messages["game"], "Push · helps 30.6%").await.assert_says("[1, 1] → Push");
+}
+
+#[tokio::test]
+async fn format_8_keeps_its_characters_fights_hoard_and_luck() {
+    let (world, messages) = fixtures::open("database/8").await;
+    paste(&world, CY, "/luck player:4").await.assert_says("3 rolls");
+    paste(&world, CY, "/roll dice:d1+dex").await.assert_says("Wren").assert_says("= 41");
+    world.press(CY, &messages["order"], "Next").await.assert_says("ogre is no longer prone");
+    world.press(CY, &messages["order"], "Hit points").await.assert_says("59/59");
+    world.press(ANA, &messages["haul"], "Trail").await.assert_says("2) Opal");
+    world.press(ANA, &messages["haul"], "Take").await.assert_says("+2 × Opal");
+    world.press(GM, &messages["gamble"], "Read on").await.assert_says("party now has 5 shields");
+    paste(&world, ANA, "/hoard log").await.assert_says("<@4> gave: party −20 gp · Wren +20 gp");
 }
 
 async fn keeps_its_tables_history_macros_and_settings(format: &str) {

@@ -49,6 +49,14 @@ impl Bot {
         kibibytes.expect("the field is there") * 1_024.0 / 1e6
     }
 
+    /// The processor time that it has used.
+    #[allow(dead_code, reason = "only the load benchmark measures it")]
+    pub fn cpu_ticks(&self) -> f64 {
+        let stat =
+            fs::read_to_string(format!("/proc/{}/stat", self.id())).expect("/proc can be read");
+        stat.split(' ').skip(13).take(2).filter_map(|it| it.parse::<f64>().ok()).sum()
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).expect("the log can be read")
     }

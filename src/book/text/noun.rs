@@ -5,7 +5,7 @@ use crate::book::limits;
 use crate::words::grouped;
 
 /// Endings in the singular and the plural, the more particular first.
-const ENDINGS: [(&str, &str); 24] = [
+const ENDINGS: [(&str, &str); 25] = [
     ("staff", "staffs"),
     ("staff", "staves"),
     ("knife", "knives"),
@@ -18,6 +18,7 @@ const ENDINGS: [(&str, &str); 24] = [
     ("tomato", "tomatoes"),
     ("cookie", "cookies"),
     ("axe", "axes"),
+    ("topaz", "topazes"),
     ("lens", "lenses"),
     ("canvas", "canvases"),
     ("cactus", "cactuses"),

@@ -155,6 +155,6 @@ pub fn balance(holder: &Holder, moves: &[Move], room: usize) -> Line {
     Line::new()
         .user(&holder.name)
         .text(" now has ")
-        .user_bold(fitted(left.as_deref().unwrap_or("none"), room))
+        .user_bold(fitted(left.as_deref().unwrap_or("none of that"), room))
         .text(".")
 }

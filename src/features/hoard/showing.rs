@@ -46,7 +46,8 @@ impl Command for Show {
             .iter()
             .map(|it| Line::new().user(fitted(&it.to_string(), limits.scaled(155))));
         let empty = lots.is_empty().then(|| {
-            Line::from("Nothing yet: ").example(Example::of("hoard add items:120 gp, rope"))
+            Line::from("Nothing yet: ")
+                .example(Example::of("hoard add items:120 gp, rope").with("holder", &holder.name))
         });
         let others = hoard.holders().filter(|it| it.name != holder.name).map(|it| it.name.as_str());
         let others = Some(Vec::from_iter(others).join(", ")).filter(|it| !it.is_empty());
@@ -65,9 +66,8 @@ impl Command for Show {
 }
 
 fn worth_chart(Holder { name, worths, .. }: &Holder) -> Option<Chart> {
-    let curves =
-        || Curves::new("its latest changes", 0, false, vec![(name.clone(), worths.clone())]);
-    (worths.len() > 1).then(|| Chart::Curves(curves().titled("Coins, in gp")))
+    let curves = || Curves::new("change", 0, false, vec![(name.clone(), worths.clone())]);
+    (worths.len() > 1).then(|| Chart::Curves(curves().titled("Worth in gp, after each change")))
 }
 
 #[derive(Serialize, Deserialize)]

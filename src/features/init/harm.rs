@@ -6,11 +6,12 @@ use super::encounter::{Encounter, Held, suggest};
 use super::order::{Seen, with_numbers};
 use super::turns::{led_by, new_turn};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::dice::Roll;
 use crate::features::roll::mistake;
 use crate::features::roll::visible::read;
-use crate::fight::{Fight, Wound};
+use crate::fight::{Fight, HitPoints, Wound};
 use crate::reply::{Example, Line, Reply, fitted};
-use crate::words::grouped;
+use crate::words::{grouped, is_digits, shortened};
 
 const WHO: Opt = Kind::Text.required("who", "A name, or several with commas").suggesting(&suggest);
 
@@ -32,26 +33,18 @@ impl Command for ChangeHitPoints {
     const DESCRIPTION: &str = "Damage, heal, or set hit points";
     const OPTIONS: &[Opt] = &[
         WHO,
-        Kind::Text.required("change", "Such as -13, +2d4+2 or =20; one roll serves them all"),
+        Kind::Text
+            .required("change", "Such as -13, +2d4+2, =20 or =20/45; one roll serves them all"),
     ];
     const EXAMPLES: &[&str] = &["init hp who:goblin 1, ogre change:-8d6 · also +2d4+2 and =20"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let mut change = self.change.trim().chars();
-        let (sign, wound) = match change.next() {
-            Some('-' | '−' | '–') => ('-', Wound::Damage),
-            Some('+') => ('+', Wound::Healing),
-            Some('=') => ('=', Wound::Set),
-            _ => {
-                return Err(Error::input(
-                    "A change starts with - for damage, + for healing, or = to set the hit points.",
-                ));
-            }
-        };
+        let Change { sign, wound, dice, most } = Change::parse(&self.change)?;
         let example = |dice: &str| {
             Example::of(Self::PATH).with("who", &self.who).with("change", format!("{sign}{dice}"))
         };
-        let (script, seed) = (read(call, change.as_str(), example).await?.script, call.seed());
+        let (script, seed) = (read(call, dice, example).await?.script, call.seed());
+        let is_rolled = script.rolls().iter().any(Roll::has_dice);
         let totals = call
             .compute(move || {
                 Ok(Vec::from_iter(script.roll(&mut seed.generator())?.iter().map(|it| it.total)))
@@ -63,27 +56,90 @@ impl Command for ChangeHitPoints {
 
         let change = Held::new(call).await?.change("a change of hit points", |fight, actor| {
             let places = actor.targets(fight, &self.who)?;
-            places.iter().try_for_each(|&at| fight.order[at].wound(wound, amount))?;
-            Ok(places)
+            // Discord shows a command's options to whoever sees its reply.
+            let is_secret =
+                wound == Wound::Set && places.iter().any(|&at| fight.order[at].player.is_none());
+            if is_secret && call.caller.is_overheard {
+                return Err(Error::overheard(Self::PATH));
+            }
+            for &at in &places {
+                let combatant = &mut fight.order[at];
+                combatant.hit_points = most.or(combatant.hit_points);
+                combatant.wound(wound, amount)?;
+            }
+            Ok((places, if is_secret { Seen::ByRunner } else { Seen::openly(call) }))
         });
-        let (Encounter { fight, .. }, places) = change.await?;
-        let is_creature = |at: usize| fight.order[at].player.is_none();
-        // Discord shows a command's options to whoever sees its reply.
-        let seen = if wound == Wound::Set && places.iter().any(|&at| is_creature(at)) {
-            Seen::privately(call)
-        } else {
-            Seen::openly(call)
-        };
-        let amount = |at| match wound != Wound::Set && (seen == Seen::ByRunner || !is_creature(at))
+        let (Encounter { fight, .. }, (places, seen)) = change.await?;
+        let changed = || places.iter().map(|&at| &fight.order[at]);
+        let mut reply = statuses(&fight, &places, seen, |_| Line::new());
+        if is_rolled {
+            reply = led_by(
+                Line::new()
+                    .code(shortened(dice, 60))
+                    .text(" came to ")
+                    .bold(grouped(amount.max(0))),
+                reply,
+            );
+        }
+        if wound == Wound::Set
+            && changed().any(|it| it.hit_points.is_some_and(|it| it.most < amount))
         {
-            true => Line::from(format!(" ({sign}{})", grouped(amount.max(0)))),
-            false => Line::new(),
+            reply = reply.warning(
+                Line::from("That is past the maximum. To raise it too: ")
+                    .code(format!("={amount}/{amount}")),
+            );
+        }
+        Ok(with_numbers(reply, changed().filter(|_| seen == Seen::ByAll)))
+    }
+}
+
+/// Such as `-2d6+3`, whose first sign covers all the rest, or `=20/45`.
+struct Change<'a> {
+    sign: char,
+    wound: Wound,
+    dice: &'a str,
+    /// With a new maximum.
+    most: Option<HitPoints>,
+}
+
+impl<'a> Change<'a> {
+    fn parse(text: &'a str) -> Result<Self> {
+        let mut characters = text.trim().chars();
+        let (sign, wound) = match characters.next() {
+            Some('-' | '−' | '–') => ('-', Wound::Damage),
+            Some('+') => ('+', Wound::Healing),
+            Some('=') => ('=', Wound::Set),
+            _ => {
+                return Err(Error::input(
+                    "A change starts with - for damage, + for healing, or = to set the hit points.",
+                ));
+            }
         };
-        let reply = statuses(&fight, &places, seen, amount);
-        Ok(with_numbers(
-            reply,
-            places.iter().map(|&at| &fight.order[at]).filter(|_| seen == Seen::ByAll),
-        ))
+        let dice = characters.as_str().trim();
+        // In `-5-3` and `-d8-2d6` the second minus is meant as more damage, and in `-10+3` the plus as less.
+        let is_sum =
+            dice.contains(['+', '-']) && dice.split(['+', '-']).all(|it| is_digits(it.trim()));
+        let starts_with_dice = |term: &str| {
+            term.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ')
+                .strip_prefix('d')
+                .is_some_and(|it| it.starts_with(char::is_numeric))
+        };
+        if wound == Wound::Damage
+            && !dice.starts_with('(')
+            && (is_sum || dice.split('-').skip(1).any(starts_with_dice))
+        {
+            return Err(Error::input(
+                "That could be read two ways. Put all the damage in brackets, as in -(5+3).",
+            ));
+        }
+        let both = dice
+            .split_once('/')
+            .filter(|_| wound == Wound::Set)
+            .and_then(|(now, most)| Some((now, most.trim().parse().ok()?)));
+        match both.filter(|(now, _)| is_digits(now.trim())) {
+            Some((dice, most)) => Ok(Self { sign, wound, dice, most: Some(HitPoints::new(most)?) }),
+            None => Ok(Self { sign, wound, dice, most: None }),
+        }
     }
 }
 

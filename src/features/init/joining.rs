@@ -12,7 +12,7 @@ use crate::features::roll::{mistake, suggest};
 use crate::fight::{Combatant, Fight, HitPoints};
 use crate::random::Generator;
 use crate::reply::{Delivery, Example, File, Form, Line, Reply};
-use crate::words::{grouped, shortened};
+use crate::words::{grouped, is_digits, shortened};
 
 /// The total, the mean and the comment of a roll, and which of those typed it is.
 type Initiative = (i64, f64, Option<String>, usize);
@@ -166,12 +166,19 @@ impl Command for PressJoin {
     async fn run(self, call: &Call) -> Result<Reply> {
         let text =
             self.text.map(|it| String::from_utf8_lossy(&it.bytes).into_owned()).unwrap_or_default();
-        let mut lines = text.lines().filter(|it| !it.trim().is_empty()).map(String::from);
-        let Some((encounter, line)) =
-            Join { dice: lines.next(), hp: lines.next() }.join(call).await?
-        else {
+        let is_hp = |(dice, hp): &(&str, &str)| {
+            is_digits(hp) && dice.trim_end().ends_with(|it: char| it.is_alphanumeric() || it == ')')
+        };
+        let (dice, hp) = text
+            .trim()
+            .split_once('\n')
+            .or(text.trim().rsplit_once(' ').filter(is_hp))
+            .unwrap_or((&text, ""));
+        let [dice, hp] =
+            [dice, hp].map(|it| Some(it.trim().to_owned()).filter(|it| !it.is_empty()));
+        let Some((encounter, line)) = Join { dice, hp }.join(call).await? else {
             let (title, label) =
-                ("Join the fight".into(), "Your roll, like d20+2; any hit points below".into());
+                ("Join the fight".into(), "Your roll, then any hit points: d20+2 24".into());
             let form =
                 Form { title, label, text: String::new(), request: Self { text: None }.request() };
             return Ok(Reply::private().delivered(Delivery::Form(Box::new(form))));
@@ -201,6 +208,9 @@ impl Command for Add {
         &["init add dice:4#d20+2 goblin; d20-1 ogre hp:2d6; 7d10+21 · the runner's creatures"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
+        if self.hp.is_some() && call.caller.is_overheard {
+            return Err(Error::overheard(Self::PATH));
+        }
         let rolled = rolled(call, Self::PATH, &self.dice, self.hp.as_deref(), None).await?;
         let add = Held::new(call).await?.change("an addition", |fight, actor| {
             actor.must_run("add creatures")?;

@@ -123,8 +123,9 @@ impl<'a> Drawing<'a> {
         let choice = layout
             .choice_at(roll, self.order.modifier)
             .map_err(|(least, most)| DrawError::NoSuchRoll { roll, least, most })?;
+        let shares = table.shares_without(&Default::default(), self.order.modifier);
         choice
-            .filter(|&it| self.picker.take(LinkedTables::ROOT, table, it))
+            .filter(|&it| shares[it] > 0 && self.picker.take(LinkedTables::ROOT, table, it))
             .ok_or(DrawError::RollAgain(roll))
     }
 

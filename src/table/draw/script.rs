@@ -35,14 +35,14 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
         piece => piece,
     };
     let whole: Vec<_> = pieces(text).into_iter().map(settled).collect();
-    let mut parts = vec![Part::default()];
+    let (mut parts, mut depth) = (vec![Part::default()], 0);
     for piece in &whole {
         let Piece::Words(words) = piece else {
             last(&mut parts).pieces.push(piece.clone());
             continue;
         };
         let mut rest = words.as_str();
-        while let Some((before, separator, after)) = split_at_separator(rest) {
+        while let Some((before, separator, after)) = split_at_separator(rest, &mut depth) {
             last(&mut parts).push_words(before);
             parts.push(Part { lead: separator.to_owned(), ..Part::default() });
             rest = after;
@@ -61,9 +61,8 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
 fn with_descriptions_joined(parts: Vec<Part>) -> Vec<Part> {
     let mut joined: Vec<Part> = Vec::new();
     for part in parts {
-        let is_written = part.kind == Kind::Amount && matches!(part.pieces[..], [Piece::Words(_)]);
         match joined.last_mut() {
-            Some(thing) if is_written && part.lead == ", " && thing.kind == Kind::Thing => {
+            Some(thing) if part.describes(thing) => {
                 thing.push_words(&part.lead);
                 thing.pieces.extend(part.pieces);
             }
@@ -77,9 +76,14 @@ fn last(parts: &mut [Part]) -> &mut Part {
     parts.last_mut().expect("a text starts with one part")
 }
 
-fn split_at_separator(words: &str) -> Option<(&str, &str, &str)> {
-    words.match_indices([',', ';', ' ']).find_map(|(at, _)| {
-        let separator = SEPARATORS.iter().find(|&it| words[at..].starts_with(it))?;
+/// Nothing is cut inside brackets. `depth` counts those that are open.
+fn split_at_separator<'a>(
+    words: &'a str,
+    depth: &mut usize,
+) -> Option<(&'a str, &'a str, &'a str)> {
+    words.match_indices([',', ';', ' ', '(', ')']).find_map(|(at, mark)| {
+        *depth = (*depth + usize::from(mark == "(")).saturating_sub(usize::from(mark == ")"));
+        let separator = SEPARATORS.iter().find(|&it| *depth == 0 && words[at..].starts_with(it))?;
         Some((&words[..at], *separator, &words[at + separator.len()..]))
     })
 }
@@ -89,6 +93,20 @@ impl Part {
         if !words.is_empty() {
             self.pieces.push(Piece::Words(words.to_owned()));
         }
+    }
+
+    /// After a counted thing only a price does, since `2 swords, 3 shields` is a list.
+    fn describes(&self, thing: &Self) -> bool {
+        let [Piece::Words(words)] = &self.pieces[..] else { return false };
+        let price = words.trim_end_matches('.').strip_suffix(" each");
+        self.lead == ", "
+            && is_written_amount(price.unwrap_or(words))
+            && match (thing.kind, thing.pieces.last()) {
+                (Kind::Amount, Some(Piece::Words(unit))) => {
+                    !is_money(unit) && (price.is_some() || is_money(words))
+                }
+                (kind, _) => kind == Kind::Thing,
+            }
     }
 
     fn classify(&mut self) {
@@ -117,8 +135,17 @@ fn is_unit(words: &str) -> bool {
     words.trim_start().starts_with(char::is_alphabetic)
 }
 
+fn is_money(amount: &str) -> bool {
+    const UNITS: [&str; 11] =
+        ["pp", "gp", "ep", "sp", "cp", "platinum", "gold", "electrum", "silver", "copper", "coins"];
+    let unit = amount.trim_matches(|it: char| !it.is_alphabetic()).to_lowercase();
+    UNITS.contains(&unit.trim_end_matches(" pieces").trim_end_matches(" coins"))
+}
+
 fn is_written_amount(words: &str) -> bool {
-    words.split_once(' ').is_some_and(|(number, unit)| {
+    let joined =
+        words.find(char::is_alphabetic).map(|at| words.split_at(at)).filter(|it| is_money(it.1));
+    words.split_once(' ').or(joined).is_some_and(|(number, unit)| {
         let is_grouped = number.split(',').skip(1).all(|group| group.len() == 3);
         let is_number = is_grouped && number.replace(',', "").parse::<u64>().is_ok();
         is_number && is_unit(unit) && !unit.contains(' ')

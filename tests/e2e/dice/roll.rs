@@ -15,7 +15,7 @@ async fn what_trips_other_bots_is_read_rightly() {
         ("+d20+5 ! attack", 6..=25, "advantage: 2d20 (keep the highest) + 5"),
         ("4d6x100", 400..=2_400, "4d6 × 100"),
         ("d20+7 advantage", 8..=27, "advantage\n["),
-        ("2d6+4 crit", 8..=28, "twice the dice: 4d6 + 4"),
+        ("2d6+4 crit", 8..=28, "] + 4 = "),
         ("2d20!!k1", 1..=i64::MAX, "compound 20s into the same die, keep the highest"),
         ("8d4kh4!", 4..=i64::MAX, "keep the highest 4, explode 4s again and again"),
         ("2d10 >= 10", 2..=20, "passes 64%"),
@@ -34,6 +34,7 @@ async fn what_trips_other_bots_is_read_rightly() {
         );
         assert!(!answer.is_private && answer.picture().is_some(), "{dice}");
     }
+    roll(&world, "2d1+4 crit").await.assert_says("[1, 1, 1, 1] + 4 = 8");
     for dice in ["1d1!", "d6!>0", "d6rr<7"] {
         roll(&world, dice).await.assert_refused("for ever").assert_says("For example: /roll dice:");
     }

@@ -87,7 +87,9 @@ async fn its_replies_are_private_and_reveal_posts_the_result_alone() {
         assert!(drawn.is_private && drawn.picture().is_some());
         world.press(BORIN, &drawn, "Again").await.assert_refused("only for the person");
         let revealed = world.press(person, &drawn, "Reveal").await;
-        assert!(!revealed.is_private && revealed.files.is_empty() && revealed.buttons().is_empty());
+        assert!(
+            !revealed.is_private && revealed.files.is_empty() && revealed.buttons() == ["Take"]
+        );
         assert_silent_on(revealed.assert_says("Dragon"), "lair");
         assert_silent_on(&revealed, "%");
     }
