@@ -95,32 +95,37 @@ impl FromStr for Range {
 }
 
 fn open_ended(text: &str) -> Option<Range> {
-    let before = |ends: &[&str]| ends.iter().find_map(|end| roll(text.strip_suffix(end)?));
-    let after = |signs: &[&str]| signs.iter().find_map(|sign| roll(text.strip_prefix(sign)?));
-    let low = before(&["+", "ormore", "orhigher", "orgreater", "orabove", "orover", "andup"])
-        .or_else(|| after(&[">=", "≥"]))
-        .or_else(|| after(&[">"])?.checked_add(1));
-    let high = before(&["orless", "orlower", "orfewer", "orbelow", "orunder", "-"])
-        .or_else(|| after(&["<=", "≤", "upto"]))
-        .or_else(|| after(&["<"])?.checked_sub(1));
+    let before = |ends: &str| ends.split(' ').find_map(|end| roll(text.strip_suffix(end)?));
+    let after = |signs: &str| signs.split(' ').find_map(|sign| roll(text.strip_prefix(sign)?));
+    let low = before(
+        "+ ormore orhigher orgreater orabove orover andup andabove odermehr oderhöher ouplus \
+         etplus omás oumais opiù",
+    )
+    .or_else(|| after(">= ≥ ab àpartirde"))
+    .or_else(|| after("> über")?.checked_add(1));
+    let high = before(
+        "orless orlower orfewer orbelow orunder andbelow - oderweniger oderniedriger oumoins \
+         etmoins omenos oumenos omeno",
+    )
+    .or_else(|| after("<= ≤ upto bis biszu jusqu'à jusqu’à hasta até"))
+    .or_else(|| after("< unter")?.checked_sub(1));
     low.map(Range::at_least).or(high.map(Range::at_most))
 }
 
 fn both_ends(text: &str) -> Option<(i64, i64)> {
-    let (low, high) = text.split_once("to").or_else(|| text.split_once("..")).or_else(|| {
-        // The first character may be a minus sign.
-        let (dash, _) = text.match_indices('-').find(|&(at, _)| at > 0)?;
-        Some((&text[..dash], &text[dash + 1..]))
-    })?;
+    const BETWEEN: &str = "to .. through thru bis à a al até hasta tot t/m till do ~ ～ 〜";
+    // The first character may be a minus sign.
+    let dash = text.match_indices('-').find(|&(at, _)| at > 0);
+    let at_dash = dash.map(|(at, _)| (&text[..at], &text[at + 1..]));
+    let at_words = BETWEEN.split(' ').filter_map(|word| text.split_once(word));
     // At the low end, as in "00-09", zeros are zero.
-    Some((low.parse().ok()?, roll(high)?))
+    at_dash.into_iter().chain(at_words).find_map(|(low, high)| low.parse().ok().zip(roll(high)))
 }
 
-/// A number, where `00` is 100 and `000` is 1,000 as on percentile dice.
+/// A number, where `00` is 100, `000` is 1,000 and `0000` is 10,000 as on percentile dice.
 fn roll(text: &str) -> Option<i64> {
     match text {
-        "00" => Some(100),
-        "000" => Some(1_000),
+        "00" | "000" | "0000" => Some(10_i64.pow(text.len() as u32)),
         _ => text.parse().ok(),
     }
 }
@@ -147,6 +152,13 @@ mod tests {
             ("2 to 4", "2-4"),
             ("−4–−2", "-4 to -2"),
             ("-1", "-1"),
+            ("1 à 3", "1-3"),
+            ("4 bis 6", "4-6"),
+            ("7 al 9", "7-9"),
+            ("bis 5", "5 or less"),
+            ("ab 10", "10+"),
+            ("10 ou plus", "10+"),
+            ("9001-0000", "9001-10000"),
         ] {
             let range: Range = typed.parse().unwrap();
             assert_eq!(range.to_string(), written);

@@ -51,6 +51,10 @@ fn term(word: &str) -> Option<String> {
     let term =
         (word.len() <= 40).then(|| word.to_lowercase().replace('w', "d").replace('−', "-"))?;
     let (count, sides) = term.split_once('d')?;
+    // Percentile dice are named for their top face.
+    if matches!(sides, "00" | "000" | "0000") && matches!(count, "" | "1") {
+        return Some(format!("{count}d1{sides}"));
+    }
     let sides = without_rule(sides);
     let are_sides = sides.starts_with(|c: char| c.is_ascii_digit() || c == '%')
         && sides.ends_with(|c: char| c.is_ascii_digit() || c == '%')
@@ -179,6 +183,7 @@ mod tests {
             ("4dF", Some("4df")),
             ("Roll (2d20kh1)", Some("2d20kh1")),
             ("d6!", Some("d6!")),
+            ("d00", Some("d100")),
             ("DF", None),
             ("Dragon", None),
             ("Worth 3d6 gold", None),

@@ -9,14 +9,31 @@ use crate::words::grouped;
 /// A refusal in words for the person who sent the file, with the line where there is one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
-    line: Option<usize>,
-    cause: Cause,
+    /// The table, in a file that has several.
+    table: Option<Box<str>>,
+    /// "Line" or "Row", and its number.
+    place: Option<(&'static str, usize)>,
+    cause: Box<Cause>,
+}
+
+impl ReadError {
+    pub(super) fn within(self, table: String) -> Self {
+        Self { table: Some(table.into()), ..self }
+    }
+
+    /// For a format whose rows are counted, and not its lines.
+    pub(super) fn by_row(self) -> Self {
+        Self { place: self.place.map(|(_, number)| ("Row", number)).filter(|it| it.1 > 0), ..self }
+    }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(f, "Line {line}: ")?;
+        if let Some(table) = &self.table {
+            write!(f, "In {table}: ")?;
+        }
+        if let Some((unit, number)) = self.place {
+            write!(f, "{unit} {number}: ")?;
         }
         self.cause.fmt(f)
     }
@@ -24,7 +41,7 @@ impl fmt::Display for ReadError {
 
 impl<C: Into<Cause>> From<C> for ReadError {
     fn from(cause: C) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self { table: None, place: None, cause: Box::new(cause.into()) }
     }
 }
 
@@ -66,7 +83,7 @@ pub enum Cause {
 
     #[error("This is {format}, which cannot be imported. {advice}")]
     Unsupported { format: &'static str, advice: &'static str },
-    #[error("This is not a text file. Tables are read from CSV, Markdown, plain text and JSON.")]
+    #[error("This is not a text file. Tables are read from text, JSON and xlsx or ods workbooks.")]
     NotText,
     #[error("The text is not in UTF-8, UTF-16 or Windows-1252. Save the file again as UTF-8.")]
     Encoding,
@@ -74,6 +91,14 @@ pub enum Cause {
     NoRows,
     #[error("The rows have chances but no text. Give each a result, such as “25%, Potion”.")]
     NoText,
+    #[error("This looks like a stat block. A random table has a row for each result.")]
+    StatBlock,
+    #[error("The page has no table or numbered list. Copy the rows, and paste them into /pm edit.")]
+    NoTableInPage,
+    #[error("The workbook cannot be read: {0}. Save it again, or save the sheet as CSV (UTF-8).")]
+    Workbook(String),
+    #[error("Unpacked, this file would pass the limit of {0}. Split it and import the parts.")]
+    Expands(&'static str),
 
     #[error("A quotation mark opens a cell and none closes it. Write it like \"Dwarf, hill\".")]
     UnclosedQuote,
@@ -107,11 +132,13 @@ pub enum Cause {
 
     #[error("The JSON cannot be read: {0}. Export the file again, or mend that line.")]
     Json(String),
+    #[error("The YAML cannot be read: {0}. Export the file again, or mend that line.")]
+    Yaml(String),
     #[error(
-        "This JSON is neither a Foundry table, which has “results”, nor a file from /pm export. \
-         Save the rows as CSV, such as “25%, Potion”, and import that."
+        "No table was found in this file. Write one as a list, like [\"Rope\", \"Lamp\"], or by \
+         its rolls, like {{\"1-3\": \"Rope\", \"4\": \"Lamp\"}}."
     )]
-    UnknownJson,
+    NoTableInData,
     #[error("This file is in version {0} of the format, and only 1 can be read. Update the bot.")]
     NewerVersion(u64),
     #[error("The result “{0}” has a range that is not two rising whole numbers, like [1, 4].")]
@@ -133,6 +160,6 @@ pub enum Cause {
 
 impl Cause {
     pub fn at(self, line: usize) -> ReadError {
-        ReadError { line: Some(line), cause: self }
+        ReadError { place: Some(("Line", line)), ..self.into() }
     }
 }

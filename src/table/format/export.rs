@@ -51,11 +51,32 @@ pub fn export_all(tables: &[(&TableName, &Definition)]) -> Export {
     }
 }
 
+/// Shares tables out among files that are small enough to import.
+#[derive(Default)]
+pub struct Parts {
+    count: usize,
+    bytes: usize,
+}
+
+impl Parts {
+    /// The number, from 1, of the file that the next table goes in.
+    pub fn place(&mut self, name: &TableName, table: &Definition) -> usize {
+        /// More than what stands round the tables of a file.
+        const FRAME: usize = 100;
+        let size = json::size(name, table);
+        if self.count == 0 || self.bytes + size > MAX_FILE_BYTES {
+            (self.count, self.bytes) = (self.count + 1, FRAME);
+        }
+        self.bytes += size;
+        self.count
+    }
+}
+
 fn too_large(text: &str) -> Option<String> {
     (text.len() > MAX_FILE_BYTES).then(|| {
         format!(
-            "The file has {} bytes, and an import may have {} (8 MiB). To move tables, export \
-             them one by one.",
+            "The file has {} bytes, and an import may have {} (8 MiB). Split the table, or \
+             export it as CSV.",
             grouped(text.len()),
             grouped(MAX_FILE_BYTES)
         )

@@ -1,4 +1,8 @@
-//! The HTML that turns up in a row's text.
+//! HTML as tokens, and as the plain text of a row.
+
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+
+use crate::budget;
 
 const BREAKS: [&str; 16] = [
     "blockquote",
@@ -45,9 +49,23 @@ pub fn plain(html: &str) -> String {
         let (mark, rest) = tag.unwrap_or(("<", piece));
         text.extend([mark, rest]);
     }
-    let text = html_escape::decode_html_entities(&text);
+    tidied(&html_escape::decode_html_entities(&text))
+}
+
+/// The text as a browser spaces it.
+pub fn tidied(text: &str) -> String {
     let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn tokens(markup: &str) -> impl Iterator<Item = Token<usize>> {
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(markup, emitter).flatten().inspect(|_| budget::spend(200))
+}
+
+pub fn attribute<'a>(tag: &'a StartTag<usize>, name: &str) -> Option<&'a str> {
+    str::from_utf8(tag.attributes.get(name.as_bytes())?).ok().map(str::trim)
 }
 
 /// HTML that shows the text as it is.

@@ -8,10 +8,13 @@ use crate::budget;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
 use crate::table::{Chance, Definition, TableError, limits};
 
+/// The tables, random or not, that are looked at in one file.
+pub const MAX_CANDIDATES: usize = 10 * MAX_TABLES_IN_A_FILE;
+
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].
 #[derive(Clone, Debug, Default)]
 pub struct ImportedTable {
-    pub(super) title: Title,
+    pub(super) label: Label,
     /// The rows, in the order that decides their odds.
     pub rows: PackedRows,
     /// The die, stated or implied, if the rows have ranges.
@@ -49,10 +52,54 @@ pub enum Title {
     Name(String),
 }
 
-impl From<Option<String>> for Title {
-    fn from(heading: Option<String>) -> Self {
-        heading.map_or(Self::None, Self::Heading)
+impl Title {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Heading(text) | Self::Name(text) = self { Some(text) } else { None }
     }
+}
+
+/// What a table can be found by.
+#[derive(Clone, Debug, Default)]
+pub struct Label {
+    pub title: Title,
+    /// Other words above it, by which the `table` option may pick it.
+    pub aliases: Vec<String>,
+    pub line: Option<usize>,
+}
+
+impl Label {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { title: Title::Name(name.into()), ..Self::default() }
+    }
+
+    pub fn headed(heading: Option<String>, line: Option<usize>) -> Self {
+        Self { title: heading.map_or(Title::None, Title::Heading), aliases: Vec::new(), line }
+    }
+}
+
+/// Why something may be no random table. Of a file that has nothing better, the first kind is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    Words,
+    Figures,
+    List,
+    Empty,
+}
+
+impl Doubt {
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Words, "no die or chances"),
+        (Self::Figures, "prices or statistics, and no die"),
+        (Self::List, "a list with no die"),
+        (Self::Empty, "no rows"),
+    ];
+}
+
+/// A table that is doubtful, unreadable or both.
+pub struct SetAside {
+    pub label: Label,
+    pub doubt: Option<Doubt>,
+    pub table: Result<ImportedTable, ReadError>,
 }
 
 /// Collects rows. Past a limit it only counts them, so that the refusal can give the total.
@@ -115,6 +162,7 @@ impl Rows {
 #[derive(Default)]
 pub struct ImportedTables {
     pub all: Vec<ImportedTable>,
+    pub aside: Vec<SetAside>,
     bytes: usize,
 }
 
@@ -123,16 +171,22 @@ impl ImportedTables {
     /// The least that a row takes up in the store, beside its text.
     const ROW_OVERHEAD: usize = 24;
 
-    pub fn push(&mut self, imported: ImportedTable) -> Result<(), Cause> {
-        self.bytes +=
-            imported.rows.unpacked().map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
-        if self.all.len() == MAX_TABLES_IN_A_FILE {
+    /// Takes a table or its refusal, which need not be that of the whole file.
+    pub fn offer(
+        &mut self,
+        label: Label,
+        doubt: Option<Doubt>,
+        table: Result<ImportedTable, ReadError>,
+    ) -> Result<(), Cause> {
+        let rows = table.iter().flat_map(|table| table.rows.unpacked());
+        self.bytes += rows.map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
+        match (doubt, table) {
+            (None, Ok(table)) => self.all.push(ImportedTable { label, ..table }),
+            (_, table) => self.aside.push(SetAside { label, doubt, table }),
+        }
+        if self.all.len() > MAX_TABLES_IN_A_FILE || self.aside.len() > MAX_CANDIDATES {
             return Err(Cause::TooManyTables);
         }
-        if self.bytes > Self::MAX_BYTES {
-            return Err(Cause::TooMuchInAll);
-        }
-        self.all.push(imported);
-        Ok(())
+        if self.bytes > Self::MAX_BYTES { Err(Cause::TooMuchInAll) } else { Ok(()) }
     }
 }

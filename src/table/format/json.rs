@@ -1,13 +1,14 @@
-//! Our own JSON, which keeps everything, and how it is told from Foundry's.
+//! Our own JSON, which keeps everything, and how it is told from others'.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use super::data::{self, Node, yaml};
 use super::error::{Cause, ReadError};
 use super::foundry;
-use super::imported::{ImportedTable, ImportedTables, Title};
-use super::json_text::{parsed, text};
-use super::notes::Notes;
+use super::imported::{ImportedTable, ImportedTables, Label};
+use super::json_text::{self, parsed, text};
 use super::settings::Settings;
 use crate::table::{Access, Definition, Drawn, Leftover, Row, Style, TableName};
 
@@ -46,7 +47,15 @@ struct Read {
 #[derive(Deserialize)]
 struct Marks {
     oddtome: Option<u64>,
-    results: Option<IgnoredAny>,
+    results: Option<Box<RawValue>>,
+}
+
+impl Marks {
+    /// Foundry's results are maps, where other files have texts under that name.
+    fn is_foundry(&self) -> bool {
+        let inside = self.results.as_ref().and_then(|results| results.get().strip_prefix('['));
+        inside.is_some_and(|inside| inside.trim_start().starts_with(['{', ']']))
+    }
 }
 
 /// Whether the text starts as JSON does, and not as `[[2d6]] gold` or `{name} arrives`.
@@ -59,7 +68,8 @@ pub fn is_json(text: &str) -> bool {
             | (Some('['), Some('{' | '"') | None, _)
             | (Some('['), Some(']'), None)
             | (Some('['), Some('['), Some('"' | '[' | '{'))
-    )
+    ) || (text.trim_start().starts_with('[')
+        && serde_json::from_str::<Vec<IgnoredAny>>(text).is_ok_and(|it| it.len() > 1))
 }
 
 fn is_filler(line: &str) -> bool {
@@ -67,7 +77,7 @@ fn is_filler(line: &str) -> bool {
 }
 
 /// Reads every table of the text, and names its format.
-pub fn read(text: &str) -> Result<(&'static str, ImportedTables), ReadError> {
+pub fn read(text: &str, picks: Option<&str>) -> Result<(&'static str, ImportedTables), ReadError> {
     // A raw tab is not allowed in a string, but files have them. Line numbers must not move.
     let comments = text.lines().take_while(|line| is_filler(line)).count();
     let body = text.splitn(comments + 1, '\n').last().unwrap_or_default();
@@ -75,19 +85,48 @@ pub fn read(text: &str) -> Result<(&'static str, ImportedTables), ReadError> {
 
     parsed::<IgnoredAny>(&text).try_for_each(|value| value.map(drop))?;
     let is_list = text.trim_start().starts_with('[');
-    let first = if is_list { text.trim_start()[1..].trim_start() } else { text.trim_start() };
-    match parsed::<Marks>(first).next().filter(|_| first.starts_with('{')) {
-        Some(Ok(Marks { oddtome: Some(VERSION), .. })) if !is_list => {
-            Ok(("oddtome JSON", ours(&text)?))
-        }
-        Some(Ok(Marks { oddtome: Some(version), .. })) if !is_list => {
-            Err(Cause::NewerVersion(version).into())
-        }
-        Some(Ok(Marks { results: Some(_), .. })) => {
-            Ok(("Foundry JSON", foundry::read(&text, is_list)?))
-        }
-        _ => Err(Cause::UnknownJson.into()),
+    let marks: Vec<Marks> = match is_list {
+        true => parsed(&text).next().and_then(Result::ok).unwrap_or_default(),
+        false => parsed(&text).map_while(Result::ok).collect(),
+    };
+    let version = marks.first().and_then(|first| first.oddtome).filter(|_| !is_list);
+    // A pack may start with a folder.
+    if version.is_none() && !marks.iter().any(Marks::is_foundry) {
+        return data::read(&Node::of_all(parsed(&text).collect::<Result<_, _>>()?), "JSON", picks);
     }
+    match (version, picks) {
+        (_, Some(_)) => Err(Cause::NoColumns.into()),
+        (Some(VERSION), _) => Ok(("oddtome JSON", ours(&text)?)),
+        (Some(version), _) => Err(Cause::NewerVersion(version).into()),
+        (None, _) if is_list => {
+            let lists = parsed::<Vec<_>>(&text).collect::<Result<Vec<_>, _>>()?;
+            Ok(("Foundry JSON", foundry::read(lists.into_iter().flatten().collect())?))
+        }
+        (None, _) => Ok(("Foundry JSON", foundry::read(parsed(&text).collect::<Result<_, _>>()?)?)),
+    }
+}
+
+/// [`read`] for the same shapes written as YAML.
+pub fn read_yaml(
+    text: &str,
+    picks: Option<&str>,
+) -> Result<(&'static str, ImportedTables), ReadError> {
+    let documents: Vec<Node> = yaml::parsed(text)?;
+    let is_list = documents.iter().any(|it| !it.items().is_empty());
+    let results = documents
+        .iter()
+        .chain(documents.iter().flat_map(Node::items))
+        .filter_map(|it| it.get("results"));
+    if !results.flat_map(Node::items).any(|result| result.get("range").is_some()) {
+        return data::read(&Node::of_all(documents), "YAML", picks);
+    }
+    drop(documents);
+    let tables = match (picks, is_list) {
+        (Some(_), _) => return Err(Cause::NoColumns.into()),
+        (None, true) => yaml::parsed::<Vec<_>>(text)?.into_iter().flatten().collect(),
+        (None, false) => yaml::parsed(text)?,
+    };
+    Ok(("Foundry YAML", foundry::read(tables)?))
 }
 
 fn ours(text: &str) -> Result<ImportedTables, ReadError> {
@@ -95,8 +134,9 @@ fn ours(text: &str) -> Result<ImportedTables, ReadError> {
     for file in parsed::<File<Read>>(text) {
         for Read { name, rows, die, default, leftover, style, access, drawn } in file?.tables {
             let settings = Settings { default, leftover, style, access, drawn };
-            let (title, rows) = (Title::Name(name.into()), rows.into_iter().collect());
-            found.push(ImportedTable { title, rows, die, settings, notes: Notes::default() })?;
+            let rows = rows.into_iter().collect();
+            let table = ImportedTable { rows, die, settings, ..ImportedTable::default() };
+            found.offer(Label::named(name), None, Ok(table))?;
         }
     }
     Ok(found)
@@ -106,4 +146,9 @@ fn ours(text: &str) -> Result<ImportedTables, ReadError> {
 pub fn write(tables: &[(&TableName, &Definition)]) -> String {
     let tables = tables.iter().map(|&(name, table)| Written { name, table }).collect();
     text(&File { oddtome: VERSION, tables })
+}
+
+/// What a table adds to a file that is written without indents.
+pub fn size(name: &TableName, table: &Definition) -> usize {
+    json_text::compact(&Written { name, table }).len()
 }

@@ -22,10 +22,15 @@ pub fn parsed<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T,
 
 /// Indented JSON, unless only the compact kind is small enough to import again.
 pub fn text(value: &impl Serialize) -> String {
-    let indented = serde_json::to_string_pretty(value).ok();
-    let json = indented
-        .filter(|json| json.len() < MAX_FILE_BYTES)
-        .or_else(|| serde_json::to_string(value).ok());
+    let indented = escaped(serde_json::to_string_pretty(value));
+    if indented.len() <= MAX_FILE_BYTES { indented } else { compact(value) }
+}
+
+pub fn compact(value: &impl Serialize) -> String {
+    escaped(serde_json::to_string(value))
+}
+
+fn escaped(json: serde_json::Result<String>) -> String {
     let json = json.expect("tables have only string keys, so they always serialise");
     // Reading drops raw control characters, and JSON escapes only those of ASCII.
     let mut text = String::with_capacity(json.len() + 1);

@@ -1,14 +1,16 @@
 //! Tables in files and pasted text: reading them as people really save them, and writing them.
 //!
 //! Bytes become text (`decode`), the text picks a reader, and each reader gives
-//! [`ImportedTable`]s. CSV and Markdown share `grid`, and they and plain text share `chances`.
+//! [`ImportedTable`]s. Whatever has cells becomes a `grid`, and grids and plain text share `chances`.
 //! Whatever a reader guesses or leaves out goes into its [`Notes`]; where a guess could spoil the
 //! odds unseen, it refuses.
 
 mod chances;
+mod data;
 mod decode;
 mod delimited;
 mod die;
+mod document;
 mod error;
 mod export;
 mod foundry;
@@ -17,10 +19,12 @@ mod html;
 mod imported;
 mod json;
 mod json_text;
+mod left_out;
 mod markdown;
 mod naming;
 mod notes;
 mod packed;
+mod page;
 mod roll20;
 mod settings;
 mod spelling;
@@ -28,12 +32,13 @@ mod spelling;
 mod tests;
 mod text;
 mod unsupported;
+mod workbook;
 
 use delimited::Evidence;
 pub use delimited::write::form as form_text;
 use error::Cause;
 pub use error::ReadError;
-pub use export::{Export, Format, export, export_all};
+pub use export::{Export, Format, Parts, export, export_all};
 pub use imported::ImportedTable;
 use imported::ImportedTables;
 pub use notes::Notes;
@@ -76,18 +81,20 @@ pub fn check_size(bytes: u64) -> Result<(), ReadError> {
 pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
     check_size(bytes.len() as u64)?;
     budget::spend(BYTE_COST * bytes.len());
-    unsupported::check_bytes(bytes)?;
     let mut notes = Notes::default();
-    let text = decode::text_of(bytes, &mut notes)?;
     let (stem, extension) = naming::stem_and_extension(source.file_name.unwrap_or_default());
     let column = source.column.filter(|column| !column.trim().is_empty());
-    let (format, found) = if json::is_json(&text) {
-        without_columns(column)?;
-        json::read(&text)?
-    } else {
-        read_text(&decode::as_typed(&text), &extension, column, &mut notes)?
+    let (format, found) = match workbook::read(bytes, column)? {
+        Some(read) => read,
+        None => {
+            unsupported::check_bytes(bytes)?;
+            match decode::text_of(bytes, &mut notes)? {
+                text if json::is_json(&text) => json::read(&text, column)?,
+                text => read_text(&decode::as_typed(&text), &extension, column, &mut notes)?,
+            }
+        }
     };
-    let tables = naming::named(found.all, source.table, stem, &mut notes)?;
+    let tables = naming::named(found, source.table, stem, &mut notes)?;
     Ok(Import { format, tables, notes })
 }
 
@@ -98,6 +105,12 @@ fn read_text(
     column: Option<&str>,
     notes: &mut Notes,
 ) -> Result<(&'static str, ImportedTables), ReadError> {
+    if page::is_page(text, extension) {
+        return Ok(("HTML", page::read(text, column, notes)?));
+    }
+    if matches!(extension, "yaml" | "yml") || (extension != "md" && data::yaml::is_yaml(text)) {
+        return json::read_yaml(text, column);
+    }
     let (separator, evidence) = delimited::sniff(text);
     // Below a header, a line that looks like another format is inside some row's text.
     let is_first = |line: usize| evidence <= Evidence::header(line, true);
@@ -111,6 +124,10 @@ fn read_text(
     unsupported::check_text(text, extension)?;
 
     let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
+    let unpadded =
+        delimited::unpadded(text).filter(|_| separator == '\t' || evidence < Evidence::Odds(0));
+    let (separator, evidence) = unpadded.as_deref().map_or((separator, evidence), delimited::sniff);
+    let text = unpadded.as_deref().unwrap_or(text);
     let numbering = text::numbering::sniff(text);
     let is_delimited = match evidence {
         Evidence::Header { .. } => true,
@@ -128,9 +145,11 @@ fn read_text(
         return Ok((delimited::name(separator), delimited::read(text, separator, column)?));
     }
     without_columns(column)?;
+    let is_note = extension == "md" || text.contains("`dice");
+    let text = &if is_note { markdown::obsidian::rewritten(text) } else { text.into() };
     match numbering {
         Some(numbering) => Ok(("numbered text", text::numbered::read(text, numbering)?)),
-        None => Ok(("a list", text::list::read(text, notes)?)),
+        None => Ok(("a list", text::list::read(text, is_sheet, notes)?)),
     }
 }
 

@@ -20,6 +20,16 @@ impl Notes {
         self.warnings.push(warning.into());
     }
 
+    /// For a format whose rows are counted, and not its lines.
+    pub(super) fn count_by_row(&mut self) {
+        for note in self.reading.iter_mut().chain(&mut self.warnings) {
+            *note = match note.strip_prefix("Line ") {
+                Some(rest) => format!("Row {rest}"),
+                None => note.replacen(": line ", ": row ", 1),
+            };
+        }
+    }
+
     /// One warning for all the lines that met the same fate, if any did.
     pub(super) fn warn_of(&mut self, lines: &Lines, fate: &str) {
         self.warnings.extend(lines.described(fate));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::error::{AtLine, Cause, ReadError};
 use super::html;
-use super::imported::{ImportedTable, ImportedTables, Rows, Title};
+use super::imported::{ImportedTable, ImportedTables, Label, Rows};
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
@@ -73,10 +73,11 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> 
     for Table { name, is_hidden, rows } in tables {
         let mut notes = Notes::default();
         notes.explain("The numbers are weights.");
-        let rows = rows.finish(&mut notes)?;
         let settings =
             Settings { access: is_hidden.then_some(Access::Secret), ..Settings::default() };
-        found.push(ImportedTable { title: Title::Name(name), rows, die: None, settings, notes })?;
+        let rows = rows.finish(&mut notes).map_err(ReadError::from);
+        let table = rows.map(|rows| ImportedTable { rows, settings, notes, ..Default::default() });
+        found.offer(Label::named(name), None, table)?;
     }
     Ok(found)
 }

@@ -2,24 +2,33 @@
 
 use super::error::Cause;
 
-const SAVE_AS_CSV: &str = "Save the sheet as CSV (UTF-8) and import that.";
+const SAVE_AS_CSV: &str = "Save the sheet as xlsx or CSV (UTF-8) and import that.";
 const COPY_THE_TEXT: &str = "Copy the table's text into a .txt file, or paste it into /pm edit.";
+const LIST_BY_LIST: &str = "Put each list under a line such as “# Gems”, with weights like \
+                            “x3 Opal” and links like [[Gems]].";
+const FROM_FOUNDRY: &str = "In Foundry, choose Export Data on a table and import that file.";
 const UNPACK: &str = "Unpack it and import the files one by one.";
 const TYPE_IT: &str = "Put the table's text in a .txt file, one entry a line.";
 
 /// Refuses a file by the bytes that it starts with.
 pub fn check_bytes(bytes: &[u8]) -> Result<(), Cause> {
     let holds = |part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+    // A sorted table ends in this number; a log and a manifest start with a checksum and a length.
+    let is_record = matches!(bytes.get(6), Some(1 | 2));
+    let is_level_db = bytes.ends_with(&0xdb47_7524_8b80_fb57_u64.to_le_bytes())
+        || (is_record && (holds(b"!tables") || holds(b"!folders") || holds(b"leveldb.")))
+        || (bytes.starts_with(b"MANIFEST-0") && bytes.len() < 20)
+        || (bytes.starts_with(b"PK") && holds(b"MANIFEST-0"));
     let (format, advice) = match bytes {
-        [b'P', b'K', 3, 4, ..] if holds(b"xl/") => ("an Excel workbook (xlsx)", SAVE_AS_CSV),
+        _ if is_level_db => ("a LevelDB database, as Foundry keeps its packs in", FROM_FOUNDRY),
         [b'P', b'K', 3, 4, ..] if holds(b"word/") => ("a Word document (docx)", COPY_THE_TEXT),
-        [b'P', b'K', 3, 4, ..] if holds(b"opendocument") => {
-            ("an OpenDocument file (ods or odt)", SAVE_AS_CSV)
+        [b'P', b'K', 3, 4, ..] if holds(b"xl/") || holds(b"opendocument.spreadsheet") => {
+            ("a damaged or binary workbook", SAVE_AS_CSV)
         }
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => (
-            "a zip archive, or a workbook such as xlsx",
-            "Unpack an archive, or save a sheet as CSV (UTF-8), and import that.",
-        ),
+        [b'P', b'K', 3, 4, ..] if holds(b"opendocument") => {
+            ("an OpenDocument text (odt)", COPY_THE_TEXT)
+        }
+        [b'P', b'K', 3 | 5, 4 | 6, ..] => ("a zip archive", UNPACK),
         [0x1f, 0x8b, ..] => ("a gzip archive", UNPACK),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => ("an old Excel or Word file (xls or doc)", SAVE_AS_CSV),
         [0x89, b'P', b'N', b'G', ..] => ("a PNG picture", TYPE_IT),
@@ -36,46 +45,70 @@ pub fn check_bytes(bytes: &[u8]) -> Result<(), Cause> {
 
 /// Refuses text that would otherwise pass for a list with one entry a line.
 pub fn check_text(text: &str, extension: &str) -> Result<(), Cause> {
-    let start: String = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
-    let starts_with_any = |marks: &[&str]| marks.iter().any(|mark| start.starts_with(mark));
-    let (format, advice) = if starts_with_any(&["<!doctype", "<html", "<table"]) {
-        ("a web page (HTML)", COPY_THE_TEXT)
-    } else if starts_with_any(&["<?xml"]) {
+    let (format, advice) = if text.trim_start().starts_with("<?xml") {
         ("XML", "Export the table as CSV or JSON and import that.")
-    } else if matches!(extension, "yaml" | "yml") || is_yaml(text) {
-        ("YAML", "Export the table as JSON (in Foundry: Export Data) or CSV and import that.")
+    } else if extension == "ipt" || is_inspiration_pad(text) {
+        ("an Inspiration Pad Pro generator", LIST_BY_LIST)
+    } else if is_perchance(text) {
+        ("a Perchance generator", LIST_BY_LIST)
     } else {
         return Ok(());
     };
     Err(Cause::Unsupported { format, advice })
 }
 
-/// Whether a lower-case `key:` opens a block, with nothing but keys and items above it.
-fn is_yaml(text: &str) -> bool {
-    let is_filler = |line: &&str| line.trim().is_empty() || line.starts_with(['#', '%']);
-    let mut lines = text.lines().filter(|line| !is_filler(line)).take(200).peekable();
-    let has_marker = lines.next_if(|line| line.trim_end() == "---").is_some();
-    let mut opens_block = false;
-    while let Some(line) = lines.next() {
-        if has_marker && line.trim_end() == "---" {
-            return false; // That was a Markdown file's front matter.
-        }
-        let is_item = line.starts_with("- ");
-        match value_of(line.trim_start_matches([' ', '-'])) {
-            Some(value) => {
-                let next_is_inside = lines.peek().is_some_and(|next| next.starts_with([' ', '-']));
-                opens_block |= next_is_inside && (value.is_empty() || is_item);
-            }
-            None if is_item || line.starts_with(' ') => {}
-            None => return false,
-        }
-    }
-    opens_block
+/// The first lines that are neither blank nor comments.
+fn code(text: &str) -> Vec<&str> {
+    let is_code = |line: &&str| {
+        !line.trim().is_empty() && !line.trim().starts_with("//") && !line.starts_with([';', '#'])
+    };
+    text.lines().filter(is_code).take(500).collect()
 }
 
-fn value_of(line: &str) -> Option<&str> {
-    let (key, value) = line.split_once(':')?;
-    let is_key = key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    is_key.then(|| value.trim())
+/// `Table: name`, with `[@name]`, `3:a weight` or another such command below it.
+fn is_inspiration_pad(text: &str) -> bool {
+    let lines = code(text);
+    let key = |line: &str| {
+        line.split_once(':').map(|(key, _)| key.trim().to_lowercase()).unwrap_or_default()
+    };
+    let is_command = |line: &str| {
+        [
+            "table", "header", "footer", "title", "use", "set", "define", "prompt", "type", "roll",
+            "maxreps",
+        ]
+        .contains(&&*key(line))
+    };
+    let has_weight = |line: &str| {
+        line.starts_with(char::is_numeric)
+            && line
+                .split_once(':')
+                .is_some_and(|(it, rest)| !it.contains(' ') && !rest.starts_with(' '))
+    };
+    let has_call = |line: &str| ["[@", "[#", "[!", "[|"].iter().any(|call| line.contains(call));
+    let is_numbered = lines.iter().any(|line| line.starts_with("1.") || line.starts_with("1 "));
+    lines.first().is_some_and(|first| is_command(first))
+        && lines.iter().any(|line| key(line) == "table")
+        && (lines.iter().any(|line| has_call(line) || has_weight(line))
+            || !is_numbered && lines.iter().filter(|line| is_command(line)).count() > 1)
+}
+
+/// Lists that are indented under their names, several of them or with `[name]` or `^3` in them.
+fn is_perchance(text: &str) -> bool {
+    let lines = code(text);
+    let is_inner = |line: &str| line.starts_with([' ', '\t']);
+    let is_name = |line: &str| {
+        let name = line.split('=').next().unwrap_or_default().trim_end();
+        !name.starts_with(char::is_numeric)
+            && name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+    };
+    let is_entry = |line: &str| {
+        is_inner(line)
+            && !line.trim_start().starts_with(|c: char| c.is_numeric() || "-*•".contains(c))
+    };
+    let lists = lines.windows(2).filter(|pair| !is_inner(pair[0]) && is_entry(pair[1])).count();
+    let has_syntax = lines
+        .iter()
+        .any(|line| line.contains(['^', '{']) || line.contains('[') && !line.contains("[["));
+    let are_names = lines.iter().all(|line| is_inner(line) || is_name(line));
+    are_names && (lists > 1 || lists == 1 && has_syntax)
 }

@@ -19,10 +19,35 @@ pub fn normalised(cell: &str) -> String {
         cell.strip_suffix(['.', ')', ':']).filter(|rest| is_digit_last(rest)).unwrap_or(&cell);
     let is_grouped =
         cell.split(' ').all(is_digits) && cell.split(' ').skip(1).all(|g| g.len() == 3);
+    // "5,6" may be a decimal, which only its column can tell.
+    let run = || run_of_faces(cell).filter(|_| parts(cell).is_none());
     match is_grouped {
         true => cell.replace(' ', ""),
-        false => without_exponent(cell).unwrap_or_else(|| cell.to_owned()),
+        false => without_exponent(cell).or_else(run).unwrap_or_else(|| cell.to_owned()),
     }
+}
+
+/// The ranges of a rising list of rolls: `5,6`, `1, 3-4`, `5 or 6`.
+pub fn faces(cell: &str) -> Option<Vec<Range>> {
+    if cell.len() > MAX_LENGTH || !(cell.contains([',', '&']) || cell.contains(" or ")) {
+        return None;
+    }
+    let pieces = cell.split([',', '&']).flat_map(|piece| piece.split(" or "));
+    // "1,000" and "2,500" are thousands.
+    let is_grouped = parts(cell).is_some_and(|(whole, rest)| rest.len() == 3 && whole.len() < 2);
+    let ranges: Vec<Range> = pieces.map(|piece| piece.parse().ok()).collect::<Option<_>>()?;
+    let is_last_of_d100 = |range: &Range| range.bounds().0 == 99;
+    let has_decimals = cell.ends_with(",00") && !ranges.iter().any(is_last_of_d100);
+    let rise = ranges.is_sorted_by(|a, b| a.bounds().1 < b.bounds().0);
+    (rise && !is_grouped && !has_decimals).then_some(ranges)
+}
+
+/// A list of rolls with no gap in it, as one range.
+pub fn run_of_faces(cell: &str) -> Option<String> {
+    let faces = faces(cell)?;
+    let has_no_gap = faces.windows(2).all(|pair| pair[0].bounds().1 + 1 == pair[1].bounds().0);
+    let run = Range::between(faces.first()?.low()?, faces.last()?.high()?)?;
+    has_no_gap.then(|| run.to_string())
 }
 
 fn is_digit_last(text: &str) -> bool {
@@ -56,8 +81,9 @@ pub fn size(cell: &str) -> Option<f64> {
 
 /// The rolls in a normalised cell, where a spreadsheet may have written 3 as `3.0`.
 pub fn range(cell: &str) -> Result<Range, TableError> {
-    match parts(cell) {
-        Some((whole, "0" | "00")) => whole.parse(),
+    match (run_of_faces(cell), parts(cell)) {
+        (Some(run), _) => run.parse(),
+        (None, Some((whole, "0" | "00"))) => whole.parse(),
         _ => cell.parse(),
     }
 }
@@ -86,7 +112,11 @@ pub fn is_numeric(cell: &str) -> bool {
         }
         _ => true,
     };
-    parts(&cell).is_some() || is_span(&cell) || is_chance() || is_date(&cell)
+    parts(&cell).is_some()
+        || is_span(&cell)
+        || is_chance()
+        || is_date(&cell)
+        || faces(&cell).is_some()
 }
 
 /// `3-Jan`, `Nov-20`, `03. Jan`, `1/3/2025` or `2025-01-03 00:00:00`.

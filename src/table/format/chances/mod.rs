@@ -10,6 +10,7 @@ pub use meaning::{Entry, Meaning};
 use super::error::{Cause, ReadError};
 use super::imported::{ImportedTable, Rows};
 use super::notes::{Notes, excerpt};
+use crate::budget;
 use crate::table::Chance;
 
 /// Whether these cells will be read as rolls of a die.
@@ -32,9 +33,14 @@ pub fn table(
         return Err(Cause::Date(excerpt(&entry.chance)).at(entry.line));
     }
     let cells = entries.iter().map(|entry| entry.chance.as_str());
+    let are_rolls = are_rolls(cells, meaning);
+    let has_lists = are_rolls && entries.iter().any(|entry| cell::faces(&entry.chance).is_some());
+    let apart: Option<Vec<_>> =
+        has_lists.then(|| entries.iter().flat_map(one_for_each_range).collect());
+    let entries = apart.as_deref().unwrap_or(entries);
     let (die, chances) = if entries.is_empty() {
         (if let Meaning::Die(die) = meaning { Some(die.clone()) } else { None }, Vec::new())
-    } else if are_rolls(cells, meaning) {
+    } else if are_rolls {
         let (die, ranges) = rolls::read(entries, meaning, &mut notes)?;
         (Some(die), ranges.into_iter().map(Chance::Range).collect())
     } else {
@@ -45,4 +51,14 @@ pub fn table(
         rows.push(Some(entry.line), &entry.text, chance)?;
     }
     Ok(ImportedTable { rows: rows.finish(&mut notes)?, die, notes, ..ImportedTable::default() })
+}
+
+/// A row holds one range, so the entry for `1, 4` becomes two.
+fn one_for_each_range(entry: &Entry) -> Vec<Entry> {
+    let chances = match (cell::run_of_faces(&entry.chance), cell::faces(&entry.chance)) {
+        (None, Some(faces)) => faces.iter().map(ToString::to_string).collect(),
+        (run, _) => vec![run.unwrap_or_else(|| entry.chance.clone())],
+    };
+    budget::spend(chances.len() * entry.text.len());
+    chances.into_iter().map(|chance| Entry { chance, text: entry.text.clone(), ..*entry }).collect()
 }

@@ -12,7 +12,7 @@ pub fn are_likely<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let Ok(mut ranges) = ranges.collect::<Result<Vec<_>, _>>() else { return false };
     count_last_zero_as_ten(&mut ranges);
     let starts_a_die = die::span(&ranges).0 == 1 || die::usual_for(&ranges).is_some();
-    let counts_from_zero = matches!(die::span(&ranges), (0, 9 | 99));
+    let counts_from_zero = matches!(die::span(&ranges), (0, 2..));
     !ranges.is_empty()
         && (((starts_a_die || counts_from_zero) && are_in_step(&ranges)) || rise_to_a_die(&ranges))
 }
@@ -47,9 +47,14 @@ pub fn read(
     let what = if are_bare { "faces" } else { "ranges" };
     let die = match stated {
         // Percentile dice read from 00 to 99.
-        Some(_) if sides == Some(100) && starts_with_double_zero(entries, &ranges) => {
-            notes.explain("The rolls run from 00 to 99, so the die is d100-1.");
-            "d100-1".to_owned()
+        Some(_)
+            if let Some(sides) = sides.filter(|&it| starts_with_zeros(entries, &ranges, it)) =>
+        {
+            notes.explain(format!(
+                "The rolls run from 00 to {}, so the die is d{sides}-1.",
+                sides - 1
+            ));
+            format!("d{sides}-1")
         }
         Some(die) => {
             notes.explain(format!("The numbers are {what} on a {die}."));
@@ -90,8 +95,10 @@ fn count_last_zero_as_ten(ranges: &mut [Range]) {
     }
 }
 
-fn starts_with_double_zero(entries: &[Entry], ranges: &[Range]) -> bool {
-    die::span(ranges) == (0, 99) && entries.iter().any(|entry| entry.chance.starts_with("00"))
+fn starts_with_zeros(entries: &[Entry], ranges: &[Range], sides: i64) -> bool {
+    matches!(sides, 100 | 1_000 | 10_000)
+        && die::span(ranges) == (0, sides - 1)
+        && entries.iter().any(|entry| entry.chance.starts_with("00"))
 }
 
 /// A date that has lost its format shows as its count of days since 1900.

@@ -7,8 +7,10 @@ use std::cmp::Reverse;
 
 use self::split::Records;
 use super::error::{AtLine, ReadError};
-use super::grid::{Grid, Line};
+use super::grid::{Grid, Grids, Line};
 use super::imported::ImportedTables;
+use crate::table::limits::MAX_COLUMNS;
+use crate::words::is_digits;
 
 /// In the order that settles a tie: the later ones are the likelier to be part of a text.
 const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
@@ -96,40 +98,48 @@ pub fn name(separator: char) -> &'static str {
     }
 }
 
-/// Reads every table of the text. A header among the rows starts another.
+/// The text without the tabs that only line things up, if it has such.
+pub fn unpadded(text: &str) -> Option<String> {
+    if !text.contains('\t') {
+        return None;
+    }
+    let filled =
+        |line| str::split(line, '\t').enumerate().filter(|(_, cell)| !cell.trim().is_empty());
+    let shapes = text
+        .lines()
+        .map(|line| filled(line).map(|(at, _)| at).take(MAX_COLUMNS).collect::<Vec<_>>());
+    let shapes: Vec<_> = shapes.filter(|shape| shape.len() > 1).take(SAMPLE).collect();
+    let first = shapes.first()?;
+    let is_padded =
+        shapes.iter().all(|it| it.len() == first.len()) && shapes.iter().any(|it| it != first);
+    // A word processor puts a tab after each bullet or number.
+    let is_item = |line: &str| {
+        let mark = line.trim_start().split('\t').next().unwrap_or_default().trim_end();
+        mark.strip_suffix(['.', ')']).is_some_and(is_digits)
+            || matches!(mark, "-" | "*" | "•" | "◦")
+    };
+    let mut split = text.lines().filter(|line| filled(line).count() > 1).take(SAMPLE);
+    let is_list = split.all(|line| is_item(line) && filled(line).count() == 2);
+    let tidied = |line| {
+        let cells: Vec<_> = filled(line).map(|(_, cell)| cell).collect();
+        let indent =
+            if is_list { &line[..line.len() - line.trim_start_matches('\t').len()] } else { "" };
+        format!("{indent}{}\n", cells.join(if is_list { " " } else { "\t" }))
+    };
+    (is_padded || is_list).then(|| text.lines().map(tidied).collect())
+}
+
+/// Reads every table of the text.
 pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<ImportedTables, ReadError> {
-    let mut found = ImportedTables::default();
-    let mut grid = Grid::separated_by(separator);
-    let mut header: Option<Vec<Box<str>>> = None;
-    let mut has_rows = false;
+    let mut grids = Grids::new(picks);
+    grids.start(Grid::separated_by(separator))?;
     for record in Records::new(text, separator).skip(declared(text).iter().count()) {
         let (number, cells) = record?;
         let line = Line { number, cells, follows_blank: false };
-        if let Some(comment) = line.lone().and_then(|text| text.strip_prefix("# "))
-            && grid.settings.read(comment).at(number)?
-        {
-            continue;
+        let comment = line.lone().and_then(|text| text.strip_prefix("# "));
+        if !grids.open.settings.read(comment.unwrap_or_default()).at(number)? {
+            grids.line(number, line.cells)?;
         }
-        if line.is_header() {
-            let title = grid
-                .lines
-                .pop_if(|above| has_rows && above.follows_blank && above.lone().is_some());
-            let is_repeat = header.as_ref() == Some(&line.cells);
-            if has_rows && is_repeat && title.is_none() {
-                continue; // It heads a new page of the same table.
-            }
-            if has_rows && (title.is_some() || grid.is_after_blank()) {
-                found.push(
-                    std::mem::replace(&mut grid, Grid::separated_by(separator)).table(picks)?,
-                )?;
-                grid.lines.extend(title);
-                has_rows = false;
-            }
-            header = Some(line.cells.clone());
-        }
-        has_rows = has_rows || (line.lone().is_none() && line.has_number());
-        grid.push(number, line.cells);
     }
-    found.push(grid.table(picks)?)?;
-    Ok(found)
+    Ok(grids.finish()?)
 }

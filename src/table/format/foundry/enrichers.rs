@@ -1,19 +1,24 @@
 //! Foundry's links and inline rolls, as plain text and our own `[[…]]`.
 
+use std::collections::BTreeMap;
+
 use crate::table::format::{decode, die, html};
+
+/// The name of each table of the file, by its id.
+pub type Names<'a> = BTreeMap<&'a str, &'a str>;
 
 /// Keeps the search for a closing bracket from making hostile text quadratic.
 const MAX_LENGTH: usize = 300;
 
 /// A result's HTML as a row's text.
-pub fn plain(source: &str) -> String {
+pub fn plain(source: &str, names: &Names) -> String {
     let source = html::plain(&decode::as_typed(source));
     let mut text = String::with_capacity(source.len());
     let mut rest = source.as_str();
     while let Some(start) = rest.find(['@', '&', '[']) {
         let (before, from) = rest.split_at(start);
         let (words, after) =
-            roll(from).or_else(|| link(from)).unwrap_or((from[..1].to_owned(), &from[1..]));
+            roll(from).or_else(|| link(from, names)).unwrap_or((from[..1].to_owned(), &from[1..]));
         text.extend([before, &words]);
         rest = after;
     }
@@ -34,13 +39,16 @@ fn label(text: &str) -> (Option<&str>, &str) {
 }
 
 /// `@UUID[Actor.x]{goblin}`, `@RollTable[Gems]` or `&Reference[poisoned]`.
-fn link(text: &str) -> Option<(String, &str)> {
+fn link<'a>(text: &'a str, names: &Names) -> Option<(String, &'a str)> {
     let after_sign = text.strip_prefix(['@', '&'])?;
     let length = after_sign.bytes().take_while(u8::is_ascii_alphabetic).count();
     let (kind, rest) = after_sign.split_at(length);
     let (target, rest) =
         between(rest, "[", "]").filter(|_| kind.starts_with(char::is_uppercase))?;
     let (label, rest) = label(rest);
+    if let Some(table) = target.rsplit('.').next().and_then(|id| names.get(id)) {
+        return Some((format!("[[{}]]", decode::as_typed(table)), rest));
+    }
     let name = label.unwrap_or_else(|| match kind {
         "UUID" | "Compendium" => target.rsplit('.').next().unwrap_or(target),
         _ => target.split(['|', '=']).next().unwrap_or(target).trim_end_matches(" apply"),
@@ -111,7 +119,7 @@ mod tests {
             ("@UUID[RollTable.r1]{Gems} or @RollTable[Art]", "[[Gems]] or [[Art]]"),
             ("me@home [sic] & more", "me@home [sic] & more"),
         ] {
-            assert_eq!(plain(source), text);
+            assert_eq!(plain(source, &Names::new()), text);
         }
     }
 }

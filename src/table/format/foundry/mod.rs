@@ -3,15 +3,16 @@
 mod enrichers;
 pub mod write;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 
+use self::enrichers::Names;
 use super::error::{Cause, ReadError};
-use super::imported::{ImportedTable, ImportedTables, Rows, Title};
+use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Rows};
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
-use super::{decode, die, json_text};
+use super::{decode, die};
 use crate::machine::Probability;
 use crate::table::{Chance, Definition, Leftover, Range, Row, Style, TableError, limits};
 use crate::words::counted;
@@ -22,12 +23,14 @@ const JOINER: &str = "; ";
 const MAX_SIDES: i64 = 10_000;
 
 #[derive(Deserialize)]
-struct RollTable {
+pub struct RollTable {
     #[serde(rename = "_id")]
     id: Option<String>,
     name: Option<String>,
     formula: Option<String>,
     replacement: Option<bool>,
+    /// A pack also holds folders, which have none.
+    #[serde(default)]
     results: Vec<TableResult>,
 }
 
@@ -79,24 +82,14 @@ impl Number {
     }
 }
 
-/// The name of each table of the file, by its id.
-type Names<'a> = BTreeMap<&'a str, &'a str>;
-
-/// Reads one table, a list of them, or a pack with one a line.
-pub fn read(text: &str, is_list: bool) -> Result<ImportedTables, ReadError> {
-    let tables: Vec<RollTable> = match is_list {
-        true => json_text::parsed::<Vec<_>>(text)
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-            .collect(),
-        false => json_text::parsed(text).collect::<Result<_, _>>()?,
-    };
+pub fn read(tables: Vec<RollTable>) -> Result<ImportedTables, ReadError> {
     let names = tables.iter().filter_map(|table| table.id.as_deref().zip(table.name.as_deref()));
     let names = names.filter(|(_, name)| name.len() <= 4 * limits::MAX_NAME_CHARACTERS).collect();
     let mut found = ImportedTables::default();
     for table in &tables {
-        found.push(table.imported(&names)?)?;
+        let label = table.name.as_deref().map(|name| Label::named(decode::as_typed(name)));
+        let doubt = table.results.is_empty().then_some(Doubt::Empty);
+        found.offer(label.unwrap_or_default(), doubt, table.imported(&names))?;
     }
     Ok(found)
 }
@@ -181,11 +174,7 @@ impl RollTable {
             }
             None => Some(die),
         };
-        let title = self
-            .name
-            .as_deref()
-            .map_or(Title::None, |name| Title::Name(decode::as_typed(name).into()));
-        Ok(ImportedTable { title, rows, die, settings, notes })
+        Ok(ImportedTable { rows, die, settings, notes, ..ImportedTable::default() })
     }
 }
 
@@ -207,7 +196,8 @@ fn our_die(formula: &str) -> String {
 
 impl TableResult {
     fn text(&self, names: &Names) -> String {
-        let plain = |field: &Option<String>| enrichers::plain(field.as_deref().unwrap_or_default());
+        let plain =
+            |field: &Option<String>| enrichers::plain(field.as_deref().unwrap_or_default(), names);
         let uuid = self.document_uuid.as_deref().unwrap_or_default();
         let id =
             uuid.rsplit('.').next().filter(|id| !id.is_empty()).or(self.document_id.as_deref());

@@ -14,6 +14,8 @@ pub struct Column {
     pub is_numeric: bool,
     /// Its first cells that are numbers, normalised.
     pub numbers: Vec<String>,
+    /// Whether its cells are amounts of something: `3 lb.`
+    pub has_units: bool,
     is_empty: bool,
 }
 
@@ -33,6 +35,12 @@ impl Column {
     /// The lowest and highest roll of each of its first cells.
     pub fn bounds(&self) -> impl Iterator<Item = (i64, i64)> {
         self.numbers.iter().filter_map(|number| Some(cell::range(number).ok()?.bounds()))
+    }
+
+    /// Whether its numbers are a die's faces, from the lowest up.
+    pub fn has_faces(&self) -> bool {
+        let starts_low = self.bounds().next().is_some_and(|(low, _)| low <= 3 || low == 11);
+        self.is_numeric && self.numbers.len() > 1 && starts_low && self.counts_up()
     }
 
     /// Whether its numbers count up as a die's faces do.
@@ -57,10 +65,17 @@ pub fn all(header: Option<&Line>, body: &[Line]) -> Vec<Column> {
         (!label.is_empty() || !is_empty).then(|| {
             let (numbers, is_numeric) = numbers(at, body);
             let numbers = numbers.into_iter().map(cell::normalised).collect();
+            let is_amount = |line: &Line| line.cell(at).starts_with(char::is_numeric);
+            // The row numbers that a data frame writes.
+            let is_index = at == 0
+                && header.is_some()
+                && matches!(label, "" | "Unnamed: 0")
+                && body.iter().take(SAMPLE).enumerate().all(|(n, it)| it.cell(0).parse() == Ok(n));
             Column {
                 at,
                 label: excerpt(label),
-                role: Role::of(label),
+                role: if is_index { Role::Index } else { Role::of(label) },
+                has_units: !is_numeric && body.iter().take(SAMPLE).any(is_amount),
                 is_numeric,
                 numbers,
                 is_empty,

@@ -31,7 +31,8 @@ pub fn of(
             has_odds && text == line.cell(layout.first_odds()) && !cell::is_numeric(text)
         });
         let is_unsplit = line.cells.len() == 1;
-        let is_wrapped = are_rolls && is_unsplit && grid.separator == '\t' && !line.follows_blank;
+        let is_wrapped =
+            are_rolls && is_unsplit && grid.context.separator == Some('\t') && !line.follows_blank;
         match (stray, entries.last_mut()) {
             _ if at >= end_of_rows || line.lone().is_some_and(|text| text.starts_with("# ")) => {
                 prose.add(line.number, line.lone().unwrap_or_default());
@@ -95,12 +96,13 @@ fn end_of_rows(body: &[Line]) -> usize {
 
 /// What a separator that should have been in quotes cut from the end of the line's last cell.
 fn overflow(grid: &Grid, line: &Line, layout: &Layout) -> Result<String, ReadError> {
+    let Some(separator) = grid.context.separator else { return Ok(String::new()) };
     let mut last = line.cell(layout.width - 1);
     let mut text = String::new();
     for piece in line.cells.iter().skip(layout.width).filter(|piece| !piece.is_empty()) {
         let splits_number = last.ends_with(char::is_numeric) && piece.starts_with(char::is_numeric);
-        let space = if splits_number || grid.separator == '|' { "" } else { " " };
-        text += &format!("{}{space}{piece}", grid.separator);
+        let space = if splits_number || separator == '|' { "" } else { " " };
+        text += &format!("{separator}{space}{piece}");
         last = piece;
     }
     // "12,5,Gold" has a decimal comma, or else a text that starts with a number.
@@ -110,7 +112,7 @@ fn overflow(grid: &Grid, line: &Line, layout: &Layout) -> Result<String, ReadErr
             .is_some_and(|odds| odds + 1 == layout.width || cell::is_numeric(line.cell(odds + 1)))
     };
     match !text.is_empty() && layout.groups.iter().any(is_unclear) {
-        true => Err(Cause::ExtraCells(grid.separator).at(line.number)),
+        true => Err(Cause::ExtraCells(separator).at(line.number)),
         false => Ok(text),
     }
 }

@@ -1,19 +1,32 @@
 //! Which line is the header, and where the rows begin.
 
-use super::{Grid, Line, Role, SAMPLE, column};
+use super::{Grid, Header, Line, Role, SAMPLE, column};
 use crate::table::format::chances::{Meaning, cell};
 use crate::table::format::notes::{Notes, excerpt};
 
 /// How many lines of titles and prose may stand above a header.
 const ABOVE: usize = 50;
 
+/// Words that head columns of words, and are rarely a result.
+const USUAL: &str = "type category kind rarity title names surname surnames male female adjective \
+                     adjectives noun nouns verb verbs prefix suffix trait occupation location";
+
 /// The lines above the table, its header, and its rows.
 pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a Line>, &'a [Line]) {
     let lines = &grid.lines[..];
+    if grid.header == Header::Absent {
+        return (&[], None, lines);
+    }
     let start = end_of_titles(lines);
-    let marked = (grid.has_marked_header && !starts_with_row(lines)).then_some(0);
-    let at = named(lines).or(marked).or_else(|| {
-        let at = unnamed(lines)?;
+    // A title across the top takes the place that the syntax keeps for the header.
+    let is_titled = lines.first().is_some_and(|first| {
+        first.cells.len() > 1 && first.filled().all(|cell| Some(cell) == first.filled().next())
+    });
+    let below_title = || unnamed(lines).or_else(|| in_words(lines, 1)).filter(|_| is_titled);
+    let is_marked = grid.header == Header::First && !starts_with_row(lines);
+    let marked = || is_marked.then(|| below_title().unwrap_or(0));
+    let at = named(lines).or_else(marked).or_else(|| {
+        let at = unnamed(lines).or_else(|| in_words(lines, start))?;
         let (number, first) = (lines[at].number, excerpt(lines[at].filled().next()?));
         notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
         Some(at)
@@ -81,8 +94,46 @@ fn unnamed(lines: &[Line]) -> Option<usize> {
     (0..lines[at].cells.len()).any(heads_numbers).then_some(at)
 }
 
+/// `at`, if that line is words that stand out from those below it.
+fn in_words(lines: &[Line], at: usize) -> Option<usize> {
+    let lines = lines.get(at..lines.len().min(at + ABOVE))?;
+    let first = lines.first().filter(|first| !first.has_number())?;
+    let is_short = |cell: &str| cell.split_whitespace().count() <= 4 && !cell.ends_with(['.', '!']);
+    let heads = |at| is_headed(&lines.iter().map(|line| line.cell(at)).collect::<Vec<_>>());
+    let is_alone = first.lone().is_some() && lines.iter().any(|line| line.lone().is_none());
+    let is_usual = |cell: &str| USUAL.split(' ').any(|word| cell.eq_ignore_ascii_case(word));
+    let is_known = lines.len() > 1 && first.lone().is_none() && first.filled().any(is_usual);
+    let stands_out = is_known || (0..first.cells.len()).any(heads);
+    (first.filled().all(is_short) && !is_alone && stands_out).then_some(at)
+}
+
+/// Whether the first of a column's cells is unlike all the others: in its length, in its case, or
+/// in coming only once.
+pub fn is_headed(cells: &[&str]) -> bool {
+    let cells: Vec<_> = cells
+        .iter()
+        .enumerate()
+        .filter(|(at, it)| *at == 0 || !it.is_empty())
+        .map(|it| *it.1)
+        .collect();
+    let [first, below @ ..] = &cells[..] else { return false };
+    let words = |cell: &str| cell.split_whitespace().count();
+    let all = |test: &dyn Fn(&str) -> bool| below.iter().all(|cell| test(cell));
+    let is_shouted = |cell: &str| cell.len() > 3 && !cell.contains(char::is_lowercase);
+    let repeats = |cell: &str| below.iter().filter(|other| **other == cell).count() > 1;
+    let stands_out = (words(first) <= 2 && all(&|cell| words(cell) >= words(first) + 3))
+        || (first.starts_with(char::is_lowercase) && all(&|it| it.starts_with(char::is_uppercase)))
+        || (first.contains('_') && all(&|cell| !cell.contains('_')))
+        || (is_shouted(first) && all(&|cell| !is_shouted(cell)))
+        || (below.len() > 5 && !below.contains(first) && all(&repeats));
+    below.len() > 1
+        && (1..=3).contains(&words(first))
+        && first.starts_with(char::is_alphabetic)
+        && stands_out
+}
+
 /// Whether a cell above some numbers is their label, and not a faulty number: `#DIV/0!`, `about 3`.
-fn could_be_label(cell: &str) -> bool {
+pub fn could_be_label(cell: &str) -> bool {
     let is_missing =
         ["", "nan", "inf", "n/a", "na", "null", "?", "tbd"].contains(&&*cell.to_lowercase());
     let is_error = cell.len() > 1 && cell.starts_with('#');

@@ -1,11 +1,12 @@
 //! Which columns decide the odds, and which make up a row's text.
 
 use super::column::{self, Column};
-use super::{Grid, Line, Role};
+use super::{Grid, Line, Role, recast};
 use crate::table::format::chances::{Meaning, cell};
 use crate::table::format::die;
 use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::notes::{Notes, excerpt};
+use crate::table::limits::MAX_COLUMNS;
 
 #[derive(Debug)]
 pub struct Layout {
@@ -60,6 +61,10 @@ pub fn of(
     let from = low_ends(&columns);
     let picked = picks.map(|picks| pick(&columns, picks)).transpose()?.unwrap_or_default();
     let is_picked = |column: &Column| picked.contains(&column.at);
+    if from.is_none() {
+        recast::share_first_header(&mut columns);
+        recast::set_statistics_apart(&mut columns, &picked, notes);
+    }
 
     if let Some(folds) = folds(&columns).filter(|_| from.is_none()) {
         notes.explain(format!("The entries are folded into {} sets of columns.", folds.len()));
@@ -133,9 +138,10 @@ fn width(grid: &Grid, header: Option<&Line>, body: &[Line]) -> usize {
     let widths = || body.iter().filter(|line| line.lone().is_none()).map(|line| line.cells.len());
     let narrowest = widths().min().unwrap_or(1);
     match header {
+        _ if grid.context.separator.is_none() => MAX_COLUMNS,
         Some(header) if header.lone().is_none() => header.cells.len(),
         Some(header) => header.cells.len().max(narrowest),
-        None if grid.separator == ',' => narrowest,
+        None if grid.context.separator == Some(',') => narrowest,
         None => widths().max().unwrap_or(1),
     }
 }
@@ -151,6 +157,8 @@ fn claim(column: &Column) -> Option<Claim> {
         Role::Odds(meaning) if meaning.is_rolls() => Some(Claim::Rolls),
         Role::Odds(_) => Some(Claim::Chances),
         _ if !column.is_numeric => None,
+        // "Result" may head the rolls.
+        Role::Text if column.at == 0 && column.has_faces() => Some(Claim::CountsUp),
         Role::Text | Role::Detail | Role::Aside => None,
         _ if column.counts_up() && has(cell::is_span) => Some(Claim::Rolls),
         _ if has(cell::is_explicit) => Some(Claim::Chances),

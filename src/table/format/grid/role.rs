@@ -62,11 +62,12 @@ impl Role {
             "p" | "prob" | "rate" | "drop rate" | "wahrscheinlichkeit" | "probabilité"
             | "probabilidad" => Self::Odds(Meaning::Chances),
             "roll" | "rolls" | "die" | "dice" | "range" | "face" | "die roll" | "dice roll"
-            | "roll range" | "wurf" | "dé" | "dado" => Self::Odds(Meaning::Rolls),
+            | "roll range" | "dice total" | "dice result" | "die result" | "roll result"
+            | "wurf" | "würfel" | "jet" | "dé" | "dado" => Self::Odds(Meaning::Rolls),
             "max" | "to" | "high" | "up to" | "upper" | "upper bound" | "max roll" | "roll max"
-            | "range max" | "cumulative" => Self::Odds(Meaning::UpperBounds),
+            | "range max" | "maxroll" | "cumulative" => Self::Odds(Meaning::UpperBounds),
             "min" | "from" | "low" | "lower" | "lower bound" | "min roll" | "roll min"
-            | "range min" => Self::From,
+            | "range min" | "minroll" => Self::From,
             "text" | "result" | "results" | "item" | "items" | "name" | "item name" | "choice"
             | "entry" | "outcome" | "description" | "effect" | "loot" | "treasure"
             | "encounter" | "event" | "ergebnis" => Self::Text,
@@ -76,7 +77,7 @@ impl Role {
             _ if name.starts_with("weight ") => Self::Detail,
             // "Cost (gp)", "Base price".
             _ if name.split(' ').any(|word| OF_WORTH.contains(&word)) => Self::Detail,
-            "no" | "nr" | "number" | "index" | "id" | "row" => Self::Index,
+            "no" | "nr" | "number" | "index" | "idx" | "id" | "row" => Self::Index,
             "note" | "notes" | "remark" | "remarks" | "comment" | "comments" | "source"
             | "page" | "url" | "img" | "image" => Self::Aside,
             _ => Self::Unknown,

@@ -19,12 +19,7 @@ pub fn plain(markdown: &str) -> String {
     let mut text = String::new();
     for event in Parser::new(&source) {
         match event {
-            Event::Text(words) => text.push_str(&words),
-            // Obsidian's Dice Roller writes its rolls as code.
-            Event::Code(code) => match code.strip_prefix("dice:").map(str::trim) {
-                Some(dice) => text.extend(["[[", dice.trim_matches(['[', ']']), "]]"]),
-                None => text.push_str(&code),
-            },
+            Event::Text(words) | Event::Code(words) => text.push_str(&words),
             Event::InlineHtml(tag) => {
                 text.push_str(html::in_place_of(tag.trim_matches(['<', '>'])).unwrap_or(&tag));
             }
@@ -60,9 +55,12 @@ fn protected(markdown: &str) -> String {
 /// Markdown for one cell that shows the text as it is.
 pub fn escaped(text: &str) -> String {
     let mut markdown = String::with_capacity(text.len());
+    // Reading would take these brackets for one of Obsidian's links.
+    let has_link_signs = text.contains(['|', '#', '^']);
     for c in text.chars() {
         let is_markup = matches!(c, '\\' | '|' | '*' | '_' | '`' | '<' | '>' | '&' | '~')
-            || (c == '(' && markdown.ends_with(']'));
+            || (c == '(' && markdown.ends_with(']'))
+            || (c == '[' && has_link_signs);
         match c {
             '\n' => markdown.push_str("<br>"),
             _ if is_markup => markdown.extend(['\\', c]),
@@ -83,7 +81,6 @@ mod tests {
             ("1. *one*<br>two &amp; <villain>", "1. one\ntwo & <villain>"),
             ("2d6*10 gp and 1d4*100 sp", "2d6*10 gp and 1d4*100 sp"),
             ("[[d6*d6]] *of* [[d4*d4 x _gems_]]", "[[d6*d6]] of [[d4*d4 x _gems_]]"),
-            ("`dice: 2d6*10` gp", "[[2d6*10]] gp"),
         ] {
             assert_eq!(plain(markdown), text);
         }

@@ -4,19 +4,33 @@
 //! would silently drop the cells past the header's last.
 
 pub mod inline;
+pub mod obsidian;
 
+use super::document::Document;
 use super::error::{AtLine, Cause, ReadError};
-use super::grid::{self, Grid};
+use super::grid::{self, Header};
 use super::imported::ImportedTables;
-use super::notes::{Lines, Notes};
-use super::text::heading;
-use super::{die, settings, spelling, text};
+use super::notes::Notes;
+use super::text::{self, heading, prefix};
+use super::{die, page, settings, spelling};
 use crate::table::{Definition, TableName};
 
-/// The number of the first line that is the header of a table.
+/// The number of the first line that starts a table, or names a list as a block.
 pub fn first_table(text: &str) -> Option<usize> {
-    let mut pairs = text.lines().zip(text.lines().skip(1));
-    pairs.position(|(line, next)| starts_table(line, next)).map(|index| index + 1)
+    let mut pairs = text.lines().zip(text.lines().skip(1).chain([""]));
+    let names_list = |line: &str, next: &str| {
+        obsidian::block_id(next.trim()).is_some()
+            && (text::bullet(line).is_some()
+                || prefix::of(line, false).is_some_and(|it| it.mark.is_some()))
+    };
+    let starts = |(line, next)| {
+        starts_table(line, next) || starts_html(unquoted(line)) || names_list(line, next)
+    };
+    pairs.position(starts).map(|index| index + 1)
+}
+
+fn starts_html(line: &str) -> bool {
+    line.starts_with('<') && page::tables_opened(line).0 > 0
 }
 
 fn starts_table(line: &str, next: &str) -> bool {
@@ -32,42 +46,91 @@ pub fn read(
     picks: Option<&str>,
     notes: &mut Notes,
 ) -> Result<ImportedTables, ReadError> {
-    let mut found = ImportedTables::default();
-    let (mut title, mut lists) = (None, Lines::default());
-    let mut die_in_prose = None;
-    let mut lines = (1..).zip(text.lines().map(unquoted)).peekable();
-    while let Some((number, line)) = lines.next() {
-        if lines.next_if(|(_, next)| starts_table(line, next)).is_none() {
-            if line.starts_with('|') || text::is_list_item(line) {
-                lists.add(number, line);
+    let text = obsidian::rewritten(text);
+    let mut document = Document::new(picks);
+    let (mut last_filled, mut list_indent) = (0, 0);
+    let lines = (1..).zip(text.lines()).skip(text::front_matter(&text));
+    let mut lines =
+        lines.map(|(number, line)| (number, unquoted(line), text::indent(line))).peekable();
+    while let Some((number, line, indent)) = lines.next() {
+        if lines.next_if(|(_, next, _)| starts_table(line, next)).is_some() {
+            let first = cells(line).at(number)?;
+            let is_blank = first.iter().all(|cell| cell.is_empty());
+            document.table(if is_blank { Header::Unmarked } else { Header::First }, Some('|'))?;
+            document.grids.line(number, first)?;
+            while let Some((number, row, _)) = lines.next_if(|(_, row, _)| row.contains('|')) {
+                document.grids.line(number, cells(row).at(number)?)?;
             }
-            title = heading(line).or_else(|| caption(line)).or(title);
-            die_in_prose = die_to_roll(line).or(die_in_prose.filter(|_| heading(line).is_none()));
-            continue;
+            while let Some((number, line, _)) =
+                lines.next_if(|(_, line, _)| line.is_empty() || comment(line).is_some())
+            {
+                let comment = inline::plain(comment(line).unwrap_or_default());
+                document.grids.open.settings.read(&comment).at(number)?;
+            }
+        } else if starts_html(line) {
+            let (mut html, (mut opened, mut closed)) = (line.to_owned(), page::tables_opened(line));
+            while let Some((_, line, _)) = lines.next_if(|_| closed < opened) {
+                let (more, fewer) = page::tables_opened(line);
+                (opened, closed) = (opened + more, closed + fewer);
+                html.extend(["\n", line]);
+            }
+            page::read_into(&mut document, &html, number)?;
+        } else if !is_layout(line) {
+            let is_close = std::mem::replace(&mut last_filled, number) + 1 == number;
+            if !document.is_in_list() {
+                list_indent = indent;
+            }
+            take_line(&mut document, number, line, is_close, indent >= list_indent + 2)?;
         }
-        let mut grid = Grid::separated_by('|');
-        grid.push(number, cells(line).at(number)?);
-        grid.has_marked_header = !grid.lines.is_empty();
-        grid.title = title.map(inline::plain);
-        grid.die_in_prose = die_in_prose.take();
-        while let Some((number, row)) = lines.next_if(|(_, row)| row.contains('|')) {
-            grid.push(number, cells(row).at(number)?);
-        }
-        while let Some((number, line)) =
-            lines.next_if(|(_, line)| line.is_empty() || comment(line).is_some())
-        {
-            grid.settings.read(&inline::plain(comment(line).unwrap_or_default())).at(number)?;
-        }
-        found.push(grid.table(picks)?)?;
     }
-    notes.warn_of(&lists, "Outside any table, so left out");
-    Ok(found)
+    Ok(document.finish(notes)?)
 }
 
-/// The die of "Each dawn, roll a d20."
-fn die_to_roll(line: &str) -> Option<String> {
-    let (_, rest) = line.split_once("Roll ").or_else(|| line.split_once("roll "))?;
-    die::mentioned_in(&rest[..rest.floor_char_boundary(40)])
+/// Takes in a line that is outside any table.
+fn take_line(
+    document: &mut Document,
+    number: usize,
+    line: &str,
+    is_close: bool,
+    is_indented: bool,
+) -> Result<(), Cause> {
+    let is_roll = |it: &prefix::Prefix| {
+        it.mark.is_some()
+            || it.is_span()
+            || document.expects_rolls()
+            || (document.is_in_list() && is_close)
+    };
+    let names_die = line.starts_with(['d', 'D']) && line.len() < 60 && die::leading(line).is_some();
+    if let Some(id) = obsidian::block_id(line) {
+        document.name(id)
+    } else if let Some(title) = heading(line) {
+        document.heading(&inline::plain(title))
+    } else if is_indented {
+        document.wrapped(&inline::plain(line));
+        Ok(())
+    } else if let Some(text) = text::bullet(line) {
+        document.item(number, "", &inline::plain(text))
+    } else if let Some(row) = prefix::of(line, false).filter(is_roll) {
+        document.item(number, &row.roll, &inline::plain(row.text))
+    } else if let Some(title) = caption(line).or(names_die.then_some(line)) {
+        document.caption(&inline::plain(title))
+    } else if is_close && document.is_in_list() {
+        document.wrapped(&inline::plain(line));
+        Ok(())
+    } else {
+        if line.starts_with('|') {
+            document.outside.add(number, line);
+        }
+        document.prose(line)
+    }
+}
+
+/// A line that only spaces things out: a blank, a rule, a fence, a tag or a break between columns.
+fn is_layout(line: &str) -> bool {
+    let is_tag = line.starts_with('<') && line.ends_with('>') && line.matches('<').count() == 1;
+    is_tag
+        || line.starts_with(['\\', '{']) && !line.contains(' ')
+        || !line.contains(char::is_alphanumeric)
 }
 
 fn unquoted(line: &str) -> &str {

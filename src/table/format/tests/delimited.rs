@@ -142,3 +142,46 @@ fn a_price_is_never_the_odds_and_an_unknown_header_is_named() {
     );
     assert!(remarks("t.csv", "Item,Bulk\nRope,2\nTent,5").contains("odds come from “Bulk”"));
 }
+
+#[test]
+fn a_list_with_several_columns_keeps_even_odds() {
+    assert_read(
+        "t.csv",
+        &[
+            (
+                "curse,cure\nWarts,Toad\nHiccups,Fright",
+                "x1 curse: Warts · cure: Toad | x1 curse: Hiccups · cure: Fright",
+            ),
+            (
+                "Trinket\nA key to no door\nA very small brass bell",
+                "x1 A key to no door | x1 A very small brass bell",
+            ),
+            ("Dwarf,Axe\nElf,Bow\nOrc,Club", "x1 Dwarf · Axe | x1 Elf · Bow | x1 Orc · Club"),
+            (",name\n0,A\n1,B", "d2-1: 0 A | 1 B"),
+            ("0,A\n1,B\n2,C", "d3-1: 0 A | 1 B | 2 C"),
+            (",name,weight\n0,A,3\n1,B,1", "x3 A | x1 B"),
+            (
+                "Name,Bulk,Slots\nA,1,4\nB,2,1",
+                "x1 A · Bulk: 1 · Slots: 4 | x1 B · Bulk: 2 · Slots: 1",
+            ),
+            ("Name,Weight\nA,3 lb.\nB,1 lb.", "x1 A · Weight: 3 lb. | x1 B · Weight: 1 lb."),
+        ],
+    );
+}
+
+#[test]
+fn tables_may_be_stacked_or_marked_by_a_column() {
+    let weights = "Gems = x3 A | x1 B\nArt = x2 C | x5 D";
+    let rolls = "Gems = d2: 1 A | 2 B\nArt = d3: 1-2 C | 3 D";
+    assert_read(
+        "t.csv",
+        &[
+            ("Gems\nA,3\nB,1\n\nArt\nC,2\nD,5", weights),
+            ("Gems,\nA,3\nB,1\n,\nArt,\nC,2\nD,5", weights),
+            ("table,item,weight\nGems,A,3\nArt,C,2\nGems,B,1\nArt,D,5", weights),
+            ("Gems\n1,A\n2,B\nArt\n1-2,C\n3,D", rolls),
+            ("set,roll,text\nGems,1,A\n,2,B\nArt,1-2,C\n,3,D", rolls),
+            ("d4,text\n1,A\n2,B\n\nRare\n3-4,C", "d4: 1 A | 2 B | 3-4 C"),
+        ],
+    );
+}

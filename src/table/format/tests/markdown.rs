@@ -18,7 +18,7 @@ fn tables_are_found_however_they_are_laid_out() {
             ("d4|Name|d4|Name\n-|-|-|-\n1|A|2|B\n3-4|C||", "d4: 1 A | 2 B | 3-4 C"),
             ("| 1 | A |\n|-|-|\n| 2 | B |", "d2: 1 A | 2 B"),
             ("> | dice: 1d3 | Hat |\n> |-|-|\n> |1-3|a \\| b|", "1d3: 1-3 a | b"),
-            ("| %d2 | Hat |\n|-|-|\n|1|[[a|b]]|\n|2||", "d2: 1 [[a|b]] | 2 Nothing"),
+            ("| %d2 | Hat |\n|-|-|\n|1|[[a|b]]|\n|2||", "d2: 1 b | 2 Nothing"),
             ("| Names |\n|-|\n| Ash |\n| Birch |", "x1 Ash | x1 Birch"),
             (
                 "### Wind (2d4)\n| Roll | Wind |\n|-|-|\n|4 or less|A|\n|5+|B|",

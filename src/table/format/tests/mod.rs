@@ -1,11 +1,14 @@
 //! Whole files, from their bytes to their tables.
 
+mod data;
 mod delimited;
+mod documents;
 mod hostile;
 mod markdown;
 mod round_trip;
 mod text;
 mod virtual_tabletops;
+mod workbooks;
 
 use super::{Import, Source, read};
 use crate::table::{Definition, Table};
@@ -40,6 +43,13 @@ fn assert_read(file_name: &str, cases: &[(&str, &str)]) {
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
+/// The outline of what the `table` option gives, or the refusal.
+fn picked(file_name: &str, text: &str, table: &str) -> String {
+    let table = table.parse().unwrap();
+    let source = Source { file_name: Some(file_name), table: Some(&table), column: None };
+    read(text.as_bytes(), source).map_or_else(|error| error.to_string(), |it| outline(&it))
+}
+
 #[track_caller]
 fn assert_refused(file_name: &str, cases: &[(&str, &str)]) {
     let source = Source { file_name: Some(file_name), ..Source::default() };
@@ -67,18 +77,19 @@ fn other_formats_are_refused_by_name() {
     assert_refused(
         "loot.txt",
         &[
-            ("PK\x03\x04....xl/workbook.xml", "xlsx"),
+            ("PK\x03\x04....xl/workbook.xml", "damaged or binary workbook"),
             ("%PDF-1.7", "PDF"),
-            ("name: Loot\nresults:\n  - text: Sword\n    weight: 3\n", "YAML"),
-            ("---\n- text: Sword\n  weight: 3\n", "YAML"),
-            ("<!DOCTYPE html><table>", "HTML"),
-            ("[{\"item\": \"Sword\"}]", "neither a Foundry table"),
+            ("output\n  A [gem].\n\ngem\n  opal^3\n  jade\n", "Perchance"),
+            ("; mine\nTable: Gems\n3:opal\njade\n", "Inspiration Pad Pro"),
+            ("\x12\x34\x56\x78\x20\0\x01\0\0\0!tables!abc{}", "LevelDB"),
+            ("<!DOCTYPE html><p>Hello", "no table"),
+            ("{\"title\": \"Sword\"}", "No table was found"),
             ("{\"oddtome\": 2, \"tables\": 7}", "version 2"),
             ("\0\0\0\0\0\0\0\0\0\0\0\x01", "not a text file"),
             (" \n\n", "no rows"),
         ],
     );
-    assert_refused("loot.YML", &[("sword: 3", "YAML")]);
+    assert_refused("loot.YML", &[("a: 1\nsword: [3", "The YAML cannot be read")]);
 }
 
 #[test]

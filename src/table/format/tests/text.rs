@@ -140,3 +140,21 @@ fn a_roll_may_be_in_brackets_or_run_into_its_text() {
         ],
     );
 }
+
+#[test]
+fn tabs_that_only_line_things_up_make_no_columns() {
+    assert_read(
+        "t.txt",
+        &[
+            (
+                "d2 Z\n1.\tA\n2.\tB\n\nd3 Y\n1.\tC\n1.\tD\n1.\tE",
+                "Z = d2: 1 A | 2 B\nY = d3: 1 C | 2 D | 3 E",
+            ),
+            ("•\tRat\n•\tBat", "x1 Rat | x1 Bat"),
+            ("Rope\t\t\t3\nA brass lamp\t1", "x3 Rope | x1 A brass lamp"),
+            ("d20\t\tFind\n1\t\tA\n2-20\tB", "d20: 1 A | 2-20 B"),
+            ("1-4 A\n5,6 B", "d6: 1-4 A | 5-6 B"),
+            ("1 a 10 foot pole\n2 a rope", "d2: 1 a 10 foot pole | 2 a rope"),
+        ],
+    );
+}

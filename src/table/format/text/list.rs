@@ -7,8 +7,8 @@ use super::{Line, lines, prefix};
 use crate::table::format::chances::{self, Entry, Meaning, cell};
 use crate::table::format::die;
 use crate::table::format::error::{Cause, ReadError};
-use crate::table::format::grid::Role;
-use crate::table::format::imported::{ImportedTable, ImportedTables, Rows};
+use crate::table::format::grid::{self, Role};
+use crate::table::format::imported::{ImportedTable, ImportedTables, Label, Rows};
 use crate::table::format::notes::{Lines, Notes, excerpt};
 use crate::table::{Chance, Range, Weight, limits};
 
@@ -16,11 +16,14 @@ use crate::table::{Chance, Range, Weight, limits};
 const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
 
 /// Reads every list of the text. Each heading, or title with a die, starts another.
-pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
+pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
     let survey = Survey::of(text)?;
     let mut found = ImportedTables::default();
     let (mut list, mut prose) = (List::default(), Lines::default());
     let (mut outer_indent, mut indented) = (None, Lines::default());
+    let first: Vec<_> = lines(text).take(50).collect();
+    let first: Vec<_> = first.iter().map(|line| &*line.text).collect();
+    let has_header = is_sheet && grid::is_headed(&first);
     let mut lines = lines(text).peekable();
     while let Some(line) = lines.next() {
         let below = lines.peek().filter(|next| !next.is_heading);
@@ -30,8 +33,10 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> 
             && below.is_some()
             && line.text.ends_with(':');
         let names_die = has_list_below && survey.is_die_title(&line);
-        let is_header =
-            list.is_empty() && line.number == 1 && has_list_below && is_header(&line.text);
+        let is_header = list.is_empty()
+            && line.number == 1
+            && has_list_below
+            && (has_header || is_header(&line.text));
         if line.is_heading || names_die || is_lead_in {
             if !line.is_heading {
                 prose.add(line.number, &line.text);
@@ -99,9 +104,11 @@ impl List {
     }
 
     fn finish(self, found: &mut ImportedTables) -> Result<(), ReadError> {
-        if self.is_empty() {
-            return Ok(());
-        }
+        let Some(line) = self.counts.values().map(|&(line, _)| line).min() else { return Ok(()) };
+        Ok(found.offer(Label::headed(self.title.clone(), Some(line)), None, self.table())?)
+    }
+
+    fn table(self) -> Result<ImportedTable, ReadError> {
         let mut items: Vec<_> =
             self.counts.into_iter().map(|(text, (line, count))| (line, count, text)).collect();
         items.sort_unstable();
@@ -109,15 +116,15 @@ impl List {
             return Err(Cause::NoText.into());
         }
         let mut notes = Notes::default();
-        let imported = match (with_chances(&items), with_trailing_rolls(&items)) {
+        match (with_chances(&items), with_trailing_rolls(&items)) {
             (Some(entries), _) => {
                 notes.explain("The chances were taken from the lines.");
-                chances::table(&entries, &Meaning::Chances, notes)?
+                chances::table(&entries, &Meaning::Chances, notes)
             }
             (None, Some(entries)) => {
                 notes.warn("The numbers that end the lines were taken as rolls, not as text.");
                 let die = self.title.as_deref().and_then(die::named_in);
-                chances::table(&entries, &die.map_or(Meaning::Rolls, Meaning::Die), notes)?
+                chances::table(&entries, &die.map_or(Meaning::Rolls, Meaning::Die), notes)
             }
             (None, None) => {
                 if self.numbered.count() * 2 > items.len() {
@@ -127,10 +134,9 @@ impl List {
                          weights write “x3 Sword”, and for rolls put the die on the first line)",
                     );
                 }
-                evenly(&items, self.title.as_deref().and_then(die::named_in), notes)?
+                evenly(&items, self.title.as_deref().and_then(die::named_in), notes)
             }
-        };
-        Ok(found.push(ImportedTable { title: self.title.into(), ..imported })?)
+        }
     }
 }
 

@@ -3,14 +3,14 @@
 pub mod list;
 pub mod numbered;
 pub mod numbering;
-mod prefix;
+pub mod prefix;
 mod survey;
 
 use std::borrow::Cow;
 
 use super::chances::cell;
 use super::error::{Cause, ReadError};
-use super::markdown::inline;
+use super::markdown::{inline, obsidian};
 use super::notes::excerpt;
 
 /// A line that has something on it.
@@ -41,12 +41,11 @@ impl Line<'_> {
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let mut last_filled = 0;
     let is_rule = |line: &str| line.len() > 2 && line.chars().all(|c| "-=_*".contains(c));
-    // Obsidian marks a block with "^its-name".
-    let is_block_id = |line: &str| line.starts_with('^') && line.len() > 2 && !line.contains(' ');
     let all = (1..).zip(text.lines()).skip(front_matter(text));
     let all = all.map(|(number, line)| (number, indent(line), line.trim()));
-    let filled =
-        all.filter(move |(_, _, line)| !line.is_empty() && !is_rule(line) && !is_block_id(line));
+    let filled = all.filter(move |(_, _, line)| {
+        !line.is_empty() && !is_rule(line) && obsidian::block_id(line).is_none()
+    });
     filled.map(move |(number, indent, line)| {
         let follows_blank = number > std::mem::replace(&mut last_filled, number) + 1;
         let (heading, bullet) = (heading(line), bullet(line));
@@ -64,25 +63,20 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     })
 }
 
-fn indent(line: &str) -> usize {
+pub fn indent(line: &str) -> usize {
     line.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
 /// How many lines of Markdown front matter the text starts with.
-fn front_matter(text: &str) -> usize {
+pub fn front_matter(text: &str) -> usize {
     let Some(rest) = text.strip_prefix("---\n") else { return 0 };
     let has_keys = rest.lines().next().is_some_and(|line| line.contains(':'));
     rest.lines().position(|line| line == "---").filter(|_| has_keys).map_or(0, |index| index + 2)
 }
 
-fn bullet(line: &str) -> Option<&str> {
+pub fn bullet(line: &str) -> Option<&str> {
     let text = line.strip_prefix(['-', '*', '•', '◦', '–'])?;
     text.starts_with(char::is_whitespace).then(|| text.trim_start())
-}
-
-/// Whether the line starts with a bullet or `1.`.
-pub fn is_list_item(line: &str) -> bool {
-    bullet(line).is_some() || prefix::of(line, false).is_some_and(|prefix| prefix.mark.is_some())
 }
 
 /// The text of a `# Heading`.

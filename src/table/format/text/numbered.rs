@@ -6,7 +6,7 @@ use super::{Line, lines};
 use crate::table::format::chances::{self, Entry, Meaning};
 use crate::table::format::die;
 use crate::table::format::error::{Cause, ReadError};
-use crate::table::format::imported::{ImportedTable, ImportedTables};
+use crate::table::format::imported::{ImportedTable, ImportedTables, Label};
 use crate::table::format::notes::{Lines, Notes};
 use crate::table::{TableError, limits};
 use crate::words::shortened;
@@ -41,9 +41,9 @@ pub fn read(text: &str, numbering: Numbering) -> Result<ImportedTables, ReadErro
         let restarts = table.first_roll.is_some_and(|first| row.bounds.0 <= first.max(1));
         let has_title =
             table.caption.is_some() || held.as_ref().is_some_and(|held| table.is_title(held));
-        if restarts && (has_title || (is_apart && !numbering.is_all_ones)) {
+        if restarts && (has_title || (is_apart && !table.is_all_ones(numbering))) {
             let next = Table { caption: table.caption.take(), ..Table::default() };
-            found.push(std::mem::replace(&mut table, next).finish(numbering)?)?;
+            std::mem::replace(&mut table, next).finish(numbering, &mut found)?;
         }
         if let Some(words) = held.take() {
             table.take_words(&words);
@@ -53,7 +53,7 @@ pub fn read(text: &str, numbering: Numbering) -> Result<ImportedTables, ReadErro
     if let Some(words) = held {
         table.take_words(&words);
     }
-    found.push(table.finish(numbering)?)?;
+    table.finish(numbering, &mut found)?;
     Ok(found)
 }
 
@@ -63,6 +63,7 @@ struct Table {
     count: usize,
     first_roll: Option<i64>,
     last_roll: Option<i64>,
+    has_other_rolls: bool,
     /// That of the last row.
     indent: usize,
     /// Whether the last row has a numbered list of its own.
@@ -75,6 +76,11 @@ struct Table {
 }
 
 impl Table {
+    /// Whether every item so far is "1.", which Markdown counts up for itself.
+    fn is_all_ones(&self, numbering: Numbering) -> bool {
+        numbering.has_marks && self.count > 0 && !self.has_other_rolls
+    }
+
     fn is_title(&self, line: &Line) -> bool {
         let names_die = die::leading(&line.text).is_some() && line.text.starts_with(['d', 'D']);
         self.caption.is_some() || line.is_heading || line.follows_blank || names_die
@@ -163,6 +169,7 @@ impl Table {
             self.title = caption.map(|(title, _)| title);
         }
         self.last_roll = Some(row.bounds.1);
+        self.has_other_rolls |= row.bounds != (1, 1);
         self.indent = line.indent;
         self.count += 1;
         if self.count <= limits::MAX_ROWS {
@@ -171,7 +178,12 @@ impl Table {
         }
     }
 
-    fn finish(mut self, numbering: Numbering) -> Result<ImportedTable, ReadError> {
+    fn finish(self, numbering: Numbering, found: &mut ImportedTables) -> Result<(), Cause> {
+        let label = Label::headed(self.title.clone(), self.entries.first().map(|first| first.line));
+        found.offer(label, None, self.read(numbering))
+    }
+
+    fn read(mut self, numbering: Numbering) -> Result<ImportedTable, ReadError> {
         match self.count {
             0 => return Err(Cause::NoRows.into()),
             count if count > limits::MAX_ROWS => {
@@ -179,7 +191,7 @@ impl Table {
             }
             _ => {}
         }
-        if numbering.is_all_ones {
+        if self.is_all_ones(numbering) {
             (1..)
                 .zip(&mut self.entries)
                 .for_each(|(face, entry): (usize, _)| entry.chance = face.to_string());
@@ -188,7 +200,6 @@ impl Table {
         notes.warn_of(&self.wrapped, "Joined to the row above");
         notes.explain_of(&self.prose, "Not a row, so left out");
         let meaning = self.title_die().map_or(Meaning::Rolls, Meaning::Die);
-        let imported = chances::table(&self.entries, &meaning, notes)?;
-        Ok(ImportedTable { title: self.title.into(), ..imported })
+        chances::table(&self.entries, &meaning, notes)
     }
 }

@@ -45,7 +45,8 @@ pub fn sniff(text: &str) -> Option<Numbering> {
     // A wrapped line that starts with a number may come between two rows.
     let continues =
         |at: usize| rows[at.saturating_sub(2)..at].iter().any(|above| is_next(above, &rows[at]));
-    let in_step = 1 + (1..count).filter(|&at| continues(at)).count();
+    let is_one_again = |at: usize| has_marks && rows[at].bounds == (1, 1);
+    let in_step = 1 + (1..count).filter(|&at| continues(at) || is_one_again(at)).count();
 
     let is_numbered = if count == 1 {
         are_all && lowest == 1 && (has_marks || has_die)

@@ -31,7 +31,8 @@ pub fn of(line: &str, dash_is_mark: bool) -> Option<Prefix<'_>> {
     if let Some((roll, rest)) = bracketed(line) {
         return parsed(roll, rest);
     }
-    if !line.starts_with(|c: char| c.is_numeric() || "<>≤≥".contains(c)) {
+    let is_open = ["bis ", "ab "].iter().any(|word| line.starts_with(word));
+    if !is_open && !line.starts_with(|c: char| c.is_numeric() || "<>≤≥".contains(c)) {
         return None;
     }
     let head = &line[..line.floor_char_boundary(40)];
@@ -64,12 +65,18 @@ fn bracketed(line: &str) -> Option<(&str, &str)> {
 }
 
 fn parsed<'a>(roll: &str, rest: &'a str) -> Option<Prefix<'a>> {
-    // None of these is a range: "3 -", "2 + a friend", "1 -2 to hit", "1<tab>-2".
+    // None of these is a range: "3 -", "2 + a friend", "1 -2 to hit", "1<tab>-2", "1 a 10 foot pole".
     let has_loose_sign = roll.ends_with(" +") || (roll.contains(" -") && !roll.contains("- "));
-    if roll.ends_with(DASHES) || roll.ends_with(MARKS) || roll.contains('\t') || has_loose_sign {
+    if roll.ends_with(DASHES)
+        || roll.ends_with(MARKS)
+        || roll.contains('\t')
+        || has_loose_sign
+        || roll.contains(" a ")
+    {
         return None;
     }
     let roll = cell::normalised(roll.trim_end());
+    let roll = cell::run_of_faces(&roll).unwrap_or(roll);
     let bounds = match roll.parse::<Range>() {
         Ok(range) => range.bounds(),
         Err(TableError::BackwardRange(_)) => {

@@ -1,0 +1,61 @@
+//! Whether a grid is a random table, or a stat block, price list or the like.
+
+use super::column::{self, Column};
+use super::{Context, Line, Role};
+use crate::table::format::chances::Meaning;
+use crate::table::format::die;
+use crate::table::format::imported::Doubt;
+
+/// Words for what counts up a column without being rolled.
+const MEASURES: &str = "level lvl score cr dc rank tier age day hour round turn step year modifier \
+                        size point distance depth circle rating stage phase speed player success \
+                        stufe niveau nivel";
+
+/// One line of figures under their names.
+pub fn is_stat_block(header: Option<&Line>, body: &[Line]) -> bool {
+    let has_figures = |line: &Line| line.filled().all(|cell| cell.contains(char::is_numeric));
+    header.is_some_and(|header| !header.names_odds())
+        && matches!(body, [only] if only.filled().count() > 2 && has_figures(only))
+}
+
+/// `has_die` is whether its title names one.
+pub fn of(context: &Context, header: Option<&Line>, body: &[Line], has_die: bool) -> Option<Doubt> {
+    if body.is_empty() {
+        return Some(Doubt::Empty);
+    }
+    let columns = column::all(header, body);
+    let has_details = columns.iter().any(|column| column.role == Role::Detail);
+    let has_words = columns.iter().any(|column| !column.is_numeric);
+    let decides_odds = |column: &Column| match &column.role {
+        Role::Odds(Meaning::Die(_)) => true,
+        // "Range" also heads how far a bow shoots, and "Weight" what it weighs.
+        Role::Odds(Meaning::Rolls) => column.at == 0 || column.has_faces(),
+        Role::Odds(Meaning::Weights) => column.is_numeric && !(has_details && context.is_in_prose),
+        Role::Odds(_) => column.is_numeric,
+        Role::Detail | Role::Aside | Role::From => false,
+        _ if !column.is_numeric || is_measure(&column.label) => false,
+        _ if !context.is_in_prose => true,
+        _ => {
+            let are_shares = column.numbers.iter().all(|number| number.ends_with('%'));
+            let names_die =
+                context.die_in_prose.is_some() || die::mentioned_in(&column.label).is_some();
+            (column.has_faces() && (has_words || names_die)) || (are_shares && columns.len() == 2)
+        }
+    };
+    let has_figures = has_details || columns.iter().any(|it| it.is_numeric || it.has_units);
+    if has_die || context.name.is_some() || columns.len() == 1 || columns.iter().any(decides_odds) {
+        None
+    } else if has_figures {
+        Some(Doubt::Figures)
+    } else {
+        context.is_in_prose.then_some(Doubt::Words)
+    }
+}
+
+fn is_measure(label: &str) -> bool {
+    let label = label.to_lowercase();
+    let is_one = |word: &str| {
+        MEASURES.split(' ').any(|it| matches!(word.strip_prefix(it), Some("" | "s" | "es")))
+    };
+    label.split(|c: char| !c.is_alphanumeric()).any(is_one)
+}

@@ -1,0 +1,122 @@
+//! Markdown and HTML in which random tables stand among other things.
+
+use super::*;
+
+const OMENS: &str = "## Omens\n|d4|Omen|\n|-|-|\n|1-3|Crow|\n|4|Comet|\n\n";
+const READ: &str = "d4: 1-3 Crow | 4 Comet";
+
+#[test]
+fn what_is_no_random_table_is_left_out_and_listed() {
+    for (other, told) in [
+        ("|STR|DEX|WIL|\n|-|-|-|\n|14 (+2)|9|12|", "statistics"),
+        ("|Item|Cost|Weight|\n|-|-|-|\n|Rope|1 gp|10 lb.|\n|Tent|2 gp|20 lb.|", "prices"),
+        ("|Item|Price|Weight|\n|-|-|-|\n|Rope|1|10|\n|Tent|2|20|", "prices"),
+        ("|Spell level|Slots|\n|-|-|\n|1|two|\n|2|three|", "statistics"),
+        ("|Term|Meaning|\n|-|-|\n|Prone|Lying down|\n|Blind|Unseeing|", "no die or chances"),
+        ("|d6|Later|\n|-|-|", "no rows"),
+        ("1. Pick a name\n2. Buy gear\n3. Set out", "a list with no die"),
+    ] {
+        let file = format!("## Other\n{other}\n\n{OMENS}");
+        assert_read("t.md", &[(&file, READ)]);
+        let remarks = remarks("t.md", &file);
+        assert!(remarks.contains(told) && remarks.contains("“Other” (line 2)"), "{remarks}");
+    }
+    let shop = format!("# Shop\n|Item|Cost|\n|-|-|\n|Rope|1|\n{OMENS}");
+    assert_eq!(picked("t.md", &shop, "shop"), "x1 Rope · Cost: 1");
+    assert_refused("t.md", &[("|STR|DEX|WIL|\n|-|-|-|\n|14|9|12|", "stat block")]);
+}
+
+#[test]
+fn an_unreadable_table_is_named_and_the_others_are_read() {
+    let broken = "## Tides\n|d6|Tide|\n|-|-|\n|1-2|Low|\n|6-3|High|\n\n";
+    let file = format!("{broken}{OMENS}");
+    assert_read("t.md", &[(&file, READ)]);
+    assert!(remarks("t.md", &file).contains("“Tides” (line 2), which cannot be read. Line 5:"));
+    assert_eq!(picked("t.md", &file, "omens"), READ);
+    assert!(picked("t.md", &file, "tides").starts_with("Line 5: The range 6-3"));
+    assert_refused("t.md", &[(&broken.repeat(2), "In “Tides” (line 2): Line 5")]);
+}
+
+#[test]
+fn obsidian_blocks_are_tables_and_its_links_are_not_dead() {
+    assert_read(
+        "t.md",
+        &[
+            (
+                "|`dice: 1d2`|Foe|\n|-|-|\n|1|`dice: 1d4[[Notes#^bugs]]`|\n|2|[[Notes#^bugs\\|a bug]]|\n^foes\n\n\
+                 - Ant\n- Wasp\n\n^bugs",
+                "foes = 1d2: 1 [[1d4 x bugs]] | 2 [[bugs]]\nbugs = x1 Ant | x1 Wasp",
+            ),
+            (
+                "|d3|Foe|\n|-|-|\n|1|`dice: 2d4\\|avg` [[a/rat\\|rats]]|\n|2|[[Town#The inn]]|\n|3|[[2d6 # fire]]|",
+                "d3: 1 [[2d4]] rats | 2 The inn | 3 [[2d6 # fire]]",
+            ),
+            ("- `dice: 2d6*10` gp\n- [[Odo|a monk]]", "x1 [[2d6*10]] gp | x1 a monk"),
+        ],
+    );
+}
+
+#[test]
+fn layouts_for_print_are_undone() {
+    let table = "d4: 1 A | 2 B | 3 C | 4 D";
+    let files = [
+        "|d4|X|\n|-|-|\n|1|A|\n|2|B|\n\n\\column\n\n|d4|X|\n|-|-|\n|3|C|\n|4|D|",
+        "# X\n|d4|X|\n|-|-|\n|1|A|\n|2|B|\n# X (continued)\n|3|C|\n|-|-|\n|4|D|",
+        "|d4|X|||\n|-|-|-|-|\n|1|A|3|C|\n|2|B|4|D|",
+        "|Finds||\n|-|-|\n|Throw|Find|\n|1|A|\n|2|B|\n|3|C|\n|4|D|",
+        "|Result|Effect|\n|-|-|\n|1|A|\n|2|B|\n|3|C|\n|4|D|",
+    ];
+    assert_read("t.md", &files.map(|file| (file, table)));
+}
+
+#[test]
+fn a_list_beside_a_table_is_read_too() {
+    for (list, table) in [
+        ("## Smells\n1. A\n1. B\n   still B\n1. C\n1. D", "d4: 1 A | 2 B still B | 3 C | 4 D"),
+        ("**2d2 Smells**\n- A\n- B\n- C", "2d2: 2 A | 3 B | 4 C"),
+        ("d6 Smells\n1-5 A\n6 B", "d6: 1-5 A | 6 B"),
+    ] {
+        assert_read(
+            "t.md",
+            &[(&format!("{OMENS}{list}"), &format!("Omens = {READ}\nSmells = {table}"))],
+        );
+    }
+}
+
+#[test]
+fn rolls_may_be_listed_foreign_or_two_dice() {
+    let file = |header: &str, rows: &str| format!("|{header}|X|\n|-|-|\n{rows}");
+    assert_read(
+        "t.md",
+        &[
+            (&file("d6", "|1,2|A|\n|3, 4, 5|B|\n|6|C|"), "d6: 1-2 A | 3-5 B | 6 C"),
+            (&file("d4", "|1,4|A|\n|2 or 3|B|"), "d4: 1 A | 4 A | 2-3 B"),
+            (&file("2W6", "|bis 5|A|\n|6 bis 9|B|\n|ab 10|C|"), "2d6: 5 or less A | 6-9 B | 10+ C"),
+            (&file("d00", "|01-98|A|\n|99,00|B|"), "d100: 1-98 A | 99-100 B"),
+            (&file("d10000", "|0001-9999|A|\n|0000|B|"), "d10000: 1-9999 A | 10000 B"),
+            (&file("1d6;1d6", "|1-2;1-3|A|\n|3-6;1-6|B|"), "d66: 11-13 A | 21-23 A | 31-66 B"),
+            (&file("d2|d4", "|1|1-3|A|\n||4|B|\n|2|1-4|C|"), "d2*10+d4: 11-13 A | 14 B | 21-24 C"),
+        ],
+    );
+}
+
+#[test]
+fn html_is_read_as_a_page_or_inside_markdown() {
+    let table = "<TABLE class=x><caption>Omens</caption>\n<tr><th>d4<th>Omen\n\
+                 <tr><td>1&ndash;3<td><b>Cr</b>ow</tr>\n<tr><td>4</td><td>\n  Comet</td></TABLE>";
+    let page =
+        format!("<!DOCTYPE html><script>'<table>'</script><nav><ol><li>Home</ol></nav>{table}");
+    assert_read(
+        "t.txt",
+        &[
+            (&page, READ),
+            (&format!("# Notes\n\n{table}\nProse."), READ),
+            ("<html><h2>Hats</h2><ol><li>Cap<li><p>Hood</p></ol>", "d2: 1 Cap | 2 Hood"),
+            (
+                "<table><tr><th>d3<th>Kind<th>Name<tr><td>1<td rowspan=2>Elf<td>A<tr><td>2<td>B<tr><td>3<td>Orc<td>C</table>",
+                "d3: 1 Kind: Elf · A | 2 Kind: Elf · B | 3 Kind: Orc · C",
+            ),
+        ],
+    );
+    assert_refused("t.md", &[(&format!("# Notes\n{}", table.replace(">4<", ">x<")), "Line 5")]);
+}
