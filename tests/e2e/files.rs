@@ -199,3 +199,54 @@ fn an_edit_from_a_pipe_keeps_the_settings_and_the_drawn_cards() {
     assert_eq!(chances(&terminal.json("pm show cards")), [("King", 1.0), ("Ace", 0.0)]);
     terminal.refuses("pm edit cards", "no rows");
 }
+
+const HOARD: &str = "# Hoard\n|d2|Find|\n|-|-|\n|1|2d6 (7) × 10 gp|\n|2|Roll 1d4 times on Relic Table A|\n\n\
+                     # Relic Table A\n|d2|Relic|\n|-|-|\n|1-2|Idol|";
+
+#[tokio::test]
+async fn printed_dice_and_tables_are_linked_by_a_button_and_that_can_be_undone() {
+    let world = World::start().await;
+    let imported = import(&world, ANA, HOARD, json!({})).await;
+    imported.assert_says("2 rows name dice or another table");
+    let linked = world.press(ANA, &imported, "Link them").await;
+    linked.assert_says("Linked 2 rows").assert_says("1d4 x Relic Table A");
+    on(&world, BORIN, "link", "hoard").await.assert_refused("locked");
+    on(&world, ANA, "link", "hoard").await.assert_says("No row names");
+    on(&world, ANA, "undo", "hoard").await.assert_says("Roll 1d4 times");
+}
+
+#[tokio::test]
+async fn an_open_table_is_not_linked_to_a_secret_one() {
+    let world = World::start().await;
+    import(&world, ANA, "Traitor", json!({ "table": "plot", "access": "secret" })).await;
+    import(&world, ANA, "Roll on plot", json!({ "access": "open" })).await;
+    on(&world, ANA, "link", "gear").await.assert_says("No row names");
+}
+
+#[test]
+fn an_import_links_when_asked_and_an_undo_leaves_the_import() {
+    let terminal = terminal_with(&[("hoard.md", HOARD), ("drops.csv", "%,text\n80,Pelt\n60,Fang")]);
+    assert_eq!(terminal.json("pm import hoard.md --link")["linked"]["rows"], 2);
+    let rolled = [("[[2d6*10]] gp", 0.5), ("[[1d4 x Relic Table A]]", 0.5)];
+    assert_eq!(chances(&terminal.json("pm show hoard")), rolled);
+    assert_eq!(chances(&terminal.json("pm undo hoard"))[0].0, "2d6 (7) × 10 gp");
+    assert!(terminal.run("pm import drops.csv").contains("140%. If each row is tried on its own"));
+}
+
+#[test]
+fn tables_too_large_for_one_file_move_in_parts() {
+    // JSON spends two bytes on each of these.
+    let row = format!("1,a{}\n", "\\".repeat(3_990));
+    let terminal = terminal_with(&[("t.csv", &format!("weight,text\n{}", row.repeat(400)))]);
+    for name in ["a", "b", "c"] {
+        terminal.json(&format!("pm import t.csv --table {name}"));
+    }
+    for (part, next) in [(1, json!(2)), (2, Value::Null)] {
+        let export = terminal.json(&format!("pm export '*' --part {part}"));
+        assert_eq!(export["next_part"], next);
+        fs::write(terminal.path("part.json"), export["text"].as_str().unwrap()).unwrap();
+        terminal.json("--guild 7 pm import part.json");
+    }
+    assert_eq!(terminal.json("--guild 7 pm list")["tables"].as_array().map(Vec::len), Some(3));
+    terminal.refuses("pm export '*' --part 3", "this export has 2 parts");
+}

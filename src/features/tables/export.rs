@@ -1,6 +1,8 @@
 //! `/pm export`: one table, or all that this person may see, as a file.
 
-use serde::Deserialize;
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::job::answer;
@@ -9,8 +11,8 @@ use super::suggest;
 use super::view::View;
 use super::wording::{example_for, example_of_adding, quoted};
 use crate::command::{Call, Command, Error, Kind, Opt, Result, Suggestion, Typing};
-use crate::reply::{Audience, Line, Reply, fitted};
-use crate::table::format::{self, Export, Format};
+use crate::reply::{Audience, Line, Pressers, Reply, fitted};
+use crate::table::format::{self, Export, Format, Parts};
 use crate::table::{
     A_SECRET, Definition, Lead, LoadError, StoredTable, Table, TableSource, with_links_replaced,
 };
@@ -18,13 +20,13 @@ use crate::words::{counted, grouped};
 
 /// Stands for every table.
 const ALL: &str = "*";
-/// The least that a row takes in a file, beside its text.
-const MIN_ROW_BYTES: usize = 24;
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct ExportTables {
     table: String,
+    #[serde(skip_serializing)]
     format: Option<Format>,
+    part: Option<i64>,
 }
 
 impl Command for ExportTables {
@@ -34,6 +36,7 @@ impl Command for ExportTables {
         TABLE.described("The table's name, or * for every table").suggesting(&suggest_tables),
         Kind::Choice(&["csv", "markdown", "json", "foundry"])
             .optional("format", "csv at first; json keeps everything"),
+        Kind::Integer.optional("part", "Which file, when every table together needs several"),
     ];
     const EXAMPLES: &[&str] = &[
         "pm export table:loot format:csv",
@@ -49,9 +52,11 @@ impl Command for ExportTables {
 impl ExportTables {
     fn reply(&self, view: &View) -> Result<Reply> {
         let limit = view.tables.call.caller.limits.file;
-        let (what, export, cautions) = match self.table.trim() {
-            ALL => all(view, self.format, limit)?,
-            name => one(view, name, self.format.unwrap_or(Format::Csv))?,
+        let part = self.part.unwrap_or(1);
+        let ((what, export, cautions), has_more) = match self.table.trim() {
+            ALL => all(view, self.format, part)?,
+            _ if part != 1 => return Err(no_such_part(part, 1)),
+            name => (one(view, name, self.format.unwrap_or(Format::Csv))?, false),
         };
         let Export { file_name, text, losses } = export;
         if text.len() > limit {
@@ -63,7 +68,18 @@ impl ExportTables {
         let keeps_all = Line::from("The json format keeps everything.");
         let reply =
             reply.lines((!losses.is_empty() && self.table.trim() != ALL).then_some(keeps_all));
-        let result = json!({ "file": file_name, "text": text, "warnings": warnings });
+        let next = has_more.then(|| part + 1);
+        let reply = next.into_iter().fold(reply, |reply, next| {
+            let line =
+                Line::from("More tables follow, since one file would be too large to import: ");
+            let button =
+                Self { table: ALL.to_owned(), format: None, part: Some(next) }.button("Next part");
+            reply
+                .warning(line.example(example_for("export", ALL).with("part", next)))
+                .button(button.only_for(Pressers::Owner))
+        });
+        let result =
+            json!({ "file": file_name, "text": text, "warnings": warnings, "next_part": next });
         Ok(reply.file(file_name, text.into_bytes()).json(result))
     }
 }
@@ -77,7 +93,8 @@ fn one(view: &View, name: &str, format: Format) -> Result<Exported> {
     Ok((stored.info.name.to_string(), export, Vec::from_iter(spoiler(&stored, view))))
 }
 
-fn all(view: &View, format: Option<Format>, limit: usize) -> Result<Exported> {
+/// One part, and whether another follows.
+fn all(view: &View, format: Option<Format>, part: i64) -> Result<(Exported, bool)> {
     if format.is_some_and(|format| format != Format::Json) {
         let cause = "All the tables together can be exported only as json.";
         return Err(Error::input(cause).or_example(example_for("export", ALL)));
@@ -86,7 +103,8 @@ fn all(view: &View, format: Option<Format>, limit: usize) -> Result<Exported> {
         return Err(Error::input("There are no tables here to export.")
             .or_example(example_of_adding("loot")));
     }
-    let (mut tables, mut damaged, mut spoilt, mut bytes) = (Vec::new(), Vec::new(), None, 0);
+    let (mut tables, mut damaged, mut spoilt) = (Vec::new(), Vec::new(), None);
+    let (mut parts, mut reached) = (Parts::default(), 1);
     for info in view.tables.all() {
         let stored = match view.tables.load(info) {
             Err(LoadError::Damaged(_)) => {
@@ -96,21 +114,33 @@ fn all(view: &View, format: Option<Format>, limit: usize) -> Result<Exported> {
             stored => stored?,
         };
         let definition = portable(&stored, view);
-        bytes += definition.rows.iter().map(|row| row.text.len() + MIN_ROW_BYTES).sum::<usize>();
-        if bytes > limit {
-            return Err(too_large(format!("over {}", grouped(bytes)), limit));
+        reached = parts.place(&info.name, &definition) as i64;
+        match reached.cmp(&part) {
+            Ordering::Less => continue,
+            Ordering::Equal => {}
+            Ordering::Greater if part < 1 => continue,
+            Ordering::Greater => break,
         }
         spoilt = spoilt.or_else(|| spoiler(&stored, view));
         tables.push((&info.name, definition));
     }
+    if !(1..=reached).contains(&part) {
+        return Err(no_such_part(part, reached));
+    }
     let left_out = (!damaged.is_empty())
         .then(|| format!("Damaged, and so left out: {}.", fitted(&damaged.join(", "), 500)));
     let named: Vec<_> = tables.iter().map(|(name, definition)| (*name, definition)).collect();
-    Ok((
-        counted(named.len(), "table"),
-        format::export_all(&named),
-        left_out.into_iter().chain(spoilt).collect(),
-    ))
+    let (mut what, mut export) = (counted(named.len(), "table"), format::export_all(&named));
+    if reached > 1 {
+        (what, export.file_name) =
+            (format!("part {part}, with {what}"), format!("tables-{part}.json"));
+    }
+    Ok(((what, export, left_out.into_iter().chain(spoilt).collect()), reached > part))
+}
+
+fn no_such_part(part: i64, parts: i64) -> Error {
+    Error::input(format!("There is no part {part}: this export has {}.", counted(parts, "part")))
+        .or_example(example_for("export", ALL))
 }
 
 /// The table without the links that this person may not read, and with the others under their
@@ -148,7 +178,7 @@ fn spoiler(stored: &StoredTable, view: &View) -> Option<String> {
 
 fn too_large(bytes: String, limit: usize) -> Error {
     Error::input(format!(
-        "That file would have {bytes} bytes, and Discord takes {} MiB ({}). Export the tables one by one.",
+        "That file would have {bytes} bytes, and Discord takes {} MiB ({}). Export the table as csv.",
         limit >> 20,
         grouped(limit)
     ))

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::job::answer;
+use super::job::{answer, with_tables};
 use super::options::ACCESS;
 use super::suggest;
+use super::visible::VisibleTables;
 use super::wording::quoted;
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::reply::{Example, File, Reply};
@@ -19,6 +20,8 @@ pub struct ImportTables {
     column: Option<String>,
     existing: Option<Existing>,
     access: Option<Access>,
+    #[serde(default)]
+    link: bool,
 }
 
 /// What to do with a table that is there already.
@@ -41,18 +44,19 @@ impl Command for ImportTables {
         Kind::Choice(&["replace", "append"])
             .optional("existing", "What to do if the table is there already"),
         ACCESS,
+        Kind::Flag.optional("link", "Roll the dice and tables that rows name in words"),
     ];
     const EXAMPLES: &[&str] = &[
-        "pm import file:loot.csv · read CSV, TSV, Markdown, plain text, Foundry JSON or Roll20",
+        "pm import file:loot.csv · or a workbook, Markdown, HTML, text, JSON, Foundry or Roll20",
         "pm import file:loot.csv existing:replace · or append, for a table that is there",
         "pm import file:loot.csv column:Winter · pick one of several columns",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Self { file, table, column, existing, access } = self;
+        let Self { file, table, column, existing, access, link } = self;
         let table = table.map(|name| name.parse()).transpose()?;
         let import = read(call, file, table, column).await?;
-        answer(call, move |tables| {
+        let save = move |tables: &mut VisibleTables| {
             let plan =
                 |name: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| match (
                     old, existing,
@@ -68,7 +72,21 @@ impl Command for ImportTables {
                 (Some(Existing::Append), [(only, _)]) if !only.is_new() => "Added rows to",
                 _ => "Imported",
             };
-            Ok(receipt.reply(&tables.call, verb))
+            Ok((receipt, verb))
+        };
+        if !link {
+            return answer(call, move |tables| {
+                save(tables).map(|(it, verb)| it.reply(&tables.call, verb))
+            })
+            .await;
+        }
+        // Two changes, so that an undo takes back the links and leaves the import.
+        let ((receipt, verb), taken_over) =
+            with_tables(call, move |tables| Ok((save(tables)?, tables.changes.taken_over.clone())))
+                .await?;
+        answer(call, move |tables| {
+            tables.changes.taken_over.clone_from(&taken_over);
+            Ok(tables.link_import(receipt.clone())?.reply(&tables.call, verb))
         })
         .await
     }

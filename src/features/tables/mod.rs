@@ -9,6 +9,7 @@ mod edit;
 mod export;
 mod import;
 mod job;
+mod link;
 mod list;
 mod listing;
 mod manage;
@@ -80,6 +81,7 @@ const FILES: Topic = Topic {
     commands: &[
         declared::<edit::EditTable>(),
         declared::<import::ImportTables>(),
+        declared::<link::LinkRows>(),
         declared::<export::ExportTables>(),
         declared::<starter::AddStarters>(),
     ],

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::link::{Linkable, Linked};
 use super::overview::Overview;
 use super::view::View;
 use super::visible::VisibleTables;
@@ -10,9 +11,10 @@ use crate::command::{Call, Limits, Result};
 use crate::reply::{Audience, Line, Reply, fitted};
 use crate::store::tables::Change;
 use crate::table::format::{Import, ImportedTable, Notes};
-use crate::table::{Access, Definition, StoredTable, TableInfo, TableName};
+use crate::table::{Access, Chance, Definition, Row, StoredTable, Style, TableInfo, TableName};
 use crate::words::{counted, grouped};
 
+#[derive(Clone)]
 pub struct Receipt {
     format: &'static str,
     /// All that there is to say, but for what a lone table's own overview says.
@@ -20,6 +22,8 @@ pub struct Receipt {
     /// Each table and its die. Their rows together may be far larger than a command's memory.
     pub saved: Vec<(TableInfo, Option<String>)>,
     lone: Option<Overview>,
+    linkable: Linkable,
+    linked: Option<Linked>,
 }
 
 impl VisibleTables {
@@ -32,12 +36,16 @@ impl VisibleTables {
         plan: impl Fn(&TableName, &ImportedTable, Option<&StoredTable>) -> Result<Definition>,
     ) -> Result<Receipt> {
         let (mut notes, mut saved, mut lone) = (import.notes.clone(), Vec::new(), None);
+        let mut linkable = Linkable::default();
         for (name, imported) in &import.tables {
             let stored = self.save(name, change, access, |old| plan(name, imported, old))?;
             let (die, mut warnings) =
                 (stored.table.definition().die.clone(), imported.notes.warnings.clone());
             let kept = die.as_ref().filter(|_| imported.die.is_some() && imported.die != die);
             warnings.extend(kept.map(|kept| format!("The table keeps its own die, {kept}.")));
+            warnings.extend(wants_drops(&stored));
+            let known = self.all().map(|it| &it.name);
+            linkable.add(&stored, known.chain(import.tables.iter().map(|(name, _)| name)));
             let info = stored.info.clone();
             if import.tables.len() == 1 {
                 notes.reading.extend_from_slice(&imported.notes.reading);
@@ -60,8 +68,33 @@ impl VisibleTables {
         }
         notes.reading.insert(0, format!("Read as {}.", import.format));
         let saved = saved.into_iter().map(|(info, die, _)| (info, die)).collect();
-        Ok(Receipt { format: import.format, notes, saved, lone })
+        Ok(Receipt { format: import.format, notes, saved, lone, linkable, linked: None })
     }
+
+    /// Links the rows of an import that has been saved.
+    pub fn link_import(&mut self, mut receipt: Receipt) -> Result<Receipt> {
+        let mut linked = self.link(std::mem::take(&mut receipt.linkable).tables())?;
+        match &mut receipt.lone {
+            Some(lone) => *lone = self.overview(self.open(lone.stored.info.name.as_str())?)?,
+            None => receipt.notes.warnings.append(&mut linked.warnings),
+        }
+        Ok(Receipt { linked: Some(linked), ..receipt })
+    }
+}
+
+/// Advice for percentages that pass 100 by more than their rounding would.
+fn wants_drops(stored: &StoredTable) -> Option<String> {
+    let table = stored.table.definition();
+    let fixed =
+        |row: &Row| if let Chance::Fixed(it) = row.chance { Some(it.to_f64()) } else { None };
+    let total: f64 = table.rows.iter().map(fixed).sum::<Option<_>>()?;
+    (total > 1.02 && table.style != Style::Drops).then(|| {
+        format!(
+            "The chances add up to {:.0}%. If each row is tried on its own, set the style to drops \
+             with /pm settings.",
+            total * 100.0
+        )
+    })
 }
 
 /// A few of a table's warnings, so that one faulty table does not drown the rest.
@@ -73,13 +106,19 @@ impl Receipt {
     /// `verb` is what was done: "Imported".
     pub fn reply(self, call: &Call, verb: &str) -> Reply {
         let (notes, limits) = (&self.notes, call.caller.limits);
+        let with_links = |reply: Reply| match &self.linked {
+            Some(linked) => reply
+                .line(format!("Linked {}.", counted(linked.count, "row")))
+                .lines(linked.lines(limits)),
+            None => self.linkable.offered(reply, limits),
+        };
         let reply = match &self.lone {
             Some(overview) => {
                 let heading = overview.heading(&format!("{verb} "));
-                let heading = heading.line(Line::new().user(notes.reading.join(" ")));
+                let heading = with_links(heading.line(Line::new().user(notes.reading.join(" "))));
                 overview.reply(call, with_warnings(heading, &notes.warnings, limits), None)
             }
-            None => with_warnings(self.list(verb, limits), &notes.warnings, limits),
+            None => with_warnings(with_links(self.list(verb, limits)), &notes.warnings, limits),
         };
         reply.lazy_json(move || self.json())
     }
@@ -95,6 +134,8 @@ impl Receipt {
         result["format"] = json!(self.format);
         result["reading"] = json!(self.notes.reading);
         result["tables"] = self.saved.iter().map(listed).collect();
+        result["linkable"] = json!(self.linkable.count);
+        result["linked"] = json!(self.linked.as_ref().map(Linked::json));
         result["warnings"] = json!(warnings);
         result
     }
