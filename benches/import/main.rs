@@ -1,7 +1,11 @@
 //! Import time and peak memory at 1,000 and 10,000 rows, and the time that hostile files take.
 //!
-//! `cargo bench --bench import`
+//! `cargo bench --bench import`, which takes `-- ratios` for only the first, or `-- fuzz 300` to
+//! fuzz each reader for so many seconds.
 
+mod fuzz;
+mod samples;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -10,6 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use oddtome::internal::{Definition, MAX_FILE_BYTES, Source, Table, read_tables};
+use samples::FORMATS;
 use support::{seconds_per_call, shown};
 
 /// The system's allocator, keeping count of the bytes in use and of their peak.
@@ -36,29 +41,6 @@ unsafe impl GlobalAlloc for Counting {
         unsafe { System.dealloc(pointer, layout) }
     }
 }
-
-/// A format's name, what a file starts with, its row `n`, and what it ends with.
-type Sample = (&'static str, &'static str, fn(usize) -> String, &'static str);
-
-const FORMATS: [Sample; 7] = [
-    ("CSV", "weight,text\n", |n| format!("{},\"Trinket {n}, slightly worn\"\n", n % 9 + 1), ""),
-    ("Markdown", "| roll | text |\n|-|-|\n", |n| format!("| {n} | **Trinket** {n}, worn |\n"), ""),
-    ("numbered text", "", |n| format!("{n}. Trinket {n},\nslightly worn\n"), ""),
-    ("list", "", |n| format!("Trinket {n}, slightly worn\n"), ""),
-    ("Roll20", "", |n| format!("!import-table-item --Loot --Trinket {n}, worn --3 --\n"), ""),
-    (
-        "Foundry JSON",
-        r#"{"results":["#,
-        |n| format!(r#"{{"range":[{n},{n}],"text":"<p>[[/r 1d4]] trinkets {n}</p>"}},"#),
-        "]}",
-    ),
-    (
-        "oddtome JSON",
-        r#"{"oddtome":1,"tables":[{"name":"Loot","rows":["#,
-        |n| format!(r#"{{"chance":"x3","text":"Trinket {n}, slightly worn"}},"#),
-        "]}]}",
-    ),
-];
 
 /// What a file starts with, what then repeats up to the size limit, and what it ends with.
 fn hostile() -> Vec<(&'static str, String, &'static str)> {
@@ -92,14 +74,14 @@ fn hostile() -> Vec<(&'static str, String, &'static str)> {
 }
 
 /// Reads and checks every table, as an import does before it saves them.
-fn import(file: &str) -> Option<Vec<Table>> {
+fn import(file: &[u8]) -> Option<Vec<Table>> {
     let source = Source { file_name: Some("loot"), ..Source::default() };
-    let tables = read_tables(file.as_bytes(), source).ok()?.tables;
+    let tables = read_tables(file, source).ok()?.tables;
     tables.iter().map(|(_, draft)| Table::new(draft.over(&Definition::default())).ok()).collect()
 }
 
 /// The most megabytes that importing the file needs beyond the file itself.
-fn peak_of(file: &str) -> f64 {
+fn peak_of(file: &[u8]) -> f64 {
     let before = IN_USE.load(Relaxed);
     PEAK.store(before, Relaxed);
     import(file);
@@ -107,13 +89,20 @@ fn peak_of(file: &str) -> f64 {
 }
 
 fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+    if let [mode, seconds, only @ ..] = &arguments[..]
+        && mode == "fuzz"
+    {
+        return fuzz::run(seconds.parse().expect("a number of seconds"), only, |file| {
+            import(file).is_some()
+        });
+    }
     println!(
         "| format | 1,000 rows | 10,000 rows | ratio | peak at 1,000 | peak at 10,000 | ratio |"
     );
-    for (format, start, row, end) in FORMATS {
+    for sample @ (format, ..) in FORMATS {
         let [(few, small), (many, large)] = [1_000, 10_000].map(|rows| {
-            let body: String = (1..=rows).map(row).collect();
-            let file = format!("{start}{}{end}", body.trim_end_matches(','));
+            let file = samples::file(format, samples::text(&sample, rows).as_bytes());
             assert_eq!(import(&file).map(|tables| tables[0].definition().rows.len()), Some(rows));
             (seconds_per_call(|| import(&file)), peak_of(&file))
         });
@@ -126,12 +115,15 @@ fn main() {
         );
     }
 
+    if arguments == ["ratios"] {
+        return;
+    }
     println!("\n| 8 MiB of | time | peak |");
     for (start, unit, end) in hostile() {
         let repeats = (MAX_FILE_BYTES - start.len() - end.len()) / unit.len();
         let file = format!("{start}{}{end}", unit.repeat(repeats));
         let clock = Instant::now();
-        let peak = peak_of(&file);
+        let peak = peak_of(file.as_bytes());
         println!(
             "| {:.20} | {} | {peak:.0} MB |",
             format!("{unit:?}"),

@@ -114,6 +114,7 @@ fn open_ended(text: &str) -> Option<Range> {
 
 fn both_ends(text: &str) -> Option<(i64, i64)> {
     const BETWEEN: &str = "to .. through thru bis à a al até hasta tot t/m till do ~ ～ 〜";
+    let text = ["de", "von", "da"].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
     // The first character may be a minus sign.
     let dash = text.match_indices('-').find(|&(at, _)| at > 0);
     let at_dash = dash.map(|(at, _)| (&text[..at], &text[at + 1..]));

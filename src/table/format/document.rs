@@ -2,7 +2,7 @@
 
 use super::die;
 use super::error::Cause;
-use super::grid::{Context, Grid, Grids, Header};
+use super::grid::{Context, Grid, Grids, Header, Line};
 use super::imported::{Doubt, ImportedTables};
 use super::notes::{Lines, Notes};
 use crate::budget;
@@ -125,11 +125,19 @@ impl<'a> Document<'a> {
         let die = named.or_else(|| self.die_in_prose.clone().filter(fits));
         let has_ranges =
             list.lines.iter().any(|it| it.bounds(0).is_some_and(|(low, high)| low < high));
-        // Bullets with colons are the lines of a stat block, and four steps make a procedure.
+        let has_figure = |line: &&Line| {
+            line.cell(1).split(' ').skip(1).any(|word| word.starts_with(char::is_numeric))
+                || line.cell(1).contains(':')
+        };
+        // Bullets with figures are the lines of a stat block, and four steps make a procedure.
         let has_die_size = DIE_SIZES.contains(&count)
             && match is_numbered {
                 true => is_under_title || count > 4,
-                false => is_under_title && list.lines.iter().all(|it| !it.cell(1).contains(':')),
+                false => {
+                    count >= 20
+                        || (is_under_title
+                            && list.lines.iter().filter(has_figure).count() * 2 < count)
+                }
             };
         let is_random = name.is_some() || die.is_some() || has_ranges || has_die_size;
         let goes_on = is_numbered && first.bounds(0).is_some_and(|(low, _)| low > 1);

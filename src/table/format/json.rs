@@ -51,10 +51,11 @@ struct Marks {
 }
 
 impl Marks {
-    /// Foundry's results are maps, where other files have texts under that name.
+    /// Foundry's results are maps with ranges, where other files have texts or only weights.
     fn is_foundry(&self) -> bool {
         let inside = self.results.as_ref().and_then(|results| results.get().strip_prefix('['));
-        inside.is_some_and(|inside| inside.trim_start().starts_with(['{', ']']))
+        let has_only_weights = |it: &str| it.contains("\"weight\"") && !it.contains("\"range\"");
+        inside.is_some_and(|it| it.trim_start().starts_with(['{', ']']) && !has_only_weights(it))
     }
 }
 

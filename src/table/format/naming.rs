@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::error::{Cause, ReadError};
-use super::imported::{ImportedTable, ImportedTables, Label, Title};
+use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Title};
 use super::notes::{Notes, excerpt};
 use super::{decode, die, left_out};
 use crate::table::{Row, TableName, limits, with_links_replaced};
@@ -35,7 +35,9 @@ pub fn named(
     let from_file = usable(&decode::as_typed(stem));
     if let [only] = &all[..] {
         // A long paste reaches Discord as message.txt.
-        let title_wins = matches!(only.label.title, Title::Name(_)) || stem == "message";
+        let title_wins = matches!(only.label.title, Title::Name(_))
+            || stem == "message"
+            || aside.iter().any(|it| it.doubt != Some(Doubt::List));
         let from_title = title_of(only);
         let name = if title_wins { from_title.or(from_file) } else { from_file.or(from_title) };
         let name = typed.cloned().or(name).ok_or(Cause::Nameless)?;

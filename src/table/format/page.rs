@@ -83,6 +83,8 @@ struct Page {
     line: usize,
     /// The text since the last tag that ended something.
     words: String,
+    /// How much of it there was at the last end of bold type.
+    bold_end: usize,
     is_in_table: bool,
     /// The line of the open row, and its cells.
     row: (usize, Vec<Box<str>>),
@@ -146,6 +148,10 @@ impl Page {
                 if is_outermost {
                     self.end_block(document)?;
                     document.end_list(None)?;
+                    // Menus are lists with bullets too, so a heading above one proves nothing.
+                    if name == "ul" && start.is_some() && !document.expects_rolls() {
+                        document.prose("")?;
+                    }
                     self.number = (name == "ol").then(|| number("start").unwrap_or(1));
                 }
                 self.lists =
@@ -160,6 +166,7 @@ impl Page {
             {
                 document.heading(&self.take_words())?;
             }
+            "b" | "strong" if start.is_none() => self.bold_end = self.words.len(),
             _ if html::in_place_of(name) != Some("\n") => {}
             _ if self.lists > 0 => self.words.push('\n'),
             _ => self.end_block(document)?,
@@ -168,17 +175,23 @@ impl Page {
     }
 
     fn take_words(&mut self) -> String {
+        self.bold_end = 0;
         html::tidied(&std::mem::take(&mut self.words))
     }
 
     fn end_block(&mut self, document: &mut Document) -> Result<(), Cause> {
+        let is_bold = self.words.trim_end().len() <= self.bold_end && self.bold_end < 100;
         let words = self.take_words();
         if std::mem::take(&mut self.is_in_item) {
             let roll = self.number.map(|number| number.to_string()).unwrap_or_default();
             self.number = self.number.map(|number| number.saturating_add(1));
             return document.item(self.line, &roll, &words);
         }
-        if words.is_empty() { Ok(()) } else { document.prose(&words) }
+        match &*words {
+            "" => Ok(()),
+            _ if is_bold => document.caption(&words),
+            _ => document.prose(&words),
+        }
     }
 
     fn end_cell(&mut self) -> Result<(), Cause> {

@@ -50,7 +50,7 @@ pub fn check_text(text: &str, extension: &str) -> Result<(), Cause> {
     } else if extension == "ipt" || is_inspiration_pad(text) {
         ("an Inspiration Pad Pro generator", LIST_BY_LIST)
     } else if is_perchance(text) {
-        ("a Perchance generator", LIST_BY_LIST)
+        ("a Perchance generator, or lists indented like one", LIST_BY_LIST)
     } else {
         return Ok(());
     };
@@ -89,7 +89,7 @@ fn is_inspiration_pad(text: &str) -> bool {
     lines.first().is_some_and(|first| is_command(first))
         && lines.iter().any(|line| key(line) == "table")
         && (lines.iter().any(|line| has_call(line) || has_weight(line))
-            || !is_numbered && lines.iter().filter(|line| is_command(line)).count() > 1)
+            || !is_numbered && lines.iter().filter(|line| key(line).ends_with("table")).count() > 1)
 }
 
 /// Lists that are indented under their names, several of them or with `[name]` or `^3` in them.
@@ -110,5 +110,9 @@ fn is_perchance(text: &str) -> bool {
         .iter()
         .any(|line| line.contains(['^', '{']) || line.contains('[') && !line.contains("[["));
     let are_names = lines.iter().all(|line| is_inner(line) || is_name(line));
-    are_names && (lists > 1 || lists == 1 && has_syntax)
+    let has_weight = |line: &&str| {
+        is_inner(line) && line.rsplit_once('^').is_some_and(|it| it.1.trim().parse::<f64>().is_ok())
+    };
+    lists > 0
+        && (are_names && (lists > 1 || has_syntax) || has_syntax && lines.iter().any(has_weight))
 }

@@ -29,10 +29,12 @@ pub fn normalised(cell: &str) -> String {
 
 /// The ranges of a rising list of rolls: `5,6`, `1, 3-4`, `5 or 6`.
 pub fn faces(cell: &str) -> Option<Vec<Range>> {
-    if cell.len() > MAX_LENGTH || !(cell.contains([',', '&']) || cell.contains(" or ")) {
+    const BETWEEN: [&str; 8] = ["&", " or ", " and ", " ou ", " et ", " oder ", " und ", " o "];
+    if cell.len() > MAX_LENGTH || !cell.contains([',', '&', ' ']) {
         return None;
     }
-    let pieces = cell.split([',', '&']).flat_map(|piece| piece.split(" or "));
+    let list = BETWEEN.iter().fold(cell.to_owned(), |list, word| list.replace(word, ","));
+    let pieces = list.contains(',').then(|| list.split(','))?;
     // "1,000" and "2,500" are thousands.
     let is_grouped = parts(cell).is_some_and(|(whole, rest)| rest.len() == 3 && whole.len() < 2);
     let ranges: Vec<Range> = pieces.map(|piece| piece.parse().ok()).collect::<Option<_>>()?;

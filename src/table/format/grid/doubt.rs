@@ -7,7 +7,7 @@ use crate::table::format::die;
 use crate::table::format::imported::Doubt;
 
 /// Words for what counts up a column without being rolled.
-const MEASURES: &str = "level lvl score cr dc rank tier age day hour round turn step year modifier \
+const MEASURES: &str = "level lvl score cr dc hd ac rank tier age day hour round turn step year modifier \
                         size point distance depth circle rating stage phase speed player success \
                         stufe niveau nivel";
 
@@ -25,12 +25,16 @@ pub fn of(context: &Context, header: Option<&Line>, body: &[Line], has_die: bool
     }
     let columns = column::all(header, body);
     let has_details = columns.iter().any(|column| column.role == Role::Detail);
+    let is_figures = |column: &&Column| column.is_numeric || column.has_units;
+    let figures = columns.iter().filter(is_figures).count();
     let has_words = columns.iter().any(|column| !column.is_numeric);
     let decides_odds = |column: &Column| match &column.role {
         Role::Odds(Meaning::Die(_)) => true,
         // "Range" also heads how far a bow shoots, and "Weight" what it weighs.
         Role::Odds(Meaning::Rolls) => column.at == 0 || column.has_faces(),
-        Role::Odds(Meaning::Weights) => column.is_numeric && !(has_details && context.is_in_prose),
+        Role::Odds(Meaning::Weights) => {
+            column.is_numeric && !(context.is_in_prose && (has_details || figures > 2))
+        }
         Role::Odds(_) => column.is_numeric,
         Role::Detail | Role::Aside | Role::From => false,
         _ if !column.is_numeric || is_measure(&column.label) => false,
@@ -42,10 +46,11 @@ pub fn of(context: &Context, header: Option<&Line>, body: &[Line], has_die: bool
             (column.has_faces() && (has_words || names_die)) || (are_shares && columns.len() == 2)
         }
     };
-    let has_figures = has_details || columns.iter().any(|it| it.is_numeric || it.has_units);
-    if has_die || context.name.is_some() || columns.len() == 1 || columns.iter().any(decides_odds) {
+    // One cell in a box is a remark, or part of the layout.
+    let is_list = columns.len() == 1 && (body.len() > 1 || !context.is_in_prose);
+    if has_die || context.name.is_some() || is_list || columns.iter().any(decides_odds) {
         None
-    } else if has_figures {
+    } else if has_details || figures > 0 {
         Some(Doubt::Figures)
     } else {
         context.is_in_prose.then_some(Doubt::Words)

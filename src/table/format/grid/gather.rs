@@ -91,8 +91,10 @@ impl<'a> Grids<'a> {
         }
         let restarts = roll_column(row, self.header.as_ref()).is_some_and(|at| {
             let run = last_rolls(rows, at);
-            let is_long =
-                run.len() > 2 || self.header.is_some() || run.iter().any(|it| it.0 < it.1);
+            let is_long = run.len() > 2
+                || (run.len() == 2 && rows[0].lone().is_some())
+                || self.header.is_some()
+                || run.iter().any(|it| it.0 < it.1);
             let starts_again =
                 |last: &(i64, i64)| row.bounds(at).is_some_and(|it| it.0 <= 3 && it.0 < last.1);
             is_long && column::mostly_in_step(&run) && run.last().is_some_and(starts_again)
@@ -110,7 +112,10 @@ impl<'a> Grids<'a> {
         };
         let header = between.last().filter(heads_row);
         let above = between.iter().rev().nth(usize::from(header.is_some()));
-        let is_close = header.is_some() || !row.follows_blank;
+        // Where every row follows a blank line, one sets no title apart.
+        let is_close = header.is_some()
+            || !row.follows_blank
+            || rows.last().is_some_and(|it| !it.follows_blank);
         let title = above.filter(|line| restarts || (line.follows_blank && is_close));
         let title = title.and_then(Line::as_title).map(str::to_owned);
         let is_new = title.is_some()

@@ -7,8 +7,11 @@ use crate::table::format::notes::{Notes, excerpt};
 /// How many lines of titles and prose may stand above a header.
 const ABOVE: usize = 50;
 
+/// How many cells must be below the first of a lone column, for it to stand out from them.
+pub const LEAST_ALONE: usize = 4;
+
 /// Words that head columns of words, and are rarely a result.
-const USUAL: &str = "type category kind rarity title names surname surnames male female adjective \
+const USUAL: &str = "name description type category kind rarity title names surname surnames male female adjective \
                      adjectives noun nouns verb verbs prefix suffix trait occupation location";
 
 /// The lines above the table, its header, and its rows.
@@ -20,7 +23,8 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
     let start = end_of_titles(lines);
     // A title across the top takes the place that the syntax keeps for the header.
     let is_titled = lines.first().is_some_and(|first| {
-        first.cells.len() > 1 && first.filled().all(|cell| Some(cell) == first.filled().next())
+        (first.cells.len() > 1 || lines.get(1).is_some_and(|next| next.cells.len() > 1))
+            && first.filled().all(|cell| Some(cell) == first.filled().next())
     });
     let below_title = || unnamed(lines).or_else(|| in_words(lines, 1)).filter(|_| is_titled);
     let is_marked = grid.header == Header::First && !starts_with_row(lines);
@@ -33,7 +37,17 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
     });
     match at {
         Some(at) => (&lines[..at], Some(&lines[at]), &lines[at + 1..]),
-        None => (&lines[..start], None, &lines[start..]),
+        None => {
+            if let Some(first) =
+                lines.get(start).filter(|it| it.lone().is_none() && !it.has_number())
+            {
+                let number = first.number;
+                notes.warn(format!(
+                    "Line {number} was kept as a row. If it is the header, call a column “name”."
+                ));
+            }
+            (&lines[..start], None, &lines[start..])
+        }
     }
 }
 
@@ -66,6 +80,15 @@ pub fn named(lines: &[Line]) -> Option<usize> {
             Role::Odds(_) => column::is_numeric(column, below) && !line.has_number(),
             _ => false,
         };
+        // A data frame leaves the corner above its row numbers blank.
+        if at == 0
+            && line.cells.len() == 2
+            && line.cell(0).is_empty()
+            && !line.has_number()
+            && below.first().is_some_and(|it| it.cell(0) == "0")
+        {
+            return Some(at);
+        }
         let is_full = line.lone().is_none()
             || (line.cells.len() > 1 && below.first().is_some_and(Line::has_number));
         if is_ours(line)
@@ -101,9 +124,13 @@ fn in_words(lines: &[Line], at: usize) -> Option<usize> {
     let is_short = |cell: &str| cell.split_whitespace().count() <= 4 && !cell.ends_with(['.', '!']);
     let heads = |at| is_headed(&lines.iter().map(|line| line.cell(at)).collect::<Vec<_>>());
     let is_alone = first.lone().is_some() && lines.iter().any(|line| line.lone().is_none());
-    let is_usual = |cell: &str| USUAL.split(' ').any(|word| cell.eq_ignore_ascii_case(word));
+    let is_usual = |cell: &str| {
+        let noun = cell.rsplit([' ', '_']).next().unwrap_or(cell);
+        USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
+    };
     let is_known = lines.len() > 1 && first.lone().is_none() && first.filled().any(is_usual);
-    let stands_out = is_known || (0..first.cells.len()).any(heads);
+    let is_enough = first.lone().is_none() || lines.len() > LEAST_ALONE;
+    let stands_out = is_known || (is_enough && (0..first.cells.len()).any(heads));
     (first.filled().all(is_short) && !is_alone && stands_out).then_some(at)
 }
 
@@ -120,9 +147,15 @@ pub fn is_headed(cells: &[&str]) -> bool {
     let words = |cell: &str| cell.split_whitespace().count();
     let all = |test: &dyn Fn(&str) -> bool| below.iter().all(|cell| test(cell));
     let is_shouted = |cell: &str| cell.len() > 3 && !cell.contains(char::is_lowercase);
+    let is_sentence = |cell: &str| cell.ends_with(['.', '!', '?']);
+    let mean_words = below.iter().map(|cell| words(cell)).sum::<usize>() / below.len().max(1);
     let repeats = |cell: &str| below.iter().filter(|other| **other == cell).count() > 1;
     let stands_out = (words(first) <= 2 && all(&|cell| words(cell) >= words(first) + 3))
         || (first.starts_with(char::is_lowercase) && all(&|it| it.starts_with(char::is_uppercase)))
+        || (!is_sentence(first) && all(&is_sentence))
+        || (below.len() > 9
+            && below.iter().all(|cell| cell.len() > first.len())
+            && mean_words >= words(first) + 4)
         || (first.contains('_') && all(&|cell| !cell.contains('_')))
         || (is_shouted(first) && all(&|cell| !is_shouted(cell)))
         || (below.len() > 5 && !below.contains(first) && all(&repeats));
@@ -138,7 +171,7 @@ pub fn could_be_label(cell: &str) -> bool {
         ["", "nan", "inf", "n/a", "na", "null", "?", "tbd"].contains(&&*cell.to_lowercase());
     let is_error = cell.len() > 1 && cell.starts_with('#');
     let is_loose_number = cell.contains(char::is_numeric) && !cell.starts_with(char::is_uppercase);
-    !(is_missing || is_error || is_loose_number)
+    !(is_missing || is_error || is_loose_number) || matches!(Role::of(cell), Role::Odds(_))
 }
 
 /// Markdown demands a header, so a table that has none puts its first row there.

@@ -273,6 +273,10 @@ fn explain<'a>(
     if !unused.is_empty() {
         notes.explain(format!("Left out: {}.", column::names(unused)));
     }
+    let has_prices = results.iter().any(|column| column.role == Role::Detail);
+    if has_prices && odds.is_some_and(|odds| odds.label.eq_ignore_ascii_case("weight")) {
+        notes.warn("“Weight” gave the odds. If it is what things weigh, head it “Weight (lb)”.");
+    }
     let Some(odds) = odds.filter(|odds| !matches!(odds.role, Role::Odds(_))) else { return };
     let is_unexplained = |column: &&&Column| column.is_numeric && column.role == Role::Unknown;
     if let Some(other) = results.iter().find(is_unexplained).filter(|_| results.len() > 1) {

@@ -2,6 +2,7 @@
 
 use super::column::{self, Column};
 use super::{Grid, Header, Line, Role, header};
+use crate::table::format::chances::cell;
 use crate::table::format::error::Cause;
 use crate::table::format::notes::Notes;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
@@ -21,6 +22,8 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
             }
     };
     let rolls = columns.iter().find(is_rolls);
+    let lows = columns.iter().find(|column| column.role == Role::From);
+    let shares = columns.iter().find(|it| it.is_numeric && matches!(it.role, Role::Odds(_)));
     let words: Vec<_> = columns.iter().filter(|column| column.has_only_words()).collect();
     // Rolls that run on to the end are one table's, whatever stands beside them.
     let is_one = rolls.is_some_and(|rolls| {
@@ -33,12 +36,19 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
         let label = column.label.to_lowercase().replace([' ', '_', '-'], "");
         let runs: Vec<_> = runs(body, column.at).collect();
         let is_die = |run: &&[Line]| {
-            let bounds: Option<Vec<_>> = run.iter().map(|line| line.bounds(rolls?.at)).collect();
+            let ends =
+                |line: &Line| Some((line.bounds(lows.or(rolls)?.at)?.0, line.bounds(rolls?.at)?.1));
+            let bounds: Option<Vec<_>> = run.iter().map(ends).collect();
             bounds.is_some_and(|it| it.len() > 1 && it[0].0 <= 3 && column::mostly_in_step(&it))
+        };
+        let is_whole = |run: &&[Line]| {
+            let share =
+                |line: &Line| cell::size(line.cell(shares?.at).trim_end_matches(['%', ' ']));
+            run.iter().map(share).sum::<Option<f64>>().is_some_and(|sum| (sum - 100.0).abs() < 0.5)
         };
         !body[0].cell(column.at).is_empty()
             && runs.len() > 1
-            && (HEADERS.contains(&&*label) || runs.iter().all(is_die))
+            && (HEADERS.contains(&&*label) || runs.iter().all(is_die) || runs.iter().all(is_whole))
     };
     let mark = words.iter().filter(|_| words.len() > 1 && !is_one && grid.unkept == 0).find(marks);
     let Some(&&Column { at, .. }) = mark else { return Ok(vec![grid]) };

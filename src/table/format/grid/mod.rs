@@ -16,5 +16,5 @@ mod table;
 pub use self::cells::{Context, Grid, Header, Line, add_cell};
 pub use self::cells::{MAX_LINES, SAMPLE};
 pub use self::gather::Grids;
-pub use self::header::is_headed;
+pub use self::header::{LEAST_ALONE, is_headed};
 pub use self::role::Role;

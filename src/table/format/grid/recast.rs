@@ -26,6 +26,7 @@ pub fn share_first_header(columns: &mut [Column]) {
 /// In a list of things with several figures each, none of the figures is the odds unless its
 /// header or its sign says so.
 pub fn set_statistics_apart(columns: &mut [Column], picked: &[usize], notes: &mut Notes) {
+    let has_several = columns.len() > 2;
     let is_figure = |column: &Column| {
         let are_shares = column.numbers.iter().all(|number| number.ends_with('%'));
         let are_ranges = column.counts_up() && column.numbers.iter().any(|it| cell::is_span(it));
@@ -33,7 +34,10 @@ pub fn set_statistics_apart(columns: &mut [Column], picked: &[usize], notes: &mu
             Role::Unknown => column.is_numeric && !are_shares && !are_ranges,
             // A bow's range, or a rope's weight in pounds.
             Role::Odds(Meaning::Rolls) => {
-                column.label.eq_ignore_ascii_case("range") && !column.has_faces()
+                column.label.eq_ignore_ascii_case("range")
+                    && !column.has_faces()
+                    && !column.numbers.iter().any(|it| cell::is_span(it))
+                    && has_several
             }
             Role::Odds(Meaning::Weights) => column.has_units,
             Role::Detail => true,
@@ -44,7 +48,10 @@ pub fn set_statistics_apart(columns: &mut [Column], picked: &[usize], notes: &mu
     let Some((first, rest)) = columns.split_first_mut() else { return };
     let mut figures: Vec<_> = rest.iter_mut().filter(|column| is_figure(column)).collect();
     let unknown = figures.iter().filter(|column| column.role == Role::Unknown).count();
-    if first.is_numeric || (figures.len() < 2 && !figures.iter().any(|column| column.has_units)) {
+    if first.is_numeric
+        || (figures.len() < 2
+            && !figures.iter().any(|it| it.has_units || matches!(it.role, Role::Odds(_))))
+    {
         return;
     }
     // One unknown column beside a price may still be the weights, as the reply then says.

@@ -53,8 +53,9 @@ pub fn read(
     let mut lines =
         lines.map(|(number, line)| (number, unquoted(line), text::indent(line))).peekable();
     while let Some((number, line, indent)) = lines.next() {
-        if lines.next_if(|(_, next, _)| starts_table(line, next)).is_some() {
-            let first = cells(line).at(number)?;
+        if let Some((_, rule, _)) = lines.next_if(|(_, next, _)| starts_table(line, next)) {
+            let mut first = cells(line).at(number)?;
+            first.resize(first.len().max(cells(rule).map_or(0, |rule| rule.len())), "".into());
             let is_blank = first.iter().all(|cell| cell.is_empty());
             document.table(if is_blank { Header::Unmarked } else { Header::First }, Some('|'))?;
             document.grids.line(number, first)?;

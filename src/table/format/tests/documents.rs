@@ -13,6 +13,8 @@ fn what_is_no_random_table_is_left_out_and_listed() {
         ("|Item|Price|Weight|\n|-|-|-|\n|Rope|1|10|\n|Tent|2|20|", "prices"),
         ("|Spell level|Slots|\n|-|-|\n|1|two|\n|2|three|", "statistics"),
         ("|Term|Meaning|\n|-|-|\n|Prone|Lying down|\n|Blind|Unseeing|", "no die or chances"),
+        ("|Name|Damage|Range|Weight|\n|-|-|-|-|\n|Bow|1d6|80/320|2|\n|Axe|1d8|5|4|", "statistics"),
+        ("- AC 15\n- HP 7\n- Speed 30\n- Sly", "a list with no die"),
         ("|d6|Later|\n|-|-|", "no rows"),
         ("1. Pick a name\n2. Buy gear\n3. Set out", "a list with no die"),
     ] {

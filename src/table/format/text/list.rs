@@ -23,7 +23,10 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
     let (mut outer_indent, mut indented) = (None, Lines::default());
     let first: Vec<_> = lines(text).take(50).collect();
     let first: Vec<_> = first.iter().map(|line| &*line.text).collect();
-    let has_header = is_sheet && grid::is_headed(&first);
+    let has_header = is_sheet
+        && first.len() > grid::LEAST_ALONE
+        && grid::is_headed(&first)
+        && !is_header(first[0]);
     let mut lines = lines(text).peekable();
     while let Some(line) = lines.next() {
         let below = lines.peek().filter(|next| !next.is_heading);
@@ -44,6 +47,11 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
             let next =
                 List { title: Some(line.text.trim_end_matches(':').to_owned()), ..List::default() };
             std::mem::replace(&mut list, next).finish(&mut found)?;
+        } else if is_header && has_header {
+            notes.warn(format!(
+                "Line 1 (“{}”) was taken as the header, not as a row.",
+                excerpt(&line.text)
+            ));
         } else if is_header || (survey.has_bullets && !line.is_bullet) {
             prose.add(line.number, &line.text);
         } else {
