@@ -1,7 +1,8 @@
 //! HTML as tokens, and as the plain text of a row.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::{DefaultEmitter, IoReader, StartTag, Token, Tokenizer};
 
+use super::metered::Metered;
 use crate::budget;
 
 const BREAKS: [&str; 16] = [
@@ -61,7 +62,9 @@ pub fn tidied(text: &str) -> String {
 pub fn tokens(markup: &str) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(markup, emitter).flatten().inspect(|_| budget::spend(200))
+    Tokenizer::new_with_emitter(IoReader::new(Metered::new(markup.as_bytes())), emitter)
+        .flatten()
+        .inspect(|_| budget::spend(200))
 }
 
 pub fn attribute<'a>(tag: &'a StartTag<usize>, name: &str) -> Option<&'a str> {

@@ -21,6 +21,7 @@ mod json;
 mod json_text;
 mod left_out;
 mod markdown;
+mod metered;
 mod naming;
 mod notes;
 mod packed;

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use self::enrichers::Names;
 use super::error::{Cause, ReadError};
 use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Rows};
+use super::metered::Charge;
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
 use super::{decode, die};
@@ -32,6 +33,8 @@ pub struct RollTable {
     /// A pack also holds folders, which have none.
     #[serde(default)]
     results: Vec<TableResult>,
+    #[serde(skip)]
+    _charge: Charge,
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ mod ods;
 mod sheet;
 mod xlsx;
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use zip::ZipArchive;
 
@@ -12,6 +12,7 @@ use self::sheet::damaged;
 use super::error::{Cause, ReadError};
 use super::grid::Grids;
 use super::imported::ImportedTables;
+use super::metered::Metered;
 use crate::budget;
 
 const MAX_UNPACKED_BYTES: u64 = 32 << 20;
@@ -24,7 +25,7 @@ pub fn read(
     bytes: &[u8],
     picks: Option<&str>,
 ) -> Result<Option<(&'static str, ImportedTables)>, ReadError> {
-    let archive = bytes.starts_with(b"PK").then(|| ZipArchive::new(Cursor::new(bytes)).ok());
+    let archive = bytes.starts_with(b"PK").then(|| ZipArchive::new(Metered::new(bytes)).ok());
     let Some(mut archive) = archive.flatten() else { return Ok(None) };
     let mut grids = Grids::new(picks);
     let format = if archive.index_for_name("xl/workbook.xml").is_some() {
@@ -44,7 +45,7 @@ pub fn read(
 }
 
 /// Unpacks every part to nowhere, since the sizes that an archive states may be false.
-fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<(), Cause> {
+fn check_unpacked_size(archive: &mut ZipArchive<Metered>) -> Result<(), Cause> {
     if archive.len() > MAX_PARTS {
         return Err(Cause::Expands("5,000 parts"));
     }
@@ -61,6 +62,6 @@ fn check_unpacked_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<(), Ca
     Ok(())
 }
 
-fn part(archive: &mut ZipArchive<Cursor<&[u8]>>, name: &str, most: u64) -> Result<String, Cause> {
+fn part(archive: &mut ZipArchive<Metered>, name: &str, most: u64) -> Result<String, Cause> {
     io::read_to_string(archive.by_name(name).map_err(damaged)?.take(most)).map_err(damaged)
 }
