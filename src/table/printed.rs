@@ -10,8 +10,9 @@ use super::{TableName, limits};
 use crate::budget;
 use crate::dice::Expression;
 
-/// The steps of searching a byte.
-const BYTE_COST: usize = 100;
+/// The steps of glancing at a byte, and of matching a pattern against it.
+const BYTE_COST: usize = 30;
+const MATCH_COST: usize = 400;
 
 /// `2d6 + 1`, with any average before or after it and any factor: `7 (2d6)`, `2d6 (7) × 10`.
 static DICE: LazyLock<Regex> = LazyLock::new(|| {
@@ -62,6 +63,7 @@ impl<'a> Linker<'a> {
         if !["roll ", "draw ", "see ", "]] "].iter().any(|word| lower.contains(word)) {
             return row.to_owned();
         }
+        budget::spend(MATCH_COST * row.len());
         let (mut linked, mut done) = (String::new(), 0);
         let kept: Vec<_> = bracketed(row).collect();
         for found in LEAD_IN.captures_iter(row) {
@@ -89,7 +91,7 @@ impl<'a> Linker<'a> {
     /// The table that the text starts by naming, and the bytes that name it.
     fn name_at(&self, text: &str) -> Option<(&'a TableName, usize)> {
         let head = &text[..text.floor_char_boundary(limits::MAX_NAME_CHARACTERS + 20)];
-        budget::spend(BYTE_COST * head.len());
+        budget::spend(MATCH_COST * head.len());
         let ends = head.char_indices().filter(|(_, c)| !c.is_alphanumeric()).map(|(at, _)| at);
         let ends: Vec<_> = ends.chain((head.len() == text.len()).then_some(text.len())).collect();
         ends.into_iter().rev().find_map(|end| {
@@ -134,6 +136,7 @@ fn with_dice(row: &str) -> String {
     if !row.as_bytes().windows(2).any(may_have_dice) {
         return row.to_owned();
     }
+    budget::spend(MATCH_COST * row.len());
     let kept: Vec<_> = bracketed(row).collect();
     let rewritten = |found: &Captures| {
         let part =

@@ -149,7 +149,7 @@ impl<'a> Document<'a> {
         }
         let is_all_ones = list.lines.iter().all(|line| line.cell(0) == "1");
         let lowest = die.as_deref().and_then(die::totals).map_or(1, |(low, _)| low);
-        for (roll, line) in (lowest..).zip(&mut list.lines) {
+        for (roll, line) in (lowest..=i64::MAX).zip(&mut list.lines) {
             if is_all_ones || (!is_numbered && die.is_some()) {
                 line.cells[0] = roll.to_string().into();
             } else if !is_numbered {

@@ -184,7 +184,7 @@ impl ImportedTables {
             (None, Ok(table)) => self.all.push(ImportedTable { label, ..table }),
             (_, table) => self.aside.push(SetAside { label, doubt, table }),
         }
-        if self.all.len() > MAX_TABLES_IN_A_FILE || self.aside.len() > MAX_CANDIDATES {
+        if self.all.len() + self.aside.len() > MAX_CANDIDATES {
             return Err(Cause::TooManyTables);
         }
         if self.bytes > Self::MAX_BYTES { Err(Cause::TooMuchInAll) } else { Ok(()) }

@@ -4,7 +4,6 @@
 use super::error::{Cause, ReadError};
 use super::imported::{Doubt, ImportedTable, Label, SetAside};
 use super::notes::{Notes, excerpt};
-use crate::table::limits::MAX_TABLES_IN_A_FILE;
 use crate::words::grouped;
 
 /// How many tables one warning names.
@@ -43,13 +42,7 @@ pub fn take_likeliest(aside: &mut Vec<SetAside>) -> Result<Vec<ImportedTable>, R
         Err(error) => Err(error.clone()),
         Ok(_) => {
             let best = rank(best);
-            let taken = aside.extract_if(.., |it| rank(it) == best).map(SetAside::taken);
-            let taken = taken.collect::<Result<Vec<_>, _>>()?;
-            if taken.len() > MAX_TABLES_IN_A_FILE {
-                Err(Cause::TooManyTables.into())
-            } else {
-                Ok(taken)
-            }
+            aside.extract_if(.., |it| rank(it) == best).map(SetAside::taken).collect()
         }
     }
 }

@@ -6,6 +6,7 @@ use super::error::{Cause, ReadError};
 use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Title};
 use super::notes::{Notes, excerpt};
 use super::{decode, die, left_out};
+use crate::budget;
 use crate::table::{Row, TableName, limits, with_links_replaced};
 use crate::words::shortened;
 
@@ -46,6 +47,9 @@ pub fn named(
     }
 
     if typed.is_none() {
+        if all.len() > limits::MAX_TABLES_IN_A_FILE {
+            return Err(Cause::TooManyTables.into());
+        }
         left_out::tell(&aside, notes);
     }
     let mut taken = HashSet::new();
@@ -55,7 +59,8 @@ pub fn named(
         let wanted = wanted.or_else(|| typed.cloned()).ok_or(Cause::Nameless)?;
         let stem = shortened(wanted.as_str(), limits::MAX_NAME_CHARACTERS - 4);
         let numbered = (2..).filter_map(|number| format!("{stem} {number}").parse().ok());
-        let mut names = std::iter::once(wanted.clone()).chain(numbered);
+        let mut names =
+            std::iter::once(wanted.clone()).chain(numbered).inspect(|_| budget::spend(300));
         let name = names.find(|name| !taken.contains(name)).ok_or(Cause::Nameless)?;
         if name != wanted && typed.is_none() {
             notes.warn(format!(

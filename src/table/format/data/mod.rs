@@ -182,8 +182,9 @@ impl Search<'_> {
         let die =
             place.die.and_then(die::named_in).filter(|die| die::fits(die, items.len() as u64));
         if let Some((low, _)) = die.as_deref().and_then(die::totals) {
-            let rows =
-                (low..).zip(items).map(|(roll, item)| vec![roll.to_string(), cells::words(item)]);
+            let rows = (low..=i64::MAX)
+                .zip(items)
+                .map(|(roll, item)| vec![roll.to_string(), cells::words(item)]);
             return self
                 .offer_grid(cells::grid(vec!["roll".to_owned(), "text".to_owned()], rows), place);
         }

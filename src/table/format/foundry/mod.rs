@@ -40,7 +40,7 @@ pub struct RollTable {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct TableResult {
-    range: (Number, Number),
+    range: Vec<Option<Number>>,
     text: Option<String>,
     name: Option<String>,
     description: Option<String>,
@@ -125,12 +125,11 @@ impl RollTable {
                 (settings.default, settings.leftover) = (Some(text), Some(Leftover::Default));
                 continue;
             }
-            let bounds = result
-                .range
-                .0
-                .whole()
-                .zip(result.range.1.whole())
-                .filter(|(low, high)| low <= high);
+            let bounds = match &result.range[..] {
+                [Some(low), Some(high)] => low.whole().zip(high.whole()),
+                _ => None,
+            };
+            let bounds = bounds.filter(|(low, high)| low <= high);
             let bounds = bounds.ok_or_else(|| Cause::FoundryRange(excerpt(&text)))?;
             results.push(Given { bounds, text, is_drawn: result.drawn == Some(true) });
         }

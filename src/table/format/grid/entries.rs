@@ -72,7 +72,12 @@ pub fn of(
     }
     // A total's label stands to the left of its sum. On the right it is a row called "Total".
     let may_sum = !are_rolls && layout.first_odds() > 0;
-    if let Some(total) = entries.pop_if(|last| has_odds && is_total(last, &numbers, may_sum)) {
+    let sums_figures = |line: &Line| line.is_row() && line.cell(0).eq_ignore_ascii_case("total");
+    let is_sum = |last: &mut Entry| match has_odds {
+        true => is_total(last, &numbers, may_sum),
+        false => body.last().is_some_and(sums_figures),
+    };
+    if let Some(total) = entries.pop_if(is_sum) {
         notes.warn(format!("Line {} was taken as a total, not as a row.", total.line));
     }
     if layout.groups.len() > 1 && are_rolls {

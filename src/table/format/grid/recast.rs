@@ -45,13 +45,13 @@ pub fn set_statistics_apart(columns: &mut [Column], picked: &[usize], notes: &mu
         };
         may_be && !column.label.is_empty() && !picked.contains(&column.at)
     };
-    let Some((first, rest)) = columns.split_first_mut() else { return };
-    let mut figures: Vec<_> = rest.iter_mut().filter(|column| is_figure(column)).collect();
+    if columns.first().is_none_or(Column::has_faces) || columns.iter().all(|it| it.is_numeric) {
+        return;
+    }
+    let mut figures: Vec<_> = columns.iter_mut().filter(|column| is_figure(column)).collect();
     let unknown = figures.iter().filter(|column| column.role == Role::Unknown).count();
-    if first.is_numeric
-        || (figures.len() < 2
-            && !figures.iter().any(|it| it.has_units || matches!(it.role, Role::Odds(_))))
-    {
+    let is_sure = |column: &&mut Column| column.has_units || matches!(column.role, Role::Odds(_));
+    if figures.len() < 2 && !figures.iter().any(is_sure) {
         return;
     }
     // One unknown column beside a price may still be the weights, as the reply then says.

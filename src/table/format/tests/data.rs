@@ -68,6 +68,9 @@ fn foundry_may_be_yaml_and_its_packs_may_have_empty_tables() {
     let yaml = "name: Ask\nformula: 1d4\nresults:\n  - range: [1, 3]\n    text: No\n  - range:\n      - 4\n      - 4\n    text: >-\n      <p>Yes,\n      but</p>\n";
     let pack = "{\"name\":\"Folder\"}\n{\"name\":\"New\",\"results\":[]}\n{\"results\":[{\"range\":[1,2],\"text\":\"A\"}]}";
     assert_read("t.txt", &[(yaml, "1d4: 1-3 No | 4 Yes, but"), (pack, "d2: 1-2 A")]);
+    let damaged =
+        format!("{pack}\n{}", json!({ "name": "Old", "results": [{ "range": [null, 2] }] }));
+    assert!(remarks("t.db", &damaged).contains("“Old”, which cannot be read"));
     assert!(remarks("t.db", pack).contains("Left out (no rows): “Folder”, “New”."));
 }
 

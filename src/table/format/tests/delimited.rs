@@ -160,6 +160,11 @@ fn a_list_with_several_columns_keeps_even_odds() {
                 "Rat\nA very large angry bear\nTwo men in a boat",
                 "x1 Rat | x1 A very large angry bear | x1 Two men in a boat",
             ),
+            (
+                "Bulk,Slots,Name\n3,1,A\n1,1,B",
+                "x1 Bulk: 3 · Slots: 1 · A | x1 Bulk: 1 · Slots: 1 · B",
+            ),
+            ("Name,Cost\nA,3\nTotal,3", "x1 A · Cost: 3"),
             ("Dwarf,Axe\nElf,Bow\nOrc,Club", "x1 Dwarf · Axe | x1 Elf · Bow | x1 Orc · Club"),
             (",name\n0,A\n1,B", "d2-1: 0 A | 1 B"),
             ("0,A\n1,B\n2,C", "d3-1: 0 A | 1 B | 2 C"),

@@ -76,6 +76,7 @@ fn a_list_beside_a_table_is_read_too() {
     for (list, table) in [
         ("## Smells\n1. A\n1. B\n   still B\n1. C\n1. D", "d4: 1 A | 2 B still B | 3 C | 4 D"),
         ("**2d2 Smells**\n- A\n- B\n- C", "2d2: 2 A | 3 B | 4 C"),
+        ("## Smells\nRoll a d2.\n\n- A\n- B", "d2: 1 A | 2 B"),
         ("d6 Smells\n1-5 A\n6 B", "d6: 1-5 A | 6 B"),
     ] {
         assert_read(

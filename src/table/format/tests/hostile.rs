@@ -110,6 +110,7 @@ fn the_other_limits_hold_at_their_edges() {
     let tables = |count| (0..count).map(|n| format!("# t{n}\nrow\n")).collect::<String>();
     assert_eq!(import("t", &long_row(4_000), None).tables.len(), 1);
     assert_eq!(import("t", &tables(500), None).tables.len(), 500);
+    assert_eq!(picked("t", &tables(501), "t500"), "x1 row");
     assert_refused(
         "t",
         &[
