@@ -151,7 +151,9 @@ pub fn is_headed(cells: &[&str]) -> bool {
     let mean_words = below.iter().map(|cell| words(cell)).sum::<usize>() / below.len().max(1);
     let repeats = |cell: &str| below.iter().filter(|other| **other == cell).count() > 1;
     let stands_out = (words(first) <= 2 && all(&|cell| words(cell) >= words(first) + 3))
-        || (first.starts_with(char::is_lowercase) && all(&|it| it.starts_with(char::is_uppercase)))
+        || (words(first) == 1
+            && first.starts_with(char::is_lowercase)
+            && all(&|it| it.starts_with(char::is_uppercase)))
         || (!is_sentence(first) && all(&is_sentence))
         || (below.len() > 9
             && below.iter().all(|cell| cell.len() > first.len())

@@ -26,12 +26,10 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
     let shares = columns.iter().find(|it| it.is_numeric && matches!(it.role, Role::Odds(_)));
     let words: Vec<_> = columns.iter().filter(|column| column.has_only_words()).collect();
     // Rolls that run on to the end are one table's, whatever stands beside them.
-    let is_one = rolls.is_some_and(|rolls| {
-        rolls.role != Role::Index && rolls.has_faces() && {
-            let lows = body.iter().filter_map(|line| line.bounds(rolls.at));
-            lows.is_sorted()
-        }
+    let run_on = rolls.filter(|rolls| {
+        rolls.has_faces() && body.iter().filter_map(|line| line.bounds(rolls.at)).is_sorted()
     });
+    let is_one = run_on.is_some_and(|rolls| rolls.role != Role::Index);
     let marks = |column: &&&Column| {
         let label = column.label.to_lowercase().replace([' ', '_', '-'], "");
         let runs: Vec<_> = runs(body, column.at).collect();
@@ -48,7 +46,9 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
         };
         !body[0].cell(column.at).is_empty()
             && runs.len() > 1
-            && (HEADERS.contains(&&*label) || runs.iter().all(is_die) || runs.iter().all(is_whole))
+            && (HEADERS.contains(&&*label)
+                || (run_on.is_none() && runs.iter().all(is_die))
+                || runs.iter().all(is_whole))
     };
     let mark = words.iter().filter(|_| words.len() > 1 && !is_one && grid.unkept == 0).find(marks);
     let Some(&&Column { at, .. }) = mark else { return Ok(vec![grid]) };

@@ -153,6 +153,7 @@ fn tabs_that_only_line_things_up_make_no_columns() {
             ("•\tRat\n•\tBat", "x1 Rat | x1 Bat"),
             ("Rope\t\t\t3\nA brass lamp\t1", "x3 Rope | x1 A brass lamp"),
             ("d20\t\tFind\n1\t\tA\n2-20\tB", "d20: 1 A | 2-20 B"),
+            ("5. A\n1. B\n1. C\n3. D", "x1 5. A | x1 1. B | x1 1. C | x1 3. D"),
             ("1-4 A\n5,6 B", "d6: 1-4 A | 5-6 B"),
             ("1 a 10 foot pole\n2 a rope", "d2: 1 a 10 foot pole | 2 a rope"),
         ],

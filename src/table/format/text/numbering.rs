@@ -45,8 +45,9 @@ pub fn sniff(text: &str) -> Option<Numbering> {
     // A wrapped line that starts with a number may come between two rows.
     let continues =
         |at: usize| rows[at.saturating_sub(2)..at].iter().any(|above| is_next(above, &rows[at]));
-    let is_one_again = |at: usize| has_marks && rows[at].bounds == (1, 1);
-    let in_step = 1 + (1..count).filter(|&at| continues(at) || is_one_again(at)).count();
+    // Some of a text's lists may be all ones, and others count up.
+    let are_lists = has_marks && (1..count).all(|at| continues(at) || rows[at].bounds == (1, 1));
+    let in_step = 1 + (1..count).filter(|&at| are_lists || continues(at)).count();
 
     let is_numbered = if count == 1 {
         are_all && lowest == 1 && (has_marks || has_die)
