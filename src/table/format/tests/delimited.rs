@@ -142,3 +142,61 @@ fn a_price_is_never_the_odds_and_an_unknown_header_is_named() {
     );
     assert!(remarks("t.csv", "Item,Bulk\nRope,2\nTent,5").contains("odds come from “Bulk”"));
 }
+
+#[test]
+fn a_list_with_several_columns_keeps_even_odds() {
+    assert_read(
+        "t.csv",
+        &[
+            (
+                "curse,cure\nWarts,Toad\nHiccups,Fright",
+                "x1 curse: Warts · cure: Toad | x1 curse: Hiccups · cure: Fright",
+            ),
+            (
+                "Trinket\nA key.\nA bell.\nA cup.\nA die.",
+                "x1 A key. | x1 A bell. | x1 A cup. | x1 A die.",
+            ),
+            (
+                "Rat\nA very large angry bear\nTwo men in a boat",
+                "x1 Rat | x1 A very large angry bear | x1 Two men in a boat",
+            ),
+            (
+                "Bulk,Slots,Name\n3,1,A\n1,1,B",
+                "x1 Bulk: 3 · Slots: 1 · A | x1 Bulk: 1 · Slots: 1 · B",
+            ),
+            ("Name,Cost\nA,3\nTotal,3", "x1 A · Cost: 3"),
+            ("a cup\nB\nC\nD\nE", "x1 a cup | x1 B | x1 C | x1 D | x1 E"),
+            ("Dwarf,Axe\nElf,Bow\nOrc,Club", "x1 Dwarf · Axe | x1 Elf · Bow | x1 Orc · Club"),
+            (",name\n0,A\n1,B", "d2-1: 0 A | 1 B"),
+            ("0,A\n1,B\n2,C", "d3-1: 0 A | 1 B | 2 C"),
+            (",name,weight\n0,A,3\n1,B,1", "x3 A | x1 B"),
+            (
+                "Name,Bulk,Slots\nA,1,4\nB,2,1",
+                "x1 A · Bulk: 1 · Slots: 4 | x1 B · Bulk: 2 · Slots: 1",
+            ),
+            ("Name,Weight\nA,3 lb.\nB,1 lb.", "x1 A · Weight: 3 lb. | x1 B · Weight: 1 lb."),
+        ],
+    );
+}
+
+#[test]
+fn tables_may_be_stacked_or_marked_by_a_column() {
+    let weights = "Gems = x3 A | x1 B\nArt = x2 C | x5 D";
+    let rolls = "Gems = d2: 1 A | 2 B\nArt = d3: 1-2 C | 3 D";
+    assert_read(
+        "t.csv",
+        &[
+            ("Gems\nA,3\nB,1\n\nArt\nC,2\nD,5", weights),
+            ("Gems,\nA,3\nB,1\n,\nArt,\nC,2\nD,5", weights),
+            ("table,item,weight\nGems,A,3\nArt,C,2\nGems,B,1\nArt,D,5", weights),
+            ("Gems\n1,A\n2,B\nArt\n1-2,C\n3,D", rolls),
+            ("Gems\nA,3\nB,1\n\nArt\n\nC,2\nD,5", weights),
+            ("d2,Gem\n1,A\n2,B\nd3,Art\n1-2,C\n3,D", "t = d2: 1 A | 2 B\nt 2 = d3: 1-2 C | 3 D"),
+            ("set,min,max,text\nGems,1,1,A\nGems,2,2,B\nArt,1,2,C\nArt,3,3,D", rolls),
+            ("set,%,text\nGems,60,A\nGems,40,B\nArt,100,C", "Gems = 60% A | 40% B\nArt = 100% C"),
+            ("#,text,notes\n1,A,x\n2,B,x\n3,C,y\n4,D,y", "d4: 1 A | 2 B | 3 C | 4 D"),
+            ("set,roll,text\nGems,1,A\n,2,B\nArt,1-2,C\n,3,D", rolls),
+            ("d4,text\n1,A\n2,B\n\nRare\n3-4,C", "d4: 1 A | 2 B | 3-4 C"),
+        ],
+    );
+}
