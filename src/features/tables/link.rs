@@ -136,7 +136,7 @@ impl VisibleTables {
 
 impl Linked {
     pub fn lines(&self, limits: Limits) -> Vec<Line> {
-        let (most, width) = (limits.scaled(5).min(self.shown.len()), limits.listed.1);
+        let (most, width) = (limits.scaled(5).min(self.shown.len()), limits.scaled(60).min(200));
         let change = |(table, index, was, now): &Rewrite| {
             let table = if self.tables.len() > 1 {
                 fitted(table.as_str(), 30) + " "

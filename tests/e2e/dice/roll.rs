@@ -20,7 +20,7 @@ async fn what_trips_other_bots_is_read_rightly() {
         ("8d4kh4!", 4..=i64::MAX, "keep the highest 4, explode 4s again and again"),
         ("2d10 >= 10", 2..=20, "passes 64%"),
         ("3d6>3f1", -3..=3, "count 4 or more as successes, take one off for 1s"),
-        ("d% <= 45", 1..=100, " or less: "),
+        ("d% <= 45", 1..=100, "passes 45%"),
         ("4d6!kh3", 3..=18, "explode 6s again and again, keep the highest 3"),
         ("1000d1000000", 1_000..=1_000_000_000, "or more: about "),
         ("pbta+20", 22..=32, "· strong hit"),

@@ -13,8 +13,7 @@ mod recast;
 mod role;
 mod table;
 
-pub use self::cells::{Context, Grid, Header, Line, add_cell};
-pub use self::cells::{MAX_LINES, SAMPLE};
+pub use self::cells::{Context, Grid, Header, Line, MAX_LINES, SAMPLE, add_cell};
 pub use self::gather::Grids;
 pub use self::header::{LEAST_ALONE, is_headed};
 pub use self::role::Role;
