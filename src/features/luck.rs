@@ -153,7 +153,7 @@ fn verdict(faces: Faces<'_>) -> Line {
             roughly(1.0 / fit)
         ),
         _ => format!(
-            "The d{die} does not look fair: a fair one is this uneven less than 1 time in 1,000."
+            "The d{die} is suspiciously uneven, as a fair one is less than 1 time in 1,000."
         ),
     })
 }

@@ -18,7 +18,7 @@ const MATCH_COST: usize = 400;
 static DICE: LazyLock<Regex> = LazyLock::new(|| {
     // In "1d4 +1 arrows" the sign belongs to the arrows.
     let dice = r"\d*[dD](?:\d+\b|%)(?:(?:[-+−]| [-+−] )(?:\d*[dD]\d+|\d+)\b)*";
-    let (number, average) = (r"\d+(?:,\d{3})*", r"(?: \(\d[\d,.]*\))?");
+    let (number, average) = (r"[1-9]\d*(?:[,. ]\d{3})*", r"(?: \(\d[\d,.]*\))?");
     let glued = r"\d*[dD]\d+";
     pattern(&format!(
         r"\b(?:(?:{number} \((?<inner>{dice})\)|(?<dice>{dice})){average}(?: ?[×x*] ?(?<factor>{number})\b{average})?|(?<glued>{glued})x(?<by>{number})\b)"
@@ -29,8 +29,19 @@ static DICE: LazyLock<Regex> = LazyLock::new(|| {
 static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
     let count = r"once|twice|thrice|two|three|four|five|\d+|\[\[[^\[\]]+\]\]";
     pattern(&format!(
-        r"(?i)\b(?:roll|draw)(?: again)?(?: (?<count>{count})(?<times>(?: more)? times?| more)?)?(?: again)? (?:on|from) |\bsee |(?<dice>\[\[[^\[\]]+\]\]) (?:rolls? on |[x×] )?"
+        r"(?i)\b(?:roll|draw)(?: again)?(?: (?<count>{count})(?<times>(?: more)? times?| more)?)?(?: again)? (?:on|from) |(?<see>\bsee )|(?<dice>\[\[[^\[\]]+\]\]) (?:rolls? on |[x×] )?"
     ))
+});
+
+/// Coins that touch their dice, as in `2d6x10gp`.
+static COINS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(\d+d\d+(?:[-+]\d+)?(?: ?[×x*] ?[\d,]+)?)([pgesc]p)\b"));
+
+/// A count that follows a table's name.
+static COUNT_AFTER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^ (?:(once|twice|thrice)\b|(two|three|four|five|\d+|\[\[[^\[\]]+\]\]) (?:more )?times\b)",
+    )
 });
 
 fn pattern(text: &str) -> Regex {
@@ -74,7 +85,20 @@ impl<'a> Linker<'a> {
             else {
                 continue;
             };
-            let count = found.name("count").or(found.name("dice")).map(|it| it.as_str());
+            // "You see gems" is no instruction.
+            if found.name("see").is_some() && row[..start].trim_end().ends_with(char::is_alphabetic)
+            {
+                continue;
+            }
+            let after = COUNT_AFTER
+                .captures(&row[end + length..])
+                .filter(|_| found.name("count").or(found.name("dice")).is_none());
+            let length = length + after.as_ref().map_or(0, |it| it.get_match().len());
+            let count = found
+                .name("count")
+                .or(found.name("dice"))
+                .or(after.and_then(|it| it.get(1).or(it.get(2))))
+                .map(|it| it.as_str());
             // "Roll 1d6 on the Gems table" names that table's die, and no number of draws.
             let is_die = found.name("count").is_some_and(|it| it.as_str().starts_with('['))
                 && found.name("times").is_none();
@@ -137,6 +161,7 @@ fn with_dice(row: &str) -> String {
         return row.to_owned();
     }
     budget::spend(MATCH_COST * row.len());
+    let row = &*COINS.replace_all(row, "$1 $2");
     let kept: Vec<_> = bracketed(row).collect();
     let rewritten = |found: &Captures| {
         let part =
@@ -146,11 +171,16 @@ fn with_dice(row: &str) -> String {
         let is_thing = dice.starts_with('D')
             || dice.starts_with('d')
                 && [" a ", " the "].iter().any(|it| row[..start].ends_with(it));
-        if is_thing || kept.iter().any(|span| span.contains(&start)) {
+        let is_fraction =
+            row[found.get_match().end()..].strip_prefix(['.', ',']).is_some_and(|it| {
+                it.starts_with(char::is_numeric)
+                    && !it.trim_start_matches(char::is_numeric).starts_with('d')
+            });
+        if is_thing || is_fraction || kept.iter().any(|span| span.contains(&start)) {
             return None;
         }
         let dice = dice.replace(' ', "").replace('−', "-").to_lowercase();
-        let dice = match part(&["factor", "by"]).map(|factor| factor.replace(',', "")) {
+        let dice = match part(&["factor", "by"]).map(|factor| factor.replace([',', '.', ' '], "")) {
             Some(factor) if dice.contains(['+', '-']) => format!("({dice})*{factor}"),
             Some(factor) => format!("{dice}*{factor}"),
             None => dice,
@@ -188,6 +218,12 @@ mod tests {
             ("Roll twice on this table", "[[2 x Hoard]]"),
             ("2d4 (5) 25 gp curios", "[[2d4 x 25 gp curios]]"),
             ("gems", "[[Gems]]"),
+            ("3d6 x 1.000 GM, 2d6 x 1 000 sp", "[[3d6*1000]] GM, [[2d6*1000]] sp"),
+            ("2d6gp, 1d6 x 100gp", "[[2d6]] gp, [[1d6*100]] gp"),
+            ("1d10 × 0.5 lb", "[[1d10]] × 0.5 lb"),
+            ("Roll on this table twice", "[[2 x Hoard]]"),
+            ("Roll on the Gems table 1d4 times.", "[[1d4 x Gems]]."),
+            ("A purse (see Gems)", "A purse ([[Gems]])"),
             ("Roll 1d4 times on Table Z", "Roll [[1d4]] times on Table Z"),
         ] {
             assert_eq!(linked(row).as_deref(), Some(rewritten));
@@ -201,6 +237,8 @@ mod tests {
             "[[2d6]] gp",
             "Roll a d20",
             "Room D4",
+            "You see gems in the wall",
+            "1d4 × 2.5 lb",
             "R2d2",
             "A bag of gems",
             "Hoard",

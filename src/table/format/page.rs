@@ -160,11 +160,12 @@ impl Page {
             "li" if self.lists == 1 => {
                 self.end_block(document)?;
                 self.is_in_item = start.is_some();
+                self.number = self.number.map(|next| number("value").unwrap_or(next));
             }
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "figcaption" | "summary"
                 if start.is_none() && self.lists == 0 =>
             {
-                document.heading(&self.take_words())?;
+                document.heading(self.take_words().trim_end_matches("[edit]").trim_end())?;
             }
             "b" | "strong" if start.is_none() => self.bold_end = self.words.len(),
             _ if html::in_place_of(name) != Some("\n") => {}

@@ -19,11 +19,16 @@ pub fn words(node: &Node) -> String {
         Node::Text(text) => markup::without_tags(text),
         Node::List(items) => joined(items.iter().map(words).collect(), "; "),
         Node::Map(fields) => {
-            node.get("entry").map(words).or_else(|| roll(node)).unwrap_or_else(|| {
-                let shown =
-                    fields.iter().filter(|(key, _)| !UNSHOWN.contains(&&**key) && !is_private(key));
-                joined(shown.map(|(_, value)| words(value)).collect(), " · ")
-            })
+            let is_named = node.text_at(&["name", "text", "result"]).is_some();
+            node.get("entry")
+                .map(words)
+                .or_else(|| roll(node).filter(|_| !is_named))
+                .unwrap_or_else(|| {
+                    let shown = fields
+                        .iter()
+                        .filter(|(key, _)| !UNSHOWN.contains(&&**key) && !is_private(key));
+                    joined(shown.map(|(_, value)| words(value)).collect(), " · ")
+                })
         }
     }
 }

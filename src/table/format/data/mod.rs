@@ -118,14 +118,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn visit(&mut self, node: &Node, place: Place) -> Result<(), Cause> {
-        let place =
-            Place { die: node.text_at(&DICE).or(place.die), ..place.called(node.text_at(&NAMES)) };
+        let about = |keys| node.text_at(keys).filter(|_| !is_all_weights(node));
+        let place = Place { die: about(&DICE).or(place.die), ..place.called(about(&NAMES)) };
         let is_plain = self.kind == Kind::Plain;
         let items = node.items();
         if !is_plain && Kind::of_table(node).is_some() {
             return self.offer_grid(self.marked(node), place);
         } else if is_plain && !items.is_empty() && items.iter().all(|item| item.text().is_some()) {
             return self.offer_list(items, place);
+        } else if let Some(texts) = is_plain.then(|| with_colons(items)).flatten() {
+            return self.offer_list(&texts, place);
         } else if let Some(grid) = is_plain.then(|| shaped(node)).flatten() {
             return self.offer_grid(grid, place);
         }
@@ -233,6 +235,26 @@ impl Search<'_> {
     }
 }
 
+/// Whether it gives each of several words a number, so that `Title` or `Die` is just one of them.
+fn is_all_weights(node: &Node) -> bool {
+    let is_weight = |(key, value): &(String, Node)| {
+        !cell::is_numeric(key) && value.text().is_some_and(cell::is_numeric)
+    };
+    node.fields().len() > 2 && node.fields().iter().all(is_weight)
+}
+
+/// A list of texts, of which YAML has made a map out of each that has a colon.
+fn with_colons(items: &[Node]) -> Option<Vec<Node>> {
+    let text = |item: &Node| match item.fields() {
+        [(key, value)] if Role::of(key) != Role::Text => {
+            Some(format!("{key}: {}", value.text().filter(|it| !cell::is_numeric(it))?))
+        }
+        _ => item.text().map(str::to_owned),
+    };
+    items.iter().find(|item| item.text().is_some())?;
+    items.iter().map(|item| text(item).map(Node::Text)).collect()
+}
+
 /// The grid of a list or map that has a table's shape, and holds no other tables.
 fn shaped(node: &Node) -> Option<Result<Grid, Cause>> {
     let items = node.items();
@@ -257,8 +279,14 @@ fn shaped(node: &Node) -> Option<Result<Grid, Cause>> {
         return Some(cells::of_records(items));
     }
 
+    let has_about = !is_all_weights(node);
     let is_about = |key: &str| {
-        NAMES.iter().chain(&DICE).chain(&["description"]).any(|it| key.eq_ignore_ascii_case(it))
+        has_about
+            && NAMES
+                .iter()
+                .chain(&DICE)
+                .chain(&["description"])
+                .any(|it| key.eq_ignore_ascii_case(it))
     };
     let fields: Vec<_> =
         node.fields().iter().filter(|(key, _)| !is_about(key) && !cells::is_private(key)).collect();

@@ -9,7 +9,7 @@ use crate::table::format::imported::Doubt;
 /// Words for what counts up a column without being rolled.
 const MEASURES: &str = "level lvl score cr dc hd ac rank tier age day hour round turn step year modifier \
                         size point distance depth circle rating stage phase speed player success \
-                        stufe niveau nivel";
+                        room area chapter session stufe niveau nivel";
 
 /// One line of figures under their names.
 pub fn is_stat_block(header: Option<&Line>, body: &[Line]) -> bool {

@@ -12,7 +12,8 @@ pub const LEAST_ALONE: usize = 4;
 
 /// Words that head columns of words, and are rarely a result.
 const USUAL: &str = "name description type category kind rarity title names surname surnames male female adjective \
-                     adjectives noun nouns verb verbs prefix suffix trait occupation location";
+                     adjectives noun nouns verb verbs prefix suffix trait occupation location \
+                     habitat";
 
 /// The lines above the table, its header, and its rows.
 pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a Line>, &'a [Line]) {
@@ -35,6 +36,16 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
         notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
         Some(at)
     });
+    let rows = at.map_or(start, |at| at + 1) + 1..lines.len().min(SAMPLE);
+    if let Some(next) = rows
+        .filter(|&at| lines[at].follows_blank && !lines[at - 1].follows_blank)
+        .find_map(|at| in_words(lines, at))
+    {
+        let number = lines[next].number;
+        notes.warn(format!(
+            "Line {number} was kept as a row. If it heads another table, import that apart."
+        ));
+    }
     match at {
         Some(at) => (&lines[..at], Some(&lines[at]), &lines[at + 1..]),
         None => {
@@ -126,7 +137,8 @@ fn in_words(lines: &[Line], at: usize) -> Option<usize> {
     let is_alone = first.lone().is_some() && lines.iter().any(|line| line.lone().is_none());
     let is_usual = |cell: &str| {
         let noun = cell.rsplit([' ', '_']).next().unwrap_or(cell);
-        USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
+        cell.split_whitespace().count() <= 2
+            && USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
     };
     let is_known = lines.len() > 1 && first.lone().is_none() && first.filled().any(is_usual);
     let is_enough = first.lone().is_none() || lines.len() > LEAST_ALONE;
@@ -164,6 +176,7 @@ pub fn is_headed(cells: &[&str]) -> bool {
     below.len() > 1
         && (1..=3).contains(&words(first))
         && first.starts_with(char::is_alphabetic)
+        && !["nothing", "none", "empty"].contains(&&*first.to_lowercase())
         && stands_out
 }
 

@@ -71,8 +71,8 @@ impl Role {
             "text" | "result" | "results" | "item" | "items" | "name" | "item name" | "choice"
             | "entry" | "outcome" | "description" | "effect" | "loot" | "treasure"
             | "encounter" | "event" | "ergebnis" => Self::Text,
-            "price" | "cost" | "value" | "gp" | "gold" | "level" | "cr" | "xp" | "hp"
-            | "quantity" | "qty" | "amount" | "lb" | "lbs" => Self::Detail,
+            "price" | "cost" | "value" | "gp" | "gold" | "level" | "cr" | "xp" | "hp" | "ac"
+            | "hd" | "dc" | "speed" | "quantity" | "qty" | "amount" | "lb" | "lbs" => Self::Detail,
             // "Weight (lb)" is what the thing weighs.
             _ if name.starts_with("weight ") => Self::Detail,
             // "Cost (gp)", "Base price".

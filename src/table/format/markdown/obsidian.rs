@@ -35,7 +35,10 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
         let block = place.rsplit_once('^').map(|(_, id)| id);
         // `[[4#d6]]` and `[[2d6 # fire]]` are our own dice.
         let is_ours = note.starts_with(|c: char| c.is_ascii_digit()) || found[0].contains(" #");
+        let is_picture =
+            [".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"].iter().any(|it| note.ends_with(it));
         match (block, part(4)) {
+            _ if is_picture => String::new(),
             (Some(id), alias) if blocks.contains(id) || (alias.is_none() && !is_ours) => {
                 format!("[[{id}]]")
             }

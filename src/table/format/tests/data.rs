@@ -93,3 +93,21 @@ fn aliases_cannot_multiply_a_small_file() {
     let wide = format!("a: &a {}\nb: [{}]", "x".repeat(400_000), "*a,".repeat(90));
     assert_refused("t.yml", &[(&deep, "would pass the limit"), (&wide, "would pass the limit")]);
 }
+
+#[test]
+fn no_text_is_taken_for_a_field_of_the_table() {
+    assert_read(
+        "t.json",
+        &[
+            (r#"{"Die": 2, "Rope": 3, "Title": 4}"#, "x2 Die | x3 Rope | x4 Title"),
+            (
+                r#"{"1-3": {"name": "Rat", "roll": "1d4"}, "4": {"name": "Elk"}}"#,
+                "d4: 1-3 Rat · 1d4 | 4 Elk",
+            ),
+        ],
+    );
+    assert_read(
+        "t.yml",
+        &[("- Rope\n- Potion: heals\n- Lamp", "x1 Rope | x1 Potion: heals | x1 Lamp")],
+    );
+}

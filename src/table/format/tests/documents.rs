@@ -123,3 +123,36 @@ fn html_is_read_as_a_page_or_inside_markdown() {
     );
     assert_refused("t.md", &[(&format!("# Notes\n{}", table.replace(">4<", ">x<")), "Line 5")]);
 }
+
+#[test]
+fn what_only_resembles_odds_or_a_header_is_neither() {
+    assert_read(
+        "t.md",
+        &[(
+            &format!(
+                "## Rooms\n|Room|Is|\n|-|-|\n|1|Hall|\n|2|Crypt|\n\n{}",
+                OMENS.replace("Crow", "Crow![[crow.png]]")
+            ),
+            READ,
+        )],
+    );
+    assert_read(
+        "t.html",
+        &[("<h2>d4 Loot</h2><ol><li>Rope<li value=4>Gem</ol>", "d4: 1 Rope | 4 Gem")],
+    );
+    assert_read(
+        "t.csv",
+        &[
+            (
+                "Name,HP,AC\nRat,1,10\nOrc,15,13",
+                "x1 Rat · HP: 1 · AC: 10 | x1 Orc · HP: 15 · AC: 13",
+            ),
+            (
+                "Nothing\nA key.\nA map.\nAn eye.\nA die.",
+                "x1 Nothing | x1 A key. | x1 A map. | x1 An eye. | x1 A die.",
+            ),
+        ],
+    );
+    let stacked = "Item,Kind\nRope,gear\nLamp,gear\n,\nMonster,Habitat\nRat,Cave\nBat,Cave";
+    assert!(remarks("t.csv", stacked).contains("Line 5 was kept as a row"));
+}
