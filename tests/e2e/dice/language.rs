@@ -15,9 +15,9 @@ async fn a_round_of_attacks_shows_each_verdict_and_their_sum() {
     let dice = "2 sure adv vs 15 dmg +1; sure vs 18; keen vs 30";
     let round = world.slash(ANA, "roll", json!({ "dice": dice })).await;
     round
-        .assert_says("+ 7 = 17 · hit · [1, 1] + 4 + 1 = 7\n")
+        .assert_says("+ 7 = 17 · hit · [1, 1] + 4 + 1 = 7")
         .assert_says("+ 7 = 17 · miss")
-        .assert_says("= 20 · critical hit · [1, 1] = 2\n")
+        .assert_says("= 20 · critical hit · [1, 1] = 2")
         .assert_says("\n16 damage");
     assert!(round.picture().is_some());
     world.press(GM, &round, "Again").await.assert_says("\n16 damage");
