@@ -86,7 +86,18 @@ impl<'a> Grids<'a> {
 
     fn cut_above(&mut self, row: &Line) -> Result<(), Cause> {
         let (rows, between) = self.open.lines.split_at(self.rows_end);
-        if between.is_empty() && !row.follows_blank {
+        // With no gap, only a column of rolls that has reached a die's last face can start again.
+        // Our own exports are one table, whose rows may overlap.
+        let is_full_circle = row.bounds(0).is_some_and(|it| it.0 == 1)
+            && self
+                .header
+                .as_ref()
+                .is_some_and(|it| it.cells.len() == 2 && it.is_header() && !header::is_ours(it))
+            && rows
+                .last()
+                .and_then(|it| it.bounds(0))
+                .is_some_and(|it| [4, 6, 8, 10, 12, 20, 100].contains(&it.1));
+        if between.is_empty() && !row.follows_blank && !is_full_circle {
             return Ok(());
         }
         let restarts = roll_column(row, self.header.as_ref()).is_some_and(|at| {
@@ -120,7 +131,7 @@ impl<'a> Grids<'a> {
         let title = title.and_then(Line::as_title).map(str::to_owned);
         let is_new = title.is_some()
             || header.is_some_and(|header| !is_repeat(header))
-            || (restarts && (header.is_some() || row.follows_blank));
+            || (restarts && (header.is_some() || row.follows_blank || is_full_circle));
 
         // A header that starts no table heads a new page of the same one.
         let header = if header.is_some() { self.open.lines.pop() } else { None };

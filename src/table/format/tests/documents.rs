@@ -156,3 +156,10 @@ fn what_only_resembles_odds_or_a_header_is_neither() {
     let stacked = "Item,Kind\nRope,gear\nLamp,gear\n,\nMonster,Habitat\nRat,Cave\nBat,Cave";
     assert!(remarks("t.csv", stacked).contains("Line 5 was kept as a row"));
 }
+
+#[test]
+fn rolls_that_start_again_are_another_table_and_weights_are_not() {
+    let rows = "1,Rain\n2,Sun\n3,Fog\n4,Snow\n1,Rat\n2,Bat\n3,Cat\n4,Dog";
+    let tables = |header| import("t.csv", &format!("{header}\n{rows}"), None).tables.len();
+    assert_eq!(["Roll,Result", "d4,Result", "Weight,Result"].map(tables), [2, 2, 1]);
+}
