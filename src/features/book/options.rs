@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::preview::{self, ARROW};
+use super::preview::{self, before_arrow};
 use crate::book::{Book, BookError, BookMode, Job, Noun, Plan, Readings, TextError, parse_count};
 use crate::command::{Call, Error, Kind, Opt, Result};
 use crate::machine::Probability;
@@ -50,7 +50,7 @@ pub(super) struct Setup {
 impl BookOptions {
     pub(super) fn setup(&self) -> Result<Setup> {
         // A player may have edited the text before the arrow, and then it is no label of ours.
-        let text = self.readings.split(ARROW).next().unwrap_or_default();
+        let text = before_arrow(&self.readings);
         let mut readings = Readings::parse(text)?;
         match self.mode {
             Some(ModeName::Standard) => readings.set_mode(BookMode::Standard)?,

@@ -9,12 +9,17 @@ use crate::words::counted;
 /// Stands between the text and its meaning in a suggestion's label.
 pub(super) const ARROW: &str = " → ";
 
+/// What was typed, without the meaning that a suggestion's label put after it.
+pub(super) fn before_arrow(text: &str) -> &str {
+    text.split(ARROW).next().unwrap_or_default()
+}
+
 pub async fn suggest(typing: Typing<'_>) -> Result<Vec<Suggestion>> {
     Ok(previews(typing.typed))
 }
 
 fn previews(typed: &str) -> Vec<Suggestion> {
-    let typed = typed.split(ARROW).next().unwrap_or_default().trim();
+    let typed = before_arrow(typed).trim();
     let texts: Vec<_> = match typed {
         "" => ["50 bulk", "50", "1 hour", "10 with 3 shields"].map(String::from).into(),
         _ => [typed.to_owned()].into_iter().chain(in_bulk(typed)).collect(),

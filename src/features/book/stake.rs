@@ -1,7 +1,7 @@
 //! Reading to things that the party really owns.
 
 use super::options::BookOptions;
-use super::preview::ARROW;
+use super::preview::{ARROW, before_arrow};
 use crate::book::Plan;
 use crate::command::{Call, Error, Result, Suggestion, Typing};
 use crate::features::hoard::ledger::{Held, Ledger, balance, entry, must_have_access};
@@ -42,8 +42,7 @@ impl Stake {
         }
         must_have_access(call).await?;
         let Ledger { hoard, entries, .. } = Ledger::read(call).await?;
-        let (party, typed) =
-            (hoard.holder(PARTY)?, typed.split(ARROW).next().unwrap_or_default().trim());
+        let (party, typed) = (hoard.holder(PARTY)?, before_arrow(typed).trim());
         // The name of what a draw gave may have a comma in it.
         let lot =
             Listed::parse(typed).and_then(|it| party.meant(&it)).map_err(
@@ -91,7 +90,7 @@ pub fn reading_to(lot: &Lot, options: &BookOptions) -> BookOptions {
 /// The party's things, each with the chance to lose it all once the readings have been typed.
 pub async fn suggest(Typing { call, typed, others }: Typing<'_>) -> Result<Vec<Suggestion>> {
     let party = Ledger::read(call).await?.hoard.holder(PARTY)?;
-    let typed = typed.split(ARROW).next().unwrap_or_default().trim();
+    let typed = before_arrow(typed).trim();
     let begun = Listed::parse(typed).ok().map(|it| it.lot);
     let count =
         begun.as_ref().filter(|it| it.name != typed).map(|it| it.quantity).or(typed.parse().ok());
