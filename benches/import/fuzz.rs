@@ -1,7 +1,7 @@
 //! Changes each format's samples at random, and stops at a file that makes its reader panic.
 
 use std::panic::catch_unwind;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::samples::{self, FORMATS};
 
@@ -54,15 +54,15 @@ pub fn run(seconds: u64, only: &[String], import: fn(&[u8]) -> bool) {
     let mut generator = oddtome::Seed::fresh().generator();
     let mut below = |end: usize| (generator.next_word() % end.max(1) as u64) as usize;
     let pieces: Vec<_> = PIECES.split('|').chain(["|"]).collect();
-    println!("| format | files | read | slowest |");
+    println!("| format | files | read |");
     for sample @ (format, ..) in FORMATS {
         if !only.is_empty() && !only.iter().any(|it| it == format) {
             continue;
         }
         let seeds = SEEDS.iter().filter(|it| it.0 == format).map(|it| it.1.to_owned());
         let seeds: Vec<_> = seeds.chain([samples::text(&sample, 4)]).collect();
-        let (start, mut files, mut read, mut slowest) = (Instant::now(), 0, 0, Duration::ZERO);
-        while start.elapsed().as_secs() < seconds {
+        let (start, mut files, mut read) = (time_running(), 0, 0);
+        while files % 100 > 0 || (time_running() - start).as_secs() < seconds {
             let mut text = seeds[below(seeds.len())].clone().into_bytes();
             for _ in 0..=below(4) {
                 let at = below(text.len());
@@ -79,13 +79,20 @@ pub fn run(seconds: u64, only: &[String], import: fn(&[u8]) -> bool) {
                 let at = below(file.len());
                 file.iter_mut().skip(at).take(1).for_each(|byte| *byte = below(256) as u8);
             }
-            let clock = Instant::now();
+
             let outcome = catch_unwind(|| import(&file));
             read += usize::from(
                 outcome.unwrap_or_else(|_| panic!("{format}: {}", text.escape_ascii())),
             );
-            (files, slowest) = (files + 1, slowest.max(clock.elapsed()));
+            files += 1;
         }
-        println!("| {format} | {files} | {read} | {slowest:.0?} |");
+        println!("| {format} | {files} | {read} |");
     }
+}
+
+/// The time that this thread has had on a core, so that a busy machine does not cut the run short.
+fn time_running() -> Duration {
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").expect("this is Linux");
+    let nanoseconds = figures.split(' ').next().and_then(|figure| figure.parse().ok());
+    Duration::from_nanos(nanoseconds.expect("the first figure is a time"))
 }

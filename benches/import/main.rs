@@ -101,11 +101,16 @@ fn main() {
         "| format | 1,000 rows | 10,000 rows | ratio | peak at 1,000 | peak at 10,000 | ratio |"
     );
     for sample @ (format, ..) in FORMATS {
-        let [(few, small), (many, large)] = [1_000, 10_000].map(|rows| {
+        let files = [1_000, 10_000].map(|rows| {
             let file = samples::file(format, samples::text(&sample, rows).as_bytes());
             assert_eq!(import(&file).map(|tables| tables[0].definition().rows.len()), Some(rows));
-            (seconds_per_call(|| import(&file)), peak_of(&file))
+            file
         });
+        // The sizes take turns, so that a change in the machine's speed meets both.
+        let mut times =
+            [(); 5].map(|()| files.each_ref().map(|file| seconds_per_call(|| import(file))));
+        times.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
+        let ([few, many], [small, large]) = (times[2], files.map(|file| peak_of(&file)));
         println!(
             "| {format} | {} | {} | {:.1} | {small:.2} MB | {large:.2} MB | {:.1} |",
             shown(few),

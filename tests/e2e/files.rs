@@ -182,7 +182,7 @@ fn a_whole_server_moves_as_one_file_with_its_links() {
 
 #[test]
 fn one_faulty_table_stops_the_whole_file() {
-    let file = "# Gems\n|d2|text|\n|-|-|\n|1-2|Opal|\n\n# Art\n|d0|text|\n|-|-|\n|1|Vase|";
+    let file = "# Gems\n|d2|text|\n|-|-|\n|1-2|Opal|\n\n# Art\n|d1|text|\n|-|-|\n|1|Vase|\n<!-- style: drops -->";
     let terminal = terminal_with(&[("two.md", file)]);
     terminal.refuses("pm import two.md", "In “Art”");
     assert_eq!(terminal.json("pm list")["tables"], json!([]));

@@ -1,6 +1,10 @@
 //! HTML as tokens, and as the plain text of a row.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use html5gum::{DefaultEmitter, IoReader, StartTag, Token, Tokenizer};
+use regex::{Captures, Regex};
 
 use super::metered::Metered;
 use crate::budget;
@@ -41,8 +45,21 @@ pub fn in_place_of(inside: &str) -> Option<&'static str> {
     }
 }
 
+/// The markup with each raised number as one, lest a footnote's mark join the word before it.
+pub fn with_raised_digits(markup: &str) -> Cow<'_, str> {
+    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    static RAISED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)<sup(?: [^<>\n]*)?>(?:<a [^<>\n]*>)?([0-9]{1,3})(?:</a>)?</sup>")
+            .expect("the pattern is sound")
+    });
+    RAISED.replace_all(markup, |found: &Captures| {
+        found[1].bytes().map(|digit| DIGITS[usize::from(digit - b'0')]).collect::<String>()
+    })
+}
+
 /// The words of some HTML, with a line for each paragraph.
 pub fn plain(html: &str) -> String {
+    let html = with_raised_digits(html);
     let mut pieces = html.split('<');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

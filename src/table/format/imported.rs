@@ -5,6 +5,7 @@ use super::notes::{Lines, Notes};
 use super::packed::PackedRows;
 use super::settings::Settings;
 use crate::budget;
+use crate::table::die::Die;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
 use crate::table::{Chance, Definition, TableError, limits};
 
@@ -178,6 +179,10 @@ impl ImportedTables {
         doubt: Option<Doubt>,
         table: Result<ImportedTable, ReadError>,
     ) -> Result<(), Cause> {
+        let table = table.and_then(|table| match table.die.as_deref().map(Die::parse) {
+            Some(Err(error)) => Err(Cause::from(error).into()),
+            _ => Ok(table),
+        });
         let rows = table.iter().flat_map(|table| table.rows.unpacked());
         self.bytes += rows.map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
         match (doubt, table) {

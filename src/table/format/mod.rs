@@ -91,7 +91,9 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
             unsupported::check_bytes(bytes)?;
             match decode::text_of(bytes, &mut notes)? {
                 text if json::is_json(&text) => json::read(&text, column)?,
-                text => read_text(&decode::as_typed(&text), &extension, column, &mut notes)?,
+                text => {
+                    read_text(&decode::as_typed(&text), (stem, &extension), column, &mut notes)?
+                }
             }
         }
     };
@@ -102,7 +104,7 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
 /// Tries the formats from the most distinctive to the least.
 fn read_text(
     text: &str,
-    extension: &str,
+    (stem, extension): (&str, &str),
     column: Option<&str>,
     notes: &mut Notes,
 ) -> Result<(&'static str, ImportedTables), ReadError> {
@@ -125,6 +127,11 @@ fn read_text(
     unsupported::check_text(text, extension)?;
 
     let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
+    let headed = delimited::headed_by_name(text, stem).filter(|_| is_sheet);
+    if headed.is_some() {
+        notes.warn("Line 1 has the file's name, so it was taken as the header, not as a row.");
+    }
+    let text = headed.as_deref().unwrap_or(text);
     let unpadded =
         delimited::unpadded(text).filter(|_| separator == '\t' || evidence < Evidence::Odds(0));
     let (separator, evidence) = unpadded.as_deref().map_or((separator, evidence), delimited::sniff);

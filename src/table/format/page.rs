@@ -50,6 +50,7 @@ pub fn read(
 
 /// Reads HTML that starts on this line of a document.
 pub fn read_into(document: &mut Document, text: &str, line: usize) -> Result<(), ReadError> {
+    let text = &*html::with_raised_digits(text);
     let (mut page, mut counted) = (Page { line, ..Page::default() }, 0);
     // What is inside this element is not shown.
     let mut hidden: Option<Vec<u8>> = None;
@@ -86,6 +87,11 @@ struct Page {
     /// How much of it there was at the last end of bold type.
     bold_end: usize,
     is_in_table: bool,
+    is_in_footer: bool,
+    /// Whether the open row's first cell spans several columns.
+    is_spanned: bool,
+    /// Whether the last row was one cell across several columns.
+    ends_in_note: bool,
     /// The line of the open row, and its cells.
     row: (usize, Vec<Box<str>>),
     /// The columns and rows that the open cell spans.
@@ -112,11 +118,19 @@ impl Page {
             "table" => {
                 self.end_row(document)?;
                 self.end_block(document)?;
-                (self.is_in_table, self.lists) = (start.is_some(), 0);
+                let ends_in_note = std::mem::take(&mut self.ends_in_note);
+                if let Some(note) = document.grids.open.lines.pop_if(|_| ends_in_note) {
+                    document.outside.add(note.number, note.cell(0));
+                }
+                (self.is_in_table, self.is_in_footer, self.lists) = (start.is_some(), false, 0);
                 self.spanning.clear();
                 if start.is_some() {
                     document.table(Header::Unmarked, None)?;
                 }
+            }
+            "tfoot" | "tbody" => {
+                self.end_row(document)?;
+                self.is_in_footer = name == "tfoot" && start.is_some();
             }
             "caption" if start.is_none() => {
                 document.grids.open.context.title = Some(self.take_words())
@@ -135,7 +149,7 @@ impl Page {
                     let span = |name| number(name).unwrap_or(1).max(1);
                     self.cell = Some((span("colspan").min(MAX_COLUMNS), span("rowspan")));
                     if self.row.1.is_empty() {
-                        self.row.0 = self.line;
+                        (self.row.0, self.is_spanned) = (self.line, span("colspan") > 1);
                     }
                     if document.grids.open.lines.is_empty() && name == "th" {
                         document.grids.open.header = Header::First;
@@ -223,7 +237,17 @@ impl Page {
         }
         if !self.row.1.is_empty() {
             self.fill_from_above();
-            document.grids.line(self.row.0, std::mem::take(&mut self.row.1))?;
+            let (line, cells) = (self.row.0, std::mem::take(&mut self.row.1));
+            let is_note =
+                std::mem::take(&mut self.is_spanned) && cells[1..].iter().all(|it| it.is_empty());
+            if self.is_in_footer {
+                document.outside.add(line, &cells.join(" "));
+            } else {
+                self.ends_in_note = is_note
+                    && !cells[0].is_empty()
+                    && document.grids.open.lines.iter().rev().take(2).any(grid::Line::is_row);
+                document.grids.line(line, cells)?;
+            }
         }
         Ok(())
     }

@@ -103,7 +103,10 @@ pub fn is_explicit(cell: &str) -> bool {
 
 /// Whether the cell was meant as a roll or a chance, even if it is a faulty one.
 pub fn is_numeric(cell: &str) -> bool {
-    if cell.len() > MAX_LENGTH || !cell.contains(char::is_numeric) {
+    // None has two long words. This spares most results the many spellings that are tried below.
+    let words = cell.split(|c: char| !c.is_alphabetic());
+    let is_prose = || words.filter(|word| word.chars().count() > 4).nth(1).is_some();
+    if cell.len() > MAX_LENGTH || !cell.contains(char::is_numeric) || is_prose() {
         return false;
     }
     let cell = normalised(cell);

@@ -6,6 +6,7 @@ pub mod write;
 use std::cmp::Reverse;
 
 use self::split::Records;
+use super::die;
 use super::error::{AtLine, ReadError};
 use super::grid::{Grid, Grids, Line};
 use super::imported::ImportedTables;
@@ -127,6 +128,21 @@ pub fn unpadded(text: &str) -> Option<String> {
         format!("{indent}{}\n", cells.join(if is_list { " " } else { "\t" }))
     };
     (is_padded || is_list).then(|| text.lines().map(tidied).collect())
+}
+
+/// The text with a header that we know, if its first line is the file's name: `Trinket` in
+/// `trinkets.csv`.
+pub fn headed_by_name(text: &str, stem: &str) -> Option<String> {
+    let (first, rest) = text.split_once('\n').filter(|(first, _)| !first.contains(SEPARATORS))?;
+    let key = |name: &str| {
+        let letters: String = name.to_lowercase().matches(char::is_alphanumeric).collect();
+        letters.trim_end_matches(['s', 'e', 'i', 'y']).to_owned()
+    };
+    let is_one_column = || sniff(rest).1 == Evidence::None;
+    let is_title =
+        rest.starts_with('\n') || first.starts_with('#') || die::leading(first).is_some();
+    (key(stem).len() > 2 && key(first) == key(stem) && !is_title && is_one_column())
+        .then(|| format!("text\n{rest}"))
 }
 
 /// Reads every table of the text.

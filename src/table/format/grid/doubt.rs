@@ -11,6 +11,10 @@ const MEASURES: &str = "level lvl score cr dc hd ac rank tier age day hour round
                         size point distance depth circle rating stage phase speed player success \
                         room area chapter session stufe niveau nivel";
 
+/// Words in the title of a table whose weights are pounds.
+const OF_GEAR: &str =
+    "equipment gear encumbrance weapon armor armour supplie tool price shop inventory";
+
 /// One line of figures under their names.
 pub fn is_stat_block(header: Option<&Line>, body: &[Line]) -> bool {
     let has_figures = |line: &Line| line.filled().all(|cell| cell.contains(char::is_numeric));
@@ -33,11 +37,13 @@ pub fn of(context: &Context, header: Option<&Line>, body: &[Line], has_die: bool
         // "Range" also heads how far a bow shoots, and "Weight" what it weighs.
         Role::Odds(Meaning::Rolls) => column.at == 0 || column.has_faces(),
         Role::Odds(Meaning::Weights) => {
-            column.is_numeric && !(context.is_in_prose && (has_details || figures > 2))
+            let is_gear = context.title.as_ref().is_some_and(|title| has_one_of(OF_GEAR, title));
+            let is_load = has_details || figures > 2 || (is_gear && column.at > 0);
+            column.is_numeric && !(context.is_in_prose && is_load)
         }
         Role::Odds(_) => column.is_numeric,
         Role::Detail | Role::Aside | Role::From => false,
-        _ if !column.is_numeric || is_measure(&column.label) => false,
+        _ if !column.is_numeric || has_one_of(MEASURES, &column.label) => false,
         _ if !context.is_in_prose => true,
         _ => {
             let are_shares = column.numbers.iter().all(|number| number.ends_with('%'));
@@ -57,10 +63,10 @@ pub fn of(context: &Context, header: Option<&Line>, body: &[Line], has_die: bool
     }
 }
 
-fn is_measure(label: &str) -> bool {
+fn has_one_of(nouns: &str, label: &str) -> bool {
     let label = label.to_lowercase();
     let is_one = |word: &str| {
-        MEASURES.split(' ').any(|it| matches!(word.strip_prefix(it), Some("" | "s" | "es")))
+        nouns.split(' ').any(|it| matches!(word.strip_prefix(it), Some("" | "s" | "es")))
     };
     label.split(|c: char| !c.is_alphanumeric()).any(is_one)
 }

@@ -1,7 +1,7 @@
 //! From a file's lines of cells to its tables: one may be printed in parts, and several may be
 //! stacked in one grid.
 
-use super::{Grid, Line, MAX_LINES, Role, column, digits, header, marked};
+use super::{Grid, Header, Line, MAX_LINES, Role, column, digits, header, marked};
 use crate::budget;
 use crate::table::format::die;
 use crate::table::format::error::Cause;
@@ -154,6 +154,24 @@ impl<'a> Grids<'a> {
     }
 
     fn read(&mut self, mut grid: Grid) -> Result<(), Cause> {
+        // Tables with numbers were cut apart as their lines came. Those of words are cut here.
+        while grid.unkept == 0
+            && let Some(at) = header::next_table(&grid.lines)
+            && header::split(&grid, &mut Notes::default()).1.is_some()
+        {
+            budget::spend(10 * grid.lines.len());
+            let mut lines = grid.lines.split_off(at);
+            let is_titled = lines[1].lone().is_none();
+            let title = lines[0].as_title().filter(|_| is_titled).map(str::to_owned);
+            lines.drain(..usize::from(title.is_some()));
+            let mut next = grid.sibling(title, lines);
+            next.header = Header::First;
+            self.read_one(std::mem::replace(&mut grid, next))?;
+        }
+        self.read_one(grid)
+    }
+
+    fn read_one(&mut self, mut grid: Grid) -> Result<(), Cause> {
         digits::join(&mut grid);
         for grid in marked::split(grid)? {
             budget::spend(GRID_COST);

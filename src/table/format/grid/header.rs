@@ -36,11 +36,7 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
         notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
         Some(at)
     });
-    let rows = at.map_or(start, |at| at + 1) + 1..lines.len().min(SAMPLE);
-    if let Some(next) = rows
-        .filter(|&at| lines[at].follows_blank && !lines[at - 1].follows_blank)
-        .find_map(|at| in_words(lines, at))
-    {
+    if let Some(next) = next_table(lines).filter(|_| at.is_none()) {
         let number = lines[next].number;
         notes.warn(format!(
             "Line {number} was kept as a row. If it heads another table, import that apart."
@@ -49,17 +45,38 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
     match at {
         Some(at) => (&lines[..at], Some(&lines[at]), &lines[at + 1..]),
         None => {
-            if let Some(first) =
-                lines.get(start).filter(|it| it.lone().is_none() && !it.has_number())
-            {
-                let number = first.number;
-                notes.warn(format!(
-                    "Line {number} was kept as a row. If it is the header, call a column “name”."
-                ));
-            }
+            let may_head = |first: &&Line| {
+                !first.has_number()
+                    && first.lone().is_none_or(|it| is_label(it) && first.cells.len() == 1)
+            };
+            lines
+                .get(start)
+                .filter(may_head)
+                .inspect(|first| notes.warn(kept_as_row(first.number)));
             (&lines[..start], None, &lines[start..])
         }
     }
+}
+
+pub fn kept_as_row(line: usize) -> String {
+    format!("Line {line} was kept as a row. If it is the header, call a column “name”.")
+}
+
+/// Whether it is as short as a column's name is.
+pub fn is_label(cell: &str) -> bool {
+    cell.split_whitespace().count() <= 2 && cell.starts_with(char::is_alphabetic)
+}
+
+/// The index of the title or header that starts another table of words, below a blank line.
+pub fn next_table(lines: &[Line]) -> Option<usize> {
+    let first = named(lines).unwrap_or_else(|| end_of_titles(lines));
+    let heads = |at| in_words(lines, at).is_some();
+    (first + 2..lines.len().min(SAMPLE))
+        .filter(|&at| lines[at].follows_blank && !lines[at - 1].follows_blank)
+        .find(|&at| {
+            heads(at)
+                || (lines[at].lone().is_some() && lines[at - 1].lone().is_none() && heads(at + 1))
+        })
 }
 
 /// The index of the first line past the titles, which have one cell where rows have several.
@@ -135,19 +152,19 @@ fn in_words(lines: &[Line], at: usize) -> Option<usize> {
     let is_short = |cell: &str| cell.split_whitespace().count() <= 4 && !cell.ends_with(['.', '!']);
     let heads = |at| is_headed(&lines.iter().map(|line| line.cell(at)).collect::<Vec<_>>());
     let is_alone = first.lone().is_some() && lines.iter().any(|line| line.lone().is_none());
-    let is_usual = |cell: &str| {
-        let noun = cell.rsplit([' ', '_']).next().unwrap_or(cell);
-        cell.split_whitespace().count() <= 2
-            && USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
-    };
     let is_known = lines.len() > 1 && first.lone().is_none() && first.filled().any(is_usual);
     let is_enough = first.lone().is_none() || lines.len() > LEAST_ALONE;
     let stands_out = is_known || (is_enough && (0..first.cells.len()).any(heads));
     (first.filled().all(is_short) && !is_alone && stands_out).then_some(at)
 }
 
-/// Whether the first of a column's cells is unlike all the others: in its length, in its case, or
-/// in coming only once.
+fn is_usual(cell: &str) -> bool {
+    let noun = cell.rsplit([' ', '_']).next().unwrap_or(cell);
+    is_label(cell) && USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
+}
+
+/// Whether the first of a column's cells is unlike all the others: in being a usual header, in its
+/// length, in its case, or in coming only once.
 pub fn is_headed(cells: &[&str]) -> bool {
     let cells: Vec<_> = cells
         .iter()
@@ -162,7 +179,8 @@ pub fn is_headed(cells: &[&str]) -> bool {
     let is_sentence = |cell: &str| cell.ends_with(['.', '!', '?']);
     let mean_words = below.iter().map(|cell| words(cell)).sum::<usize>() / below.len().max(1);
     let repeats = |cell: &str| below.iter().filter(|other| **other == cell).count() > 1;
-    let stands_out = (words(first) <= 2 && all(&|cell| words(cell) >= words(first) + 3))
+    let stands_out = (is_usual(first) && all(&|cell| !is_usual(cell)))
+        || (words(first) <= 2 && all(&|cell| words(cell) >= words(first) + 3))
         || (words(first) == 1
             && first.starts_with(char::is_lowercase)
             && all(&|it| it.starts_with(char::is_uppercase)))

@@ -15,5 +15,5 @@ mod table;
 
 pub use self::cells::{Context, Grid, Header, Line, MAX_LINES, SAMPLE, add_cell};
 pub use self::gather::Grids;
-pub use self::header::{LEAST_ALONE, is_headed};
+pub use self::header::{LEAST_ALONE, is_headed, is_label, kept_as_row};
 pub use self::role::Role;

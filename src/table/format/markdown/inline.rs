@@ -15,7 +15,7 @@ pub fn plain(markdown: &str) -> String {
         return markdown.to_owned();
     }
     // The leading sign keeps `1. ` or `# ` from starting a block.
-    let source = format!("§ {}", protected(markdown));
+    let source = format!("§ {}", protected(&html::with_raised_digits(markdown)));
     let mut text = String::new();
     for event in Parser::new(&source) {
         match event {

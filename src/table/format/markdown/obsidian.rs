@@ -6,11 +6,14 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-/// A roll in code, or a link: its note, its heading or block, and its alias.
+use crate::table::format::die;
+
+/// A roll in code, a link (its note, its heading or block, and its alias), or a line's id.
 static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     let roll = r"`dice(?:-mod|\+|-)?:([^`\n]+)`";
     let link = r"!?\[\[([^\[\]|#^\\\n]*)([#^][^\[\]|\\\n]+)?(?:\\?\|([^\[\]\n]+))?\]\]";
-    Regex::new(&format!("{roll}|{link}")).expect("the pattern is sound")
+    let id = r"(?m) \^[a-z0-9-]*[a-z][a-z0-9-]{2,}$";
+    Regex::new(&format!("{roll}|{link}|{id}")).expect("the pattern is sound")
 });
 
 /// The name in a line such as `^crawlers`.
@@ -26,6 +29,14 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let blocks: HashSet<_> = text.lines().filter_map(|line| block_id(line.trim())).collect();
+    // Where Dice Roller rolls the tables, a bare link leads to a note, unless a table has its name.
+    let has_dice_roller = text.contains("`dice");
+    let tables: HashSet<_> = text
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix('#')?.trim_matches(['#', ' '])))
+        .chain(blocks.iter().copied())
+        .map(str::to_lowercase)
+        .collect();
     SYNTAX.replace_all(text, |found: &Captures| {
         let part = |at| found.get(at).map(|it| it.as_str().trim());
         if let Some(formula) = part(1) {
@@ -37,12 +48,18 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
         let is_ours = note.starts_with(|c: char| c.is_ascii_digit()) || found[0].contains(" #");
         let is_picture =
             [".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"].iter().any(|it| note.ends_with(it));
+        let is_note = has_dice_roller
+            && !tables.contains(&note.to_lowercase())
+            && die::leading(note).is_none();
         match (block, part(4)) {
-            _ if is_picture => String::new(),
+            _ if is_picture || part(2).is_none() => String::new(),
             (Some(id), alias) if blocks.contains(id) || (alias.is_none() && !is_ours) => {
                 format!("[[{id}]]")
             }
             (_, Some(alias)) => alias.to_owned(),
+            _ if is_note && !is_ours && place.is_empty() => {
+                note.rsplit('/').next().unwrap_or(note).to_owned()
+            }
             _ if is_ours || place.is_empty() => found[0].to_owned(),
             _ => place.rsplit('#').next().unwrap_or(place).to_owned(),
         }

@@ -154,7 +154,9 @@ fn what_only_resembles_odds_or_a_header_is_neither() {
         ],
     );
     let stacked = "Item,Kind\nRope,gear\nLamp,gear\n,\nMonster,Habitat\nRat,Cave\nBat,Cave";
-    assert!(remarks("t.csv", stacked).contains("Line 5 was kept as a row"));
+    assert_eq!(import("t.csv", stacked, None).tables.len(), 2);
+    let headless = stacked.replace("Item,Kind", "Pole,gear");
+    assert!(remarks("t.csv", &headless).contains("Line 5 was kept as a row"));
 }
 
 #[test]
@@ -162,4 +164,73 @@ fn rolls_that_start_again_are_another_table_and_weights_are_not() {
     let rows = "1,Rain\n2,Sun\n3,Fog\n4,Snow\n1,Rat\n2,Bat\n3,Cat\n4,Dog";
     let tables = |header| import("t.csv", &format!("{header}\n{rows}"), None).tables.len();
     assert_eq!(["Roll,Result", "d4,Result", "Weight,Result"].map(tables), [2, 2, 1]);
+}
+
+#[test]
+fn footnotes_are_no_part_of_the_rows() {
+    let rows = "<tr><th>d2<th>Find<tr><td>1<td>Rope<sup>1</sup><tr><td>2<td>A 1<sup>st</sup> draft";
+    let notes = ["<tfoot><tr><td>1<td>Frayed</tfoot>", "<tr><td colspan=2>1 Frayed"];
+    for page in notes.map(|note| format!("<table>{rows}{note}</table>")) {
+        assert_read("a.html", &[(&page, "d2: 1 Rope¹ | 2 A 1st draft")]);
+        assert!(remarks("a.html", &page).contains("left out: line 1 (“1 Frayed”)"));
+    }
+    assert_read("a.md", &[("|d1|x|\n|-|-|\n|1|Rope<sup>12</sup>|", "d1: 1 Rope¹²")]);
+}
+
+#[test]
+fn gear_and_a_die_that_cannot_be_rolled_spoil_no_other_table() {
+    let good = "# Finds\n|d2|x|\n|-|-|\n|1|Rope|\n|2|Lamp|\n\n";
+    for (other, remark) in [
+        ("# Adventuring Gear\n|Item|Weight|\n|-|-|\n|Rope|10|\n|Lamp|2|", "statistics"),
+        ("# Odd\n|d0|x|\n|-|-|\n|1|Rope|", "Left out “Odd” (line 8)"),
+    ] {
+        let text = format!("{good}{other}");
+        assert_read("a.md", &[(&text, "d2: 1 Rope | 2 Lamp")]);
+        assert!(remarks("a.md", &text).contains(remark), "{}", remarks("a.md", &text));
+    }
+}
+
+#[test]
+fn beside_dice_roller_a_link_to_a_note_is_words() {
+    let text = "- `dice: d4` [[Monsters/Goblin]] ^a1b2c3\n- [[moods]] [[d6]]\n^moods";
+    assert_read("a.md", &[(text, "x1 [[d4]] Goblin | x1 [[moods]] [[d6]]")]);
+}
+
+#[test]
+fn stacked_tables_of_words_are_cut_apart_or_warned_of() {
+    let two = "Gems = x1 Opal | x1 Jade\nArt = x1 Vase | x1 Rug";
+    assert_read(
+        "a.txt",
+        &[
+            ("Gems:\nOpal\nJade\n\nArt:\nVase\nRug", two),
+            (
+                "GEMS\nOpal\nJade\n\nFINE ART\nVase\nRug",
+                "GEMS = x1 Opal | x1 Jade\nFINE ART = x1 Vase | x1 Rug",
+            ),
+        ],
+    );
+    assert!(
+        remarks("a.txt", "Gems\nOpal\nJade\n\nArt\nVase\nRug")
+            .contains("same table (a title starts with “# ”): line 5")
+    );
+    assert_read(
+        "a.csv",
+        &[(
+            "Gems\nname,hue\nOpal,white\nJade,green\n\nArt\nname,size\nVase,tall\nRug,wide",
+            "Gems = x1 Opal · hue: white | x1 Jade · hue: green\nArt = x1 Vase · size: tall | x1 Rug · size: wide",
+        )],
+    );
+}
+
+#[test]
+fn a_lone_column_never_keeps_a_likely_header_in_silence() {
+    let rows = "x1 Comb | x1 Key | x1 Pin | x1 Ring";
+    assert_read(
+        "trinkets.csv",
+        &[("Trinket\nComb\nKey\nPin\nRing", rows), ("\"Trinket\"\n\"Comb\"\nKey\nPin\nRing", rows)],
+    );
+    assert_read("a.csv", &[("Category\nComb\nKey\nPin\nRing", rows)]);
+    for text in ["Trinket\nComb\nKey", "\"Trinket\"\nComb\nKey"] {
+        assert!(remarks("a.csv", text).contains("Line 1 was kept as a row"));
+    }
 }

@@ -15,11 +15,11 @@ use crate::table::{Chance, Range, Weight, limits};
 /// Far more different lines than a table has rows, so that most refusals can count them exactly.
 const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
 
-/// Reads every list of the text. Each heading, or title with a die, starts another.
+/// Reads every list of the text. Each heading or title starts another.
 pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
     let survey = Survey::of(text)?;
     let mut found = ImportedTables::default();
-    let (mut list, mut prose) = (List::default(), Lines::default());
+    let (mut list, mut prose, mut joined) = (List::default(), Lines::default(), Lines::default());
     let (mut outer_indent, mut indented) = (None, Lines::default());
     let first: Vec<_> = lines(text).take(50).collect();
     let first: Vec<_> = first.iter().map(|line| &*line.text).collect();
@@ -31,10 +31,9 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
     while let Some(line) = lines.next() {
         let below = lines.peek().filter(|next| !next.is_heading);
         let has_list_below = below.is_some_and(|next| !next.follows_blank);
-        let is_lead_in = list.is_empty()
-            && line.starts_paragraph()
-            && below.is_some()
-            && line.text.ends_with(':');
+        let is_lead_in = line.starts_paragraph()
+            && (has_list_below || (list.is_empty() && below.is_some()))
+            && (line.text.ends_with(':') || survey.has_titled_groups);
         let names_die = has_list_below && survey.is_die_title(&line);
         let is_header = list.is_empty()
             && line.number == 1
@@ -64,6 +63,12 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
                 let (number, text) = (line.number, excerpt(&line.text));
                 notes.warn(format!("Line {number} (“{text}”) was kept as a row. If it is a title, start it with “# ”."));
             }
+            if line.number == 1 && is_sheet && grid::is_label(&line.text) {
+                notes.warn(grid::kept_as_row(1));
+            }
+            if survey.has_groups && line.follows_blank && !list.is_empty() {
+                joined.add(line.number, &line.text);
+            }
             if line.is_bullet && line.indent >= *outer_indent.get_or_insert(line.indent) + 2 {
                 indented.add(line.number, &line.text);
             }
@@ -71,6 +76,10 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
         }
     }
     list.finish(&mut found)?;
+    notes.warn_of(
+        &joined,
+        "After a blank line, but kept in the same table (a title starts with “# ”)",
+    );
     notes.warn_of(&indented, "Indented under another entry, but read as a row of its own");
     notes.explain_of(&prose, "Taken as a title or prose, not as a row");
     Ok(found)

@@ -1,8 +1,11 @@
 //! What a list is like as a whole, which decides what each of its lines is.
 
 use super::{Line, lines};
-use crate::table::format::die;
 use crate::table::format::error::ReadError;
+use crate::table::format::{die, grid};
+
+/// How many lines show how the list is laid out.
+const SAMPLE: usize = 500;
 
 #[derive(Default)]
 pub struct Survey {
@@ -11,6 +14,9 @@ pub struct Survey {
     pub paragraphs: usize,
     /// Whether the entries are the lines with bullets, and the others prose.
     pub has_bullets: bool,
+    /// Whether blank lines part it into several runs of lines, and whether each has a title.
+    pub has_groups: bool,
+    pub has_titled_groups: bool,
     /// Whether entries start with dice, as "d4 rats" does.
     has_dice_in_entries: bool,
 }
@@ -32,6 +38,17 @@ impl Survey {
             }
         }
         survey.has_bullets = bullets > 1 && (has_headings || bullets * 2 >= survey.entries);
+        let first: Vec<_> = lines(text).take(SAMPLE).collect();
+        let groups: Vec<_> = first.chunk_by(|_, next| !next.follows_blank).collect();
+        let is_titled = |group: &&[Line]| {
+            grid::is_headed(&group.iter().map(|line| &*line.text).collect::<Vec<_>>())
+        };
+        // The sample may have cut the last one short.
+        let whole = &groups[..groups.len() - usize::from(first.len() == SAMPLE)];
+        survey.has_groups =
+            groups.len() > 1 && !survey.has_bullets && whole.iter().all(|group| group.len() > 2);
+        survey.has_titled_groups =
+            survey.has_groups && !has_headings && whole.iter().all(is_titled);
         first_date.filter(|_| dates * 2 > survey.entries).map_or(Ok(survey), Err)
     }
 
