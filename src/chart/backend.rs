@@ -1,8 +1,8 @@
-//! A plotters backend over tiny-skia.
+//! A plotters backend that draws on a [`Sheet`].
 //!
 //! plotters' own bitmap backend overshoots at the joins of thick lines, which would draw a peak
 //! higher than it was. Its coordinates are also whole numbers, so here they count eighths of a
-//! pixel, and tiny-skia draws the fractions smoothly.
+//! pixel, and the fractions are drawn smoothly.
 
 use std::convert::Infallible;
 
@@ -11,22 +11,25 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
     FontStyle,
 };
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use super::font::{Face, Glyph};
+use super::font::Face;
+use super::palette::Ink;
+use super::sheet::Sheet;
+use super::stencil::{Point, Stencil};
 
 /// Virtual units to a pixel.
 pub const SCALE: f64 = 8.0;
 
-pub struct SkiaBackend<'a>(pub &'a mut Pixmap);
+pub struct SheetBackend<'a>(pub &'a mut Sheet);
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 
-impl DrawingBackend for SkiaBackend<'_> {
+impl DrawingBackend for SheetBackend<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
-        (self.0.width() * SCALE as u32, self.0.height() * SCALE as u32)
+        let (width, height) = self.0.size();
+        (width * SCALE as u32, height * SCALE as u32)
     }
 
     fn ensure_prepared(&mut self) -> Drawn {
@@ -55,7 +58,8 @@ impl DrawingBackend for SkiaBackend<'_> {
         points: I,
         style: &S,
     ) -> Drawn {
-        self.shape(polyline(points), style, false)
+        let radius = pixels(style.stroke_width()) / 2.0;
+        self.shape(Stencil::near(&in_pixels(points), radius, self.0.size()), style)
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
@@ -63,7 +67,9 @@ impl DrawingBackend for SkiaBackend<'_> {
         corners: I,
         style: &S,
     ) -> Drawn {
-        self.shape(polyline(corners), style, true)
+        // The steps in the edge of a faint tint cannot be seen, and smoothing a large one is slow.
+        let is_smooth = style.color().alpha > 0.2;
+        self.shape(Stencil::polygon(&in_pixels(corners), is_smooth, self.0.size()), style)
     }
 
     fn draw_rect<S: BackendStyle>(
@@ -73,29 +79,26 @@ impl DrawingBackend for SkiaBackend<'_> {
         style: &S,
         fill: bool,
     ) -> Drawn {
-        let [left, top, right, bottom] = [left, top, right, bottom].map(pixels);
-        let Some(rect) = Rect::from_ltrb(left, top, right, bottom) else { return Ok(()) };
-        if fill && [left, top, right, bottom].iter().all(|edge| edge.fract() == 0.0) {
-            // On the pixel grid there is nothing to smooth, and a plain fill is far quicker.
-            let paint = Paint { anti_alias: false, ..paint(style.color()) };
-            self.0.fill_rect(rect, &paint, Transform::identity(), None);
-            return Ok(());
+        if !fill {
+            return self.draw_path(
+                [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)],
+                style,
+            );
         }
-        let mut path = PathBuilder::new();
-        path.push_rect(rect);
-        self.shape(path, style, fill)
+        let ink = self.ink(style.color());
+        self.0.fill(pixels(left)..pixels(right), pixels(top)..pixels(bottom), ink);
+        Ok(())
     }
 
+    /// Always filled, since no chart has a ring.
     fn draw_circle<S: BackendStyle>(
         &mut self,
-        (x, y): BackendCoord,
+        center: BackendCoord,
         radius: u32,
         style: &S,
-        fill: bool,
+        _: bool,
     ) -> Drawn {
-        let mut path = PathBuilder::new();
-        path.push_circle(pixels(x), pixels(y), pixels(radius));
-        self.shape(path, style, fill)
+        self.shape(Stencil::near(&in_pixels([center]), pixels(radius), self.0.size()), style)
     }
 
     fn draw_text<S: BackendTextStyle>(
@@ -118,52 +121,28 @@ impl DrawingBackend for SkiaBackend<'_> {
                 VPos::Center => face.cap_height() / 2.0,
                 VPos::Bottom => 0.0,
             };
+        let ink = self.ink(style.color());
         for character in text.chars() {
-            let origin = (pen.round() as i32, baseline.round() as i32);
-            self.stamp(&face.glyph(character), origin, style.color());
+            let glyph = face.glyph(character);
+            let corner = (pen.round() as i32 + glyph.left, baseline.round() as i32 + glyph.top);
+            self.0.stamp(corner, glyph.width, &glyph.coverage, ink);
             pen += face.advance(character);
         }
         Ok(())
     }
 }
 
-impl SkiaBackend<'_> {
-    fn shape(&mut self, path: PathBuilder, style: &impl BackendStyle, fill: bool) -> Drawn {
-        let Some(path) = path.finish() else { return Ok(()) };
-        let paint = paint(style.color());
-        if fill {
-            self.0.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
-        } else {
-            let stroke = Stroke {
-                width: pixels(style.stroke_width()),
-                line_cap: LineCap::Round,
-                line_join: LineJoin::Round,
-                ..Stroke::default()
-            };
-            self.0.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
+impl SheetBackend<'_> {
+    fn shape(&mut self, stencil: Option<Stencil>, style: &impl BackendStyle) -> Drawn {
+        if let Some(Stencil { area, mask }) = stencil {
+            let ink = self.ink(style.color());
+            self.0.stamp((area.x(), area.y()), area.width() as usize, mask.data(), ink);
         }
         Ok(())
     }
 
-    /// Blends a glyph into the picture, which is opaque.
-    fn stamp(&mut self, glyph: &Glyph, origin: (i32, i32), color: BackendColor) {
-        let (width, height) = (self.0.width() as i32, self.0.height() as i32);
-        let data = self.0.data_mut();
-        let rows = glyph.coverage.chunks(glyph.width.max(1));
-        for (row, y) in rows.zip(origin.1 + glyph.top..) {
-            for (&ink, x) in row.iter().zip(origin.0 + glyph.left..) {
-                if ink == 0 || x < 0 || x >= width || y < 0 || y >= height {
-                    continue;
-                }
-                let (at, ink) = ((y * width + x) as usize * 4, u16::from(ink));
-                let blend = |under: u8, over: u8| {
-                    ((u16::from(under) * (255 - ink) + u16::from(over) * ink) / 255) as u8
-                };
-                data[at] = blend(data[at], color.rgb.0);
-                data[at + 1] = blend(data[at + 1], color.rgb.1);
-                data[at + 2] = blend(data[at + 2], color.rgb.2);
-            }
-        }
+    fn ink(&mut self, BackendColor { rgb, alpha }: BackendColor) -> Ink {
+        self.0.palette.ink(rgb.into(), (alpha * 255.0).round() as u8)
     }
 }
 
@@ -171,22 +150,8 @@ fn pixels(units: impl Into<f64>) -> f32 {
     (units.into() / SCALE) as f32
 }
 
-fn paint(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(red, green, blue, (alpha * 255.0).round() as u8);
-    paint
-}
-
-fn polyline(points: impl IntoIterator<Item = BackendCoord>) -> PathBuilder {
-    let mut path = PathBuilder::new();
-    for (x, y) in points {
-        if path.is_empty() {
-            path.move_to(pixels(x), pixels(y));
-        } else {
-            path.line_to(pixels(x), pixels(y));
-        }
-    }
-    path
+fn in_pixels(points: impl IntoIterator<Item = BackendCoord>) -> Vec<Point> {
+    points.into_iter().map(|(x, y)| (pixels(x), pixels(y))).collect()
 }
 
 #[cfg(test)]
@@ -197,11 +162,11 @@ mod tests {
 
     #[test]
     fn a_thick_spike_is_no_higher_than_its_point_and_half_the_pen() {
-        let mut pixmap = Pixmap::new(100, 100).unwrap();
+        let mut sheet = Sheet::blank(100).unwrap();
         let spike = [(49, 90), (50, 30), (51, 90)].map(|(x, y)| (x * 8, y * 8));
         let pen = ShapeStyle { stroke_width: 4 * 8, ..WHITE.into() };
-        SkiaBackend(&mut pixmap).draw_path(spike, &pen).unwrap();
-        let first_inked = pixmap.pixels().iter().position(|pixel| pixel.alpha() > 0).unwrap();
-        assert_eq!(first_inked / 100, 28);
+        SheetBackend(&mut sheet).draw_path(spike, &pen).unwrap();
+        let first_inked = sheet.pixels.iter().position(|&pixel| pixel > 0).unwrap();
+        assert_eq!(first_inked / 801, 28);
     }
 }

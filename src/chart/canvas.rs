@@ -6,7 +6,7 @@ use plotters::prelude::{DrawingArea, IntoDrawingArea};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontFamily, FontStyle, RGBColor};
 
-use super::backend::{SCALE, SkiaBackend};
+use super::backend::{SCALE, SheetBackend};
 use super::font::Face;
 use super::sheet::Sheet;
 use super::{ChartError, theme};
@@ -59,7 +59,7 @@ impl Label {
 }
 
 pub struct Canvas<'a> {
-    area: DrawingArea<SkiaBackend<'a>, Shift>,
+    area: DrawingArea<SheetBackend<'a>, Shift>,
     pub width: f64,
     pub height: f64,
 }
@@ -68,7 +68,7 @@ pub struct Canvas<'a> {
 pub fn render(height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Vec<u8>, ChartError> {
     let mut sheet = Sheet::blank(height)?;
     draw(&Canvas {
-        area: SkiaBackend(&mut sheet.0).into_drawing_area(),
+        area: SheetBackend(&mut sheet).into_drawing_area(),
         width: theme::WIDTH.into(),
         height: height.into(),
     })?;
@@ -93,7 +93,7 @@ impl Canvas<'_> {
         Ok(self.area.draw(&Text::new(text, units(at), style))?)
     }
 
-    /// Fills a rectangle. One with whole-pixel corners is crisper and quicker.
+    /// Fills a rectangle. One with whole-pixel corners is crisper.
     pub fn rectangle(&self, corner: Point, opposite: Point, color: impl Color) -> Drawn {
         Ok(self.area.draw(&Rectangle::new([units(corner), units(opposite)], color.filled()))?)
     }

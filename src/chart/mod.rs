@@ -5,13 +5,16 @@ mod backend;
 pub mod book;
 mod canvas;
 pub mod curves;
+mod deflate;
 pub mod distribution;
 mod error;
 pub mod faces;
 mod font;
+mod palette;
 mod plot;
 pub mod rows;
 mod sheet;
+mod stencil;
 mod theme;
 
 use canvas::Picture;

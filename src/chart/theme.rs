@@ -22,3 +22,7 @@ pub const BLUE: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 pub const GOLD: RGBColor = RGBColor(0xf5, 0xc0, 0x3a);
 pub const GREEN: RGBColor = RGBColor(0x1f, 0xbf, 0x8f);
 pub const RED: RGBColor = RGBColor(0xee, 0x6c, 0x3a);
+
+/// The background comes first.
+pub const COLORS: [RGBColor; 9] =
+    [BACKGROUND, GRID, TEXT, FAINT_TEXT, MUTED, BLUE, GOLD, GREEN, RED];
