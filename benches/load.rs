@@ -1,9 +1,14 @@
 //! The whole bot under load: the release binary against the stand-in Discord, on one machine.
 //!
-//! `cargo bench --bench load` sends one round; `-- 10` sends ten, to show how memory moves.
-//! With `-- 10 steady`, rows are rewritten and not added, so the cached tables stay one size.
-//! `-- 8 luck` compares that many steady rounds with luck counted and not, in turn.
-//! Memory is read from `/proc`, so it needs Linux.
+//! `cargo bench --bench load` sends one round, and after `--` takes any of these:
+//!
+//! - a number of rounds
+//! - `against=PATH`: another build takes turns with this one, and each figure is given as a ratio
+//! - `steady`: rows are rewritten and not added, so the cached tables stay one size
+//! - `quiet`: no one reads a billion times meanwhile
+//! - `luck`: a bot that counts no luck takes turns too
+//!
+//! With `ODDTOME_TEST_POSTGRES` set, so do one process and two on that server. It needs Linux.
 
 #[expect(dead_code, unused_imports, reason = "the tests use the rest of the stand-in")]
 #[path = "../tests/standin/mod.rs"]
@@ -15,12 +20,24 @@ use std::time::{Duration, Instant};
 use futures_util::future::{join, join_all};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
-use standin::{ANA, Answer, BORIN, GM, Person, World};
+use standin::{ANA, Answer, BORIN, Bot, Discord, Folder, GM, Person, SERVER_VARIABLE, World};
 
 const COMMANDS: u64 = 10_000;
 const SERVERS: u64 = 1_000;
 const IN_FLIGHT: usize = 100;
-const DISCORDS_PATIENCE: Duration = Duration::from_secs(3);
+const MICROSECONDS_A_TICK: f64 = 10_000.0;
+
+const FIGURES: [&str; 9] = [
+    "commands a second",
+    "median ms",
+    "99th percentile ms",
+    "slowest acknowledgement ms",
+    "CPU µs a command",
+    "bytes a picture",
+    "long books",
+    "idle MB",
+    "peak MB",
+];
 
 /// Of every 20 commands: 10 rolls, 4 draws, 2 new rows, and one each of the rest.
 fn command(number: u64, is_steady: bool) -> (&'static str, Value) {
@@ -46,115 +63,162 @@ fn command(number: u64, is_steady: bool) -> (&'static str, Value) {
 }
 
 fn game_master(number: u64) -> Person {
-    let server = 1_000 + number % SERVERS;
+    // The bits above the 22nd pick the shard.
+    let server = (1_000 + number % SERVERS) << 22;
     Person { id: server, ..GM }.in_server(server)
 }
 
-/// When an answer was acknowledged and finished. Every command here is owed a picture, so an
-/// apology or a "busy" stops the benchmark.
-fn times(answer: &Answer) -> (Duration, Duration) {
-    assert!(answer.picture().is_some(), "a command was lost:\n{}", answer.text());
-    answer.acknowledged_after.zip(answer.finished_after).expect("the answer is finished")
+struct Sample {
+    acknowledged: Duration,
+    finished: Duration,
+    picture_bytes: usize,
 }
 
-async fn send_all(
-    world: &World,
-    count: u64,
-    command: impl Fn(u64) -> (&'static str, Value),
-) -> Vec<(Duration, Duration)> {
-    let send = async |number| {
-        let (path, options) = command(number);
-        times(&world.slash(game_master(number), path, options).await)
-    };
-    stream::iter(0..count).map(send).buffer_unordered(IN_FLIGHT).collect().await
+/// Every command here is owed a picture, so an apology or a "busy" stops the benchmark.
+fn sample(answer: &Answer) -> Sample {
+    let picture =
+        answer.picture().unwrap_or_else(|| panic!("a command was lost:\n{}", answer.text()));
+    let (acknowledged, finished) =
+        answer.acknowledged_after.zip(answer.finished_after).expect("the answer is finished");
+    Sample { acknowledged, finished, picture_bytes: picture.len() }
 }
 
-/// Reads a billion times over and over, for as long as the others are playing.
-async fn read_books(
-    world: &World,
-    person: Person,
-    is_over: &Cell<bool>,
-) -> Vec<(Duration, Duration)> {
-    let mut all = Vec::new();
-    while !is_over.get() {
-        let options = json!({ "readings": "1e9", "start": 1_000_000 });
-        all.push(times(&world.slash(person, "book read", options).await));
+/// One way of running the bot, and what has been measured of it.
+struct Contender {
+    name: &'static str,
+    world: World,
+    /// The process with the other shard.
+    second: Option<Bot>,
+    idle_megabytes: f64,
+    rounds: Vec<[f64; FIGURES.len()]>,
+}
+
+impl Contender {
+    async fn start(name: &'static str, binary: &str, folder: Folder, shards: &[&str]) -> Self {
+        let (discord, mut bots) = (Discord::start().await, Vec::new());
+        // Earlier releases need more of the application than this one reads.
+        let more = json!({ "name": "oddtome", "description": "", "verify_key": "", "bot_public": true, "bot_require_code_grant": false });
+        for (field, value) in more.as_object().into_iter().flatten() {
+            discord.state().application[field] = value.clone();
+        }
+        for shards in shards {
+            let mut bot =
+                Bot::spawn_build(binary, &discord, folder.path(), &[("ODDTOME_SHARDS", shards)]);
+            bot.wait_for_log("\"connected\"").await;
+            bots.push(bot);
+        }
+        let world = World { discord, bot: bots.remove(0), folder };
+        let mut it =
+            Self { name, world, second: bots.pop(), idle_megabytes: 0.0, rounds: Vec::new() };
+        it.idle_megabytes = it.sum(|bot| bot.megabytes("VmRSS"));
+        it.in_every_server("pm add", json!({ "table": "loot", "choice": "Healing potion" })).await;
+        if it.world.discord.state().commands.to_string().contains("\"character\"") {
+            it.in_every_server("character use", json!({ "name": "Wren" })).await;
+        }
+        it
     }
-    all
-}
 
-/// Runs one round, prints its line, and returns how many were acknowledged too late.
-async fn round(world: &World, number: u64, is_steady: bool) -> usize {
-    let (start, is_over) = (Instant::now(), Cell::new(false));
-    let play = async {
-        let all =
-            send_all(world, COMMANDS, |index| command(number * COMMANDS + index, is_steady)).await;
-        is_over.set(true);
-        (all, start.elapsed())
-    };
-    let readers = join_all([ANA, BORIN].map(|person| read_books(world, person, &is_over)));
-    let ((played, elapsed), books) = join(play, readers).await;
-
-    let books = books.concat();
-    let acknowledged = || played.iter().chain(&books).map(|times| times.0);
-    let mut finished: Vec<_> = played.iter().map(|times| times.1.as_millis()).collect();
-    finished.sort_unstable();
-    println!(
-        "{:>5} {:>10.0} {:>9} {:>6} {:>14} {:>5} {:>6.1} {:>7.1}",
-        number + 1,
-        COMMANDS as f64 / elapsed.as_secs_f64(),
-        finished[finished.len() / 2],
-        finished[finished.len() * 99 / 100],
-        acknowledged().max().unwrap_or_default().as_millis(),
-        books.len(),
-        world.bot.megabytes("VmRSS"),
-        world.bot.megabytes("VmHWM"),
-    );
-    acknowledged().filter(|&time| time > DISCORDS_PATIENCE).count()
-}
-
-/// The books are left out, since they would hide a cost by giving way to it.
-async fn compare_luck(world: &World, rounds: u64) {
-    let (mut seconds, mut ticks) = ([0.0; 2], [0.0; 2]);
-    for number in 0..rounds {
-        // In the order on, off, off, on, so that a drift in the machine's speed favours neither.
-        let is_off = number.div_ceil(2) % 2 == 1;
-        let set = |server| world.slash(game_master(server), "settings", json!({ "luck": !is_off }));
-        stream::iter(0..SERVERS).map(set).buffer_unordered(IN_FLIGHT).count().await;
-        let (start, before) = (Instant::now(), world.bot.cpu_ticks());
-        send_all(world, COMMANDS, |index| command(number * COMMANDS + index, true)).await;
-        seconds[usize::from(is_off)] += start.elapsed().as_secs_f64();
-        ticks[usize::from(is_off)] += world.bot.cpu_ticks() - before;
-        println!(
-            "luck {}: {:.1} s",
-            if is_off { "off" } else { "on" },
-            start.elapsed().as_secs_f64()
-        );
+    async fn in_every_server(&self, path: &str, options: Value) {
+        let send = |server| self.world.slash(game_master(server), path, options.clone());
+        stream::iter(0..SERVERS).map(send).buffer_unordered(IN_FLIGHT).count().await;
     }
-    println!(
-        "counted against not: time {:.3}, CPU {:.3}",
-        seconds[0] / seconds[1],
-        ticks[0] / ticks[1]
-    );
+
+    fn sum(&self, figure: impl Fn(&Bot) -> f64) -> f64 {
+        figure(&self.world.bot) + self.second.as_ref().map_or(0.0, figure)
+    }
+
+    async fn round(&mut self, is_steady: bool, readers: &[Person]) {
+        let (world, first) = (&self.world, self.rounds.len() as u64 * COMMANDS);
+        let (start, ticks, is_over) = (Instant::now(), self.sum(Bot::cpu_ticks), Cell::new(false));
+        let send = async |number| {
+            let (path, options) = command(number, is_steady);
+            sample(&world.slash(game_master(number), path, options).await)
+        };
+        let play = async {
+            let all = stream::iter(first..first + COMMANDS).map(send).buffer_unordered(IN_FLIGHT);
+            let all: Vec<_> = all.collect().await;
+            is_over.set(true);
+            (all, start.elapsed(), self.sum(Bot::cpu_ticks) - ticks)
+        };
+        let read_books = async |&person| {
+            let mut all = Vec::new();
+            while !is_over.get() {
+                let options = json!({ "readings": "1e9", "start": 1_000_000 });
+                all.push(sample(&world.slash(person, "book read", options).await));
+            }
+            all
+        };
+        let ((mut played, elapsed, ticks), books) =
+            join(play, join_all(readers.iter().map(read_books))).await;
+
+        played.sort_unstable_by_key(|it| it.finished);
+        let books = Vec::from_iter(books.into_iter().flatten());
+        let slowest = played.iter().chain(&books).map(|it| it.acknowledged).max();
+        let (count, milliseconds) = (COMMANDS as f64, |time: Duration| time.as_secs_f64() * 1e3);
+        let figures = [
+            count / elapsed.as_secs_f64(),
+            milliseconds(played[played.len() / 2].finished),
+            milliseconds(played[played.len() * 99 / 100].finished),
+            milliseconds(slowest.unwrap_or_default()),
+            ticks * MICROSECONDS_A_TICK / count,
+            played.iter().map(|it| it.picture_bytes).sum::<usize>() as f64 / count,
+            books.len() as f64,
+            self.idle_megabytes,
+            self.sum(|bot| bot.megabytes("VmHWM")),
+        ];
+        print_line(self.name, figures, 0);
+        self.rounds.push(figures);
+    }
+
+    fn medians(&self) -> [f64; FIGURES.len()] {
+        std::array::from_fn(|at| {
+            let mut all = Vec::from_iter(self.rounds.iter().map(|round| round[at]));
+            all.sort_by(f64::total_cmp);
+            f64::midpoint(all[(all.len() - 1) / 2], all[all.len() / 2])
+        })
+    }
+}
+
+fn print_line(name: &str, figures: [f64; FIGURES.len()], decimals: usize) {
+    println!("| {name} | {} |", figures.map(|it| format!("{it:.decimals$}")).join(" | "));
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    let rounds = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(1);
-    let is_steady = std::env::args().any(|word| word == "steady");
-    let world = World::start().await;
-    println!("idle: {:.1} MB", world.bot.megabytes("VmRSS"));
+    const OURS: &str = env!("CARGO_BIN_EXE_oddtome");
+    let words = Vec::from_iter(std::env::args());
+    let has = |word: &str| words.iter().any(|it| it == word);
 
-    let first_row = |_| ("pm add", json!({ "table": "loot", "choice": "Healing potion" }));
-    send_all(&world, SERVERS, first_row).await;
+    let mut all = Vec::new();
+    if let Some(binary) = words.iter().find_map(|word| word.strip_prefix("against=")) {
+        all.push(Contender::start("the other build", binary, Folder::sqlite(), &["0/1"]).await);
+    }
+    if has("luck") {
+        let without = Contender::start("without luck", OURS, Folder::sqlite(), &["0/1"]).await;
+        without.in_every_server("settings", json!({ "luck": false })).await;
+        all.push(without);
+    }
+    all.push(Contender::start("SQLite", OURS, Folder::sqlite(), &["0/1"]).await);
+    if let Ok(server) = std::env::var(SERVER_VARIABLE) {
+        all.push(Contender::start("PostgreSQL", OURS, Folder::on(&server), &["0/1"]).await);
+        all.push(
+            Contender::start("two processes", OURS, Folder::on(&server), &["0/2", "1/2"]).await,
+        );
+    }
 
-    if std::env::args().any(|word| word == "luck") {
-        return compare_luck(&world, rounds).await;
+    println!("| | {} |", FIGURES.join(" | "));
+    let readers: &[_] = if has("quiet") { &[] } else { &[ANA, BORIN] };
+    for round in 0..words.iter().find_map(|word| word.parse().ok()).unwrap_or(1_usize) {
+        for turn in 0..all.len() {
+            // Back and forth, so that a drift in the machine's speed favours none.
+            let turn = if round % 2 == 0 { turn } else { all.len() - 1 - turn };
+            all[turn].round(has("steady"), readers).await;
+        }
     }
-    println!("round commands/s median ms p99 ms slowest ack ms books now MB peak MB");
-    let mut late = 0;
-    for number in 0..rounds {
-        late += round(&world, number, is_steady).await;
+    println!("\nMedians, and their ratios to the first's:");
+    all.iter().for_each(|it| print_line(it.name, it.medians(), 0));
+    for it in &all[1..] {
+        let (own, first) = (it.medians(), all[0].medians());
+        print_line(it.name, std::array::from_fn(|at| own[at] / first[at]), 2);
     }
-    println!("{} commands, none lost, {late} acknowledged after 3 s", rounds * COMMANDS);
 }

@@ -17,6 +17,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Mode::Own(Own::Serve) => discord::serve(&config).map_err(Failure::other),
         Mode::Own(Own::Completions { shell }) => terminal::print(&Cli::completions(shell)),
         Mode::Own(Own::Backup { file }) => terminal::back_up(&config, &file, &cli.common),
+        Mode::Own(Own::Copy { url }) => terminal::copy_to(&config, &url, &cli.common),
         Mode::Play(matches) => terminal::play(&config, &matches, &cli.common),
     }
 }

@@ -13,6 +13,7 @@ mod discord;
 mod features;
 mod fight;
 mod games;
+mod gates;
 mod hoard;
 mod ids;
 #[doc(hidden)]

@@ -15,7 +15,7 @@ fn job(book: Book, runs: u64) -> Result<Job, BookError> {
 }
 
 fn trials(book: Book, runs: u64) -> Trials {
-    job(book, runs).unwrap().trials(&Seed::new("trials"), &mut |_| {}).unwrap()
+    job(book, runs).unwrap().trials(&Seed::new("trials"), 1, &mut |_| {}).unwrap()
 }
 
 fn ledger(book: Book, seed: &str) -> Vec<u64> {
@@ -196,5 +196,16 @@ fn refusals_give_the_reason() {
     ] {
         let message = job(book, 1).unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn trials_come_out_the_same_on_any_number_of_threads() {
+    for runs in [1, 7, 2_345] {
+        let job = job(Book::new(300).min_length(3), runs).unwrap();
+        let on = |threads| {
+            format!("{:?}", job.trials(&Seed::new("cores"), threads, &mut |_| {}).unwrap())
+        };
+        assert!([2, 5].map(on) == [on(1), on(1)], "{runs} runs");
     }
 }

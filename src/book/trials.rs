@@ -1,6 +1,9 @@
 //! Many runs of one plan.
 
 use std::cmp::Reverse;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
 
 use super::error::BookError;
 use super::run::BookRun;
@@ -71,32 +74,90 @@ fn stem(seed: &Seed) -> String {
     format!("{:016x}", seed.generator().next_word())
 }
 
+/// What one thread's runs came to.
+#[derive(Default)]
+struct Part {
+    finals: Vec<u64>,
+    peaks: Vec<u64>,
+    /// With their numbers.
+    fan: Vec<(u64, Trace)>,
+    reached_target: u64,
+    /// The peak, its reading and the run's number.
+    best: (u64, Reverse<u64>, Reverse<u64>),
+    readings: u64,
+}
+
 impl Job {
-    /// Makes every run, each from a seed of its own: `seed-1`, `seed-2` and so on.
-    pub fn trials(&self, seed: &Seed, progress: &mut dyn FnMut(f64)) -> Result<Trials, BookError> {
+    /// Makes every run, each from a seed of its own: `seed-1`, `seed-2` and so on. The result is
+    /// the same with any number of threads.
+    pub fn trials(
+        &self,
+        seed: &Seed,
+        threads: usize,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Trials, BookError> {
         let stem = stem(seed);
         let seed_of = |run: u64| Seed::new(format!("{stem}-{run}"));
-        let mut meter = self.meter(progress);
-        let (mut finals, mut peaks, mut fan) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut reached_target, mut best) = (0, (0, Reverse(0), Reverse(0)));
-        for run in 1..=self.runs {
+        // Runs differ greatly in length, so each thread comes back for a few more.
+        let (next, few) = (AtomicU64::new(1), self.runs.div_ceil(1_000));
+        let runs = || {
+            let firsts = std::iter::repeat_with(|| next.fetch_add(few, Ordering::Relaxed));
+            firsts.flat_map(|first| first..first + few).take_while(|&run| run <= self.runs)
+        };
+        let parts = thread::scope(|scope| {
+            let other = |_| scope.spawn(|| self.part(runs(), seed_of, &mut |_| {}));
+            let others = Vec::from_iter((1..threads.min(self.runs as usize)).map(other));
+            let scale = 1.0 + others.len() as f64;
+            let own = self.part(runs(), seed_of, &mut |share| progress((share * scale).min(1.0)));
+            let others =
+                others.into_iter().map(|it| it.join().unwrap_or_else(|cause| resume_unwind(cause)));
+            std::iter::once(own).chain(others).collect::<Result<Vec<_>, _>>()
+        })?;
+        let mut all = parts.into_iter().reduce(Part::joined).unwrap_or_default();
+        self.meter(&mut |_| {}).count(all.readings)?;
+        all.finals.sort_unstable();
+        all.peaks.sort_unstable();
+        all.fan.sort_by_key(|&(run, _)| run);
+
+        let Part { finals, peaks, fan, reached_target, best: (_, _, Reverse(best_run)), .. } = all;
+        let (best_seed, fan) =
+            (seed_of(best_run), fan.into_iter().map(|(_, trace)| trace).collect());
+        let best = self.read(&best_seed, &mut |_| {})?;
+        Ok(Trials { reached_target, best, best_seed, fan, finals, peaks })
+    }
+
+    fn part(
+        &self,
+        runs: impl Iterator<Item = u64>,
+        seed_of: impl Fn(u64) -> Seed,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Part, BookError> {
+        let (mut part, mut meter) = (Part::default(), self.meter(progress));
+        for run in runs {
             let mut walk = self.pick(&seed_of(run), &mut meter)?;
             if run <= FAN_RUNS {
-                fan.push(Trace::record(&mut walk, FAN_COLUMNS, &mut meter)?);
+                part.fan.push((run, Trace::record(&mut walk, FAN_COLUMNS, &mut meter)?));
             } else {
                 meter.advance(&mut walk, self.plan.readings)?;
             }
-            finals.push(walk.now().count);
-            peaks.push(walk.peak().count);
-            reached_target += u64::from(walk.ending() == Some(BookEnding::Target));
-            best = best.max((walk.peak().count, Reverse(walk.peak().reading), Reverse(run)));
+            part.finals.push(walk.now().count);
+            part.peaks.push(walk.peak().count);
+            part.reached_target += u64::from(walk.ending() == Some(BookEnding::Target));
+            part.best =
+                part.best.max((walk.peak().count, Reverse(walk.peak().reading), Reverse(run)));
         }
-        finals.sort_unstable();
-        peaks.sort_unstable();
+        Ok(Part { readings: meter.done, ..part })
+    }
+}
 
-        let (_, _, Reverse(best_run)) = best;
-        let best_seed = seed_of(best_run);
-        let best = self.read(&best_seed, &mut |_| {})?;
-        Ok(Trials { reached_target, best, best_seed, fan, finals, peaks })
+impl Part {
+    fn joined(mut self, other: Self) -> Self {
+        self.finals.extend(other.finals);
+        self.peaks.extend(other.peaks);
+        self.fan.extend(other.fan);
+        self.reached_target += other.reached_target;
+        self.best = self.best.max(other.best);
+        self.readings += other.readings;
+        self
     }
 }

@@ -90,7 +90,7 @@ fn quick_limit(plan: &Plan) -> f64 {
 
 /// Counts readings, reports the share that is done, and stops a search that has gone on too long.
 pub(super) struct Meter<'a> {
-    done: u64,
+    pub done: u64,
     expected: f64,
     limit: u64,
     progress: &'a mut dyn FnMut(f64),
@@ -109,7 +109,7 @@ impl Meter<'_> {
         Ok(())
     }
 
-    fn count(&mut self, readings: u64) -> Result<(), Fault> {
+    pub fn count(&mut self, readings: u64) -> Result<(), Fault> {
         let stretches = self.done / STRETCH;
         self.done += readings;
         if self.done > self.limit {

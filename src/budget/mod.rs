@@ -7,7 +7,9 @@
 mod memo;
 mod memory;
 mod meter;
+mod priority;
 
 pub use memo::Memo;
 pub use memory::{CountingAllocator, return_freed_memory};
 pub use meter::{Budget, Spent, is_trial, owed, spend};
+pub use priority::give_way;

@@ -3,15 +3,15 @@
 use tokio::sync::OnceCell;
 
 use super::jobs::Jobs;
-use super::lane::Gates;
+use crate::gates::Gates;
 use crate::ids::Realm;
 use crate::store::{Location, Store, StoreError};
 
 pub struct App {
-    /// `None` if the setting names no SQLite file.
+    /// `None` if the setting names no database.
     location: Option<Location>,
     store: OnceCell<Store>,
-    pub(super) jobs: Jobs,
+    pub jobs: Jobs,
     /// For commands that keep overtaking each other, one for each thing that a realm has named.
     pub turns: Gates<(Realm, String)>,
 }
@@ -32,19 +32,17 @@ impl App {
         }
     }
 
-    pub fn has_database(&self) -> bool {
-        self.location.is_some()
-    }
-
     pub async fn store(&self) -> Result<&Store, StoreError> {
         let location = self.location.as_ref().ok_or(StoreError::BadUrl)?;
         self.store.get_or_try_init(|| Store::open(location)).await
     }
 
-    /// The store if it exists, so that merely looking something up leaves no file behind.
+    /// The store if it exists, so that merely looking something up makes no database.
     pub async fn existing_store(&self) -> Result<Option<&Store>, StoreError> {
-        let is_absent = |location: &Location| !location.path().exists();
-        if !self.store.initialized() && self.location.as_ref().is_some_and(is_absent) {
+        if let Some(location) = &self.location
+            && !self.store.initialized()
+            && !location.exists().await?
+        {
             return Ok(None);
         }
         self.store().await.map(Some)

@@ -1,6 +1,6 @@
 //! Who sees a result, and results that wait behind a button.
 
-use super::{Call, Result};
+use super::Call;
 use crate::ids::Timestamp;
 use crate::reply::{Action, Audience, Block, Button, Line, Pressers, Reply, Span};
 use crate::store::settings::Charts;
@@ -38,11 +38,12 @@ impl Call {
     }
 
     /// Moves the graph of a roll or a draw behind a button, or its odds too, if the realm asks for that.
-    pub async fn obeying_settings(&self, mut reply: Reply) -> Result<Reply> {
+    pub async fn obeying_settings(&self, mut reply: Reply) -> Reply {
         if reply.buttons.len() >= self.caller.limits.buttons {
-            return Ok(reply);
+            return reply;
         }
-        let (settings, show) = (self.settings().await?, |label, it: Reply| {
+        // The dice have fallen, and an outage must not lose them.
+        let (settings, show) = (self.settings().await.unwrap_or_default(), |label, it: Reply| {
             Button::new(label, Action::Show(Box::new(it)))
         });
         if settings.brief && !reply.brief.is_empty() {
@@ -51,11 +52,11 @@ impl Call {
                 Vec::from_iter(blocks.iter().filter(|it| matches!(it, Block::Warning(_))).cloned());
             let odds = show("Odds", Reply { blocks, chart, tone: reply.tone, ..Reply::private() });
             reply.blocks = reply.brief.drain(..).map(Block::Line).chain(warnings).collect();
-            return Ok(Reply { is_plain: true, ..reply }.button(odds));
+            return Reply { is_plain: true, ..reply }.button(odds);
         }
-        Ok(match reply.chart.take_if(|_| settings.charts == Charts::Button) {
+        match reply.chart.take_if(|_| settings.charts == Charts::Button) {
             Some(chart) => reply.button(show("Graph", Reply::private().chart(chart))),
             None => reply,
-        })
+        }
     }
 }

@@ -1,16 +1,15 @@
 //! One run of one command: who asked, and the services that it may draw on.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use tokio::sync::{OnceCell, watch};
 
 use super::{App, Caller, Progress, Result};
-use crate::dice::Dialect;
 use crate::random::Seed;
 use crate::reply::Audience;
-use crate::store::Store;
 use crate::store::settings::Settings;
+use crate::store::{self, Store};
 
 #[derive(Clone)]
 pub struct Call {
@@ -19,7 +18,10 @@ pub struct Call {
     pub progress: Progress,
     /// How much of its budget the command has spent.
     pub(super) steps: Arc<AtomicU64>,
-    settings: OnceCell<Settings>,
+    pub(super) has_computed: Arc<AtomicBool>,
+    /// A failure is kept too, so that an outage is waited for only once.
+    settings: Arc<OnceCell<store::Result<Settings>>>,
+    did_without: Arc<AtomicBool>,
     outlook: watch::Sender<Outlook>,
 }
 
@@ -39,7 +41,9 @@ impl Call {
             caller,
             progress: Progress::default(),
             steps: Arc::default(),
-            settings: OnceCell::new(),
+            has_computed: Arc::default(),
+            settings: Arc::default(),
+            did_without: Arc::default(),
             outlook,
         }
     }
@@ -55,19 +59,19 @@ impl Call {
 
     pub async fn settings(&self) -> Result<Settings> {
         let read = async || match self.app.existing_store().await? {
-            Some(store) => Ok(store.settings(self.caller.realm).await?),
+            Some(store) => store.read(self.caller.realm).settings().await,
             None => Ok(Settings::default()),
         };
-        self.settings.get_or_try_init(read).await.copied()
+        Ok(self.settings.get_or_init(read).await.clone()?)
     }
 
-    /// That in which the caller types dice. With no database there can be no setting.
-    pub async fn dialect(&self) -> Result<Dialect> {
-        match self.caller.dialect {
-            Some(dialect) => Ok(dialect),
-            None if !self.app.has_database() => Ok(Dialect::default()),
-            None => Ok(self.settings().await?.dialect),
-        }
+    /// Notes that the command goes on without the database, which its reply must say.
+    pub fn do_without_database(&self) {
+        self.did_without.store(true, Ordering::Relaxed);
+    }
+
+    pub fn did_without_database(&self) -> bool {
+        self.did_without.load(Ordering::Relaxed)
     }
 
     pub async fn is_gm(&self) -> Result<bool> {

@@ -92,6 +92,16 @@ impl Limits {
         is_work_per_repeat: true,
     };
 
+    pub fn is_alone(self) -> bool {
+        self.budget == Budget::UNLIMITED
+    }
+
+    /// How many cores one command may use: all, unless others share them.
+    pub fn threads(self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        if self.is_alone() { cores } else { 1 }
+    }
+
     /// An amount that suits a chat message, in proportion to the room that there is.
     pub fn scaled(self, amount: usize) -> usize {
         amount.saturating_mul(self.text) / Self::CHAT.text

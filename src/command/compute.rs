@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::lane::Lane;
+use super::jobs::Crew;
 use super::{Call, Error, Progress, Result};
 use crate::budget::{Budget, Spent};
 use crate::reply::Audience;
@@ -21,13 +21,13 @@ impl Call {
         job: impl Fn() -> T + Send + Sync + 'static,
     ) -> Result<T> {
         let (job, jobs) = (Arc::new(job), &self.app.jobs);
-        if self.caller.limits.budget != Budget::UNLIMITED {
+        if !self.caller.limits.is_alone() {
             let job = Arc::clone(&job);
             if let Ok(result) = self.run_in(&jobs.quick, TRIAL, move || job()).await? {
                 return Ok(result);
             }
         }
-        Ok(self.run_in(&jobs.slow, self.caller.limits.budget, move || job()).await??)
+        Ok(self.run_in(self.slow_crew(), self.caller.limits.budget, move || job()).await??)
     }
 
     /// Computes something that is known to take seconds, or answers "busy".
@@ -41,7 +41,9 @@ impl Call {
         let (jobs, progress) = (&self.app.jobs, self.progress.clone());
         let _admitted = jobs.long.try_enter(&self.caller)?;
         self.promise(audience);
-        Ok(self.run_in(&jobs.slow, self.caller.limits.budget, move || job(&progress)).await??)
+        Ok(self
+            .run_in(self.slow_crew(), self.caller.limits.budget, move || job(&progress))
+            .await??)
     }
 
     /// For a job that needs the store. Never wait for another job: it may be behind this one.
@@ -49,23 +51,29 @@ impl Call {
         tokio::runtime::Handle::current().block_on(work)
     }
 
+    fn slow_crew(&self) -> &Crew {
+        if self.caller.limits.is_alone() { &self.app.jobs.alone } else { &self.app.jobs.slow }
+    }
+
     async fn run_in<T: Send + 'static>(
         &self,
-        lane: &Lane,
+        crew: &Crew,
         most: Budget,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<std::result::Result<T, Spent>> {
-        let ticket = lane.enter(&self.caller).await;
+        let ticket =
+            crew.lane.enter(&self.caller, self.has_computed.swap(true, Ordering::Relaxed)).await;
         let left =
             self.caller.limits.budget.steps.saturating_sub(self.steps.load(Ordering::Relaxed));
         let budget = Budget { steps: most.steps.min(left), ..most };
         // The thread holds the ticket, since it runs on even if no one is waiting for it any more.
-        let task = tokio::task::spawn_blocking(move || {
+        let job = move || {
             let _held = ticket;
             budget.run(job)
-        });
+        };
         // A panic's message may quote a person's text; the panic hook has logged its place.
-        let (outcome, steps) = task.await.map_err(|_| Error::internal("a job panicked"))?;
+        let (outcome, steps) =
+            crew.workers.run(job).await.ok_or_else(|| Error::internal("a job panicked"))?;
         self.steps.fetch_add(steps, Ordering::Relaxed);
         Ok(outcome)
     }

@@ -105,6 +105,12 @@ impl Error {
             Self::Store(StoreError::Locked) => {
                 "My database is busy (locked), so nothing was changed. Try again in a moment."
             }
+            Self::Store(StoreError::Away(_) | StoreError::Silent) => {
+                "My database is away, so nothing was changed. Plain rolls still work; try the rest again in a minute."
+            }
+            Self::Store(StoreError::Unconfirmed) => {
+                "My database went away just as it was saving that, so I cannot tell whether it did. Look before you try again."
+            }
             Self::Store(StoreError::Full) => {
                 "What is stored here may take 50 MB, so nothing was changed. Delete a table or a character first."
             }

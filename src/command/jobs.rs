@@ -4,33 +4,41 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::lane::Lane;
+use super::workers::Workers;
+
+const QUICK_NICENESS: i32 = 5;
+const SLOW_NICENESS: i32 = 15;
 
 pub struct Jobs {
-    pub quick: Lane,
-    pub slow: Lane,
+    pub quick: Crew,
+    pub slow: Crew,
+    /// For a caller who has the machine alone.
+    pub(super) alone: Crew,
     /// Who has a job running or waiting that is known to be long.
     pub long: Lane,
 }
 
-/// How many quick and slow jobs run at once: at least two of each, so that one person's job is
-/// never all that runs.
-fn workers() -> (usize, usize) {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    (cores.max(2) * 2, (cores / 2).max(2))
-}
-
-/// The blocking threads that a runtime needs: one for each job, and two for whatever else blocks.
-pub fn blocking_threads() -> usize {
-    let (quick, slow) = workers();
-    quick + slow + 2
+/// A lane, and the threads that run what is in it.
+pub struct Crew {
+    pub lane: Lane,
+    pub(super) workers: Workers,
 }
 
 impl Jobs {
+    /// At least two of each kind run at once, so that one person's job is never all that runs.
+    ///
+    /// When every core is busy, slow work gives way to quick, and both to the threads that talk to
+    /// Discord and the database, for which all else waits.
     pub fn for_this_machine() -> Self {
-        let (quick, slow) = workers();
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).max(2);
+        let (quick, slow) = (cores * 2, (cores / 2).max(2));
+        let crew =
+            |lane, threads, niceness| Crew { lane, workers: Workers::new(threads, niceness) };
         Self {
-            quick: Lane::new(1, quick / 2, quick),
-            slow: Lane::new(1, slow, slow),
+            // With more places than threads, a thread finds its next job without going to sleep.
+            quick: crew(Lane::new(1, cores, quick * 3), quick, QUICK_NICENESS),
+            slow: crew(Lane::new(1, slow, slow), slow, SLOW_NICENESS),
+            alone: crew(Lane::new(1, slow, slow), slow, 0),
             long: Lane::new(1, slow * 6, slow * 8),
         }
     }

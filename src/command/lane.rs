@@ -1,52 +1,24 @@
 //! Bounds on how much one person, one realm and everyone may have going at once.
 
-use std::collections::HashMap;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Caller, Error, Result};
+use crate::gates::Gates;
 use crate::ids::{Realm, UserId};
-
-/// So many places for each key, given out in the order in which they were asked for.
-pub struct Gates<K> {
-    places: usize,
-    in_use: Mutex<HashMap<K, Weak<Semaphore>>>,
-}
-
-impl<K: Eq + Hash> Gates<K> {
-    pub fn new(places: usize) -> Self {
-        Self { places, in_use: Mutex::default() }
-    }
-
-    pub async fn enter(&self, key: K) -> OwnedSemaphorePermit {
-        self.gate(key).acquire_owned().await.expect("no gate is ever closed")
-    }
-
-    fn try_enter(&self, key: K) -> Option<OwnedSemaphorePermit> {
-        self.gate(key).try_acquire_owned().ok()
-    }
-
-    fn gate(&self, key: K) -> Arc<Semaphore> {
-        let mut in_use = self.in_use.lock().unwrap_or_else(PoisonError::into_inner);
-        in_use.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
-            if in_use.len() == in_use.capacity() {
-                in_use.retain(|_, gate| gate.strong_count() > 0);
-            }
-            let gate = Arc::new(Semaphore::new(self.places));
-            in_use.insert(key, Arc::downgrade(&gate));
-            gate
-        })
-    }
-}
 
 /// Three gates in a row. Whoever waits at the last has passed the others, so neither a person nor
 /// a realm can fill its queue.
 pub struct Lane {
     person: Gates<UserId>,
     realm: Gates<Realm>,
-    all: Gates<()>,
+    all: Arc<Semaphore>,
+    places: usize,
+    /// Those who come for the first time wait at the last gate one by one.
+    newcomers: Semaphore,
+    /// Whoever is waiting holds a clone.
+    waiting: Arc<()>,
 }
 
 /// A place in a lane, given up when dropped.
@@ -59,21 +31,38 @@ impl Lane {
         Self {
             person: Gates::new(each_person),
             realm: Gates::new(each_realm),
-            all: Gates::new(in_all),
+            all: Semaphore::new(in_all).into(),
+            places: in_all,
+            newcomers: Semaphore::new(1),
+            waiting: Arc::default(),
         }
     }
 
-    pub async fn enter(&self, caller: &Caller) -> Ticket {
+    /// A command that `is_under_way` has queued once already, and passes those that have yet to
+    /// begin. Otherwise its wait would grow with the number of its jobs.
+    pub async fn enter(&self, caller: &Caller, is_under_way: bool) -> Ticket {
+        let _waiting = Arc::clone(&self.waiting);
         let person = self.person.enter(caller.user).await;
         let realm = self.realm.enter(caller.realm).await;
-        Ticket { _places: [person, realm, self.all.enter(()).await] }
+        let _turn = if is_under_way { None } else { self.newcomers.acquire().await.ok() };
+        let all = Arc::clone(&self.all).acquire_owned().await.expect("no gate is ever closed");
+        Ticket { _places: [person, realm, all] }
     }
 
     /// Answers at once, with a place or with "busy".
     pub fn try_enter(&self, caller: &Caller) -> Result<Ticket> {
         let person = self.person.try_enter(caller.user).ok_or(Error::PersonBusy)?;
         let realm = self.realm.try_enter(caller.realm).ok_or(Error::BotBusy)?;
-        Ok(Ticket { _places: [person, realm, self.all.try_enter(()).ok_or(Error::BotBusy)?] })
+        let all = Arc::clone(&self.all).try_acquire_owned().or(Err(Error::BotBusy))?;
+        Ok(Ticket { _places: [person, realm, all] })
+    }
+
+    pub fn running(&self) -> usize {
+        self.places - self.all.available_permits()
+    }
+
+    pub fn waiting(&self) -> usize {
+        Arc::strong_count(&self.waiting) - 1
     }
 }
 
@@ -101,10 +90,29 @@ mod tests {
     }
 
     #[test]
+    fn a_command_under_way_waits_for_one_new_command_at_most() {
+        let (lane, callers) = (Lane::new(1, 1, 1), [1, 2, 3, 4].map(|id| caller(id, id)));
+        let running = lane.try_enter(&caller(9, 9)).unwrap();
+        let mut waiting = Vec::from_iter(
+            callers.iter().map(|it| (it.user.0, Box::pin(lane.enter(it, it.user.0 == 4)))),
+        );
+        let (mut order, mut held) = (Vec::new(), Some(running));
+        while !waiting.is_empty() {
+            waiting.retain_mut(|(id, entry)| {
+                let ticket = entry.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+                ticket.map(|_| order.push(*id)).is_pending()
+            });
+            held.take();
+        }
+        assert_eq!(order, [1, 4, 2, 3]);
+    }
+
+    #[test]
     fn a_newcomer_passes_one_persons_backlog() {
         let (lane, greedy, other) = (Lane::new(1, 1, 1), caller(1, 1), caller(2, 2));
         let running = lane.try_enter(&greedy).unwrap();
-        let [mut backlog, mut newcomer] = [&greedy, &other].map(|it| Box::pin(lane.enter(it)));
+        let [mut backlog, mut newcomer] =
+            [&greedy, &other].map(|it| Box::pin(lane.enter(it, false)));
         let mut are_in = || {
             [&mut backlog, &mut newcomer]
                 .map(|it| it.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready())
@@ -112,12 +120,5 @@ mod tests {
         assert_eq!(are_in(), [false, false]);
         drop(running);
         assert_eq!(are_in(), [false, true]);
-    }
-
-    #[test]
-    fn gates_that_no_one_holds_are_forgotten() {
-        let gates = Gates::new(1);
-        (0..10_000).for_each(|key| drop(gates.try_enter(key)));
-        assert!(gates.in_use.into_inner().unwrap().len() < 10);
     }
 }

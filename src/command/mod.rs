@@ -10,12 +10,13 @@ mod error;
 mod jobs;
 mod lane;
 mod option;
+mod workers;
 
 pub use app::App;
 pub use call::Call;
 pub use caller::{Caller, Limits};
 pub use declaration::{Command, Declaration, Feature, Topic, declared};
 pub use error::{Error, Result};
-pub use jobs::{Progress, blocking_threads};
+pub use jobs::Progress;
 pub use lane::{Lane, Ticket};
 pub use option::{BoxFuture, Kind, Opt, Place, Suggestion, Typing};

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use lru::LruCache;
 
+use super::metrics::Metrics;
 use super::reading::Reading;
 use super::rest::Rest;
 use crate::command::{App, Lane};
@@ -13,6 +14,7 @@ pub struct Bot {
     pub app: Arc<App>,
     pub rest: Rest,
     pub reading: Reading,
+    pub metrics: Arc<Metrics>,
     /// The channels in which a missing permission has been logged.
     pub forbidden: Mutex<LruCache<u64, ()>>,
     /// The commands, presses and forms in flight.
@@ -24,7 +26,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(app: Arc<App>, rest: Rest, reading: Reading) -> Self {
+    pub fn new(app: Arc<App>, rest: Rest, reading: Reading, metrics: Arc<Metrics>) -> Self {
         const MAX_CHANNELS: NonZeroUsize = NonZeroUsize::new(1_000).expect("it is not 0");
 
         let in_flight = || Lane::new(8, 64, 100_000);
@@ -32,6 +34,7 @@ impl Bot {
             app,
             rest,
             reading,
+            metrics,
             forbidden: LruCache::new(MAX_CHANNELS).into(),
             commands: in_flight(),
             suggestions: in_flight(),

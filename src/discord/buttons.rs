@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::Value;
 
 use super::post::{Effect, Post, PostButton};
-use crate::command::{Call, Error, Result};
+use crate::command::{Call, Caller, Error, Result};
 use crate::ids::Timestamp;
 use crate::random::Seed;
 use crate::reply::{Action, Audience, Button, Pressers, Request};
+use crate::store::NewButtons;
 use crate::store::buttons::MAX_BUTTON_DAYS;
 use crate::{features, legacy};
 
@@ -35,9 +36,9 @@ pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
         });
     }
     if !stored.is_empty() {
-        let mut change = call.store().await?.begin_change(call.caller.realm).await?;
-        change.save_buttons(&stored, call.caller.user, Timestamp::now()).await?;
-        change.commit().await?;
+        let Caller { realm, user: owner, .. } = call.caller;
+        let new = NewButtons { realm, owner, made: Timestamp::now(), buttons: stored };
+        call.store().await?.buttons.save(new).await?;
     }
     Ok(ids)
 }

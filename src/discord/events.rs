@@ -1,5 +1,7 @@
 //! What is done with each kind of interaction.
 
+use std::time::Instant;
+
 use serde_json::value::RawValue;
 
 use super::bot::Bot;
@@ -8,6 +10,7 @@ use super::exchange::Exchange;
 use super::interaction::{Address, Data, Interaction, Kind};
 use super::membership::{Sighting, Sightings};
 use super::message::Message;
+use super::metrics::Ending;
 use super::respond::{PATIENCE, conduct, log};
 use super::{options, suggestions};
 use crate::command::{Call, Error, Result, Suggestion, Typing};
@@ -53,11 +56,18 @@ async fn on_command(bot: &Bot, exchange: &Exchange<'_>, call: &Call, data: &Data
         let (options, _ticket) = options.map_err(|error| command.explaining(error))?;
         Ok(features::run(Request { command: path.clone(), options }, call).await?.into())
     };
-    conduct(&path, bot, exchange, call, Box::pin(work)).await;
+    conduct(
+        features::find(&path).map_or("unknown", |it| it.path),
+        bot,
+        exchange,
+        call,
+        Box::pin(work),
+    )
+    .await;
 }
 
 async fn on_press(
-    name: &str,
+    name: &'static str,
     bot: &Bot,
     exchange: &Exchange<'_>,
     call: &Call,
@@ -79,11 +89,15 @@ async fn on_press(
 
 /// Answers with nothing if the suggestions fail or are late.
 async fn on_typing(bot: &Bot, exchange: &Exchange<'_>, call: &Call, data: &Data) {
+    let start = Instant::now();
     let outcome = tokio::time::timeout(PATIENCE, suggested(bot, call, data)).await;
+    let mut ending = outcome.as_ref().map_or(Ending::Busy, Ending::of);
     let found = outcome.ok().and_then(|outcome| outcome.inspect_err(log).ok()).unwrap_or_default();
     if let Err(error) = exchange.suggest(suggestions::choices(found)).await {
         tracing::warn!(%error, "suggestions were lost");
+        ending = Ending::Lost;
     }
+    bot.metrics.count("autocomplete", ending, start.elapsed());
 }
 
 async fn suggested(bot: &Bot, call: &Call, data: &Data) -> Result<Vec<Suggestion>> {

@@ -24,6 +24,8 @@ use super::interaction::User;
 use super::membership::{Sighting, Sightings};
 use super::shards::{Advice, Shards};
 use super::typed::on_message;
+use crate::store::Location;
+use crate::store::locks::IdentifyTurn;
 
 /// Between two identifies in one of Discord's buckets.
 const IDENTIFY_INTERVAL: Duration = Duration::from_secs(5);
@@ -36,6 +38,8 @@ pub struct Gateway {
     pub shards: Shards,
     /// For each bucket, when it may next identify.
     pub buckets: Vec<Mutex<Instant>>,
+    /// Where other processes take their turns too.
+    pub database: Location,
     pub sightings: Sightings,
     pub in_flight: TaskTracker,
     pub stop: CancellationToken,
@@ -137,15 +141,20 @@ impl Gateway {
                 .spare_connections(self.shards)
                 .await;
         }
-        let mut turn = self.buckets[shard.id as usize % self.buckets.len()].lock().await;
+        let bucket = shard.id as usize % self.buckets.len();
+        let mut turn = self.buckets[bucket].lock().await;
         sleep_until(*turn).await;
+        let shared_turn = IdentifyTurn::take(&self.database, bucket as u64).await;
         let mut connection = Connection::open(self.url.clone(), None).await?;
         *turn = Instant::now() + IDENTIFY_INTERVAL;
+
         let identify = json!({
             "token": token, "intents": self.bot.reading.intents().bits(), "shard": [shard.id, self.shards.total],
             "properties": { "os": std::env::consts::OS, "browser": "oddtome", "device": "oddtome" },
         });
-        connection.send(IDENTIFY, identify).await.map(|()| connection)
+        let sent = connection.send(IDENTIFY, identify).await;
+        shared_turn.end_after(IDENTIFY_INTERVAL);
+        sent.map(|()| connection)
     }
 
     fn on_event(

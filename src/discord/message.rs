@@ -7,9 +7,10 @@ use serenity::all::{
 };
 
 use super::buttons;
+use super::pictures::{self, Picture};
 use super::post::Post;
 use super::rest::Upload;
-use crate::command::{Call, Error, Limits};
+use crate::command::{Call, Limits};
 use crate::ids::UserId;
 use crate::reply::{Audience, File, Reply, Tone, on_one_line};
 use crate::words::{grouped, shortened};
@@ -65,8 +66,7 @@ impl Message {
         };
         let mut picture = None;
         if let Some(chart) = post.chart.take() {
-            let drawn = call.compute(move || Ok::<_, Error>((chart.png()?, chart.alt_text())));
-            match drawn.await.flatten() {
+            match pictures::of(chart, call).await {
                 Ok(drawn) => picture = Some(drawn),
                 Err(error) => {
                     tracing::error!(%error, "a chart could not be drawn");
@@ -116,7 +116,7 @@ impl Message {
         }
     }
 
-    fn assemble(mut post: Post, picture: Option<(Vec<u8>, String)>, ids: Vec<String>) -> Self {
+    fn assemble(mut post: Post, picture: Option<Picture>, ids: Vec<String>) -> Self {
         if let Some(file) = post.file.take_if(|file| file.bytes.len() > MAX_FILE) {
             post.warn(&format!(
                 "The file is {} bytes, and Discord takes {} at most, so it is not attached.",
@@ -141,18 +141,22 @@ impl Message {
                 embed.footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), MAX_FOOTER)));
         }
 
-        let mut files: Vec<_> =
-            post.file.into_iter().chain(overflow).map(|file| (file, None)).collect();
-        if let Some((bytes, alt_text)) = picture {
+        let mut files: Vec<_> = post
+            .file
+            .into_iter()
+            .chain(overflow)
+            .map(|file| (file.name, file.bytes.into(), None))
+            .collect();
+        if let Some(Picture { png, alt_text }) = picture {
             embed = embed.attachment(CHART_FILE);
             let alt_text = shortened(&alt_text, MAX_ALT_TEXT).into_owned();
-            files.push((File { name: CHART_FILE.into(), bytes }, Some(alt_text)));
+            files.push((CHART_FILE.into(), png, Some(alt_text)));
         }
         let (mut attachments, mut uploads) = (Vec::new(), Vec::new());
-        for (id, (file, description)) in files.into_iter().enumerate() {
-            let name = safe_file_name(&file.name);
+        for (id, (name, bytes, description)) in files.into_iter().enumerate() {
+            let name = safe_file_name(&name);
             attachments.push(Attachment { id, filename: name.clone(), description });
-            uploads.push(Upload { name, bytes: file.bytes.into() });
+            uploads.push(Upload { name, bytes });
         }
 
         let labelled = |(id, label): (String, &str)| {

@@ -1,6 +1,7 @@
 //! Runs a command for an interaction and sees that it is answered in time, whatever happens.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
@@ -11,6 +12,7 @@ use super::bot::Bot;
 use super::buttons;
 use super::exchange::Exchange;
 use super::message::Message;
+use super::metrics::Ending;
 use super::post::Post;
 use super::retry::RestError;
 use crate::command::{BoxFuture, Call, Error, Result, Ticket};
@@ -24,7 +26,7 @@ const REFUSED: &str = "Discord refused my reply; this server's AutoMod may have 
 
 /// Runs `work` once and tells whether its outcome was delivered. Only the delivery is ever retried.
 pub async fn conduct(
-    name: &str,
+    name: &'static str,
     bot: &Bot,
     exchange: &Exchange<'_>,
     call: &Call,
@@ -36,7 +38,13 @@ pub async fn conduct(
         Ok(ticket) => (Some(ticket), work),
         Err(busy) => (None, async { Err(busy) }.boxed()),
     };
+    let ending = OnceLock::new();
+    let work = work.inspect(|outcome| _ = ending.set(Ending::of(outcome))).boxed();
     let outcome = deliver(exchange, call, work, ticket).instrument(span.clone()).await;
+    // Work that panicked has no ending.
+    let ending =
+        outcome.as_ref().map_or(Ending::Lost, |()| *ending.get().unwrap_or(&Ending::Failed));
+    bot.metrics.count(name, ending, start.elapsed());
     let milliseconds = start.elapsed().as_millis() as u64;
     match &outcome {
         Ok(()) => tracing::info!(parent: &span, milliseconds, "answered"),

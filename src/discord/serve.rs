@@ -1,12 +1,13 @@
 //! `oddtome serve`: the bot's life, from connecting to a clean stop.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use tokio::net::TcpListener;
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Runtime;
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout};
 use tokio_util::sync::CancellationToken;
@@ -17,11 +18,13 @@ use super::gateway::Gateway;
 use super::health::Health;
 use super::logging;
 use super::membership::Membership;
+use super::metrics::Metrics;
 use super::rest::Rest;
 use super::shards::{Advice, Shards};
 use super::startup::{self, Options, ServeError};
-use crate::command::{App, blocking_threads};
+use crate::command::App;
 use crate::config::Config;
+use crate::store::locks::ShardLocks;
 
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 /// What a crash can lose of luck's tallies.
@@ -29,10 +32,11 @@ const LUCK_INTERVAL: Duration = Duration::from_secs(5);
 const DRAIN_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Why the bot left the gateway.
-#[derive(PartialEq, Eq)]
 enum Leaving {
     ForGood,
     ForMoreShards,
+    /// Another process holds its shards, so it becomes the standby.
+    ToAnother,
 }
 
 /// Runs the bot until it is told to stop.
@@ -40,26 +44,25 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
     crate::budget::return_freed_memory();
     let options = Options::read(config)?;
     logging::start(&config.text("RUST_LOG").unwrap_or_default());
+    let metrics = Arc::new(Metrics::new());
     loop {
         // A runtime of its own, so that no old shard can live on and handle a command twice.
-        let runtime = runtime()?;
-        let outcome = runtime.block_on(run(&options));
-        // Dropping the runtime would wait for any job that outlasted the drain.
+        let runtime = Runtime::new()?;
+        let outcome = runtime.block_on(run(&options, &metrics));
+        // Dropping the runtime would wait for any look-up of a name that hangs.
         runtime.shutdown_timeout(GOODBYE_PATIENCE);
-        if outcome? == Leaving::ForGood {
-            return Ok(());
+        match outcome? {
+            Leaving::ForGood => return Ok(()),
+            Leaving::ForMoreShards => tracing::info!("reconnecting with more shards"),
+            Leaving::ToAnother => {
+                tracing::warn!("let go of the gateway: another process holds the shards")
+            }
         }
-        tracing::info!("reconnecting with more shards");
     }
 }
 
-fn runtime() -> std::io::Result<Runtime> {
-    // Left alone, tokio starts a thread whenever none is idle just then, and each holds memory.
-    Builder::new_multi_thread().max_blocking_threads(blocking_threads()).enable_all().build()
-}
-
-async fn run(options: &Options) -> Result<Leaving, ServeError> {
-    let mut stop = stop_signal()?.boxed().shared();
+async fn run(options: &Options, metrics: &Arc<Metrics>) -> Result<Leaving, ServeError> {
+    let stop = stop_signal()?.boxed().shared();
     let app = Arc::new(startup::open_database(&options.database).await?);
     let in_flight = TaskTracker::new();
     let saver = Arc::clone(&app);
@@ -70,11 +73,11 @@ async fn run(options: &Options) -> Result<Leaving, ServeError> {
         }
     });
     let outcome = tokio::select! {
-        gateway = prepare(options, &app, &in_flight) => Some(gateway),
-        () = &mut stop => None,
+        gateway = prepare(options, &app, metrics, &in_flight) => Some(gateway),
+        () = stop.clone() => None,
     };
     let outcome = match outcome {
-        Some(Ok(gateway)) => stay_connected(gateway, options, stop.clone()).await,
+        Some(Ok((gateway, locks))) => stay_connected(gateway, locks, options, stop.clone()).await,
         Some(Err(error)) => Err(error),
         None => Ok(Leaving::ForGood),
     };
@@ -85,13 +88,14 @@ async fn run(options: &Options) -> Result<Leaving, ServeError> {
     }
     app.close().await;
     match outcome {
-        Ok(Leaving::ForMoreShards) if stop.now_or_never().is_some() => Ok(Leaving::ForGood),
+        Ok(_) if stop.now_or_never().is_some() => Ok(Leaving::ForGood),
         _ => outcome,
     }
 }
 
 async fn stay_connected(
     gateway: Gateway,
+    mut locks: ShardLocks,
     options: &Options,
     stop: impl Future,
 ) -> Result<Leaving, ServeError> {
@@ -103,6 +107,7 @@ async fn stay_connected(
     let mut leaving = tokio::select! {
         Some(Err(code)) = running.next() => Err(ServeError::Gateway(code)),
         () = shards.outgrown(rest, &gateway.resumed), if options.shards.is_none() => Ok(Leaving::ForMoreShards),
+        () = locks.lost() => Ok(Leaving::ToAnother),
         _ = stop => Ok(Leaving::ForGood),
     };
     tracing::info!("stopping");
@@ -121,44 +126,60 @@ async fn stay_connected(
 async fn prepare(
     options: &Options,
     app: &Arc<App>,
+    metrics: &Arc<Metrics>,
     in_flight: &TaskTracker,
-) -> Result<Gateway, ServeError> {
+) -> Result<(Gateway, ShardLocks), ServeError> {
     let listener = match options.health {
         Some(address) => Some(TcpListener::bind(address).await.map_err(ServeError::Health)?),
         None => None,
     };
     let (rest, store) = (Rest::new(&options.origin, &options.token)?, app.store().await?);
     let application = startup::register(&rest, store, options.dev_guild).await?;
-    let advice = Advice::get(&rest).await?;
+    let mut advice = Advice::get(&rest).await?;
     let url = advice.url.parse().or(Err(ServeError::GatewayAddress))?;
     let shards = options.shards.unwrap_or(Shards::all(advice.shards));
     if shards.are_too_few_for(advice.shards) {
         tracing::warn!(advised = advice.shards, "the total in ODDTOME_SHARDS should be raised");
     }
-    advice.spare_connections(shards).await;
 
-    let connected = Arc::default();
+    let bot = Arc::new(Bot::new(Arc::clone(app), rest, options.reading, Arc::clone(metrics)));
+    let health = Health {
+        bot: Arc::clone(&bot),
+        is_standby: Arc::default(),
+        connected: Arc::default(),
+        shards,
+    };
     if let Some(listener) = listener {
-        tracing::info!(address = %listener.local_addr()?, "serving /healthz");
-        tokio::spawn(
-            Health { app: Arc::clone(app), connected: Arc::clone(&connected), shards }
-                .serve(listener),
-        );
+        tracing::info!(address = %listener.local_addr()?, "serving /healthz and /metrics");
+        tokio::spawn(health.clone().serve(listener));
     }
+    let standing_by = || {
+        tracing::info!("another process holds these shards; waiting as its standby");
+        health.is_standby.store(true, Ordering::Relaxed);
+    };
+    let locks = ShardLocks::take(&options.database, shards.first..=shards.last, standing_by).await;
+    if health.is_standby.swap(false, Ordering::Relaxed) {
+        tracing::info!("taking over");
+        // The count of the day's connections is as old as the wait.
+        advice = Advice::get(&bot.rest).await.unwrap_or(advice);
+    }
+    advice.spare_connections(shards).await;
     let (membership, sightings) = Membership::load(store, application, shards).await?;
     in_flight.spawn(membership.keep(Arc::clone(app)));
     let buckets = advice.session_start_limit.max_concurrency.clamp(1, shards.total as usize);
-    Ok(Gateway {
-        bot: Arc::new(Bot::new(Arc::clone(app), rest, options.reading)),
+    let gateway = Gateway {
+        bot,
         url,
         shards,
         buckets: (0..buckets).map(|_| Instant::now().into()).collect(),
+        database: options.database.clone(),
         sightings,
         in_flight: in_flight.clone(),
         stop: CancellationToken::new(),
-        connected,
+        connected: health.connected,
         resumed: Notify::new(),
-    })
+    };
+    Ok((gateway, locks))
 }
 
 /// Listens from now on, and resolves at SIGTERM or Ctrl-C.

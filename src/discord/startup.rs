@@ -119,7 +119,7 @@ pub async fn open_database(location: &Location) -> Result<App, ServeError> {
         // Expiring is a write, so it also shows that the file can be written.
         app.store().await?.expire(Timestamp::now()).await
     };
-    let path = location.path().display().to_string();
+    let path = location.to_string();
     opened.await.map_err(|cause| ServeError::Database { path, cause })?;
     Ok(app)
 }

@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::PoisonError;
+use std::time::Instant;
 
 use futures_util::FutureExt;
 use reqwest::{Method, StatusCode};
@@ -13,6 +14,7 @@ use serenity::all::{GuildId, MessageId};
 use super::bot::Bot;
 use super::interaction::User;
 use super::message::Message;
+use super::metrics::Ending;
 use super::post::Post;
 use super::reading::Asked;
 use super::respond::log;
@@ -67,8 +69,11 @@ pub async fn on_message(bot: &Bot, payload: &RawValue, own_id: u64) {
     if bot.rest.is_stale(message.id.get()).await {
         return tracing::warn!("dropped a message that is over 30 seconds old");
     }
+    let start = Instant::now();
     let outcome = AssertUnwindSafe(answer(&call, asked)).catch_unwind().await;
-    let reply = match outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked"))) {
+    let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked")));
+    let ending = Ending::of(&outcome);
+    let reply = match outcome {
         Ok(None) => return,
         Ok(Some(reply)) => reply,
         Err(error) => {
@@ -76,8 +81,9 @@ pub async fn on_message(bot: &Bot, payload: &RawValue, own_id: u64) {
             error.into_reply()
         }
     };
-    post(bot, &message, Message::prepare(Post::from(reply.to(Audience::Channel)), &call).await)
-        .await;
+    let answer = Message::prepare(Post::from(reply.to(Audience::Channel)), &call).await;
+    let ending = if post(bot, &message, answer).await { ending } else { Ending::Lost };
+    bot.metrics.count("message", ending, start.elapsed());
 }
 
 impl Incoming {
@@ -129,11 +135,13 @@ async fn answer(call: &Call, asked: Asked) -> Result<Option<Reply>> {
     }
 }
 
-async fn post(bot: &Bot, to: &Incoming, message: Message) {
+/// Tells whether Discord took it.
+async fn post(bot: &Bot, to: &Incoming, message: Message) -> bool {
     let message_reference = json!({ "message_id": to.id, "fail_if_not_exists": false });
     let body = Outgoing { message: &message, message_reference, nonce: to.id, enforce_nonce: true };
     let (path, id) = (format!("/channels/{}/messages", to.channel_id), to.id.get());
-    match bot.rest.send(Method::POST, &path, &body, &message.uploads).await {
+    let outcome = bot.rest.send(Method::POST, &path, &body, &message.uploads).await;
+    match &outcome {
         Ok(()) => tracing::info!(id, "answered a message"),
         Err(error) if error.status() == Some(StatusCode::FORBIDDEN) => {
             let channel = to.channel_id.get();
@@ -152,4 +160,5 @@ async fn post(bot: &Bot, to: &Incoming, message: Message) {
         }
         Err(error) => tracing::error!(id, %error, "the answer to a message was lost"),
     }
+    outcome.is_ok()
 }

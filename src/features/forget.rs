@@ -122,7 +122,7 @@ impl Forget {
 async fn holdings(store: &Store, realms: &[Realm]) -> Result<[usize; 2]> {
     let (mut tables, mut macros) = (0, 0);
     for &realm in realms {
-        let mut realm = store.begin_read(realm).await?;
+        let mut realm = store.read(realm);
         tables += realm.tables().await?.len();
         macros += realm.macros().await?.len();
     }

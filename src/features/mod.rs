@@ -54,5 +54,9 @@ pub fn find(path: &str) -> Result<&'static Declaration> {
 pub async fn run(request: Request, call: &Call) -> Result<Reply> {
     let command = find(&request.command)?;
     let outcome = (command.start)(request.options, call).ok_or(Error::Unreadable)?.await;
-    outcome.map_err(|error| command.explaining(error))
+    let reply = outcome.map_err(|error| command.explaining(error))?;
+    Ok(match call.did_without_database() {
+        true => reply.warning("My database is away, so I used no macro, character or dialect."),
+        false => reply,
+    })
 }

@@ -1,21 +1,21 @@
 //! The open database, and the one way to begin a change to it.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use sqlx::{Sqlite, SqlitePool};
-
+use super::Result;
+use super::button_queue::ButtonQueue;
 use super::cache::Cache;
-use super::{Location, Result};
+use super::engine::{Engine, Link, Location, Outcome, Pool, Query, Session, Writers, script, sql};
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::luck::Tally;
 
 /// An open database.
-#[derive(Debug)]
 pub struct Store {
-    pub(super) readers: SqlitePool,
-    /// SQLite allows one writer, and a fair queue for one connection beats polling for its lock.
-    pub(super) writer: SqlitePool,
+    pub(super) engine: Engine,
+    readers: Pool,
+    pub(super) writers: Arc<Writers>,
+    pub buttons: Arc<ButtonQueue>,
     pub cache: Cache,
     /// The tallies that are yet to be written.
     pub(super) luck: Mutex<HashMap<(Realm, UserId), Tally>>,
@@ -23,43 +23,91 @@ pub struct Store {
     pub(super) saving_luck: tokio::sync::Mutex<()>,
 }
 
-/// One realm's data, as it is at one moment. Dropping it takes back whatever was written.
+/// One realm's data. Dropping it takes back whatever was written.
 pub struct Transaction {
-    pub(super) sql: sqlx::Transaction<'static, Sqlite>,
+    pub(super) engine: Engine,
     pub(super) realm: String,
+    way: Way,
+}
+
+enum Way {
+    QueryByQuery(Pool),
+    Together(Session),
+}
+
+impl Engine {
+    /// Begins a transaction that sees one moment, and keeps no one waiting.
+    pub(super) fn snapshot(self) -> Query {
+        script(self.pick("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
+    }
 }
 
 impl Store {
     /// Opens the database, making or migrating it if need be.
     pub async fn open(location: &Location) -> Result<Self> {
         location.prepare().await?;
+        let engine = location.engine();
+        let readers = Pool::new(location, engine.pick(3, 8));
+        let writers = Arc::new(Writers::new(engine, &readers));
         Ok(Self {
-            readers: location.pool(3),
-            writer: location.pool(1),
+            engine,
+            buttons: ButtonQueue::new(Arc::clone(&writers)),
+            writers,
+            readers,
             cache: Cache::default(),
             luck: Mutex::default(),
             saving_luck: Default::default(),
         })
     }
 
-    /// A transaction that only reads, and keeps no one waiting.
+    /// For queries that only read, and need not see the same moment.
+    pub fn read(&self, realm: Realm) -> Transaction {
+        self.transaction(realm.to_string(), Way::QueryByQuery(self.readers()))
+    }
+
+    /// For queries that only read, and must see the same moment.
     pub async fn begin_read(&self, realm: Realm) -> Result<Transaction> {
-        let sql = self.readers.begin().await?;
-        Ok(Transaction { sql, realm: realm.to_string() })
+        let session = Session::begin(&self.readers, &self.engine.snapshot()).await?;
+        Ok(self.transaction(realm.to_string(), Way::Together(session)))
     }
 
     /// A transaction in which no one else can change the realm, so what it reads stays true.
-    ///
-    /// SQLite locks every realm at once. Nothing may count on that.
     pub async fn begin_change(&self, realm: Realm) -> Result<Transaction> {
-        let sql = self.writer.begin_with("BEGIN IMMEDIATE").await?;
-        Ok(Transaction { sql, realm: realm.to_string() })
+        self.begin_change_of(realm.to_string()).await
+    }
+
+    /// [`Self::begin_change`] for a realm as it is stored.
+    pub(super) async fn begin_change_of(&self, realm: String) -> Result<Transaction> {
+        let session = self.writers.begin(&realm).await?;
+        Ok(self.transaction(realm, Way::Together(session)))
+    }
+
+    /// Makes a change that needs no realm to stand still, and tells how many rows it met.
+    pub(super) async fn write(&self, query: Query) -> Result<u64> {
+        let mut session = self.writers.begin("").await?;
+        let changed = query.run(&mut session).await?;
+        session.commit().await.map(|()| changed)
+    }
+
+    pub(super) fn readers(&self) -> Pool {
+        self.readers.clone()
+    }
+
+    fn transaction(&self, realm: String, way: Way) -> Transaction {
+        Transaction { engine: self.engine, realm, way }
     }
 
     /// Checks that the database answers.
     pub async fn ping(&self) -> Result<()> {
-        sqlx::query("SELECT 1 FROM settings LIMIT 1").fetch_optional(&self.readers).await?;
-        Ok(())
+        sql("SELECT 1 FROM settings LIMIT 1").run(&mut self.readers()).await.map(drop)
+    }
+
+    pub fn connections(&self) -> usize {
+        self.readers.connections() + self.writers.pool.connections()
+    }
+
+    pub fn waiting_changes(&self) -> usize {
+        self.writers.waiting()
     }
 
     /// Deletes whatever has outlived its use.
@@ -69,22 +117,48 @@ impl Store {
         self.expire_buttons(now).await
     }
 
-    /// Empties the write-ahead log, which may hold copies of what has been deleted.
+    /// Empties SQLite's write-ahead log, which may hold copies of what has been deleted.
     pub async fn empty_log(&self) -> Result<()> {
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.writer).await?;
+        if self.engine == Engine::Sqlite {
+            sql("PRAGMA wal_checkpoint(TRUNCATE)").run(&mut self.writers.pool.clone()).await?;
+        }
         Ok(())
     }
 
-    /// Closes the connections, which folds the write-ahead log into the file.
+    /// Closes the connections, which folds SQLite's write-ahead log into the file.
     pub async fn close(&self) {
         self.readers.close().await;
-        self.writer.close().await;
+        self.writers.pool.close().await;
     }
 }
 
 impl Transaction {
+    /// A statement in which `$1` is the realm.
+    pub(super) fn sql(&self, text: &'static str) -> Query {
+        sql(text).bind(&*self.realm)
+    }
+
     /// Makes everything that was written lasting.
     pub async fn commit(self) -> Result<()> {
-        Ok(self.sql.commit().await?)
+        match self.way {
+            Way::QueryByQuery(_) => Ok(()),
+            Way::Together(session) => session.commit().await,
+        }
+    }
+}
+
+impl Link for Transaction {
+    async fn send(&mut self, query: &Query) -> Result<Outcome> {
+        match &mut self.way {
+            Way::QueryByQuery(pool) => pool.send(query).await,
+            Way::Together(session) => session.send(query).await,
+        }
+    }
+
+    async fn post(&mut self, query: Query) -> Result<()> {
+        match &mut self.way {
+            Way::QueryByQuery(pool) => pool.post(query).await,
+            Way::Together(session) => session.post(query).await,
+        }
     }
 }

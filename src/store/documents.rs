@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::engine::{Query, sql};
 use super::{Result, Store, StoreError, Transaction};
 use crate::ids::{Timestamp, UserId};
 
@@ -21,96 +22,89 @@ pub trait Document: Serialize + DeserializeOwned {
     }
 }
 
-fn decoded<D: Document>(json: String) -> Result<D> {
+pub(super) fn decoded<D: Document>(json: String) -> Result<D> {
     // serde's message could quote someone's text.
     serde_json::from_str(&json).or(Err(StoreError::Damaged(D::KIND)))
 }
 
+/// The statement that saves documents, each with its realm, its name and its JSON.
+pub(super) fn saving<'a, D: Document + 'a>(
+    documents: impl IntoIterator<Item = (&'a str, &'a str, &'a D, String)>,
+) -> Query {
+    let expiry = D::DAYS.map(|days| Timestamp::now().days_earlier(-days));
+    let row = |(realm, name, document, json): (&str, &str, &D, String)| {
+        let (person, bytes) = (document.person(), json.len() as u64);
+        [
+            realm.into(),
+            D::KIND.into(),
+            name.into(),
+            person.into(),
+            expiry.into(),
+            bytes.into(),
+            json.into(),
+        ]
+    };
+    sql("INSERT INTO documents (realm, kind, name, person, expires_at, bytes, json)")
+        .values(documents.into_iter().map(row))
+        .then(
+            "ON CONFLICT (realm, kind, name) DO UPDATE SET person = excluded.person,
+               expires_at = excluded.expires_at, bytes = excluded.bytes, json = excluded.json",
+        )
+}
+
+pub(super) fn encoded<D: Document>(document: &D) -> Result<String> {
+    serde_json::to_string(document).or(Err(StoreError::Damaged(D::KIND)))
+}
+
+/// The SQL for what the realm in the column `asked.realm` has of its quota.
+pub(super) const BYTES_TAKEN: &str = "CAST(
+      (SELECT COALESCE(SUM(bytes), 0) FROM loot_tables WHERE realm = asked.realm AND NOT deleted)
+    + (SELECT COALESCE(SUM(bytes), 0) FROM documents WHERE realm = asked.realm) AS BIGINT)";
+
 impl Transaction {
     pub async fn document<D: Document>(&mut self, name: &str) -> Result<Option<D>> {
-        let query = sqlx::query_scalar(
-            "SELECT json FROM documents WHERE realm = $1 AND kind = $2 AND name = $3",
-        );
-        let json =
-            query.bind(&self.realm).bind(D::KIND).bind(name).fetch_optional(&mut *self.sql).await?;
-        json.map(decoded).transpose()
+        let query =
+            self.sql("SELECT json FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
+        query.bind(D::KIND).bind(name).optional(self).await?.map(decoded).transpose()
     }
 
     /// Those whose names are `first` or later, in order of name.
     pub async fn documents<D: Document>(&mut self, first: &str) -> Result<Vec<D>> {
-        let query = sqlx::query_scalar(
+        let query = self.sql(
             "SELECT json FROM documents WHERE realm = $1 AND kind = $2 AND name >= $3 ORDER BY name",
         );
-        let all =
-            query.bind(&self.realm).bind(D::KIND).bind(first).fetch_all(&mut *self.sql).await?;
-        all.into_iter().map(decoded).collect()
+        query.bind(D::KIND).bind(first).all(self).await?.into_iter().map(decoded).collect()
     }
 
     /// In order.
     pub async fn document_names<D: Document>(&mut self) -> Result<Vec<String>> {
-        let query = sqlx::query_scalar(
-            "SELECT name FROM documents WHERE realm = $1 AND kind = $2 ORDER BY name",
-        );
-        Ok(query.bind(&self.realm).bind(D::KIND).fetch_all(&mut *self.sql).await?)
+        let query =
+            self.sql("SELECT name FROM documents WHERE realm = $1 AND kind = $2 ORDER BY name");
+        query.bind(D::KIND).all(self).await
     }
 
     /// Saves a document, unless that takes the realm further past its quota.
     pub async fn save_document<D: Document>(&mut self, name: &str, document: &D) -> Result<()> {
-        let json = serde_json::to_string(document).or(Err(StoreError::Damaged(D::KIND)))?;
-        let (bytes, before) = (json.len() as u64, self.bytes_of::<D>(name).await?);
-        if bytes > before && self.table_usage().await?.bytes + bytes - before > MAX_REALM_BYTES {
+        let json = encoded(document)?;
+        let before =
+            self.sql("SELECT bytes FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
+        let before: u64 = before.bind(D::KIND).bind(name).optional(self).await?.unwrap_or(0);
+        let growth = (json.len() as u64).saturating_sub(before);
+        if growth > 0 && self.table_usage().await?.bytes + growth > MAX_REALM_BYTES {
             return Err(StoreError::Full);
         }
-        let query = sqlx::query(
-            "INSERT INTO documents (realm, kind, name, person, expires_at, bytes, json)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
-             ON CONFLICT (realm, kind, name) DO UPDATE
-             SET person = $4, expires_at = $5, bytes = $6, json = $7",
-        );
-        let query = query
-            .bind(&self.realm)
-            .bind(D::KIND)
-            .bind(name)
-            .bind(document.person().map(UserId::stored));
-        let expiry = D::DAYS.map(|days| Timestamp::now().days_earlier(-days).0);
-        query.bind(expiry).bind(bytes.cast_signed()).bind(json).execute(&mut *self.sql).await?;
-        Ok(())
+        saving([(&*self.realm, name, document, json)]).post(self).await
     }
 
     /// Tells whether it was there.
     pub async fn delete_document<D: Document>(&mut self, name: &str) -> Result<bool> {
-        let query =
-            sqlx::query("DELETE FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
-        Ok(query
-            .bind(&self.realm)
-            .bind(D::KIND)
-            .bind(name)
-            .execute(&mut *self.sql)
-            .await?
-            .rows_affected()
-            > 0)
-    }
-
-    async fn bytes_of<D: Document>(&mut self, name: &str) -> Result<u64> {
-        let query = sqlx::query_scalar(
-            "SELECT bytes FROM documents WHERE realm = $1 AND kind = $2 AND name = $3",
-        );
-        Ok(query
-            .bind(&self.realm)
-            .bind(D::KIND)
-            .bind(name)
-            .fetch_optional(&mut *self.sql)
-            .await?
-            .unwrap_or(0))
+        let query = self.sql("DELETE FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
+        Ok(query.bind(D::KIND).bind(name).run(self).await? > 0)
     }
 }
 
 impl Store {
     pub(super) async fn expire_documents(&self, now: Timestamp) -> Result<()> {
-        sqlx::query("DELETE FROM documents WHERE expires_at < $1")
-            .bind(now.0)
-            .execute(&self.writer)
-            .await?;
-        Ok(())
+        self.write(sql("DELETE FROM documents WHERE expires_at < $1").bind(now)).await.map(drop)
     }
 }

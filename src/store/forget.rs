@@ -1,72 +1,83 @@
 //! Deleting all that is stored about a realm or a person.
 
+use super::engine::sql;
 use super::{Result, Store, Transaction};
 use crate::ids::{Realm, UserId};
 use crate::random::Seed;
 
 /// Each table with a `realm` column. A test holds this list and the next against the schema.
-const BY_REALM: [&str; 7] = [
-    "DELETE FROM documents WHERE realm = $1",
-    "DELETE FROM games WHERE realm = $1",
-    "DELETE FROM loot_undo WHERE realm = $1",
-    "DELETE FROM loot_tables WHERE realm = $1",
-    "DELETE FROM macros WHERE realm = $1",
-    "DELETE FROM settings WHERE realm = $1",
-    "DELETE FROM buttons WHERE realm = $1",
+const BY_REALM: [&str; 7] =
+    ["documents", "games", "loot_undo", "loot_tables", "macros", "settings", "buttons"];
+
+/// Each table and column that names a person, and whether the row outlasts them.
+const BY_PERSON: [(&str, &str, bool); 5] = [
+    ("documents", "person", false),
+    ("buttons", "owner", false),
+    ("loot_tables", "maker", true),
+    ("loot_undo", "author", true),
+    ("loot_undo", "former_maker", true),
 ];
 
-/// Each column that names a person, who is `$1`. `$2` stands in for them.
-const BY_PERSON: [&str; 5] = [
-    "DELETE FROM documents WHERE person = $1 AND person <> $2",
-    "DELETE FROM buttons WHERE owner = $1 AND owner <> $2",
-    "UPDATE loot_tables SET maker = $2 WHERE maker = $1",
-    "UPDATE loot_undo SET author = $2 WHERE author = $1",
-    "UPDATE loot_undo SET former_maker = $2 WHERE former_maker = $1",
-];
+/// The documents that are about no one, but whose JSON holds `$2`.
+const MENTIONS: &str = "person IS NULL AND json LIKE '%' || $2 || '%'";
 
 impl Store {
     /// Deletes all that these realms hold, and takes `person` out of every other.
     pub async fn forget(&self, realms: &[Realm], person: Option<UserId>) -> Result<()> {
         self.drop_unsaved_luck(|realm, player| realms.contains(&realm) || Some(player) == person)
             .await;
+        if let Some(person) = person {
+            self.forget_person(person).await?;
+        }
         for &realm in realms {
             let mut change = self.begin_change(realm).await?;
             let tables = change.tables().await?;
             change.forget_realm().await?;
-            if let Some(person) = person {
-                change.forget_person(person).await?;
-            }
             change.commit().await?;
             tables.iter().for_each(|table| drop(self.cache.remove(table.revision)));
         }
         self.empty_log().await
     }
+
+    /// Takes a person's id out of every realm, each under its own lock.
+    ///
+    /// A random one takes its place, since whether a link is secret can rest on two tables having
+    /// one maker.
+    async fn forget_person(&self, person: UserId) -> Result<()> {
+        let stand_in = UserId(Seed::fresh().generator().next_word() | 1 << 63);
+        let [json, new_json] = [person, stand_in].map(|it| serde_json::json!(it).to_string());
+        let places = BY_PERSON
+            .map(|(table, column, _)| format!("SELECT realm FROM {table} WHERE {column} = $1"));
+        let search = format!(
+            "{} UNION SELECT realm FROM documents WHERE {MENTIONS}",
+            places.join(" UNION ")
+        );
+        let search = sql(search).bind(person).bind(&*json);
+        let realms: Vec<String> = search.all(&mut self.begin_read(Realm::Local).await?).await?;
+        for realm in realms {
+            let mut change = self.begin_change_of(realm.clone()).await?;
+            for (table, column, outlasts) in BY_PERSON {
+                let query = match outlasts {
+                    true => sql(format!("UPDATE {table} SET {column} = $3")),
+                    false => sql(format!("DELETE FROM {table}")),
+                };
+                let query = query.then(&format!("WHERE realm = $1 AND {column} = $2"));
+                query.bind(&*realm).bind(person).bind(stand_in).post(&mut change).await?;
+            }
+            let query = change
+                .sql("UPDATE documents SET json = REPLACE(json, $2, $3) WHERE realm = $1 AND");
+            query.then(MENTIONS).bind(&*json).bind(&*new_json).post(&mut change).await?;
+            change.commit().await?;
+        }
+        Ok(())
+    }
 }
 
 impl Transaction {
     pub(super) async fn forget_realm(&mut self) -> Result<()> {
-        for statement in BY_REALM {
-            sqlx::query(statement).bind(&self.realm).execute(&mut *self.sql).await?;
+        for table in BY_REALM {
+            self.sql("DELETE FROM").then(table).then("WHERE realm = $1").post(self).await?;
         }
-        Ok(())
-    }
-
-    /// Takes a person's id out of every realm.
-    ///
-    /// A random one takes its place, since whether a link is secret can rest on two tables having
-    /// one maker.
-    async fn forget_person(&mut self, person: UserId) -> Result<()> {
-        let stand_in = Seed::fresh().generator().next_word().cast_signed() | i64::MIN;
-        for statement in BY_PERSON {
-            let query = sqlx::query(statement).bind(person.stored()).bind(stand_in);
-            query.execute(&mut *self.sql).await?;
-        }
-        let [id, stand_in] =
-            [person, UserId::from_stored(stand_in)].map(|it| serde_json::json!(it).to_string());
-        let query = sqlx::query(
-            "UPDATE documents SET json = REPLACE(json, $1, $2) WHERE json LIKE '%' || $1 || '%'",
-        );
-        query.bind(id).bind(stand_in).execute(&mut *self.sql).await?;
         Ok(())
     }
 }
@@ -78,21 +89,18 @@ mod tests {
     #[tokio::test]
     async fn every_column_that_names_a_realm_or_a_person_is_forgotten() {
         let folder = tempfile::tempdir().unwrap();
-        let url = format!("sqlite://{}/test.db", folder.path().display());
-        let store = Store::open(&url.parse().unwrap()).await.unwrap();
-        let columns = sqlx::query_as(
-            "SELECT tables.name, columns.name
+        let store = crate::store::tests::open(&folder).await;
+        let columns = sql("SELECT tables.name, columns.name
              FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
-             WHERE tables.type = 'table'",
-        );
-        let mut columns: Vec<(String, String)> = columns.fetch_all(&store.readers).await.unwrap();
+             WHERE tables.type = 'table'");
+        let mut columns: Vec<(String, String)> = columns.all(&mut store.readers()).await.unwrap();
         let names = ["realm", "owner", "maker", "author", "user", "person", "player"];
         columns.retain(|(_, column)| names.iter().any(|name| column.ends_with(name)));
         assert_eq!(columns.len(), BY_REALM.len() + BY_PERSON.len());
         for (table, column) in columns {
-            let covers =
-                |it: &&str| it.contains(&table) && it.contains(&format!("WHERE {column} = $1"));
-            assert!(BY_REALM.iter().chain(&BY_PERSON).any(covers), "{table}.{column}");
+            let by_realm = column == "realm" && BY_REALM.contains(&&*table);
+            let by_person = BY_PERSON.iter().any(|it| (it.0, it.1) == (&*table, &*column));
+            assert!(by_realm || by_person, "{table}.{column}");
         }
     }
 }

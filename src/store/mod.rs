@@ -1,20 +1,26 @@
 //! The database. Each file adds the queries of one subject to [`Store`] and [`Transaction`].
 
+mod button_queue;
 pub mod buttons;
 mod cache;
 mod connection;
+pub mod copy;
 mod documents;
+mod engine;
 mod error;
 mod forget;
 mod games;
+pub mod locks;
 pub mod luck;
-mod macros;
-mod open;
+pub mod macros;
 mod servers;
 pub mod settings;
 pub mod tables;
+#[cfg(test)]
+mod tests;
 
+pub use button_queue::NewButtons;
 pub use connection::{Store, Transaction};
 pub use documents::{Document, MAX_REALM_BYTES};
+pub use engine::Location;
 pub use error::{Result, StoreError};
-pub use open::Location;

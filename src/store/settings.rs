@@ -1,11 +1,11 @@
 //! Each realm's settings.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{Row, SqliteExecutor};
 
-use super::{Result, Store, Transaction};
+use super::engine::{Fields, Row, Value};
+use super::{Result, Transaction};
 use crate::dice::Dialect;
-use crate::ids::{Realm, RoleId};
+use crate::ids::RoleId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
@@ -23,28 +23,39 @@ pub struct Settings {
 }
 
 /// When rolls and draws show their graph.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[sqlx(rename_all = "lowercase")]
 pub enum Charts {
     #[default]
     Always,
     Button,
 }
 
-impl Store {
-    pub async fn settings(&self, realm: Realm) -> Result<Settings> {
-        read(&self.readers, &realm.to_string()).await
+impl Fields for Settings {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            charts: row.word()?,
+            dialect: row.take::<String>()?.parse().unwrap_or_default(),
+            brief: row.take()?,
+            typed: row.take()?,
+            guards_hoard: row.take()?,
+            ignores_luck: row.take()?,
+            gm_role: row.take::<Option<u64>>()?.map(RoleId),
+        })
     }
 }
 
 impl Transaction {
     pub async fn settings(&mut self) -> Result<Settings> {
-        read(&mut *self.sql, &self.realm).await
+        let query = self.sql(
+            "SELECT charts, dialect, brief, typed, guards_hoard, ignores_luck, gm_role
+             FROM settings WHERE realm = $1",
+        );
+        Ok(query.optional(self).await?.unwrap_or_default())
     }
 
     pub async fn save_settings(&mut self, settings: Settings) -> Result<()> {
-        sqlx::query(
+        self.sql(
             "INSERT INTO settings
                  (realm, charts, gm_role, dialect, brief, typed, guards_hoard, ignores_luck)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
@@ -52,35 +63,14 @@ impl Transaction {
              SET charts = $2, gm_role = $3, dialect = $4, brief = $5, typed = $6,
                  guards_hoard = $7, ignores_luck = $8",
         )
-        .bind(&self.realm)
-        .bind(settings.charts)
-        .bind(settings.gm_role.map(|role| role.0.cast_signed()))
+        .bind(Value::word(settings.charts))
+        .bind(settings.gm_role.map(|role| role.0))
         .bind(settings.dialect.to_string())
         .bind(settings.brief)
         .bind(settings.typed)
         .bind(settings.guards_hoard)
         .bind(settings.ignores_luck)
-        .execute(&mut *self.sql)
-        .await?;
-        Ok(())
+        .post(self)
+        .await
     }
-}
-
-async fn read(executor: impl SqliteExecutor<'_>, realm: &str) -> Result<Settings> {
-    let query = sqlx::query(
-        "SELECT charts, dialect, brief, typed, guards_hoard, ignores_luck, gm_role
-         FROM settings WHERE realm = $1",
-    );
-    let Some(row) = query.bind(realm).fetch_optional(executor).await? else {
-        return Ok(Settings::default());
-    };
-    Ok(Settings {
-        charts: row.try_get("charts")?,
-        dialect: row.try_get::<&str, _>("dialect")?.parse().unwrap_or_default(),
-        brief: row.try_get("brief")?,
-        typed: row.try_get("typed")?,
-        guards_hoard: row.try_get("guards_hoard")?,
-        ignores_luck: row.try_get("ignores_luck")?,
-        gm_role: row.try_get::<Option<i64>, _>("gm_role")?.map(|id| RoleId(id.cast_unsigned())),
-    })
 }

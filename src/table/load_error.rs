@@ -6,6 +6,8 @@ pub enum LoadError {
     Changed,
     #[error("The table “{0}” is damaged, and cannot be read. Undo its last change, or delete it.")]
     Damaged(String),
+    #[error("the database is away")]
+    Away,
     #[error("{0}")]
     Failed(String),
 }

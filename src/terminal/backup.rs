@@ -1,4 +1,4 @@
-//! `oddtome backup`.
+//! `oddtome backup` and `oddtome copy`.
 
 use std::path::Path;
 
@@ -9,6 +9,8 @@ use super::{Failure, output, render, session};
 use crate::config::Config;
 use crate::reply::{Line, Reply};
 use crate::store::StoreError;
+use crate::store::copy::{self, CopyError};
+use crate::words::counted;
 
 pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Failure> {
     let name = render::path(file);
@@ -19,15 +21,15 @@ pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Fail
     }
     // Absolute, so that SQLite cannot take the name for a `file:` address or for `:memory:`.
     let absolute = std::path::absolute(file).ok();
-    let Some(copy) = absolute.as_deref().and_then(Path::to_str) else {
+    let Some(absolute) = absolute.as_deref().and_then(Path::to_str) else {
         return Err(Failure::BadInput(format!("{name} is not a file name that SQLite can use.")));
     };
     let database = config.database().map_err(Failure::other)?;
-    session::runtime()?.block_on(database.back_up(copy)).map_err(|error| {
+    session::runtime()?.block_on(copy::back_up(&database, absolute)).map_err(|error| {
         // Half a copy would pass for a backup. The file is ours: it was not there a moment ago.
         let _ = std::fs::remove_file(file);
         match error {
-            StoreError::Unwritable => Failure::other(format!(
+            CopyError::Target(StoreError::Unwritable) => Failure::other(format!(
                 "{name} cannot be written; check that its folder exists and has room"
             )),
             _ => Failure::other(error),
@@ -35,4 +37,22 @@ pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Fail
     })?;
     let reply = Reply::private().line(Line::from("Backed up to ").user(&name));
     output::show(&reply.json(json!({ "file": file.to_string_lossy() })), common)
+}
+
+pub fn copy_to(config: &Config, url: &str, common: &Common) -> Result<(), Failure> {
+    // The address is never quoted, since it may hold a password.
+    let target = url.parse().map_err(|_| {
+        Failure::BadInput("The destination must look like sqlite://new.db or postgres://user:password@host/oddtome.".into())
+    })?;
+    let source = config.database().map_err(Failure::other)?;
+    let rows = session::runtime()?.block_on(copy::copy(&source, &target)).map_err(|error| match error {
+        CopyError::NotEmpty => Failure::BadInput("The destination holds data already, and a copy never overwrites. Choose an empty one.".into()),
+        _ => Failure::other(error),
+    })?;
+    let done =
+        Line::from(format!("Copied {} from ", counted(rows, "row"))).user(source.to_string());
+    let reply = Reply::private()
+        .line(done.text(" to ").user(target.to_string()).text(", and checked the copy."))
+        .line("To use it, point DATABASE_URL at it.");
+    output::show(&reply.json(json!({ "rows": rows })), common)
 }

@@ -46,10 +46,15 @@ pub struct Common {
 pub enum Own {
     /// Run the Discord bot
     Serve,
-    /// Copy the database, even while the bot runs
+    /// Save the database as an SQLite file, even while the bot runs
     Backup {
         /// The copy to make; it must not exist yet
         file: PathBuf,
+    },
+    /// Copy the whole database into an empty one, SQLite or PostgreSQL
+    Copy {
+        /// The destination, as sqlite://new.db or postgres://user:password@host/oddtome
+        url: String,
     },
     /// Print the completion script for a shell
     Completions { shell: Shell },

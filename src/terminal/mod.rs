@@ -10,7 +10,7 @@ mod output;
 mod render;
 mod session;
 
-pub use backup::back_up;
+pub use backup::{back_up, copy_to};
 pub use cli::{Cli, Mode, Own};
 pub use failure::Failure;
 pub use output::print;

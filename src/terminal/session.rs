@@ -43,7 +43,7 @@ pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<()
 }
 
 pub fn runtime() -> Result<Runtime, Failure> {
-    Builder::new_current_thread().enable_time().build().map_err(Failure::other)
+    Builder::new_current_thread().enable_all().build().map_err(Failure::other)
 }
 
 struct Session {

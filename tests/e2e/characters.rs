@@ -56,8 +56,9 @@ fn a_second_import_keeps_what_was_added_and_other_json_is_refused() {
     fs::write(terminal.path("c.json"), r#"{"oddtome": 1, "tables": []}"#).unwrap();
     terminal.run("character import a.json");
     terminal.run("character set smash d12+str");
+    terminal.run("backup all.db");
     assert!(
-        !String::from_utf8_lossy(&fs::read(terminal.path("oddtome.db")).unwrap()).contains("diary")
+        !String::from_utf8_lossy(&fs::read(terminal.path("all.db")).unwrap()).contains("diary")
     );
     terminal.run("character import b.json");
     assert_eq!(terminal.json("odds smash")["mean"], 11.5);

@@ -1,7 +1,6 @@
 //! A result reaches someone, though Discord or the database turns it away.
 
 use serde_json::json;
-use sqlx::Connection;
 
 use crate::database;
 use crate::standin::{ANA, Fault, GM, World};
@@ -43,8 +42,7 @@ async fn a_one_time_button_whose_reply_was_lost_works_again() {
 #[tokio::test]
 async fn a_gm_roll_that_cannot_be_stored_goes_to_its_roller() {
     let world = World::start().await;
-    let mut intruder = database::connect(world.folder.path()).await;
-    let _lock = intruder.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+    let _lock = database::lock(&world.folder).await;
     let answer = world.slash(ANA, "roll", json!({ "dice": "d1+41", "gm": true })).await;
     assert!(answer.assert_says("42").assert_says("only you see this").is_private);
 }

@@ -212,7 +212,7 @@ fn every_example_runs_in_a_shell() {
             Terminal::new(),
             if makes_loot(example) || example.starts_with("init start") { &bare } else { &full },
         );
-        fs::copy(start.path("oddtome.db"), terminal.path("oddtome.db")).unwrap();
+        start.run(&format!("copy {}", terminal.0.url()));
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
         fs::write(terminal.path("house.toml"), house_game()).unwrap();
         fs::write(terminal.path("borin.json"), SHEET).unwrap();

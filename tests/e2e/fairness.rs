@@ -1,7 +1,6 @@
 //! One member takes only their share. How long others wait is for the benchmark to show.
 
 use serde_json::json;
-use sqlx::Connection;
 
 use crate::database;
 use crate::standin::loads::{self, MEMBER, NEIGHBOUR, neighbour_plays};
@@ -19,8 +18,7 @@ async fn each_of_the_worst_loads_is_answered_and_so_is_another_server() {
 #[tokio::test]
 async fn a_person_has_8_commands_in_flight_and_a_server_64() {
     let world = World::start().await;
-    let mut intruder = database::connect(world.folder.path()).await;
-    let lock = intruder.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+    let lock = database::lock(&world.folder).await;
     let (mut held, d20) = (Vec::new(), || json!({ "dice": "d20" }));
     for (people, busy, cause) in [(10..11, 10, "still busy"), (11..18, 18, "other people")] {
         let senders = people.flat_map(|id| [Person { id, ..GM }; 8]);
@@ -33,7 +31,7 @@ async fn a_person_has_8_commands_in_flight_and_a_server_64() {
         world.slash(Person { id: busy, ..ANA }, "help", json!({})).await.assert_refused(cause);
     }
     world.slash(NEIGHBOUR, "roll", d20()).await.assert_says("d20");
-    lock.rollback().await.unwrap();
+    lock.leave().await;
     for sent in held {
         world.finish(sent).await;
     }
@@ -48,17 +46,18 @@ async fn a_persons_largest_buttons_make_room_and_the_file_shrinks() {
     for _ in 0..6 {
         emoji.send(&world).await;
     }
-    let mut connection = database::connect(world.folder.path()).await;
-    let stored = sqlx::query_scalar("SELECT SUM(LENGTH(CAST(payload AS BLOB))) FROM buttons");
-    let stored: i64 = stored.fetch_one(&mut connection).await.unwrap();
+    let stored = "SELECT SUM(OCTET_LENGTH(payload)) FROM buttons";
+    let stored = database::number(&world.folder, stored).await;
     assert!((3_000_000..=4_000_000).contains(&stored), "{stored}");
     assert!(!world.press(MEMBER, &small, "Reveal").await.is_private);
 
-    sqlx::query("UPDATE buttons SET created_at = 0").execute(&mut connection).await.unwrap();
-    connection.close().await.unwrap();
+    database::execute(&world.folder, "UPDATE buttons SET created_at = 0").await;
     world.restart().await;
     world.restart().await;
-    assert!(world.folder.path().join("oddtome.db").metadata().unwrap().len() < 500_000);
+    assert_eq!(database::number(&world.folder, "SELECT COUNT(*) FROM buttons").await, 0);
+    if world.folder.is_sqlite() {
+        assert!(world.folder.path().join("oddtome.db").metadata().unwrap().len() < 500_000);
+    }
 }
 
 #[tokio::test]

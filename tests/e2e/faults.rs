@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sqlx::Connection;
 
 use crate::database;
 use crate::standin::{ANA, Fault, GM, Person, World};
@@ -32,7 +31,7 @@ async fn a_dropped_gateway_resumes_and_misses_nothing() {
     }
     assert_eq!(rows(&world, "loot"), ["closed", "cut"]);
     let state = world.discord.state();
-    assert_eq!((state.identifies, state.resumes), (1, 2));
+    assert_eq!((state.identifies.len(), state.resumes), (1, 2));
 }
 
 #[tokio::test]
@@ -55,15 +54,14 @@ async fn a_failed_delivery_is_retried_and_the_change_is_made_once() {
 async fn a_locked_database_gets_a_clear_reply_and_rolls_go_on() {
     let world = World::start().await;
     world.slash(GM, "pm add", add("before")).await;
-    let mut intruder = database::connect(world.folder.path()).await;
-    let lock = intruder.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+    let lock = database::lock(&world.folder).await;
 
     let change = world.send_slash(GM, "pm add", add("during"));
     assert!(world.slash(ANA, "roll", json!({ "dice": "d20" })).await.picture().is_some());
     let refusal = world.finish(change).await;
     assert!(refusal.assert_refused("database is busy").was_deferred);
 
-    lock.rollback().await.unwrap();
+    lock.leave().await;
     world.slash(GM, "pm add", add("after")).await;
     assert_eq!(rows(&world, "loot"), ["before", "after"]);
 }
@@ -73,16 +71,15 @@ async fn a_public_answer_that_was_held_up_still_reaches_the_channel() {
     let world = World::start().await;
     world.slash(GM, "pm add", add("Ace")).await;
     world.slash(GM, "pm settings", json!({ "table": "loot", "style": "deck" })).await;
-    let mut intruder = database::connect(world.folder.path()).await;
     for (command, options) in [
         ("book read", json!({ "readings": "5 with 9" })),
         ("pm choose", json!({ "table": "loot" })),
     ] {
-        let lock = intruder.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+        let lock = database::lock(&world.folder).await;
         let mut sent = world.send_slash(GM, command, options);
         let first = sent.wait_for(|it| it.acknowledged_after.is_some()).await.unwrap().clone();
         assert_eq!((first.was_deferred, first.is_private), (true, false), "{command}");
-        lock.rollback().await.unwrap();
+        lock.leave().await;
         assert!(!world.finish(sent).await.is_private);
     }
 }
@@ -90,10 +87,11 @@ async fn a_public_answer_that_was_held_up_still_reaches_the_channel() {
 #[tokio::test]
 async fn an_internal_error_is_logged_and_the_player_gets_an_apology() {
     let world = World::start().await;
-    database::execute(world.folder.path(), "DROP TABLE settings").await;
+    database::execute(&world.folder, "DROP TABLE settings").await;
     let answer = world.slash(GM, "settings", json!({ "charts": "button" })).await;
     assert!(!answer.assert_refused("Sorry").text().contains("table"));
-    assert!(world.bot.log().contains("no such table: settings"));
+    let cause = if world.folder.is_sqlite() { "no such table: settings" } else { "does not exist" };
+    assert!(world.bot.log().contains(cause));
 }
 
 #[tokio::test]

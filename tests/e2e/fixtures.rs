@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::database;
-use crate::standin::{Answer, Discord, World};
+use crate::standin::{Answer, Folder, World};
 use crate::terminal::oddtome;
 
 pub fn path(name: &str) -> PathBuf {
@@ -33,24 +33,30 @@ pub fn record(kind: &str, world: &World, messages: BTreeMap<&str, Answer>) {
 
 /// A bot on a copy of a recorded database, as if no time had passed, and the recorded messages.
 pub async fn open(name: &str) -> (World, BTreeMap<String, Answer>) {
-    let folder = World::empty_folder();
+    let mut folder = Folder::sqlite();
     fs::copy(path(&format!("{name}.db")), folder.path().join("oddtome.db"))
         .expect("the fixture is there");
     let renew =
         "UPDATE buttons SET created_at = unixepoch(); UPDATE loot_undo SET made_at = unixepoch()";
-    database::execute(folder.path(), renew).await;
+    database::execute(&folder, renew).await;
     if name.strip_prefix("database/").and_then(|it| it.parse().ok()) >= Some(7) {
         let renew = "UPDATE documents SET expires_at = NULL;
             UPDATE documents SET name = printf('%08d %d', unixepoch() / 3600, person) WHERE kind = 'luck'";
-        database::execute(folder.path(), renew).await;
+        database::execute(&folder, renew).await;
     }
-    let mut world = World::spawn(Discord::start().await, folder, &[]);
-    world.bot.wait_for_log("\"connected\"").await;
+    let server = Folder::new();
+    if !server.is_sqlite() {
+        oddtome(folder.path(), &format!("copy {}", server.url())).assert().success();
+        folder = server;
+    }
+    (World::start_in(folder, &[]).await, messages(name))
+}
 
+pub fn messages(name: &str) -> BTreeMap<String, Answer> {
     let text = fs::read(path(&format!("{name}.json"))).expect("the messages are there");
     let messages: BTreeMap<String, (bool, Value)> =
         serde_json::from_slice(&text).expect("they are JSON");
     let answer =
         |(name, (is_private, body))| (name, Answer { is_private, body, ..Answer::default() });
-    (world, messages.into_iter().map(answer).collect())
+    messages.into_iter().map(answer).collect()
 }

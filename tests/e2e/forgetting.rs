@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use crate::database;
-use crate::standin::{ANA, BORIN, GM, Person, World};
-use crate::terminal::Terminal;
+use crate::standin::{ANA, BORIN, Folder, GM, Person, World};
+use crate::terminal::{Terminal, oddtome};
 
 const ZED: Person = Person { id: 0x0123_4567_89ab_cdef, name: "Zed", ..ANA };
 
@@ -19,10 +19,17 @@ async fn has_loot(world: &World, person: Person) -> bool {
     world.slash(person, "pm list", json!({})).await.text().contains("1 table")
 }
 
-/// Whether these bytes are anywhere in the database's files.
+/// Whether these bytes are anywhere in the database's files, or in a backup if a server has those.
 fn is_on_disk(world: &World, bytes: &[u8]) -> bool {
+    let copy = Folder::sqlite();
+    let folder = if world.folder.is_sqlite() {
+        &world.folder
+    } else {
+        oddtome(world.folder.path(), &format!("copy {}", copy.url())).assert().success();
+        &copy
+    };
     let files =
-        ["oddtome.db", "oddtome.db-wal"].map(|name| std::fs::read(world.folder.path().join(name)));
+        ["oddtome.db", "oddtome.db-wal"].map(|name| std::fs::read(folder.path().join(name)));
     files.iter().flatten().any(|file| file.windows(bytes.len()).any(|it| it == bytes))
 }
 
@@ -96,9 +103,8 @@ fn a_host_forgets_a_server_a_person_or_the_terminals_own() {
 async fn after_days(world: &mut World, days: u32) {
     world.bot.signal("TERM").await;
     world.bot.exit().await;
-    let mut connection = database::connect(world.folder.path()).await;
-    let query = sqlx::query("UPDATE servers SET removed_at = removed_at - $1 * 86400");
-    query.bind(days).execute(&mut connection).await.expect("the servers are listed");
+    let pass = format!("UPDATE servers SET removed_at = removed_at - {days} * 86400");
+    database::execute(&world.folder, &pass).await;
     world.start_again().await;
     // A clean stop waits for what was to be deleted.
     world.restart().await;

@@ -14,7 +14,7 @@ async fn a_gateway_that_closes_each_resume_is_backed_away_from_and_identified_to
     world.bot.wait_for_log("\"pause\":\"4s\"").await;
     assert_eq!(world.discord.state().slammed, [true; 3]);
     world.discord.state().slam = None;
-    world.discord.wait_until("the bot identifies", |state| state.identifies == 2).await;
+    world.discord.wait_until("the bot identifies", |state| state.identifies.len() == 2).await;
     world.slash(ANA, "roll", json!({ "dice": "d20" })).await.assert_says("d20");
 }
 

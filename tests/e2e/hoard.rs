@@ -127,7 +127,7 @@ async fn a_kill_leaves_each_gamble_whole_or_absent() {
     let mut world = World::start().await;
     paste(&world, GM, "/hoard add items:1000 shields").await;
     let options = json!({ "readings": "1", "stake": "1000 shields", "chance": "1" });
-    let database = format!("sqlite://{}/oddtome.db", world.folder.path().display());
+    let database = world.folder.url();
     for pause in 0..8 {
         let shown = paste(&world, GM, "/book read readings:1 stake:1000 shields chance:1").await;
         let _sent = [(); 4].map(|()| world.send_slash(GM, "book read", options.clone()));

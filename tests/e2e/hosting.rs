@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use crate::database;
-use crate::standin::{ANA, BORIN, GM, World};
+use crate::standin::{ANA, BORIN, Folder, GM, World};
 use crate::terminal::{Terminal, oddtome};
 
 fn log_lines(world: &World) -> Vec<Value> {
@@ -13,20 +13,53 @@ fn log_lines(world: &World) -> Vec<Value> {
     world.bot.log().lines().map(parsed).collect()
 }
 
+async fn get(world: &World, path: &str) -> (u16, String) {
+    let lines = log_lines(world);
+    let address = lines.iter().find_map(|line| line["address"].as_str()).expect("it is logged");
+    let client = reqwest::Client::builder().no_proxy().build().expect("a client can be made");
+    let response = client.get(format!("http://{address}{path}")).send().await.expect("it answers");
+    (response.status().as_u16(), response.text().await.expect("it is text").trim().to_owned())
+}
+
+#[tokio::test]
+async fn metrics_count_commands_by_name_and_result() {
+    let world = World::start_with(&[("ODDTOME_HTTP_ADDR", "127.0.0.1:0")]).await;
+    for dice in ["d20", "d6", "xyzzy +"] {
+        world.slash(ANA, "roll", json!({ "dice": dice })).await;
+    }
+    world.say(ANA.in_dm(), "d20").await;
+    // A command is counted just after Discord has its answer.
+    while world.bot.log().matches("answered").count() < 4 {
+        tokio::task::yield_now().await;
+    }
+    world.slash(ANA, "help", json!({})).await;
+    let (status, page) = get(&world, "/metrics").await;
+    for line in [
+        r#"commands_total{command="roll",result="ok"} 2"#,
+        r#"commands_total{command="roll",result="refused"} 1"#,
+        r#"commands_total{command="message",result="ok"} 1"#,
+        r#"command_duration_seconds_count{command="roll"} 3"#,
+        r#"queue_waiting{queue="database"} "#,
+        r#"queue_running{queue="slow"} 0"#,
+        "shards_connected 1",
+        "database_up 1",
+    ] {
+        assert!(
+            status == 200 && page.contains(&format!("\noddtome_{line}")),
+            "no {line} in:\n{page}"
+        );
+    }
+    assert!(!page.contains("xyzzy"));
+}
+
 #[tokio::test]
 async fn healthz_follows_the_gateway_and_the_database() {
     let world = World::start_with(&[("ODDTOME_HTTP_ADDR", "127.0.0.1:0")]).await;
-    let lines = log_lines(&world);
-    let address = lines.iter().find_map(|line| line["address"].as_str()).unwrap();
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    let get = async |path| {
-        let response = client.get(format!("http://{address}{path}")).send().await.unwrap();
-        (response.status().as_u16(), response.text().await.unwrap().trim().to_owned())
-    };
+    let get = |path| get(&world, path);
     assert_eq!(get("/healthz").await, (200, r#"{"database":true,"gateway":true}"#.into()));
     assert_eq!(get("/").await.0, 404);
 
-    database::execute(world.folder.path(), "DROP TABLE settings").await;
+    database::execute(&world.folder, "DROP TABLE settings").await;
     assert_eq!(get("/healthz").await, (503, r#"{"database":false,"gateway":true}"#.into()));
 
     world.discord.state().is_gateway_silent = true;
@@ -83,7 +116,7 @@ async fn a_persons_own_tables_and_macros_follow_them_and_no_one_else() {
 async fn a_backup_made_while_the_bot_runs_holds_its_latest_change() {
     let world = World::start().await;
     world.slash(GM, "pm add", json!({ "table": "loot", "choice": "Rope" })).await;
-    let restored = Terminal::new();
+    let restored = Terminal(Folder::sqlite());
     let backup = format!("backup '{}'", restored.path("oddtome.db").display());
     oddtome(world.folder.path(), &backup).assert().success();
     assert_eq!(restored.json("pm show loot --guild 800")["choices"][0]["text"], "Rope");
@@ -105,9 +138,9 @@ fn completions_know_the_commands_and_flags() {
 fn a_closed_pipe_is_no_failure() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let folder = World::empty_folder();
+    let folder = Folder::new();
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddtome"));
-    command.args(["roll", "d20"]).current_dir(&folder).stdout(writer).stderr(Stdio::piped());
+    command.args(["roll", "d20"]).current_dir(folder.path()).stdout(writer).stderr(Stdio::piped());
     let output = command.output().unwrap();
     assert_eq!((output.status.code(), output.stderr.as_slice()), (Some(0), &b""[..]));
 }
@@ -115,7 +148,8 @@ fn a_closed_pipe_is_no_failure() {
 #[test]
 fn another_programs_database_url_stops_only_what_needs_a_database() {
     let terminal = Terminal::new();
-    std::fs::write(terminal.path(".env"), "DATABASE_URL=postgres://db/shop").unwrap();
+    std::fs::write(terminal.path(".env"), "DATABASE_URL=mysql://db/shop").unwrap();
+    assert!(terminal.run("roll fitd2").contains("Forged in the Dark"));
     assert!(terminal.run("book read 50 bulk").contains("The book of duplication"));
     for line in ["pm list", "pm add loot Rope"] {
         terminal.fails(line, 1, "DATABASE_URL must name an SQLite file");

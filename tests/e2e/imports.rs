@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 13] = [
     &["dice"],
     &["games"],
     &["language", "machine"],
-    &["random", "words", "ids", "budget"],
+    &["random", "words", "ids", "budget", "gates"],
     &["testing"],
 ];
 
@@ -31,7 +31,7 @@ const FENCES: [(&str, &[&str]); 6] = [
     ("poise", &["discord"]),
     ("serenity", &["discord"]),
     ("clap", &["terminal"]),
-    ("tokio", &["discord", "terminal", "command", "store"]),
+    ("tokio", &["discord", "terminal", "command", "store", "gates"]),
 ];
 
 type Name = Vec<String>;

@@ -29,8 +29,7 @@ async fn only_public_rolls_are_counted_and_a_clean_stop_loses_none() {
             .contains("<@1>")
     );
 
-    let (terminal, database) =
-        (Terminal::new(), format!("sqlite://{}/oddtome.db", world.folder.path().display()));
+    let (terminal, database) = (Terminal::new(), world.folder.url());
     let run = |line| terminal.command(line).env("DATABASE_URL", &database).unwrap().stdout;
     run("--guild 800 roll d20");
     let json: serde_json::Value =

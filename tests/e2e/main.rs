@@ -1,6 +1,6 @@
-//! The real binary with a real SQLite file: in a terminal, and against a stand-in Discord.
+//! The real binary with a real database: in a terminal, and against a stand-in Discord.
 //!
-//! These are one test program, since each program takes seconds to link.
+//! The database is SQLite, or PostgreSQL if `ODDTOME_TEST_POSTGRES` names a server. These are one test program, since each program takes seconds to link.
 
 mod database;
 mod delivery;
@@ -18,6 +18,7 @@ mod user_install;
 mod book_discord;
 mod book_terminal;
 mod characters;
+mod copying;
 mod dice;
 mod examples;
 mod faults;
@@ -30,6 +31,7 @@ mod imports;
 mod luck;
 mod manual;
 mod messages;
+mod postgres;
 mod released_buttons;
 mod released_commands;
 mod released_data;

@@ -1,7 +1,7 @@
 //! Commands typed as ordinary messages.
 
 use crate::pasting::paste;
-use crate::standin::{ANA, Discord, Fault, GM, World};
+use crate::standin::{ANA, Discord, Fault, Folder, GM, World};
 
 const ALL: &[(&str, &str)] = &[("ODDTOME_MESSAGES", "all")];
 
@@ -59,7 +59,7 @@ async fn nothing_private_or_secret_is_said_aloud() {
 async fn prefixes_and_brackets_need_both_the_host_and_the_server() {
     let discord = Discord::start().await;
     discord.state().may_read_content = true;
-    let mut world = World::spawn(discord, World::empty_folder(), ALL);
+    let mut world = World::spawn(discord, Folder::new(), ALL);
     world.bot.wait_for_log("\"connected\"").await;
     paste(&world, GM.in_server(801), "/settings typed:true").await;
     let player = ANA.in_server(801);
@@ -77,7 +77,7 @@ async fn prefixes_and_brackets_need_both_the_host_and_the_server() {
 
 #[tokio::test]
 async fn a_refused_intent_says_how_to_switch_it_on() {
-    let mut world = World::spawn(Discord::start().await, World::empty_folder(), ALL);
+    let mut world = World::spawn(Discord::start().await, Folder::new(), ALL);
     assert_eq!(world.bot.exit().await.code(), Some(1));
     assert!(world.bot.log().contains("Message Content"), "{}", world.bot.log());
 }

@@ -107,8 +107,8 @@ async fn record_database() {
 #[tokio::test]
 async fn every_format_opens_whole() {
     for format in ["database/3", "database/4", "database/5", "database/8"] {
-        keeps_its_tables_history_macros_and_settings(format).await;
-        keeps_its_buttons_and_forms(format).await;
+        keeps_its_tables_history_macros_and_settings(fixtures::open(format).await.0).await;
+        keeps_its_buttons_and_forms(fixtures::open(format).await).await;
     }
 }
 
@@ -140,8 +140,7 @@ async fn format_8_keeps_its_characters_fights_hoard_and_luck() {
     paste(&world, ANA, "/hoard log").await.assert_says("<@4> gave: party −20 gp · Wren +20 gp");
 }
 
-async fn keeps_its_tables_history_macros_and_settings(format: &str) {
-    let (world, _) = fixtures::open(format).await;
+pub async fn keeps_its_tables_history_macros_and_settings(world: World) {
     let on = async |person, path, table| world.slash(person, path, json!({ "table": table })).await;
 
     let loot = on(ANA, "pm show", "loot").await;
@@ -165,8 +164,7 @@ async fn keeps_its_tables_history_macros_and_settings(format: &str) {
     world.slash(BORIN, "odds", json!({ "dice": "fireball" })).await.assert_says("8d6");
 }
 
-async fn keeps_its_buttons_and_forms(format: &str) {
-    let (world, messages) = fixtures::open(format).await;
+pub async fn keeps_its_buttons_and_forms((world, messages): (World, BTreeMap<String, Answer>)) {
     for (person, message, button, says) in [
         (ANA, "roll", "Reveal", "= 42"),
         (ANA, "roll", "Again", "= 42"),

@@ -3,10 +3,9 @@
 use std::fs;
 
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::database;
-use crate::standin::{ANA, Bot, Discord, Fault, GM, World};
+use crate::standin::{ANA, Bot, Discord, Fault, Folder, GM, World};
 use crate::terminal::{Terminal, oddtome};
 
 /// Checks that the bot exits with status 1, names `cause`, and never reached the gateway.
@@ -14,11 +13,11 @@ async fn assert_refuses_to_start(mut world: World, cause: &str) -> World {
     assert_eq!(world.bot.exit().await.code(), Some(1));
     let log = world.bot.log();
     assert!(log.contains(cause), "no {cause:?} in:\n{log}");
-    assert_eq!(world.discord.state().identifies, 0);
+    assert_eq!(world.discord.state().identifies.len(), 0);
     world
 }
 
-async fn assert_database_is_refused_untouched(folder: TempDir, cause: &str) {
+async fn assert_database_is_refused_untouched(folder: Folder, cause: &str) {
     let file = folder.path().join("oddtome.db");
     let before = fs::read(&file).expect("there is a database");
     let world = World::spawn(Discord::start().await, folder, &[]);
@@ -26,8 +25,8 @@ async fn assert_database_is_refused_untouched(folder: TempDir, cause: &str) {
     assert!(fs::read(&file).is_ok_and(|after| after == before), "the file was changed");
 }
 
-fn folder_with_database() -> TempDir {
-    let folder = World::empty_folder();
+fn folder_with_database() -> Folder {
+    let folder = Folder::sqlite();
     oddtome(folder.path(), "settings --charts button").assert().success();
     folder
 }
@@ -60,10 +59,10 @@ async fn a_setting_that_will_not_do_is_named() {
         ("DISCORD_DEV_GUILD", "my server", "DISCORD_DEV_GUILD is not valid"),
         ("ODDTOME_SHARDS", "4-7/4", "ODDTOME_SHARDS is not valid"),
         ("ODDTOME_HTTP_ADDR", "8080", "ODDTOME_HTTP_ADDR is not valid"),
-        ("DATABASE_URL", "postgres://db/oddtome", "must name an SQLite file"),
+        ("DATABASE_URL", "mysql://db/oddtome", "must name an SQLite file"),
         ("DATABASE_URL", "sqlite://no/such/folder.db", "cannot be opened for writing"),
     ] {
-        let world = World::spawn(Discord::start().await, World::empty_folder(), &[(name, value)]);
+        let world = World::spawn(Discord::start().await, Folder::new(), &[(name, value)]);
         assert_refuses_to_start(world, cause).await;
     }
 }
@@ -72,7 +71,7 @@ async fn a_setting_that_will_not_do_is_named() {
 async fn a_refused_registration_stops_the_bot() {
     let discord = Discord::start().await;
     discord.fail_next("/commands", Fault::Refuse(403));
-    let world = World::spawn(discord, World::empty_folder(), &[]);
+    let world = World::spawn(discord, Folder::new(), &[]);
     assert_refuses_to_start(world, "could not be registered: Discord answered 403").await;
 }
 
@@ -100,14 +99,14 @@ async fn a_corrupt_database_is_left_as_it_is() {
 async fn a_newer_releases_database_is_left_as_it_is() {
     let folder = folder_with_database();
     let from_the_future = "UPDATE _sqlx_migrations SET version = 9999 WHERE version = 1";
-    database::execute(folder.path(), from_the_future).await;
+    database::execute(&folder, from_the_future).await;
     assert_database_is_refused_untouched(folder, "from a newer release").await;
 }
 
 #[tokio::test]
 async fn another_programs_database_is_left_as_it_is() {
-    let folder = World::empty_folder();
-    database::execute(folder.path(), "CREATE TABLE recipes (name TEXT)").await;
+    let folder = Folder::sqlite();
+    database::execute(&folder, "CREATE TABLE recipes (name TEXT)").await;
     assert_database_is_refused_untouched(folder, "another program").await;
 }
 
@@ -115,21 +114,21 @@ async fn another_programs_database_is_left_as_it_is() {
 async fn a_failed_gateway_lookup_never_leads_to_the_real_gateway() {
     let discord = Discord::start().await;
     discord.fail_next("/v10/gateway", Fault::Refuse(502));
-    let mut world = World::spawn(discord, World::empty_folder(), &[]);
+    let mut world = World::spawn(discord, Folder::new(), &[]);
     world.bot.wait_for_log("\"connected\"").await;
     assert!(world.discord.state().faults.is_empty());
-    assert_eq!(world.discord.state().identifies, 1);
+    assert_eq!(world.discord.state().identifies.len(), 1);
 }
 
 #[tokio::test]
 async fn a_crash_loop_waits_before_it_spends_the_days_last_connections() {
     let discord = Discord::start().await;
     discord.state().connections_left = 20;
-    let mut world = World::spawn(discord, World::empty_folder(), &[]);
+    let mut world = World::spawn(discord, Folder::new(), &[]);
     world.bot.wait_for_log("few gateway connections are left").await;
     world.bot.signal("TERM").await;
     assert!(world.bot.exit().await.success());
-    assert_eq!(world.discord.state().identifies, 0);
+    assert_eq!(world.discord.state().identifies.len(), 0);
 }
 
 #[tokio::test]
@@ -143,8 +142,8 @@ async fn a_dev_guild_gets_the_commands_and_the_log_has_the_invite() {
 async fn as_many_shards_run_as_discord_advises() {
     let discord = Discord::start().await;
     discord.state().recommended_shards = 2;
-    let world = World::spawn(discord, World::empty_folder(), &[]);
-    world.discord.wait_until("both shards connect", |state| state.identifies == 2).await;
+    let world = World::spawn(discord, Folder::new(), &[]);
+    world.discord.wait_until("both shards connect", |state| state.identifies.len() == 2).await;
     for server in [2 << 22, 3 << 22] {
         world.slash(ANA.in_server(server), "settings", json!({})).await.assert_says("Charts");
     }
@@ -152,11 +151,10 @@ async fn as_many_shards_run_as_discord_advises() {
 
 #[tokio::test]
 async fn two_processes_share_the_servers_and_one_new_database() {
-    let world =
-        World::spawn(Discord::start().await, World::empty_folder(), &[("ODDTOME_SHARDS", "0/2")]);
+    let world = World::spawn(Discord::start().await, Folder::new(), &[("ODDTOME_SHARDS", "0/2")]);
     let mut other = Bot::spawn(&world.discord, world.folder.path(), &[("ODDTOME_SHARDS", "1-1/2")]);
     other.wait_for_log("\"connected\"").await;
-    world.discord.wait_until("both shards connect", |state| state.identifies == 2).await;
+    world.discord.wait_until("both shards connect", |state| state.identifies.len() == 2).await;
 
     // A person's own realm is reached from any server, and so through either process.
     let [even, odd] = [2 << 22, 3 << 22].map(|server| GM.in_server(server).with_own_install());
@@ -190,7 +188,7 @@ async fn a_partial_application_will_do_and_an_interactions_url_is_warned_of() {
         "id": "900", "guild": { "id": "800" }, "team": { "id": "5" },
         "interactions_endpoint_url": "https://example.com/hook",
     });
-    let mut world = World::spawn(discord, World::empty_folder(), &[]);
+    let mut world = World::spawn(discord, Folder::new(), &[]);
     world.bot.wait_for_log("\"connected\"").await;
     assert!(world.bot.log().contains("Interactions Endpoint URL"));
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use serde_json::Value;
-use tempfile::TempDir;
 
-pub struct Terminal(TempDir);
+use crate::standin::Folder;
+
+pub struct Terminal(pub Folder);
 
 /// `oddtome` in `folder` with a bare environment, given a line as a shell would split it.
 pub fn oddtome(folder: &Path, line: &str) -> Command {
@@ -17,7 +18,7 @@ pub fn oddtome(folder: &Path, line: &str) -> Command {
 
 impl Terminal {
     pub fn new() -> Self {
-        Self(TempDir::new().expect("a folder can be made"))
+        Self(Folder::new())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -39,7 +40,7 @@ impl Terminal {
     pub fn run_in_shell(&self, line: &str) -> String {
         let script = format!("oddtome() {{ \"$ODDTOME\" \"$@\"; }}\n{line}");
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-ec", &script]).current_dir(&self.0).env_clear();
+        shell.args(["-ec", &script]).current_dir(self.0.path()).env_clear();
         let assert = shell.env("ODDTOME", env!("CARGO_BIN_EXE_oddtome")).assert().success();
         String::from_utf8_lossy(&assert.get_output().stdout).into()
     }

@@ -18,8 +18,18 @@ impl Bot {
     /// Starts `oddtome serve` in `folder`, with its database there and nothing else in its
     /// environment, so that no real token or address can reach it.
     pub fn spawn(discord: &Discord, folder: &Path, settings: &[(&str, &str)]) -> Self {
+        Self::spawn_build(env!("CARGO_BIN_EXE_oddtome"), discord, folder, settings)
+    }
+
+    /// [`Self::spawn`] for the binary at this path.
+    pub fn spawn_build(
+        binary: &str,
+        discord: &Discord,
+        folder: &Path,
+        settings: &[(&str, &str)],
+    ) -> Self {
         let log = NamedTempFile::new().expect("a log file can be made");
-        let process = Command::new(env!("CARGO_BIN_EXE_oddtome"))
+        let process = Command::new(binary)
             .arg("serve")
             .current_dir(folder)
             .env_clear()

@@ -41,6 +41,11 @@ impl Session {
         }
     }
 
+    /// Whether the bot is still at the other end.
+    pub fn is_connected(&self) -> bool {
+        self.connection.as_ref().is_some_and(|connection| !connection.is_closed())
+    }
+
     /// Ends the connection with a close frame, or with `None` by cutting it.
     pub fn drop_connection(&mut self, code: Option<u16>) {
         if let Some(connection) = self.connection.take() {
@@ -125,7 +130,7 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
             });
             session.dispatch("READY", ready);
             state.sessions.insert(shard, session);
-            state.identifies += 1;
+            state.identifies.push(std::time::Instant::now());
         }
         RESUME => {
             let shard = data["session_id"].as_str().and_then(|id| id.parse().ok());

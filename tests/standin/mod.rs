@@ -4,6 +4,7 @@
 
 mod answer;
 mod bot;
+mod folder;
 mod gateway;
 mod limits;
 pub mod loads;
@@ -14,6 +15,7 @@ mod world;
 
 pub use answer::Answer;
 pub use bot::Bot;
+pub use folder::{Folder, SERVER_VARIABLE};
 pub use payload::{ANA, BORIN, GM, Person};
 pub use server::{Discord, Fault};
 pub use world::World;

@@ -48,7 +48,8 @@ pub struct State {
     pub connections_left: u64,
     /// By shard.
     pub sessions: HashMap<u64, gateway::Session>,
-    pub identifies: usize,
+    /// When each came.
+    pub identifies: Vec<Instant>,
     /// Those of the last identify.
     pub intents: u64,
     /// Whether the application has the Message Content intent switched on.

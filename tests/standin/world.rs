@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tokio::sync::watch;
 
 use super::answer::{Answer, EPHEMERAL};
 use super::bot::Bot;
+use super::folder::Folder;
 use super::gateway::{MESSAGE_CONTENT, MESSAGES};
 use super::limits::components;
 use super::payload::{self, Person};
@@ -23,8 +23,7 @@ const OWNERS: &str = "authorizing_integration_owners";
 pub struct World {
     pub discord: Discord,
     pub bot: Bot,
-    /// The bot's working folder, which holds `oddtome.db`.
-    pub folder: TempDir,
+    pub folder: Folder,
 }
 
 impl World {
@@ -33,18 +32,18 @@ impl World {
     }
 
     pub async fn start_with(settings: &[(&str, &str)]) -> Self {
-        let mut world = Self::spawn(Discord::start().await, Self::empty_folder(), settings);
+        Self::start_in(Folder::new(), settings).await
+    }
+
+    pub async fn start_in(folder: Folder, settings: &[(&str, &str)]) -> Self {
+        let mut world = Self::spawn(Discord::start().await, folder, settings);
         world.bot.wait_for_log("\"connected\"").await;
         world
     }
 
     /// Starts the bot, without waiting for it to connect.
-    pub fn spawn(discord: Discord, folder: TempDir, settings: &[(&str, &str)]) -> Self {
+    pub fn spawn(discord: Discord, folder: Folder, settings: &[(&str, &str)]) -> Self {
         Self { bot: Bot::spawn(&discord, folder.path(), settings), discord, folder }
-    }
-
-    pub fn empty_folder() -> TempDir {
-        TempDir::new().expect("a folder can be made")
     }
 
     /// Stops the bot cleanly and starts it again on the same database.

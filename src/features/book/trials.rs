@@ -49,8 +49,9 @@ impl Command for RunTrials {
         let job = setup.job(runs, call).await?;
         let (seed, is_replay) = seed_for(call, self.seed);
         let is_quick = job.is_quick() && setup.plan.has_quick_odds();
+        let threads = call.caller.limits.threads();
         compute(call, is_quick, Audience::Channel, move |progress| {
-            Ok(report(&setup, job.trials(&seed, progress)?, &seed, is_replay))
+            Ok(report(&setup, job.trials(&seed, threads, progress)?, &seed, is_replay))
         })
         .await
     }

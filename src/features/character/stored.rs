@@ -22,19 +22,18 @@ pub async fn in_use(call: &Call) -> Result<Character> {
 
 pub async fn keys(call: &Call) -> Result<Vec<String>> {
     let Some(store) = call.app.existing_store().await? else { return Ok(Vec::new()) };
-    Ok(store.begin_read(own_realm(call)).await?.document_names::<Character>().await?)
+    Ok(store.read(own_realm(call)).document_names::<Character>().await?)
 }
 
 pub async fn all(call: &Call) -> Result<Vec<Character>> {
     let Some(store) = call.app.existing_store().await? else { return Ok(Vec::new()) };
-    Ok(store.begin_read(own_realm(call)).await?.documents("").await?)
+    Ok(store.read(own_realm(call)).documents("").await?)
 }
 
 pub async fn named(call: &Call, name: &str) -> Result<Character> {
     let (key, keys) = (Character::key(name), keys(call).await?);
     if keys.contains(&key)
-        && let Some(it) =
-            call.store().await?.begin_read(own_realm(call)).await?.document(&key).await?
+        && let Some(it) = call.store().await?.read(own_realm(call)).document(&key).await?
     {
         return Ok(it);
     }

@@ -53,7 +53,7 @@ impl Ledger {
 
     pub async fn read(call: &Call) -> Result<Self> {
         let Some(store) = call.app.existing_store().await? else { return Ok(Self::default()) };
-        Self::of(&mut store.begin_read(call.caller.realm).await?).await
+        Self::of(&mut store.read(call.caller.realm)).await
     }
 }
 

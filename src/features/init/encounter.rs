@@ -88,11 +88,8 @@ impl Encounter {
     /// The channel's fight, unless it is over.
     pub async fn read(call: &Call) -> Result<(Self, Actor)> {
         let store = call.app.existing_store().await?.ok_or_else(no_fight)?;
-        let found: Option<Self> = store
-            .begin_read(call.caller.realm)
-            .await?
-            .document(&call.caller.channel.0.to_string())
-            .await?;
+        let found: Option<Self> =
+            store.read(call.caller.realm).document(&call.caller.channel.0.to_string()).await?;
         let encounter = found.filter(|it| !it.fight.is_over).ok_or_else(no_fight)?;
         let actor = encounter.actor(call.caller.user, call.is_gm().await?);
         Ok((encounter, actor))

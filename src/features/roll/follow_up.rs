@@ -89,7 +89,7 @@ impl Command for FollowUp {
                 (lines(&heading, &made, None), charts::of_rolls(&made, None));
             Some(Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full))
         };
-        let reply = call.obeying_settings(call.compute(work).await?.ok_or_else(changed)?).await?;
+        let reply = call.obeying_settings(call.compute(work).await?.ok_or_else(changed)?).await;
         Ok(if private { call.revealing(reply.clone(), reply) } else { reply })
     }
 }

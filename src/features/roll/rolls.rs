@@ -53,7 +53,12 @@ impl Command for RollDice {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Read { script, expansion, dialect } = read(call, &self.dice, example).await?;
+        let Read { script, expansion, dialect, character } =
+            read(call, &self.dice, example).await?;
+        let character = match character {
+            Some(name) => name,
+            None => playing(call).await.ok().flatten().map(|it| it.name),
+        };
         let typed = expansion.is_some().then(|| self.dice.clone());
         // Again repeats these dice, whoever presses it and whatever becomes of the macro.
         let request = Self {
@@ -61,7 +66,7 @@ impl Command for RollDice {
             dialect: Some(dialect).filter(|&it| it != Dialect::default()),
             ..self
         };
-        request.roll(call, script, typed, false).await
+        request.roll(call, script, typed, character, false).await
     }
 }
 
@@ -111,7 +116,8 @@ impl Command for RollAgain {
         let script = read_stored(call, &self.0.dice, self.0.dialect.unwrap_or_default())
             .await?
             .map_err(refusal)?;
-        self.0.roll(call, script, None, true).await
+        // A channel is not shown who pressed a button, so that reply has the person's own name.
+        self.0.roll(call, script, None, None, true).await
     }
 }
 
@@ -129,6 +135,7 @@ impl RollDice {
         call: &Call,
         script: Script,
         macro_call: Option<String>,
+        character: Option<String>,
         is_again: bool,
     ) -> Result<Reply> {
         let (limits, seed) = (call.caller.limits, call.seed());
@@ -137,9 +144,7 @@ impl RollDice {
         if private && call.caller.is_overheard {
             return Err(Error::overheard(Self::PATH));
         }
-        // A channel is not shown who pressed a button, so that reply has the person's own name.
-        let character = if is_again { None } else { playing(call).await.ok().flatten() };
-        let name = character.map(|it| it.name).or(call.caller.name.clone());
+        let name = character.or(call.caller.name.clone());
         let occasion = is_again.then(|| "again".to_owned());
         let heading = Heading { name, call: macro_call, occasion, is_sorted: self.sort, limits };
         let is_counted = call.audience(private || gm) == Audience::Channel
@@ -170,7 +175,7 @@ impl RollDice {
             let notice = Line::new().user_bold(call.name()).text(" rolls for the GM's eyes.");
             return Ok(call.sealed(reply.button(again), notice));
         }
-        let reply = call.obeying_settings(reply).await?;
+        let reply = call.obeying_settings(reply).await;
         let reply = if private { call.revealing(reply.clone(), reply) } else { reply };
         Ok(follow_ups.into_iter().chain([again]).fold(reply, Reply::button))
     }

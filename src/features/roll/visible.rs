@@ -4,19 +4,21 @@ use serde::{Deserialize, Serialize};
 
 use super::mistake;
 use crate::character::Character;
-use crate::command::{Call, Result};
+use crate::command::{Call, Error, Result};
 use crate::dice::{Dialect, DiceError, Grammar, Macros, Script};
 use crate::features::tables;
 use crate::games::{Game, Games};
 use crate::ids::{Realm, UserId};
 use crate::reply::Example;
-use crate::store::Document;
+use crate::store::macros::Names;
+use crate::store::{Document, StoreError};
 
 /// The names and dice of the macros that a caller can roll.
 #[derive(Default)]
 pub struct VisibleMacros {
     /// The entries of the character that they play here.
     pub character: Vec<(String, String)>,
+    pub character_name: Option<String>,
     pub own: Vec<(String, String)>,
     pub shared: Vec<(String, String)>,
     /// The words and files of the realm's own games.
@@ -26,23 +28,32 @@ pub struct VisibleMacros {
 
 impl VisibleMacros {
     pub async fn of(call: &Call) -> Result<Self> {
-        let dialect = call.dialect().await?;
-        let Some(store) = call
-            .app
-            .existing_store()
-            .await
-            .or_else(|error| if call.app.has_database() { Err(error) } else { Ok(None) })?
-        else {
-            return Ok(Self { dialect, ..Self::default() });
-        };
-        let own = store.begin_read(own_realm(call)).await?.macros().await?;
-        let shared = match shared_realm(call) {
-            Some(realm) => store.begin_read(realm).await?.macros().await?,
-            None => Vec::new(),
-        };
-        let games = store.begin_read(call.caller.realm).await?.games().await?;
-        let character = playing(call).await?.iter().flat_map(Character::macros).collect();
-        Ok(Self { character, own, shared, games, dialect })
+        match Self::stored(call).await {
+            // DATABASE_URL is often some other project's.
+            Err(Error::Store(StoreError::BadUrl | StoreError::Foreign)) => Ok(Self::none(call)),
+            outcome => outcome,
+        }
+    }
+
+    fn none(call: &Call) -> Self {
+        Self { dialect: call.caller.dialect.unwrap_or_default(), ..Self::default() }
+    }
+
+    async fn stored(call: &Call) -> Result<Self> {
+        let dialect = call.caller.dialect.unwrap_or(call.settings().await?.dialect);
+        let playing = playing(call).await?;
+        let character = playing.iter().flat_map(Character::macros).collect();
+        let Some(store) = call.app.existing_store().await? else { return Ok(Self::none(call)) };
+        let Names { own_macros: own, shared_macros: shared, games } =
+            store.read(call.caller.realm).names(own_realm(call)).await?;
+        Ok(Self {
+            character_name: playing.map(|it| it.name),
+            character,
+            own,
+            shared,
+            games,
+            dialect,
+        })
     }
 
     /// Of those with one name, a character's comes first and the server's last.
@@ -92,13 +103,14 @@ impl Document for Character {
 
 /// The character that the caller plays here, if any.
 pub async fn playing(call: &Call) -> Result<Option<Character>> {
+    // If they could not be read, the database is not waited for again.
+    call.settings().await?;
     let Some(store) = call.app.existing_store().await? else { return Ok(None) };
     let (realm, user) = (call.caller.realm, call.caller.user.0.to_string());
-    let Some(Playing { character, .. }) = store.begin_read(realm).await?.document(&user).await?
-    else {
+    let Some(Playing { character, .. }) = store.read(realm).document(&user).await? else {
         return Ok(None);
     };
-    Ok(store.begin_read(own_realm(call)).await?.document(&character).await?)
+    Ok(store.read(own_realm(call)).document(&character).await?)
 }
 
 pub fn own_realm(call: &Call) -> Realm {
@@ -115,6 +127,8 @@ pub struct Read {
     /// What they stand for, if they name a macro.
     pub expansion: Option<String>,
     pub dialect: Dialect,
+    /// The name of the caller's character, if the dice could not be read without looking for one.
+    pub character: Option<Option<String>>,
 }
 
 /// Reads dice as this caller means them.
@@ -122,12 +136,24 @@ pub struct Read {
 /// `example` makes the command that a refusal suggests, from dice that work.
 pub async fn read(call: &Call, dice: &str, example: impl FnOnce(&str) -> Example) -> Result<Read> {
     let visible = match visible_to(call, dice).await? {
-        Ok(script) => return Ok(Read { script, expansion: None, dialect: Dialect::default() }),
+        Ok(script) => {
+            return Ok(Read {
+                script,
+                expansion: None,
+                dialect: Dialect::default(),
+                character: None,
+            });
+        }
         Err(visible) => visible,
     };
-    let (text, dialect) = (dice.to_owned(), visible.dialect);
+    let (text, dialect, character) =
+        (dice.to_owned(), visible.dialect, Some(visible.character_name.clone()));
     match call.compute(move || visible.macros().parse(&text)).await? {
-        Ok((script, expansion)) => Ok(Read { script, expansion, dialect }),
+        Ok((script, expansion)) => Ok(Read { script, expansion, dialect, character }),
+        // It may well name a macro.
+        Err(_) if call.did_without_database() => {
+            Err(call.settings().await.err().unwrap_or(StoreError::Silent.into()))
+        }
         Err(error) => Err(tables::if_meant(call, dice)
             .await
             .unwrap_or_else(|| mistake::refusal(&error).or_example(example(error.suggestion())))),
@@ -152,6 +178,12 @@ async fn visible_to(call: &Call, dice: &str) -> Result<std::result::Result<Scrip
     let text = dice.to_owned();
     Ok(match call.compute(move || Macros::for_anyone(&text)).await? {
         Some(script) => Ok(script),
-        None => Err(VisibleMacros::of(call).await?),
+        None => Err(match VisibleMacros::of(call).await {
+            Err(Error::Store(error)) if error.is_outage() => {
+                call.do_without_database();
+                VisibleMacros::none(call)
+            }
+            visible => visible?,
+        }),
     })
 }

@@ -55,6 +55,8 @@ impl Command for Choose {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let (seed, limits) = (call.seed(), call.caller.limits);
+        // Read now, so that the job does not hold its thread while they come.
+        let _ = call.settings().await;
         let (mut reply, take) = with_tables(call, move |tables| {
             let mut generator = seed.generator();
             let (root, call) = (tables.open(&self.table)?, &tables.call);
@@ -86,7 +88,7 @@ impl Command for Choose {
                 let public = if is_secret {
                     results.alone()
                 } else {
-                    charted(results.reply(&tables.view(Audience::Channel)))?
+                    charted(results.reply(&tables.view(Audience::Channel)))
                 };
                 reply = results.revealing(
                     call,
@@ -97,7 +99,7 @@ impl Command for Choose {
             let pressers =
                 if self.private || is_secret { Pressers::Owner } else { Pressers::Anyone };
             let again = self.roll.is_none().then(|| self.button("Again").only_for(pressers));
-            let reply = charted(again.into_iter().fold(reply.seed(&seed), Reply::button))?;
+            let reply = charted(again.into_iter().fold(reply.seed(&seed), Reply::button));
             let take = self.take.then(|| results.take()).flatten();
             tables.take_cards(outcome.changed_decks(&linked));
             Ok((reply.json(DrawsJson::new(&seed, outcome)), take))

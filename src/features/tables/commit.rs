@@ -34,7 +34,8 @@ impl Changes {
         let (store, is_touched) =
             (call.store().await?, |info: &&TableInfo| self.names.contains(&info.name));
         let mut change = store.begin_change(call.caller.realm).await?;
-        if !change.tables().await?.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {
+        let listed = change.tables().await?;
+        if !listed.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {
             return Err(Error::Overtaken);
         }
         let replaced = |write: &Write| match write {
@@ -42,7 +43,7 @@ impl Changes {
             _ => None,
         };
         let replaced: BTreeSet<_> = self.writes.iter().filter_map(replaced).collect();
-        let before = change.table_usage().await?;
+
         if !change.write_tables(self.writes).await? {
             return Err(Error::Overtaken);
         }
@@ -50,8 +51,8 @@ impl Changes {
             change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
         }
         if !replaced.is_empty() {
-            let room = quota::room_left(viewer, before, change.table_usage().await?)?;
-            change.trim_history(room).await?;
+            let (before, after) = change.usage_since(&listed).await?;
+            change.trim_history(quota::room_left(viewer, before, after)?).await?;
         }
         change.commit().await?;
         found

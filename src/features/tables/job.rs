@@ -22,7 +22,7 @@ pub async fn with_tables<T: Send + 'static>(
     let (job, viewer, mut turn) = (Arc::new(job), Viewer::of(call).await?, None);
     for attempt in 0..MAX_ATTEMPTS {
         let found: Arc<[_]> = match call.app.existing_store().await? {
-            Some(store) => store.begin_read(call.caller.realm).await?.tables().await?.into(),
+            Some(store) => store.read(call.caller.realm).tables().await?.into(),
             None => Arc::default(),
         };
         // Tables from before format 4, or from before their maker was a GM, are not marked as a GM's.

@@ -34,7 +34,7 @@ async fn save(call: &Call, tables: Vec<(String, Definition)>) -> Result<(), Stri
 }
 
 async fn usage(call: &Call) -> Usage {
-    call.store().await.unwrap().begin_read(Realm::Local).await.unwrap().table_usage().await.unwrap()
+    call.store().await.unwrap().read(Realm::Local).table_usage().await.unwrap()
 }
 
 #[tokio::test]

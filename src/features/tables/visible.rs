@@ -109,5 +109,5 @@ pub fn decoded(json: &[u8]) -> Option<Definition> {
 }
 
 fn failed(error: store::StoreError) -> LoadError {
-    LoadError::Failed(error.to_string())
+    if error.is_outage() { LoadError::Away } else { LoadError::Failed(error.to_string()) }
 }

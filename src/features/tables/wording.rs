@@ -2,6 +2,7 @@
 
 use crate::command::Error;
 use crate::reply::Example;
+use crate::store::StoreError;
 use crate::table::format::ReadError;
 use crate::table::{Access, DrawError, LoadError, TableError, TableName};
 
@@ -61,6 +62,7 @@ impl From<LoadError> for Error {
         match &error {
             LoadError::Changed => Self::Overtaken,
             LoadError::Damaged(table) => Self::input(&error).or_example(example_for("undo", table)),
+            LoadError::Away => StoreError::Silent.into(),
             LoadError::Failed(cause) => Self::internal(cause),
         }
     }

@@ -1,6 +1,9 @@
 //! What each table was before its latest changes.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ids::{Timestamp, UserId};
+use crate::store::engine::{Fields, Query, Row, Value, sql};
 use crate::store::{Result, Store, Transaction};
 
 /// How many changes to one table can be taken back.
@@ -12,11 +15,11 @@ pub const MAX_UNDO_DAYS: i64 = 30;
 pub(super) const OVERHEAD_BYTES: i64 = 256;
 
 /// What was done to a table, by the name of the command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
-#[sqlx(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Change {
     Add,
-    #[sqlx(rename = "change")]
+    #[serde(rename = "change")]
     Row,
     Remove,
     Reset,
@@ -48,7 +51,6 @@ pub struct UndoStep {
 }
 
 /// A table as it was before a change.
-#[derive(sqlx::FromRow)]
 pub struct UndoSnapshot {
     pub name: String,
     pub drawn_bits: Vec<u8>,
@@ -56,125 +58,102 @@ pub struct UndoSnapshot {
     pub definition: Option<Vec<u8>>,
 }
 
+impl Fields for UndoStep {
+    fn read(row: &mut Row) -> Result<Self> {
+        let id = row.take()?;
+        let record = Record {
+            change: row.word()?,
+            author: row.take()?,
+            made_at: row.take()?,
+            former_maker: row.take()?,
+        };
+        Ok(Self { id, record })
+    }
+}
+
+impl Fields for UndoSnapshot {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { name: row.take()?, drawn_bits: row.take()?, definition: row.take()? })
+    }
+}
+
+/// Deletes the deleted tables that can no longer be brought back.
+const PURGE: &str = "DELETE FROM loot_tables WHERE deleted
+                     AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)";
+
 impl Transaction {
     /// Keeps tables as they now are, before `record`'s change is made to them.
     pub(super) async fn remember(&mut self, tables: &[i64], record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn, definition)
-             SELECT id, realm, $2, $3, $4, $5, bytes, name, drawn, COALESCE(definition, '')
-             FROM loot_tables LEFT JOIN loot_definitions ON table_id = id
-             WHERE id IN (SELECT value FROM json_each($1))";
-        recording(statement, tables, record).execute(&mut *self.sql).await?;
-        sqlx::query(
-            "DELETE FROM loot_undo WHERE id IN (SELECT id FROM
-                 (SELECT id, ROW_NUMBER() OVER (PARTITION BY table_id ORDER BY id DESC) AS age
-                  FROM loot_undo WHERE table_id IN (SELECT value FROM json_each($1))) AS steps
-             WHERE age > $2)",
-        )
-        .bind(format!("{tables:?}"))
-        .bind(MAX_UNDO_STEPS)
-        .execute(&mut *self.sql)
-        .await?;
-        Ok(())
+             SELECT id, realm, $1, $2, $3, $4, bytes, name, drawn, COALESCE(definition, '')
+             FROM loot_tables LEFT JOIN loot_definitions ON table_id = id WHERE id";
+        among(recording(statement, record), tables).then("ORDER BY id").post(self).await?;
+        let oldest = sql("DELETE FROM loot_undo WHERE id IN (SELECT old.id FROM loot_tables AS kept
+             JOIN loot_undo AS old ON table_id = kept.id AND old.id <=
+                 (SELECT id FROM loot_undo WHERE table_id = kept.id ORDER BY id DESC LIMIT 1 OFFSET $1)
+             WHERE kept.id");
+        among(oldest.bind(MAX_UNDO_STEPS), tables).then(")").post(self).await
     }
 
     /// Notes that tables were not there before `record`'s change.
     pub(super) async fn remember_making(&mut self, tables: &[i64], record: Record) -> Result<()> {
         let statement = "INSERT INTO loot_undo
                  (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn)
-             SELECT id, realm, $2, $3, $4, $5, $6, name, x'' FROM loot_tables
-             WHERE id IN (SELECT value FROM json_each($1))";
-        let query = recording(statement, tables, record).bind(OVERHEAD_BYTES);
-        query.execute(&mut *self.sql).await?;
-        Ok(())
+             SELECT id, realm, $1, $2, $3, $4, $5, name, $6 FROM loot_tables WHERE id";
+        let query = recording(statement, record).bind(OVERHEAD_BYTES).bind(Vec::new());
+        among(query, tables).then("ORDER BY id").post(self).await
     }
 
     pub(super) async fn unwind(&mut self, table: i64, step: i64) -> Result<bool> {
-        let query = sqlx::query(
-            "DELETE FROM loot_undo
-             WHERE id = $2 AND id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)",
-        );
-        Ok(query.bind(table).bind(step).execute(&mut *self.sql).await?.rows_affected() > 0)
+        let query = sql("DELETE FROM loot_undo
+             WHERE id = $2 AND id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)");
+        Ok(query.bind(table).bind(step).run(self).await? > 0)
     }
 
     /// Forgets the realm's oldest changes until the rest fit in `room` bytes.
     pub async fn trim_history(&mut self, room: u64) -> Result<()> {
-        let taken: u64 =
-            sqlx::query_scalar("SELECT COALESCE(SUM(bytes), 0) FROM loot_undo WHERE realm = $1")
-                .bind(&self.realm)
-                .fetch_one(&mut *self.sql)
-                .await?;
-        if taken > room {
-            sqlx::query(
-                "DELETE FROM loot_undo WHERE id IN (SELECT id FROM
-                     (SELECT id, SUM(bytes) OVER (ORDER BY id DESC) AS with_later
-                      FROM loot_undo WHERE realm = $1) AS sums
-                 WHERE with_later > $2)",
-            )
-            .bind(&self.realm)
-            .bind(room.cast_signed())
-            .execute(&mut *self.sql)
-            .await?;
-        }
-        sqlx::query(
-            "DELETE FROM loot_tables WHERE realm = $1 AND deleted
-             AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)",
-        )
-        .bind(&self.realm)
-        .execute(&mut *self.sql)
-        .await?;
-        Ok(())
+        let query = self.sql(
+            "DELETE FROM loot_undo WHERE id IN (SELECT id FROM
+                 (SELECT id, SUM(bytes) OVER (ORDER BY id DESC) AS with_later
+                  FROM loot_undo WHERE realm = $1
+                  AND (SELECT SUM(bytes) FROM loot_undo WHERE realm = $1) > $2) AS sums
+             WHERE with_later > $2)",
+        );
+        query.bind(room.min(i64::MAX as u64)).post(self).await?;
+        self.sql(PURGE).then("AND realm = $1").post(self).await
     }
 }
 
-type Query = sqlx::query::Query<'static, sqlx::Sqlite, sqlx::sqlite::SqliteArguments>;
+/// Binds the record to `$1` to `$4`.
+fn recording(statement: &'static str, record: Record) -> Query {
+    let Record { change, author, made_at, former_maker } = record;
+    sql(statement).bind(Value::word(change)).bind(author).bind(made_at).bind(former_maker)
+}
 
-/// Binds the tables to `$1`, as a JSON list, and the record to `$2` to `$5`.
-fn recording(statement: &'static str, tables: &[i64], record: Record) -> Query {
-    let query = sqlx::query(statement).bind(format!("{tables:?}")).bind(record.change);
-    query
-        .bind(record.author.stored())
-        .bind(record.made_at.0)
-        .bind(record.former_maker.map(UserId::stored))
+fn among(query: Query, tables: &[i64]) -> Query {
+    query.then("IN (").values(tables.iter().map(|&id| [id.into()])).then(")")
 }
 
 impl Store {
     /// The changes to a table that can be taken back, latest first.
     pub async fn history(&self, table: i64) -> Result<Vec<UndoStep>> {
-        let query = sqlx::query_as(
-            "SELECT id, change, author, made_at, former_maker FROM loot_undo
-             WHERE table_id = $1 ORDER BY id DESC",
-        );
-        let step = |(id, change, author, made_at, maker): (_, _, _, _, Option<i64>)| {
-            let (author, former_maker) =
-                (UserId::from_stored(author), maker.map(UserId::from_stored));
-            UndoStep {
-                id,
-                record: Record { change, author, made_at: Timestamp(made_at), former_maker },
-            }
-        };
-        Ok(query.bind(table).fetch_all(&self.readers).await?.into_iter().map(step).collect())
+        let query = sql("SELECT id, change, author, made_at, former_maker FROM loot_undo
+             WHERE table_id = $1 ORDER BY id DESC");
+        query.bind(table).all(&mut self.readers()).await
     }
 
     pub async fn snapshot(&self, table: i64, step: UndoStep) -> Result<Option<UndoSnapshot>> {
-        let query = sqlx::query_as(
-            "SELECT name, drawn AS drawn_bits, definition FROM loot_undo WHERE id = $1 AND table_id = $2",
-        );
-        Ok(query.bind(step.id).bind(table).fetch_optional(&self.readers).await?)
+        let query =
+            sql("SELECT name, drawn, definition FROM loot_undo WHERE id = $1 AND table_id = $2");
+        query.bind(step.id).bind(table).optional(&mut self.readers()).await
     }
 
     pub(in crate::store) async fn expire_undo(&self, now: Timestamp) -> Result<()> {
         // In small batches, since each may be megabytes and commands are waiting for the writer.
         let batch = "DELETE FROM loot_undo
              WHERE id IN (SELECT id FROM loot_undo WHERE made_at < $1 ORDER BY made_at LIMIT 20)";
-        let oldest = now.days_earlier(MAX_UNDO_DAYS).0;
-        while sqlx::query(batch).bind(oldest).execute(&self.writer).await?.rows_affected() > 0 {}
-        sqlx::query(
-            "DELETE FROM loot_tables WHERE deleted
-             AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)",
-        )
-        .execute(&self.writer)
-        .await?;
-        Ok(())
+        while self.write(sql(batch).bind(now.days_earlier(MAX_UNDO_DAYS))).await? > 0 {}
+        self.write(sql(PURGE)).await.map(drop)
     }
 }

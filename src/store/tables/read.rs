@@ -1,63 +1,43 @@
 //! Listing a realm's tables, and fetching their definitions.
 
 use super::summary::Summary;
-use crate::ids::{Realm, UserId};
-use crate::store::{Result, Store, Transaction};
+use crate::ids::Realm;
+use crate::store::engine::{Fields, Row, sql};
+use crate::store::{Result, Store, StoreError, Transaction};
 use crate::table::{Revision, TableInfo, TableName};
 
-#[derive(sqlx::FromRow)]
-struct InfoRow {
-    id: i64,
-    name: String,
-    former_names: Vec<u8>,
-    maker: i64,
-    maker_is_gm: bool,
-    deleted: bool,
-    revision: i64,
-    summary: Vec<u8>,
-    bytes: u64,
-    drawn: Vec<u8>,
-}
-
-/// A query for [`InfoRow`]s of the realm `$1`.
-macro_rules! tables_where {
-    ($rest:literal) => {
-        sqlx::query_as(concat!(
-            "SELECT id, name, former_names, maker, maker_is_gm, deleted, revision, summary, bytes, drawn
-             FROM loot_tables WHERE realm = $1 AND ",
-            $rest
-        ))
-    };
-}
+const INFOS_WHERE: &str = "
+    SELECT id, name, summary, former_names, maker, maker_is_gm, deleted, revision, bytes, drawn
+    FROM loot_tables WHERE realm = $1 AND";
 
 /// One damaged table must not hide the others, nor keep itself from being deleted.
-fn infos(rows: Vec<InfoRow>) -> Vec<TableInfo> {
-    let info = |row: InfoRow| {
-        let summary = serde_json::from_slice(&row.summary).unwrap_or(Summary::DAMAGED);
-        Some(TableInfo {
-            id: row.id,
-            name: row.name.parse().or_else(|_| format!("damaged {}", row.id).parse()).ok()?,
-            former_names: serde_json::from_slice(&row.former_names).unwrap_or_default(),
-            maker: UserId::from_stored(row.maker),
-            maker_is_gm: row.maker_is_gm,
-            is_deleted: row.deleted,
-            revision: Revision(row.revision),
+impl Fields for TableInfo {
+    fn read(row: &mut Row) -> Result<Self> {
+        let (id, name): (i64, String) = row.take()?;
+        let name = name.parse().or_else(|_| format!("damaged {id}").parse());
+        let summary = serde_json::from_slice(&row.take::<Vec<u8>>()?).unwrap_or(Summary::DAMAGED);
+        Ok(Self {
+            id,
+            name: name.or(Err(StoreError::Damaged("table")))?,
+            former_names: serde_json::from_slice(&row.take::<Vec<u8>>()?).unwrap_or_default(),
+            maker: row.take()?,
+            maker_is_gm: row.take()?,
+            is_deleted: row.take()?,
+            revision: Revision(row.take()?),
             access: summary.access,
             style: summary.style,
             rows: summary.rows,
             has_links: summary.has_links,
-            bytes: row.bytes,
-            drawn_bits: row.drawn,
+            bytes: row.take()?,
+            drawn_bits: row.take()?,
         })
-    };
-    rows.into_iter().filter_map(info).collect()
+    }
 }
 
 impl Transaction {
     /// Every table by name, and those with one name in the order in which they took it.
     pub async fn tables(&mut self) -> Result<Vec<TableInfo>> {
-        let query = tables_where!("NOT deleted ORDER BY name_key, name_rank").bind(&self.realm);
-        Ok(infos(query.fetch_all(&mut *self.sql).await?))
+        self.sql(INFOS_WHERE).then("NOT deleted ORDER BY name_key, name_rank").all(self).await
     }
 }
 
@@ -68,21 +48,20 @@ impl Store {
         realm: Realm,
         name: Option<&TableName>,
     ) -> Result<Vec<TableInfo>> {
-        let query = tables_where!(
+        let query = sql(INFOS_WHERE).then(
             "deleted AND name_key = COALESCE($2, name_key)
-             ORDER BY (SELECT MAX(id) FROM loot_undo WHERE table_id = loot_tables.id) DESC
-             LIMIT 500"
+             ORDER BY (SELECT MAX(id) FROM loot_undo WHERE table_id = loot_tables.id) DESC NULLS LAST
+             LIMIT 500",
         );
-        let query = query.bind(realm.to_string()).bind(name.map(TableName::key));
-        Ok(infos(query.fetch_all(&self.readers).await?))
+        query.bind(realm.to_string()).bind(name.map(TableName::key)).all(&mut self.readers()).await
     }
 
     /// The JSON of a table's definition, unless the table has changed since it was listed.
     pub async fn definition(&self, table: &TableInfo) -> Result<Option<Vec<u8>>> {
-        let query = sqlx::query_scalar(
+        let query = sql(
             "SELECT COALESCE(definition, '') FROM loot_tables LEFT JOIN loot_definitions ON table_id = id
              WHERE id = $1 AND revision = $2 AND NOT deleted",
         );
-        Ok(query.bind(table.id).bind(table.revision.0).fetch_optional(&self.readers).await?)
+        query.bind(table.id).bind(table.revision.0).optional(&mut self.readers()).await
     }
 }

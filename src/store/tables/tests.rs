@@ -1,14 +1,10 @@
 use super::*;
 use crate::ids::{Realm, Timestamp, UserId};
-use crate::store::{Store, Transaction};
+use crate::store::Transaction;
+use crate::store::tests::open;
 use crate::table::{Definition, Revision, Table, TableInfo};
 
 const ANA: UserId = UserId(1);
-
-async fn open(folder: &tempfile::TempDir) -> Store {
-    let url = format!("sqlite://{}/test.db", folder.path().display());
-    Store::open(&url.parse().unwrap()).await.unwrap()
-}
 
 fn record(second: i64) -> Record {
     Record { change: Change::Row, author: ANA, made_at: Timestamp(second), former_maker: None }

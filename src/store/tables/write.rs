@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use sqlx::QueryBuilder;
 
 use super::history::{OVERHEAD_BYTES, Record};
 use super::summary::Summary;
 use crate::ids::UserId;
+use crate::store::documents::BYTES_TAKEN;
+use crate::store::engine::{Query, Value, sql};
 use crate::store::{Result, Transaction};
 use crate::table::{StoredTable, TableInfo};
 
@@ -36,7 +37,7 @@ impl Write {
 }
 
 /// What a realm's tables take, without their history, which gives way to them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Usage {
     pub tables: u64,
     pub bytes: u64,
@@ -75,16 +76,18 @@ impl Transaction {
                 }
                 Write::Delete { info, record } => {
                     self.remember(&[info.id], record).await?;
-                    for statement in [
-                        "UPDATE loot_tables SET deleted = TRUE, bytes = 0, drawn = x'' WHERE id = $1",
-                        "DELETE FROM loot_definitions WHERE table_id = $1",
-                    ] {
-                        sqlx::query(statement).bind(info.id).execute(&mut *self.sql).await?;
-                    }
+                    let query = sql(
+                        "UPDATE loot_tables SET deleted = TRUE, bytes = 0, drawn = $2 WHERE id = $1",
+                    );
+                    query.bind(info.id).bind(Vec::new()).post(self).await?;
+                    sql("DELETE FROM loot_definitions WHERE table_id = $1")
+                        .bind(info.id)
+                        .post(self)
+                        .await?;
                 }
                 Write::Draw { info } => {
-                    let query = sqlx::query("UPDATE loot_tables SET drawn = $2 WHERE id = $1");
-                    query.bind(info.id).bind(info.drawn_bits).execute(&mut *self.sql).await?;
+                    let query = sql("UPDATE loot_tables SET drawn = $2 WHERE id = $1");
+                    query.bind(info.id).bind(info.drawn_bits).post(self).await?;
                 }
                 Write::Unwind { table, step } => {
                     if !self.unwind(table, step).await? {
@@ -106,13 +109,20 @@ impl Transaction {
         if let Some(record) = record.filter(|_| !old.is_empty()) {
             self.remember(&old, record).await?;
         }
-        let ids = self.save_infos(infos).await?;
-        let mut query = QueryBuilder::new("INSERT INTO loot_definitions (table_id, definition) ");
-        query.push_values(tables, |mut row, (info, json)| {
-            row.push_bind(ids[info.name.key()]).push_bind(json);
-        });
-        query.push(" ON CONFLICT (table_id) DO UPDATE SET definition = excluded.definition");
-        query.build().persistent(ids.len() == 1).execute(&mut *self.sql).await?;
+        let query = self.saving_infos(infos.clone());
+        let ids: BTreeMap<String, i64> = if old.len() == tables.len() {
+            query.post(self).await?;
+            infos.map(|it| (it.name.key().to_owned(), it.id)).collect()
+        } else {
+            query.then("RETURNING name_key, id").all(self).await?.into_iter().collect()
+        };
+        sql("INSERT INTO loot_definitions (table_id, definition)")
+            .values(
+                tables.into_iter().map(|(info, json)| [ids[info.name.key()].into(), json.into()]),
+            )
+            .then("ON CONFLICT (table_id) DO UPDATE SET definition = excluded.definition")
+            .post(self)
+            .await?;
         let new: Vec<_> = ids.into_values().filter(|id| !old.contains(id)).collect();
         match record {
             Some(record) if !new.is_empty() => self.remember_making(&new, record).await,
@@ -120,66 +130,68 @@ impl Transaction {
         }
     }
 
-    /// Returns their ids, by the keys of their names.
-    async fn save_infos(
-        &mut self,
-        infos: impl ExactSizeIterator<Item = &TableInfo>,
-    ) -> Result<BTreeMap<String, i64>> {
-        let is_one = infos.len() == 1;
-        let mut query = QueryBuilder::new(
-            "WITH saved (id, realm, name, name_key, former_names, maker, maker_is_gm, revision,
-                         summary, bytes, drawn) AS (",
-        );
-        query.push_values(infos, |mut row, info| {
+    fn saving_infos<'a>(&self, infos: impl Iterator<Item = &'a TableInfo>) -> Query {
+        let row = |info: &TableInfo| -> [Value; 11] {
             let TableInfo { access, style, rows, has_links, .. } = *info;
-            row.push_bind((!info.is_new()).then_some(info.id))
-                .push_bind(&self.realm)
-                .push_bind(info.name.as_str())
-                .push_bind(info.name.key())
-                .push_bind(to_json(&info.former_names))
-                .push_bind(info.maker.stored())
-                .push_bind(info.maker_is_gm)
-                .push_bind(info.revision.0)
-                .push_bind(to_json(&Summary { access, style, rows, has_links }))
-                .push_bind(info.bytes.cast_signed())
-                .push_bind(&info.drawn_bits);
-        });
-        query.push(
-            ") INSERT INTO loot_tables (id, realm, name, name_key, former_names, maker, maker_is_gm,
-                                        revision, summary, bytes, drawn, deleted, name_rank)
-             SELECT *, FALSE, (SELECT COALESCE(MAX(name_rank), 0) + 1 FROM loot_tables
-                               WHERE realm = saved.realm AND name_key = saved.name_key)
-             FROM saved WHERE TRUE
-             ON CONFLICT (id) DO UPDATE SET
-                 name_rank = CASE WHEN name_key = excluded.name_key AND NOT deleted
-                     THEN name_rank ELSE excluded.name_rank END,
-                 name = excluded.name, name_key = excluded.name_key,
-                 former_names = excluded.former_names, maker = excluded.maker,
-                 maker_is_gm = excluded.maker_is_gm, revision = excluded.revision,
-                 summary = excluded.summary, bytes = excluded.bytes, drawn = excluded.drawn,
-                 deleted = FALSE
-             RETURNING name_key, id",
-        );
-        let rows = query.build_query_as().persistent(is_one).fetch_all(&mut *self.sql).await?;
-        Ok(rows.into_iter().collect())
+            [
+                (!info.is_new()).then_some(info.id).into(),
+                self.realm.as_str().into(),
+                info.name.as_str().into(),
+                info.name.key().into(),
+                to_json(&info.former_names).into(),
+                info.maker.into(),
+                info.maker_is_gm.into(),
+                info.revision.0.into(),
+                to_json(&Summary { access, style, rows, has_links }).into(),
+                info.bytes.into(),
+                info.drawn_bits.clone().into(),
+            ]
+        };
+        sql("WITH saved (id, realm, name, name_key, former_names, maker, maker_is_gm, revision,
+                                     summary, bytes, drawn) AS (")
+        .values(infos.map(row))
+        .then(
+            ") INSERT INTO loot_tables AS old (id, realm, name, name_key, former_names, maker,
+                         maker_is_gm, revision, summary, bytes, drawn, deleted, name_rank) SELECT",
+        )
+        // SQLite numbers a row whose id is NULL.
+        .then(self.engine.pick("id", "COALESCE(id, nextval('loot_tables_id_seq'))"))
+        .then(
+            ", realm, name, name_key, former_names, maker, maker_is_gm, revision, summary, bytes,
+                       drawn, FALSE, (SELECT COALESCE(MAX(name_rank), 0) + 1 FROM loot_tables
+                                      WHERE realm = saved.realm AND name_key = saved.name_key)
+                   FROM saved WHERE TRUE
+                   ON CONFLICT (id) DO UPDATE SET
+                       name_rank = CASE WHEN old.name_key = excluded.name_key AND NOT old.deleted
+                           THEN old.name_rank ELSE excluded.name_rank END,
+                       name = excluded.name, name_key = excluded.name_key,
+                       former_names = excluded.former_names, maker = excluded.maker,
+                       maker_is_gm = excluded.maker_is_gm, revision = excluded.revision,
+                       summary = excluded.summary, bytes = excluded.bytes, drawn = excluded.drawn,
+                       deleted = FALSE",
+        )
     }
 
     /// Notes on each of a person's tables whether they are a GM.
     pub async fn set_maker_is_gm(&mut self, maker: UserId, is_gm: bool) -> Result<()> {
-        let query = sqlx::query(
+        let query = self.sql(
             "UPDATE loot_tables SET maker_is_gm = $3 WHERE realm = $1 AND maker = $2 AND maker_is_gm <> $3",
         );
-        query.bind(&self.realm).bind(maker.stored()).bind(is_gm).execute(&mut *self.sql).await?;
-        Ok(())
+        query.bind(maker).bind(is_gm).post(self).await
     }
 
     pub async fn table_usage(&mut self) -> Result<Usage> {
-        let query = sqlx::query_as(
-            "SELECT COUNT(*) AS tables, COALESCE(SUM(bytes), 0)
-                 + (SELECT COALESCE(SUM(bytes), 0) FROM documents WHERE realm = $1) AS bytes
-             FROM loot_tables WHERE realm = $1 AND NOT deleted",
-        );
-        Ok(query.bind(&self.realm).fetch_one(&mut *self.sql).await?)
+        Ok(self.usage_since(&[]).await?.1)
+    }
+
+    /// What the realm took when it had these tables, and what it takes now.
+    pub async fn usage_since(&mut self, listed: &[TableInfo]) -> Result<(Usage, Usage)> {
+        let query = self.sql("SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT), (SELECT");
+        let query = query.then(BYTES_TAKEN).then("FROM (SELECT $1 AS realm) AS asked)");
+        let query = query.then("FROM loot_tables WHERE realm = $1 AND NOT deleted");
+        let ((tables, in_tables), bytes): ((u64, u64), u64) = query.one(self).await?;
+        let before = bytes - in_tables + listed.iter().map(|it| it.bytes).sum::<u64>();
+        Ok((Usage { tables: listed.len() as u64, bytes: before }, Usage { tables, bytes }))
     }
 }
 

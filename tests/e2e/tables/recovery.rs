@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Player;
 use crate::database;
-use crate::standin::{ANA, GM, World};
+use crate::standin::{ANA, Folder, GM, World};
 
 #[tokio::test]
 async fn an_undo_asks_when_two_tables_could_be_meant() {
@@ -34,13 +34,15 @@ async fn a_damaged_table_can_be_deleted_or_undone_and_spoils_no_other() {
         "UPDATE loot_tables SET summary = '{', former_names = '[' WHERE id = 1;
          UPDATE loot_definitions SET definition = '' WHERE table_id = 1",
     ] {
-        let world = World::start().await;
+        // PostgreSQL's text cannot hold what is not UTF-8.
+        let folder = if damage.contains("x'") { Folder::sqlite() } else { Folder::new() };
+        let world = World::start_in(folder, &[]).await;
         let gm = Player(&world, GM);
         for (table, row) in [("bad", "First"), ("bad", "[[good]]"), ("good", "Opal [[bad]]")] {
             gm.add(table, row).await;
         }
-        database::execute(world.folder.path(), damage).await;
-        database::execute(world.folder.path(), "UPDATE loot_tables SET revision = id").await;
+        database::execute(&world.folder, damage).await;
+        database::execute(&world.folder, "UPDATE loot_tables SET revision = id").await;
 
         gm.pm("choose", "bad").await.assert_refused("“bad” is damaged");
         gm.pm("show", "good").await.assert_says("Opal");

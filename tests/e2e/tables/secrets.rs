@@ -276,7 +276,7 @@ async fn a_player_cannot_take_over_the_links_to_a_secret_that_was_renamed_or_del
 async fn a_gms_link_from_before_format_4_draws_from_anothers_secret() {
     let world = World::start().await;
     prepare(&world).await;
-    database::execute(world.folder.path(), "UPDATE loot_tables SET maker_is_gm = FALSE").await;
+    database::execute(&world.folder, "UPDATE loot_tables SET maker_is_gm = FALSE").await;
     Player(&world, GM).with("choose", "road", json!({})).await.assert_says("Ahead: Dragon");
     assert_silent_on(&Player(&world, BORIN).with("show", "road", json!({})).await, "lair");
 }

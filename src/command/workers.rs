@@ -1,0 +1,57 @@
+//! Threads that take jobs in turn.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use tokio::runtime::Handle;
+use tokio::sync::oneshot;
+
+use crate::budget::give_way;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// Unlike tokio's blocking threads, these can have a priority of their own.
+pub struct Workers {
+    count: usize,
+    niceness: i32,
+    /// The threads start with the first job, and end with this.
+    queue: OnceLock<Sender<Job>>,
+}
+
+impl Workers {
+    pub fn new(count: usize, niceness: i32) -> Self {
+        Self { count, niceness, queue: OnceLock::new() }
+    }
+
+    /// `None` if the job panicked.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Option<T> {
+        let (sender, result) = oneshot::channel();
+        let queue = self.queue.get_or_init(|| self.start());
+        queue.send(Box::new(move || drop(sender.send(job())))).ok()?;
+        result.await.ok()
+    }
+
+    fn start(&self) -> Sender<Job> {
+        let (queue, jobs) = channel();
+        let (jobs, niceness) = (Arc::new(Mutex::new(jobs)), self.niceness);
+        for _ in 0..self.count {
+            let (jobs, runtime) = (Arc::clone(&jobs), Handle::current());
+            std::thread::spawn(move || {
+                give_way(niceness);
+                let _entered = runtime.enter();
+                while let Some(job) = next(&jobs) {
+                    let _ = catch_unwind(AssertUnwindSafe(job));
+                }
+            });
+        }
+        queue
+    }
+}
+
+fn next(jobs: &Mutex<Receiver<Job>>) -> Option<Job> {
+    jobs.lock().unwrap_or_else(PoisonError::into_inner).recv().ok()
+}

@@ -1,0 +1,108 @@
+//! A statement with its values, for either engine.
+
+use std::borrow::Cow;
+
+use super::row::{Fields, Row};
+use super::value::Value;
+use crate::store::{Result, StoreError};
+
+/// Its text is ours alone. Whatever comes from a person is bound.
+#[must_use]
+pub struct Query {
+    pub(super) text: Cow<'static, str>,
+    pub(super) values: Vec<Value>,
+    pub(super) is_script: bool,
+    /// Whether it is worth keeping prepared, as one with a list of any length is not.
+    pub(super) is_common: bool,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub rows: Vec<Row>,
+    /// By the last statement.
+    pub changed: u64,
+}
+
+/// Whatever can run a query.
+pub trait Link: Send {
+    fn send(&mut self, query: &Query) -> impl Future<Output = Result<Outcome>> + Send;
+
+    /// May keep the query back, to go with the next one or with the commit.
+    fn post(&mut self, query: Query) -> impl Future<Output = Result<()>> + Send {
+        async move { self.send(&query).await.map(drop) }
+    }
+}
+
+/// One statement, in which `$1` is the first value to be bound.
+pub fn sql(text: impl Into<Cow<'static, str>>) -> Query {
+    Query { text: text.into(), values: Vec::new(), is_script: false, is_common: true }
+}
+
+/// Several statements in one round trip. They can have no values.
+pub fn script(text: impl Into<Cow<'static, str>>) -> Query {
+    Query { is_script: true, ..sql(text) }
+}
+
+impl Query {
+    pub fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    /// Adds to the text.
+    pub fn then(mut self, text: &str) -> Self {
+        self.text.to_mut().extend([" ", text]);
+        self
+    }
+
+    /// Adds `VALUES` with these rows, of which there must be one at least.
+    pub fn values(mut self, rows: impl IntoIterator<Item: IntoIterator<Item = Value>>) -> Self {
+        const MAX_COMMON_ROWS: usize = 3;
+
+        let places = |row| {
+            let first = self.values.len() + 1;
+            self.values.extend(row);
+            let places = Vec::from_iter((first..=self.values.len()).map(|at| format!("${at}")));
+            format!("({})", places.join(", "))
+        };
+        let rows = Vec::from_iter(rows.into_iter().map(places));
+        self.is_common &= rows.len() <= MAX_COMMON_ROWS;
+        self.then("VALUES").then(&rows.join(", "))
+    }
+
+    /// Adds another statement, with its values. Only SQLite can run the two as one.
+    pub(super) fn followed_by(mut self, next: &Self) -> Self {
+        let (text, mut pieces) = (self.text.to_mut(), next.text.split('$'));
+        text.extend([";", pieces.next().unwrap_or_default()]);
+        for piece in pieces {
+            let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+            let place: usize = piece[..piece.len() - rest.len()].parse().expect("a number follows");
+            text.extend(["$", &(self.values.len() + place).to_string(), rest]);
+        }
+        self.values.extend_from_slice(&next.values);
+        self.is_common &= next.is_common;
+        self
+    }
+
+    /// For a change whose outcome is not wanted. A failure may show only at a later step.
+    pub async fn post(self, link: &mut impl Link) -> Result<()> {
+        link.post(self).await
+    }
+
+    /// Tells how many rows it changed.
+    pub async fn run(self, link: &mut impl Link) -> Result<u64> {
+        Ok(link.send(&self).await?.changed)
+    }
+
+    pub async fn all<T: Fields>(self, link: &mut impl Link) -> Result<Vec<T>> {
+        link.send(&self).await?.rows.iter_mut().map(T::read).collect()
+    }
+
+    pub async fn optional<T: Fields>(self, link: &mut impl Link) -> Result<Option<T>> {
+        Ok(self.all(link).await?.pop())
+    }
+
+    pub async fn one<T: Fields>(self, link: &mut impl Link) -> Result<T> {
+        self.optional(link).await?.ok_or(StoreError::Damaged("row"))
+    }
+}
