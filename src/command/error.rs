@@ -105,7 +105,7 @@ impl Error {
             Self::Store(StoreError::Locked) => {
                 "My database is busy (locked), so nothing was changed. Try again in a moment."
             }
-            Self::Store(StoreError::Away(_) | StoreError::Silent) => {
+            Self::Store(StoreError::Away(_) | StoreError::Crowded | StoreError::Silent) => {
                 "My database is away, so nothing was changed. Plain rolls still work; try the rest again in a minute."
             }
             Self::Store(StoreError::Unconfirmed) => {

@@ -158,9 +158,11 @@ async fn prepare(
         health.is_standby.store(true, Ordering::Relaxed);
     };
     let locks = ShardLocks::take(&options.database, shards.first..=shards.last, standing_by).await;
+    let resumed = Notify::new();
     if health.is_standby.swap(false, Ordering::Relaxed) {
         tracing::info!("taking over");
-        // The count of the day's connections is as old as the wait.
+        // The count of the day's connections, and that of the shards, are as old as the wait.
+        resumed.notify_one();
         advice = Advice::get(&bot.rest).await.unwrap_or(advice);
     }
     advice.spare_connections(shards).await;
@@ -177,7 +179,7 @@ async fn prepare(
         in_flight: in_flight.clone(),
         stop: CancellationToken::new(),
         connected: health.connected,
-        resumed: Notify::new(),
+        resumed,
     };
     Ok((gateway, locks))
 }

@@ -16,6 +16,10 @@ pub enum StoreError {
          database, like postgres://user:password@host/oddtome"
     )]
     BadUrl,
+    #[error(
+        "DATABASE_URL has a setting that starts with ssl and is not known; did you mean sslmode?"
+    )]
+    UnknownTlsSetting,
     #[error("the database does not exist; check DATABASE_URL")]
     Missing,
     #[error("the database is locked by another program")]
@@ -40,6 +44,8 @@ pub enum StoreError {
     Unsuitable,
     #[error("the database cannot be reached: {0}")]
     Away(String),
+    #[error("the database allows no more connections")]
+    Crowded,
     #[error("the database does not answer")]
     Silent,
     #[error("the database went away during a commit, so the change may or may not have been made")]
@@ -51,13 +57,14 @@ pub enum StoreError {
 impl StoreError {
     /// Whether the database is away, and may be back later.
     pub fn is_outage(&self) -> bool {
-        matches!(self, Self::Away(_) | Self::Silent)
+        matches!(self, Self::Away(_) | Self::Crowded | Self::Silent)
     }
 }
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        let text = error.to_string();
+        let text =
+            error.as_database_error().map_or_else(|| error.to_string(), |it| it.message().into());
         let known = match error {
             sqlx::Error::Io(_) | sqlx::Error::Tls(_) => Some(Self::Away(text.clone())),
             sqlx::Error::Database(error) => match error.try_downcast_ref::<PgDatabaseError>() {
@@ -91,6 +98,7 @@ fn of_sqlite(code: u32) -> Option<StoreError> {
 /// <https://www.postgresql.org/docs/current/errcodes-appendix.html>
 fn of_postgres(error: &PgDatabaseError) -> Option<StoreError> {
     const LOCK_NOT_AVAILABLE: &str = "55P03";
+    const TOO_MANY_CONNECTIONS: &str = "53300";
     const DEADLOCK: &str = "40P01";
     /// As a replica is, until it has been promoted.
     const READ_ONLY: &str = "25006";
@@ -98,6 +106,7 @@ fn of_postgres(error: &PgDatabaseError) -> Option<StoreError> {
     let ends_connection = matches!(error.severity(), PgSeverity::Fatal | PgSeverity::Panic);
     match error.code() {
         LOCK_NOT_AVAILABLE | DEADLOCK => Some(StoreError::Locked),
+        TOO_MANY_CONNECTIONS => Some(StoreError::Crowded),
         code if ends_connection || code == READ_ONLY => {
             Some(StoreError::Away(error.message().into()))
         }

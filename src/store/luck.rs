@@ -1,19 +1,21 @@
 //! Luck's tallies, which gather in memory so that no roll waits for the disk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
 use super::documents::{BYTES_TAKEN, decoded, encoded, saving};
-use super::engine::sql;
+use super::engine::{Engine, Session, sql};
 use super::{Document, MAX_REALM_BYTES, Result, Store, StoreError, Transaction};
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::luck::Tally;
 
 pub const MAX_LUCK_DAYS: i64 = 90;
-/// In one transaction, which others' changes wait for.
+/// The realms in one transaction, which their other changes wait for.
 const MAX_BATCH: usize = 50;
+/// What one statement has room for. The rest wait for the next time.
+const MAX_TALLIES: usize = 2_000;
 
 /// One player's rolls in one hour. Its name starts with the hour, so that a period is a range.
 #[derive(Serialize, Deserialize)]
@@ -46,66 +48,39 @@ impl Store {
 
     /// Writes what has gathered. What cannot be written is kept for the next time.
     pub async fn save_luck(&self) -> Result<()> {
-        let _saving = self.saving_luck.lock().await;
-        let mut left = Vec::from_iter(self.unsaved_luck().drain());
-        while !left.is_empty() {
-            let mut batch = left.split_off(left.len().saturating_sub(MAX_BATCH));
-            match self.save_batch(&batch).await {
-                Ok(saved) => batch.retain(|((realm, _), _)| !saved.contains(&realm.to_string())),
-                // Better to lose some rolls than to count them twice.
-                Err(StoreError::Unconfirmed) => batch.clear(),
-                Err(error) => {
-                    for ((realm, player), tally) in left.iter().chain(&batch) {
-                        self.count_luck(*realm, *player, tally);
-                    }
-                    return Err(error);
+        let realms = HashSet::<_>::from_iter(self.unsaved_luck().keys().map(|&(realm, _)| realm));
+        let (mut left, mut outcome) = (Vec::from_iter(realms), Ok(()));
+        while let Some(first) = left.pop() {
+            let others = &left[left.len().saturating_sub(MAX_BATCH)..];
+            match self.save_luck_of(first, others).await {
+                Ok(saved) => left.retain(|realm| !saved.contains(realm)),
+                // On PostgreSQL that is this realm's trouble alone.
+                Err(StoreError::Locked) if self.engine == Engine::Postgres => {
+                    outcome = Err(StoreError::Locked)
                 }
+                Err(error) => return Err(error),
             }
-            left.append(&mut batch);
         }
-        Ok(())
+        outcome
     }
 
-    /// Saves the tallies of the first realm, and of any other that is free. Gives those realms.
-    async fn save_batch(&self, batch: &[((Realm, UserId), Tally)]) -> Result<Vec<String>> {
-        let hour = hour_of(Timestamp::now());
-        let named = |((realm, player), _): &((Realm, UserId), Tally)| {
-            (realm.to_string(), format!("{hour} {}", player.0))
-        };
-        let names = Vec::from_iter(batch.iter().map(named));
-        let mut change = self.writers.begin(&names[0].0).await?;
-        let held =
-            self.writers.widen(&mut change, names.iter().map(|it| it.0.clone()).collect()).await?;
-
-        // A tally's size is bounded, so the quota is checked only for a new hour.
-        let rows = (0_u64..).zip(&names).filter(|(_, (realm, _))| held.contains(realm));
-        let wanted = sql("WITH asked (at, realm, name) AS (")
-            .bind(Hour::KIND)
-            .bind(MAX_REALM_BYTES)
-            .values(rows.map(|(at, (realm, name))| [at.into(), realm.as_str().into(), name.as_str().into()]))
-            .then(") SELECT at, json FROM asked
-                   LEFT JOIN documents AS old ON (old.realm, kind, old.name) = (asked.realm, $1, asked.name)
-                   WHERE NOT EXISTS (SELECT 1 FROM settings WHERE realm = asked.realm AND ignores_luck)
-                   AND (json IS NOT NULL OR $2 >")
-            .then(BYTES_TAKEN)
-            .then(")");
-        let mut sums = Vec::new();
-        for (at, json) in wanted.all::<(u64, Option<String>)>(&mut change).await? {
-            let ((_, player), ref tally) = batch[at as usize];
-            // One that is damaged starts again, and keeps no other from being saved.
-            let mut sum = json
-                .and_then(|json| decoded(json).ok())
-                .unwrap_or(Hour { player, tally: Tally::default() });
-            sum.tally.add(tally);
-            sums.push((&names[at as usize], encoded(&sum)?, sum));
-        }
-        if !sums.is_empty() {
-            let rows = sums
+    /// Saves the tallies of one realm, and of those others that are free. Gives the realms.
+    async fn save_luck_of(&self, first: Realm, others: &[Realm]) -> Result<HashSet<Realm>> {
+        let mut change = self.writers.begin(&first.to_string()).await?;
+        let held = self.writers.widen(&mut change, [&[first], others].concat()).await?;
+        let held = HashSet::from_iter(held);
+        // Only now, so that no one waits for this while it waits for a realm.
+        let _saving = self.saving_luck.lock().await;
+        let is_held = |key: &(Realm, UserId), _: &mut Tally| held.contains(&key.0);
+        let batch = Vec::from_iter(self.unsaved_luck().extract_if(is_held).take(MAX_TALLIES));
+        let outcome = write(change, &batch).await;
+        // After a commit that is in doubt, better to lose some rolls than to count them twice.
+        if outcome.as_ref().is_err_and(|error| !matches!(error, StoreError::Unconfirmed)) {
+            batch
                 .iter()
-                .map(|((realm, name), json, sum)| (&**realm, &**name, sum, json.clone()));
-            saving(rows).post(&mut change).await?;
+                .for_each(|((realm, player), tally)| self.count_luck(*realm, *player, tally));
         }
-        change.commit().await.map(|()| held)
+        outcome.map(|()| held)
     }
 
     /// Drops the unsaved tallies of those who are forgotten.
@@ -126,6 +101,46 @@ impl Store {
         }
         Ok(sums)
     }
+}
+
+/// Adds each tally to its player's hour.
+async fn write(mut change: Session, batch: &[((Realm, UserId), Tally)]) -> Result<()> {
+    let hour = hour_of(Timestamp::now());
+    let named = |((realm, player), _): &((Realm, UserId), Tally)| {
+        (realm.to_string(), format!("{hour} {}", player.0))
+    };
+    let names = Vec::from_iter(batch.iter().map(named));
+    if names.is_empty() {
+        return Ok(());
+    }
+    // A tally's size is bounded, so the quota is checked only for a new hour.
+    let rows = (0_u64..).zip(&names);
+    let wanted = sql("WITH asked (at, realm, name) AS (")
+            .bind(Hour::KIND)
+            .bind(MAX_REALM_BYTES)
+            .values(rows.map(|(at, (realm, name))| [at.into(), realm.as_str().into(), name.as_str().into()]))
+            .then(") SELECT at, json FROM asked
+                   LEFT JOIN documents AS old ON (old.realm, kind, old.name) = (asked.realm, $1, asked.name)
+                   WHERE NOT EXISTS (SELECT 1 FROM settings WHERE realm = asked.realm AND ignores_luck)
+                   AND (json IS NOT NULL OR $2 >")
+            .then(BYTES_TAKEN)
+            .then(")");
+    let mut sums = Vec::new();
+    for (at, json) in wanted.all::<(u64, Option<String>)>(&mut change).await? {
+        let ((_, player), ref tally) = batch[at as usize];
+        // One that is damaged starts again, and keeps no other from being saved.
+        let mut sum = json
+            .and_then(|json| decoded(json).ok())
+            .unwrap_or(Hour { player, tally: Tally::default() });
+        sum.tally.add(tally);
+        sums.push((&names[at as usize], encoded(&sum)?, sum));
+    }
+    if !sums.is_empty() {
+        let rows =
+            sums.iter().map(|((realm, name), json, sum)| (&**realm, &**name, sum, json.clone()));
+        saving(rows).post(&mut change).await?;
+    }
+    change.commit().await
 }
 
 impl Transaction {

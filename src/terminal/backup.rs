@@ -8,11 +8,16 @@ use super::cli::Common;
 use super::{Failure, output, render, session};
 use crate::config::Config;
 use crate::reply::{Line, Reply};
-use crate::store::StoreError;
 use crate::store::copy::{self, CopyError};
+use crate::store::{Location, StoreError};
 use crate::words::counted;
 
 pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Failure> {
+    if file.to_string_lossy().contains("://") {
+        return Err(Failure::BadInput(
+            "A backup takes a file's name. For an address, use oddtome copy.".into(),
+        ));
+    }
     let name = render::path(file);
     if file.exists() {
         return Err(Failure::BadInput(format!(
@@ -41,12 +46,15 @@ pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Fail
 
 pub fn copy_to(config: &Config, url: &str, common: &Common) -> Result<(), Failure> {
     // The address is never quoted, since it may hold a password.
-    let target = url.parse().map_err(|_| {
-        Failure::BadInput("The destination must look like sqlite://new.db or postgres://user:password@host/oddtome.".into())
+    let is_plain_name = !url.contains([':', '=', '@']);
+    let is_named = ["sqlite:", "postgres://", "postgresql://"].iter().any(|it| url.starts_with(it));
+    let target: Location = url.parse().ok().filter(|_| is_plain_name || is_named).ok_or_else(|| {
+        Failure::BadInput("The destination must look like sqlite://new.db or postgres://user:password@host/oddtome?sslmode=verify-full.".into())
     })?;
     let source = config.database().map_err(Failure::other)?;
     let rows = session::runtime()?.block_on(copy::copy(&source, &target)).map_err(|error| match error {
-        CopyError::NotEmpty => Failure::BadInput("The destination holds data already, and a copy never overwrites. Choose an empty one.".into()),
+        CopyError::Target(StoreError::Unwritable) => Failure::other(format!("{target} cannot be written; check that its folder exists and has room")),
+ CopyError::NotEmpty => Failure::BadInput("The destination holds data already, and a copy never overwrites. Choose an empty one.".into()),
         _ => Failure::other(error),
     })?;
     let done =

@@ -66,11 +66,15 @@ impl Cli {
         let root = Self::command();
         let line = arguments::in_clap_order(&root, std::env::args_os());
         let matches = root.try_get_matches_from(&line).unwrap_or_else(|error| {
-            // clap quotes what it cannot read, just as it was typed.
+            // clap quotes what it cannot read, just as it was typed, and an address may hold a password.
+            let (typed, words) =
+                (error.to_string(), line.iter().map(|word| word.to_string_lossy()));
+            let addresses = words.clone().filter(|word| word.contains("://"));
+            let message = addresses.fold(typed.clone(), |it, word| it.replace(&*word, "…://…"));
             if error.use_stderr()
-                && line.iter().any(|word| word.to_string_lossy().contains(is_commanding))
+                && (message != typed || words.clone().any(|word| word.contains(is_commanding)))
             {
-                eprint!("{}", render::escaped(&error.to_string()));
+                eprint!("{}", render::escaped(&message));
                 std::process::exit(error.exit_code());
             }
             error.exit()

@@ -41,7 +41,15 @@ async fn it_refuses_what_holds_data_and_leaves_nothing_of_a_failure() {
     released().refuses(&copy, "holds data");
     assert_eq!(database::number(&target.0, "SELECT COUNT(*) FROM macros").await, 1);
     Terminal::new().fails(&copy, 1, "does not exist");
-    assert!(!source.refuses("copy mysql://ana:xyzzy@db/a", "must look like").contains("xyzzy"));
+    for (line, cause) in [
+        ("copy mysql://ana:xyzzy@db/a", "must look like"),
+        ("copy ana:xyzzy@db", "must look like"),
+        ("copy postgres://ana:xyzzy@db/a?ssl_mode=verify-full", "must look like"),
+        ("copy sqlite://a.db postgres://ana:xyzzy@db/a", "unexpected argument"),
+        ("backup postgres://ana:xyzzy@db/a", "use oddtome copy"),
+    ] {
+        assert!(!source.refuses(line, cause).contains("xyzzy"));
+    }
 }
 
 #[tokio::test]

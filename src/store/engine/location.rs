@@ -1,6 +1,7 @@
 //! Where a database is, and connecting to it.
 
 use std::fmt;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
@@ -16,6 +17,8 @@ use crate::store::{Result, StoreError};
 pub(super) const LOCK_PATIENCE: Duration = Duration::from_secs(4);
 /// What the write-ahead log shrinks to after a large change.
 const MAX_IDLE_LOG_BYTES: usize = 4 << 20;
+
+const TLS_SETTINGS: [&str; 5] = ["sslmode", "sslrootcert", "sslca", "sslcert", "sslkey"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
@@ -43,6 +46,12 @@ impl FromStr for Location {
     fn from_str(url: &str) -> Result<Self> {
         if url.starts_with("postgres://") || url.starts_with("postgresql://") {
             let options = PgConnectOptions::from_str(url).or(Err(StoreError::BadUrl))?;
+            // sqlx would ignore it, and so might check no certificate.
+            let keys = url.split(['?', '&']).skip(1).filter_map(|pair| pair.split('=').next());
+            let mut of_tls = keys.filter(|key| key.to_lowercase().starts_with("ssl"));
+            if of_tls.any(|key| !TLS_SETTINGS.contains(&&*key.replace('-', ""))) {
+                return Err(StoreError::UnknownTlsSetting);
+            }
             let settings = [
                 ("lock_timeout", LOCK_PATIENCE.as_millis()),
                 // A machine that dies in a change must not keep its realm locked.
@@ -109,7 +118,17 @@ impl Location {
             Self::Postgres(options) => {
                 let connected = tokio::time::timeout(PATIENCE, options.connect()).await;
                 // Whatever the cause, nothing has been done, and it may yet be mended.
-                let away = |error: sqlx::Error| StoreError::Away(error.to_string());
+                let away = |error| match error {
+                    sqlx::Error::Io(error) if error.kind() == ErrorKind::NotFound => {
+                        StoreError::Away(
+                            "a certificate or socket that the address names is missing".into(),
+                        )
+                    }
+                    error => match error.into() {
+                        StoreError::Other(cause) => StoreError::Away(cause),
+                        known => known,
+                    },
+                };
                 Ok(Connection::Postgres(connected.or(Err(StoreError::Silent))?.map_err(away)?))
             }
         }

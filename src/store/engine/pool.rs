@@ -3,9 +3,8 @@
 //! sqlx's own pool spends a round trip on each connection that comes back, and waits out its whole
 //! time-out on a server that is down.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use deadpool::managed::{self, Metrics, Object, PoolError, RecycleError, RecycleResult};
 use tokio::time::{sleep, timeout};
@@ -18,6 +17,9 @@ use crate::store::{Result, StoreError};
 /// How long a command waits for its turn.
 pub(super) const QUEUE_PATIENCE: Duration = Duration::from_secs(10);
 
+/// Firewalls drop idle connections without a word, most of them after five minutes or more.
+const MAX_IDLE: Duration = Duration::from_secs(180);
+
 #[derive(Clone)]
 pub struct Pool(managed::Pool<Source>);
 
@@ -25,8 +27,17 @@ pub type Pooled = Object<Source>;
 
 pub struct Source {
     location: Location,
-    /// While set, nothing waits for the server but the one task that watches for its return.
-    is_silent: Arc<AtomicBool>,
+    silence: Arc<Mutex<Silence>>,
+}
+
+/// When the server last gave no answer.
+#[derive(Clone, Copy)]
+enum Silence {
+    Never,
+    /// Nothing waits for it but the one task that watches for its return.
+    Ongoing,
+    /// Connections from before then may be dead, with nothing to show it.
+    Until(Instant),
 }
 
 pub struct Slot {
@@ -40,40 +51,57 @@ impl managed::Manager for Source {
     type Error = StoreError;
 
     async fn create(&self) -> Result<Slot> {
-        if self.is_silent.load(Ordering::Relaxed) {
+        if matches!(*lock(&self.silence), Silence::Ongoing) {
             return Err(StoreError::Silent);
         }
         let connection = self.location.connect().await.inspect_err(|error| self.note(error))?;
         Ok(Slot { connection, is_clean: true })
     }
 
-    async fn recycle(&self, slot: &mut Slot, _: &Metrics) -> RecycleResult<StoreError> {
-        let is_usable = slot.is_clean && !self.is_silent.load(Ordering::Relaxed);
+    async fn recycle(&self, slot: &mut Slot, metrics: &Metrics) -> RecycleResult<StoreError> {
+        let is_recent = match *lock(&self.silence) {
+            Silence::Never => true,
+            Silence::Ongoing => false,
+            Silence::Until(end) => metrics.created > end,
+        };
+        let is_usable = slot.is_clean && is_recent && metrics.last_used() < MAX_IDLE;
         if is_usable { Ok(()) } else { Err(RecycleError::message("it may be broken")) }
     }
 }
 
 impl Source {
     fn note(&self, error: &StoreError) {
-        if matches!(error, StoreError::Silent) && !self.is_silent.swap(true, Ordering::Relaxed) {
-            let (location, is_silent) = (self.location.clone(), Arc::clone(&self.is_silent));
+        if matches!(error, StoreError::Silent)
+            && !matches!(
+                std::mem::replace(&mut *lock(&self.silence), Silence::Ongoing),
+                Silence::Ongoing
+            )
+        {
+            let (location, silence) = (self.location.clone(), Arc::clone(&self.silence));
             tokio::spawn(async move {
                 while matches!(location.connect().await, Err(StoreError::Silent)) {}
-                is_silent.store(false, Ordering::Relaxed);
+                *lock(&silence) = Silence::Until(Instant::now());
             });
         }
     }
 }
 
+fn lock(silence: &Mutex<Silence>) -> MutexGuard<'_, Silence> {
+    silence.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Pool {
     pub fn new(location: &Location, size: usize) -> Self {
-        Self::of(Source { location: location.clone(), is_silent: Arc::default() }, size)
+        Self::of(
+            Source { location: location.clone(), silence: Arc::new(Silence::Never.into()) },
+            size,
+        )
     }
 
     /// Another pool of the same database.
     pub fn sibling(&self, size: usize) -> Self {
-        let Source { location, is_silent } = self.0.manager();
-        Self::of(Source { location: location.clone(), is_silent: Arc::clone(is_silent) }, size)
+        let Source { location, silence } = self.0.manager();
+        Self::of(Source { location: location.clone(), silence: Arc::clone(silence) }, size)
     }
 
     fn of(source: Source, size: usize) -> Self {
@@ -93,11 +121,7 @@ impl Pool {
     }
 
     async fn attempt(&self, query: &Query) -> Result<(Pooled, Outcome)> {
-        let mut slot = match timeout(QUEUE_PATIENCE, self.0.get()).await {
-            Ok(Ok(slot)) => slot,
-            Ok(Err(PoolError::Backend(error))) => return Err(error),
-            Ok(Err(_)) | Err(_) => return Err(StoreError::Locked),
-        };
+        let mut slot = timeout(QUEUE_PATIENCE, self.get()).await.or(Err(StoreError::Locked))??;
         slot.is_clean = false;
         let outcome = slot.connection.send_within(PATIENCE, query).await;
         match outcome {
@@ -107,6 +131,20 @@ impl Pool {
                 // It may be in a transaction that failed, which must not wait for its next use.
                 drop(Object::take(slot));
                 Err(error)
+            }
+        }
+    }
+
+    async fn get(&self) -> Result<Pooled> {
+        loop {
+            match self.0.get().await {
+                Ok(slot) => return Ok(slot),
+                // One of those that are open will soon be free.
+                Err(PoolError::Backend(StoreError::Crowded)) if self.connections() > 0 => {
+                    sleep(Duration::from_millis(20)).await
+                }
+                Err(PoolError::Backend(error)) => return Err(error),
+                Err(_) => return Err(StoreError::Locked),
             }
         }
     }

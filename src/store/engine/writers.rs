@@ -11,6 +11,7 @@ use super::pool::{Pool, QUEUE_PATIENCE};
 use super::query::{script, sql};
 use super::session::Session;
 use crate::gates::Gates;
+use crate::ids::Realm;
 use crate::store::{Result, StoreError};
 
 pub struct Writers {
@@ -60,15 +61,17 @@ impl Writers {
     }
 
     /// Widens a change to those of these realms that are free, and gives them. It waits for none.
-    pub async fn widen(&self, session: &mut Session, realms: Vec<String>) -> Result<Vec<String>> {
+    pub async fn widen(&self, session: &mut Session, realms: Vec<Realm>) -> Result<Vec<Realm>> {
         if matches!(self.locks, Locks::Whole(_)) {
             return Ok(realms);
         }
-        sql("SELECT realm FROM (")
-            .values(realms.into_iter().map(|realm| [lock_of(&realm).into(), realm.into()]))
-            .then(") AS wanted (key, realm) WHERE pg_try_advisory_xact_lock(key)")
+        let key = |realm: &Realm| lock_of(&realm.to_string());
+        let taken: Vec<i64> = sql("SELECT key FROM (")
+            .values(realms.iter().map(|realm| [key(realm).into()]))
+            .then(") AS wanted (key) WHERE pg_try_advisory_xact_lock(key)")
             .all(session)
-            .await
+            .await?;
+        Ok(realms.into_iter().filter(|realm| taken.contains(&key(realm))).collect())
     }
 
     pub fn waiting(&self) -> usize {

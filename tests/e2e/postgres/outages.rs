@@ -93,3 +93,16 @@ async fn a_server_that_goes_silent_is_not_waited_for() {
     server.signal("CONT");
     assert_eq!(recovers(&server, &world, &standby).await, ["before", "after"]);
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn connections_that_die_in_silence_are_all_dropped_at_the_first() {
+    let server = Server::new();
+    let world = World::start_in(Folder::on(&server.url), &[]).await;
+    join_all((1..9).map(|id| add(&world, Person { id, ..GM }.in_server(id), "Rope"))).await;
+    server.freeze_connections(&world.folder).await;
+    while add(&world, GM, "Lamp").await.picture().is_none() {}
+    for id in 1..9 {
+        add(&world, Person { id, ..GM }.in_server(id), "Pole").await.assert_says("row #2");
+    }
+}

@@ -4,7 +4,10 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
+use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
+
+use crate::standin::Folder;
 
 pub struct Server {
     folder: TempDir,
@@ -38,6 +41,18 @@ impl Server {
         );
         // A process may end before its signal comes, and the server may be down.
         let _ = Command::new("sh").args(["-c", &script]).current_dir(&self.folder).output();
+    }
+
+    /// Freezes the connections that are open, as a firewall that has dropped them would.
+    pub async fn freeze_connections(&self, folder: &Folder) {
+        let mut connection = PgConnection::connect(&folder.url()).await.expect("the server is up");
+        let ids = sqlx::query_scalar(
+            "SELECT pid FROM pg_stat_activity WHERE application_name = 'oddtome'",
+        );
+        let ids: Vec<i32> = ids.fetch_all(&mut connection).await.expect("they are listed");
+        let script =
+            ids.iter().fold("kill -s STOP".to_owned(), |script, id| format!("{script} {id}"));
+        assert!(Command::new("sh").args(["-c", &script]).status().is_ok_and(|it| it.success()));
     }
 
     pub fn password(&self) -> String {

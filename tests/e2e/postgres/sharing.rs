@@ -126,7 +126,8 @@ async fn processes_divide_the_shards_and_identify_in_turn() {
     // The stand-in may be slow to note the earlier of two.
     assert!(times.windows(2).all(|pair| pair[1] - pair[0] > Duration::from_secs(4)), "{times:?}");
     add(&world, DEALER, "Rope").await;
-    assert!(others[0].log().contains("answered") && !world.bot.log().contains("answered"));
+    others[0].wait_for_log("answered").await;
+    assert!(!world.bot.log().contains("answered"));
     oddtome(world.folder.path(), "--guild 4194304 pm show loot").assert().success();
 }
 
