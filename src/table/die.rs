@@ -26,6 +26,10 @@ struct Run {
     ways_before: u128,
 }
 
+fn unusable(die: &str, cause: String) -> TableError {
+    TableError::UnusableDie { die: shortened(die, 50).into(), cause }
+}
+
 impl Die {
     /// Remembers the latest few, since tables share their dice and every edit asks again.
     pub fn parse(text: &str) -> Result<Arc<Self>, TableError> {
@@ -42,13 +46,16 @@ impl Die {
         Ok(die)
     }
 
+    /// The dice, if they are any. Unlike their odds, this costs next to nothing.
+    pub fn dice(text: &str) -> Result<Expression, TableError> {
+        let dice =
+            text.parse::<Expression>().map_err(|error| unusable(text, error.message().into()))?;
+        if dice.has_dice() { Ok(dice) } else { Err(unusable(text, "It is only a number.".into())) }
+    }
+
     fn work_out(text: &str) -> Result<Self, TableError> {
-        let unusable = |cause| TableError::UnusableDie { die: shortened(text, 50).into(), cause };
-        let dice = text.parse::<Expression>().map_err(|error| unusable(error.message().into()))?;
-        if !dice.has_dice() {
-            return Err(unusable("It is only a number.".into()));
-        }
-        match Self::of(&dice) {
+        let unusable = |cause| unusable(text, cause);
+        match Self::of(&Self::dice(text)?) {
             Some(die) if die.runs.len() <= limits::MAX_DIE_STEPS => Ok(die),
             Some(die) => Err(unusable(format!(
                 "The limit is {} totals with differing chances, and it has {}.",

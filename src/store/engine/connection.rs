@@ -39,10 +39,14 @@ impl Connection {
         query: &'a Query,
     ) -> BoxStream<'a, sqlx::Result<Either<u64, Row>>> {
         match self {
-            Self::Sqlite(connection) => connection
-                .fetch_many(bound!(query, std::convert::identity))
-                .map_ok(|step| step.map_either(|done| done.rows_affected(), Row::sqlite))
-                .boxed(),
+            Self::Sqlite(connection) => {
+                let unnumbered = query.unnumbered();
+                let query = unnumbered.as_ref().unwrap_or(query);
+                let steps = connection.fetch_many(bound!(query, std::convert::identity));
+                steps
+                    .map_ok(|step| step.map_either(|done| done.rows_affected(), Row::sqlite))
+                    .boxed()
+            }
             Self::Postgres(connection) => match query.is_script {
                 true => connection.fetch_many(AssertSqlSafe(query.text.clone())),
                 false => connection.fetch_many(bound!(query, without_nul)),

@@ -72,16 +72,36 @@ impl Query {
 
     /// Adds another statement, with its values. Only SQLite can run the two as one.
     pub(super) fn followed_by(mut self, next: &Self) -> Self {
-        let (text, mut pieces) = (self.text.to_mut(), next.text.split('$'));
-        text.extend([";", pieces.next().unwrap_or_default()]);
-        for piece in pieces {
-            let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
-            let place: usize = piece[..piece.len() - rest.len()].parse().expect("a number follows");
-            text.extend(["$", &(self.values.len() + place).to_string(), rest]);
-        }
+        let shifted = next.with_places(|place| format!("${}", self.values.len() + place));
+        self.text.to_mut().extend([";", &shifted]);
         self.values.extend_from_slice(&next.values);
         self.is_common &= next.is_common;
         self
+    }
+
+    /// The query with a `?` for each value, if it has many. SQLite looks each `$1` up among all the
+    /// others, in time that grows with their square.
+    pub(super) fn unnumbered(&self) -> Option<Self> {
+        (!self.is_common).then(|| {
+            let mut values = Vec::new();
+            let text = self.with_places(|place| {
+                values.push(self.values[place - 1].clone());
+                "?".to_owned()
+            });
+            Self { text: text.into(), values, ..*self }
+        })
+    }
+
+    /// The text, with each `$1` and the like written anew.
+    fn with_places(&self, mut written: impl FnMut(usize) -> String) -> String {
+        let mut pieces = self.text.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+            let place = piece[..piece.len() - rest.len()].parse().expect("a number follows");
+            text.extend([&written(place), rest]);
+        }
+        text
     }
 
     /// For a change whose outcome is not wanted. A failure may show only at a later step.

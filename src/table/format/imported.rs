@@ -179,7 +179,7 @@ impl ImportedTables {
         doubt: Option<Doubt>,
         table: Result<ImportedTable, ReadError>,
     ) -> Result<(), Cause> {
-        let table = table.and_then(|table| match table.die.as_deref().map(Die::parse) {
+        let table = table.and_then(|table| match table.die.as_deref().map(Die::dice) {
             Some(Err(error)) => Err(Cause::from(error).into()),
             _ => Ok(table),
         });

@@ -234,3 +234,12 @@ fn a_lone_column_never_keeps_a_likely_header_in_silence() {
         assert!(remarks("a.csv", text).contains("Line 1 was kept as a row"));
     }
 }
+
+#[test]
+fn reading_a_table_does_not_work_out_its_die() {
+    let steps = |die| {
+        let text = format!("|{die}|x|\n|-|-|\n|60-90|Rope|");
+        crate::budget::Budget::UNLIMITED.run(|| import("a.md", &text, None)).1
+    };
+    assert!(steps("61d19kh30") < 2 * steps("d100"));
+}
