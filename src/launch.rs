@@ -2,13 +2,18 @@
 
 use std::process::ExitCode;
 
+use crate::command::requested_reader;
 use crate::config::Config;
 use crate::terminal::{Cli, Failure, Mode, Own};
-use crate::{discord, terminal};
+use crate::{discord, features, terminal};
 
 /// Runs oddtome as its command line asks.
 pub fn main() -> ExitCode {
-    run(Cli::from_environment()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let outcome = match requested_reader() {
+        Some(reader) => features::read_file(&reader).map_err(Failure::other),
+        None => run(Cli::from_environment()),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(cli: Cli) -> Result<(), Failure> {

@@ -1,17 +1,18 @@
 //! What the readers of characters' files share.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::sheet::{Character, CharacterError};
 use crate::dice::Script;
 
 /// What a file came to.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Imported {
     pub character: Character,
-    pub source: &'static str,
+    pub source: String,
     /// What no such file tells.
-    pub left_out: &'static str,
+    pub left_out: String,
     /// What could not be worked out in this one.
     pub unknown: Vec<String>,
 }
@@ -50,7 +51,12 @@ impl Imported {
                 .ok_or_else(|| CharacterError::Lacks(source, format!("score for {ability}")))?;
             character.add_imported(ability, (score - 10).div_euclid(2).to_string());
         }
-        Ok(Self { character, source, left_out, unknown: Vec::new() })
+        Ok(Self {
+            character,
+            source: source.into(),
+            left_out: left_out.into(),
+            unknown: Vec::new(),
+        })
     }
 
     pub fn modifier(&self, ability: &str) -> Option<i64> {

@@ -129,7 +129,7 @@ impl Actor<'_> {
             let term: Expression = format!("0+{resolved}").parse().ok()?;
             match term.least().filter(|_| !term.has_dice()) {
                 Some(number) => flat = flat.checked_add(number)?,
-                None => dice = format!("{dice}+{resolved}"),
+                None => dice.extend(["+", &resolved]),
             }
         }
         let sum = (dice + &signed(flat)).replace("++", "+").replace("+-", "-");
@@ -141,8 +141,8 @@ impl Actor<'_> {
     /// A formula with a number for each `@` reference, if they are all known.
     fn resolved(&self, formula: &str, modifier: i64) -> Option<String> {
         let mut parts = formula.split('@');
-        let first = parts.next()?.to_owned();
-        let all = parts.try_fold(first, |all, part| {
+        let mut all = parts.next()?.to_owned();
+        for part in parts {
             let (path, rest) = part.split_at(
                 part.find(|it: char| !it.is_alphanumeric() && it != '.').unwrap_or(part.len()),
             );
@@ -152,8 +152,8 @@ impl Actor<'_> {
                 "details.level" => self.level,
                 _ => self.sheet.modifier(path.strip_prefix("abilities.")?.strip_suffix(".mod")?)?,
             };
-            Some(format!("{all}{value}{rest}"))
-        })?;
+            all.extend([&value.to_string(), rest]);
+        }
         Some(all.replace(' ', ""))
     }
 

@@ -33,8 +33,9 @@ impl Call {
         if self.audience(false) == Audience::Private {
             return reply;
         }
-        let show = Button::new("Show", Action::Show(Box::new(reply.to(Audience::Private))));
-        Reply::public().line(notice).button(show.only_for(Pressers::OwnerAndGms))
+        let reply = reply.to(Audience::Private);
+        let show = Button::new("Show", Action::Show(Box::new(reply.clone())));
+        reply.announced(Reply::public().line(notice).button(show.only_for(Pressers::OwnerAndGms)))
     }
 
     /// Moves the graph of a roll or a draw behind a button, or its odds too, if the realm asks for that.

@@ -61,8 +61,8 @@ impl Call {
         most: Budget,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<std::result::Result<T, Spent>> {
-        let ticket =
-            crew.lane.enter(&self.caller, self.has_computed.swap(true, Ordering::Relaxed)).await;
+        let is_under_way = self.has_computed.swap(true, Ordering::Relaxed);
+        let ticket = crew.lane.enter(&self.caller, is_under_way).await?;
         let left =
             self.caller.limits.budget.steps.saturating_sub(self.steps.load(Ordering::Relaxed));
         let budget = Budget { steps: most.steps.min(left), ..most };

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::lane::Lane;
 use super::workers::Workers;
 
-const QUICK_NICENESS: i32 = 5;
+pub(super) const QUICK_NICENESS: i32 = 5;
 const SLOW_NICENESS: i32 = 15;
 
 pub struct Jobs {
@@ -16,6 +16,8 @@ pub struct Jobs {
     pub(super) alone: Crew,
     /// Who has a job running or waiting that is known to be long.
     pub long: Lane,
+    /// Who has a process reading a file.
+    pub(super) files: Lane,
 }
 
 /// A lane, and the threads that run what is in it.
@@ -25,21 +27,24 @@ pub struct Crew {
 }
 
 impl Jobs {
-    /// At least two of each kind run at once, so that one person's job is never all that runs.
+    /// At least two of each kind run at once, so that one person's job is never all that runs, and
+    /// no realm can take the last place.
     ///
     /// When every core is busy, slow work gives way to quick, and both to the threads that talk to
     /// Discord and the database, for which all else waits.
     pub fn for_this_machine() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).max(2);
-        let (quick, slow) = (cores * 2, (cores / 2).max(2));
+        let quick = cores * 2;
+        let slow = (cores / 2).max(2);
         let crew =
             |lane, threads, niceness| Crew { lane, workers: Workers::new(threads, niceness) };
         Self {
             // With more places than threads, a thread finds its next job without going to sleep.
             quick: crew(Lane::new(1, cores, quick * 3), quick, QUICK_NICENESS),
-            slow: crew(Lane::new(1, slow, slow), slow, SLOW_NICENESS),
+            slow: crew(Lane::for_slow_work(slow, slow + 1), slow + 1, SLOW_NICENESS),
             alone: crew(Lane::new(1, slow, slow), slow, 0),
             long: Lane::new(1, slow * 6, slow * 8),
+            files: Lane::for_slow_work(slow, slow + 1),
         }
     }
 }

@@ -1,12 +1,17 @@
 //! Bounds on how much one person, one realm and everyone may have going at once.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 
 use super::{Caller, Error, Result};
 use crate::gates::Gates;
 use crate::ids::{Realm, UserId};
+
+/// It leaves most of 10 seconds for the work itself.
+const MAX_WAIT: Duration = Duration::from_secs(4);
 
 /// Three gates in a row. Whoever waits at the last has passed the others, so neither a person nor
 /// a realm can fill its queue.
@@ -19,6 +24,8 @@ pub struct Lane {
     newcomers: Semaphore,
     /// Whoever is waiting holds a clone.
     waiting: Arc<()>,
+    /// How long anyone waits for other people. Waiting behind one's own work has no limit.
+    patience: Option<Duration>,
 }
 
 /// A place in a lane, given up when dropped.
@@ -35,18 +42,30 @@ impl Lane {
             places: in_all,
             newcomers: Semaphore::new(1),
             waiting: Arc::default(),
+            patience: None,
         }
+    }
+
+    /// A lane whose places may be held for seconds, so that a long wait for one ends in "busy".
+    pub fn for_slow_work(each_realm: usize, in_all: usize) -> Self {
+        Self { patience: Some(MAX_WAIT), ..Self::new(1, each_realm, in_all) }
     }
 
     /// A command that `is_under_way` has queued once already, and passes those that have yet to
     /// begin. Otherwise its wait would grow with the number of its jobs.
-    pub async fn enter(&self, caller: &Caller, is_under_way: bool) -> Ticket {
+    pub async fn enter(&self, caller: &Caller, is_under_way: bool) -> Result<Ticket> {
         let _waiting = Arc::clone(&self.waiting);
         let person = self.person.enter(caller.user).await;
-        let realm = self.realm.enter(caller.realm).await;
-        let _turn = if is_under_way { None } else { self.newcomers.acquire().await.ok() };
-        let all = Arc::clone(&self.all).acquire_owned().await.expect("no gate is ever closed");
-        Ticket { _places: [person, realm, all] }
+        let behind_others = async {
+            let realm = self.realm.enter(caller.realm).await;
+            let _turn = if is_under_way { None } else { self.newcomers.acquire().await.ok() };
+            let all = Arc::clone(&self.all).acquire_owned().await.expect("no gate is ever closed");
+            Ticket { _places: [person, realm, all] }
+        };
+        match self.patience {
+            Some(patience) => timeout(patience, behind_others).await.or(Err(Error::BotBusy)),
+            None => Ok(behind_others.await),
+        }
     }
 
     /// Answers at once, with a place or with "busy".
@@ -105,6 +124,20 @@ mod tests {
             held.take();
         }
         assert_eq!(order, [1, 4, 2, 3]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_wait_for_others_ends_in_busy_and_a_wait_for_oneself_does_not() {
+        let (lane, heavy) = (Lane::for_slow_work(1, 2), caller(1, 1));
+        let _running = lane.try_enter(&heavy).unwrap();
+        assert!(timeout(100 * MAX_WAIT, lane.enter(&heavy, false)).await.is_err());
+
+        let _neighbour = lane.enter(&caller(2, 2), false).await.unwrap();
+        for late in [caller(3, 1), caller(3, 3)] {
+            let start = tokio::time::Instant::now();
+            assert!(matches!(lane.enter(&late, false).await, Err(Error::BotBusy)));
+            assert_eq!(start.elapsed(), MAX_WAIT);
+        }
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod error;
 mod jobs;
 mod lane;
 mod option;
+mod reader;
 mod workers;
 
 pub use app::App;
@@ -20,3 +21,4 @@ pub use error::{Error, Result};
 pub use jobs::Progress;
 pub use lane::{Lane, Ticket};
 pub use option::{BoxFuture, Kind, Opt, Place, Suggestion, Typing};
+pub use reader::{FileReader, read_for_parent, requested_reader};

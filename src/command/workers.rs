@@ -3,11 +3,15 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread::Builder;
 
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use crate::budget::give_way;
+
+/// Many times what the deepest macros and brackets take. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 16 << 20;
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -40,13 +44,14 @@ impl Workers {
         let (jobs, niceness) = (Arc::new(Mutex::new(jobs)), self.niceness);
         for _ in 0..self.count {
             let (jobs, runtime) = (Arc::clone(&jobs), Handle::current());
-            std::thread::spawn(move || {
+            let work = move || {
                 give_way(niceness);
                 let _entered = runtime.enter();
                 while let Some(job) = next(&jobs) {
                     let _ = catch_unwind(AssertUnwindSafe(job));
                 }
-            });
+            };
+            Builder::new().stack_size(STACK_BYTES).spawn(work).expect("a thread can be started");
         }
         queue
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::addition::{PROBE, Written, extend};
+use super::lookalike::{is_blank_letter, looks_like_dice};
 use super::opening::Opening;
 use super::repeat::{repeat_count, too_many_rolls};
 use super::roll::Roll;
@@ -16,6 +17,8 @@ use crate::language::parse::{Grammar, gives_a_name, sees_form, starts_roll};
 use crate::words::{closest, counted};
 
 const MAX_NAME_CHARACTERS: usize = 100;
+/// Macros inside one another. Each takes some of the stack.
+const MAX_DEPTH: usize = 50;
 
 /// A name that a macro may have: in lower case, with single spaces, and not itself a roll.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,10 @@ impl MacroName {
             DiceError::new("A macro's name starts with a letter, and goes on in words and numbers.")
         } else if starts_roll(cursor) {
             DiceError::new("That name reads as a roll, so it could not be told from one.")
+        } else if looks_like_dice(&name) {
+            DiceError::new("That name looks like dice, so it could be mistaken for them.")
+        } else if name.contains(is_blank_letter) {
+            DiceError::new("That name has a letter that cannot be seen. Type it again.")
         } else {
             return Ok(Self(name));
         };
@@ -58,11 +65,21 @@ pub struct Macros {
     pub dialect: Dialect,
 }
 
+/// What a text that names macros stands for.
+#[derive(Clone, Debug)]
+pub struct Expansion {
+    pub text: String,
+    /// The macros that were typed, without those that they name in turn.
+    pub names: Vec<String>,
+}
+
 /// How far the expanding of one text has come.
 #[derive(Default)]
 pub(super) struct Expanding<'a> {
     /// The macros that it is inside.
     open: Vec<&'a str>,
+    /// Those that the typed text itself has named.
+    typed_names: Vec<&'a str>,
     /// What those that stand inside a roll of this dialect have come to.
     pub terms: HashMap<(&'a str, Dialect), String>,
 }
@@ -119,14 +136,15 @@ impl Macros {
         Vec::from_iter(segments(dice).map(marked)).join("; ")
     }
 
-    /// The rolls that the text stands for, and their text if any macro was in it.
-    pub fn parse(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
+    /// The rolls that the text stands for, and its expansion if any macro was in it.
+    pub fn parse(&self, text: &str) -> Result<(Script, Option<Expansion>), DiceError> {
         self.read(text).map_err(|error| error.checking_fix(|fix| self.read(fix).is_ok()))
     }
 
-    fn read(&self, text: &str) -> Result<(Script, Option<String>), DiceError> {
+    fn read(&self, text: &str) -> Result<(Script, Option<Expansion>), DiceError> {
         check_length(text)?;
-        let rolls = self.expand(text, self.dialect, &mut Expanding::default())?;
+        let mut state = Expanding::default();
+        let rolls = self.expand(text, self.dialect, &mut state)?;
         let rolls = Vec::from_iter(rolls.into_iter().map(|roll| roll.opening + &roll.text));
         let script = |text, grammar| Script::read(text, self.dialect, grammar, &self.games);
         if rolls.iter().map(String::as_str).eq(segments(text)) {
@@ -135,8 +153,10 @@ impl Macros {
         for typed in segments(text).filter(|&typed| rolls.iter().any(|roll| roll == typed)) {
             script(typed, Grammar::Typed)?;
         }
-        let expansion = rolls.join("; ");
-        Ok((Script::read(&expansion, self.dialect, Grammar::Stored, &self.games)?, Some(expansion)))
+        let text = rolls.join("; ");
+        let script = Script::read(&text, self.dialect, Grammar::Stored, &self.games)?;
+        let names = state.typed_names.into_iter().map(str::to_owned).collect();
+        Ok((script, Some(Expansion { text, names })))
     }
 
     /// Checks that a macro could be rolled if it were saved among these. Returns how it would be
@@ -221,6 +241,12 @@ impl Macros {
         if state.open.contains(&name) {
             let message = format!("Macros cannot loop: {} → {name}.", state.open.join(" → "));
             return Err(DiceError::new(message));
+        }
+        if state.open.len() == MAX_DEPTH {
+            return Err(DiceError::limit("macros inside one another", MAX_DEPTH, MAX_DEPTH + 1));
+        }
+        if state.is_typed() && !state.typed_names.contains(&name) {
+            state.typed_names.push(name);
         }
         let added = if added.trim().is_empty() {
             String::new()

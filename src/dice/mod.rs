@@ -10,6 +10,7 @@ mod expression;
 mod forecast;
 mod game_roll;
 mod inline;
+mod lookalike;
 mod macros;
 mod opening;
 mod reading;
@@ -23,7 +24,7 @@ mod tests;
 
 pub use expression::Expression;
 pub use forecast::Forecast;
-pub use macros::{MacroName, Macros};
+pub use macros::{Expansion, MacroName, Macros};
 pub use roll::Roll;
 pub use rolled::{Offer, Rolled, Verdict};
 pub use script::Script;

@@ -29,7 +29,6 @@ impl Bot {
     pub fn new(app: Arc<App>, rest: Rest, reading: Reading, metrics: Arc<Metrics>) -> Self {
         const MAX_CHANNELS: NonZeroUsize = NonZeroUsize::new(1_000).expect("it is not 0");
 
-        let in_flight = || Lane::new(8, 64, 100_000);
         Self {
             app,
             rest,
@@ -38,7 +37,32 @@ impl Bot {
             forbidden: LruCache::new(MAX_CHANNELS).into(),
             commands: in_flight(),
             suggestions: in_flight(),
-            attachments: Lane::new(1, 1, 2),
+            attachments: Lane::for_slow_work(1, 2),
         }
+    }
+}
+
+fn in_flight() -> Lane {
+    Lane::new(8, 64, 100_000)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::command::{Caller, Error};
+    use crate::ids::{Realm, UserId};
+
+    #[test]
+    fn a_person_has_8_commands_in_flight_and_a_server_64() {
+        let lane = in_flight();
+        let enter = |user, server| {
+            let host = Caller::host(Realm::Server(server), None);
+            lane.try_enter(&Caller { user: UserId(user), ..host })
+        };
+        let senders = (1..=8).flat_map(|user| [user; 8]);
+        let _tickets: Vec<_> = senders.map(|user| enter(user, 1).unwrap()).collect();
+        assert!(matches!(enter(1, 2), Err(Error::PersonBusy)));
+        assert!(matches!(enter(9, 1), Err(Error::BotBusy)));
+        assert!(enter(9, 2).is_ok());
     }
 }

@@ -44,7 +44,9 @@ impl<'a> Exchange<'a> {
     }
 
     pub async fn answer(&self, message: Message) -> Result<(), RestError> {
-        self.acknowledge(Callback::Message, &message, &message.uploads).await
+        self.acknowledge(Callback::Message, &message, &message.uploads).await?;
+        self.announce(&message).await;
+        Ok(())
     }
 
     /// Puts the message in place of the one whose button was pressed, unless more people see that.
@@ -60,9 +62,22 @@ impl<'a> Exchange<'a> {
 
     /// The turn has moved whether or not its ping gets through.
     async fn ping_after(&self, edit: &Message) {
-        let Some(ping) = edit.ping.map(Message::of_ping) else { return };
-        if let Err(error) = self.rest.send(Method::POST, &self.webhook(), &ping, &[]).await {
-            tracing::warn!(%error, "a turn's ping was lost");
+        if let Some(ping) = edit.ping.map(Message::of_ping) {
+            self.follow_up(&ping, "a turn's ping").await;
+        }
+    }
+
+    /// Posts the notice of an answer that has been given.
+    async fn announce(&self, answer: &Message) {
+        if let Some(notice) = &answer.notice {
+            self.follow_up(notice, "a notice to the channel").await;
+        }
+    }
+
+    async fn follow_up(&self, message: &Message, what: &'static str) {
+        let rest = self.rest.until(self.received + TOKEN_LIFE);
+        if let Err(error) = rest.send(Method::POST, &self.webhook(), message, &[]).await {
+            tracing::warn!(%error, "{what} was lost");
         }
     }
 
@@ -100,12 +115,14 @@ impl<'a> Exchange<'a> {
             let edit = message.into_edit();
             rest.send(Method::PATCH, &original, &edit, &edit.uploads).await?;
             self.ping_after(&edit).await;
+            self.announce(&edit).await;
             return Ok(());
         }
         // Until the placeholder is filled in, a follow-up would take its place and its audience.
         let notice = Message::plain(Reply::private().line("The answer follows.")).into_edit();
         rest.send(Method::PATCH, &original, &notice, &[]).await?;
         rest.send(Method::POST, &webhook, &message, &message.uploads).await?;
+        self.announce(&message).await;
         // The answer has been given, whether or not the placeholder goes.
         let _ = self.rest.delete(&original).await;
         Ok(())

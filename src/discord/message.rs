@@ -40,6 +40,9 @@ pub struct Message {
     pub ping: Option<UserId>,
     #[serde(skip)]
     pub uploads: Vec<Upload>,
+    /// For the channel, once this has been delivered.
+    #[serde(skip)]
+    pub notice: Option<Box<Message>>,
 }
 
 /// Ties the upload with this index to the message.
@@ -56,6 +59,16 @@ impl Message {
     /// Issues the buttons and draws the chart. The command has already taken effect, so if
     /// either fails the reply still goes out, with a warning.
     pub async fn prepare(mut post: Post, call: &Call) -> Self {
+        let Some(notice) = post.notice.take() else { return Self::prepare_one(post, call).await };
+        let has_buttons = !notice.buttons.is_empty();
+        let notice = Self::prepare_one(*notice, call).await;
+        if has_buttons && notice.components.is_empty() {
+            post.warn("My database is not answering, so only you see this, and the GMs cannot.");
+        }
+        Self { notice: Some(Box::new(notice)), ..Self::prepare_one(post, call).await }
+    }
+
+    async fn prepare_one(mut post: Post, call: &Call) -> Self {
         let ids = match buttons::issue(call, &post.buttons).await {
             Ok(ids) => ids,
             Err(error) => {
@@ -179,6 +192,7 @@ impl Message {
                 .users(post.ping.map(|user| user.0)),
             flags: flags_for(post.audience),
             uploads,
+            notice: None,
         }
     }
 }

@@ -63,7 +63,7 @@ pub async fn all(
         let attachment: Attachment =
             serde_json::from_value(attachment).or(Err(Error::Unreadable))?;
         if attachment.size > MAX_SMALL_FILE && ticket.is_none() {
-            ticket = Some(bot.attachments.enter(&call.caller, false).await);
+            ticket = Some(bot.attachments.enter(&call.caller, false).await?);
         }
         let file = attachment.download(&bot.rest).await?;
         options.insert(option.name.to_owned(), call.compute(move || json!(file)).await?);

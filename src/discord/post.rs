@@ -28,6 +28,8 @@ pub struct Post {
     pub ping: Option<UserId>,
     #[serde(skip)]
     pub delivery: Delivery,
+    #[serde(skip)]
+    pub notice: Option<Box<Post>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,14 +48,9 @@ pub enum Effect {
 }
 
 impl Post {
-    /// For when they cannot be stored. A result that only a button held is given to its maker.
+    /// For when they cannot be stored.
     pub fn without_buttons(mut self) -> Self {
-        let sealed = self.buttons.drain(..).find(|it| it.pressers == Pressers::OwnerAndGms);
-        if let Some(PostButton { effect: Effect::Show(mut result), .. }) = sealed {
-            result.buttons.clear();
-            result.warn("My database is not answering, so only you see this, and the GMs cannot.");
-            return *result;
-        }
+        self.buttons.clear();
         self.warn("My database is not answering, so this has no buttons.");
         self
     }
@@ -65,22 +62,19 @@ impl Post {
 
 impl From<Reply> for Post {
     fn from(reply: Reply) -> Self {
-        let Reply {
-            audience,
-            blocks,
-            is_plain,
-            tone,
-            footer,
-            chart,
-            buttons,
-            file,
-            ping,
-            delivery,
-            ..
-        } = reply;
-        let lines = blocks.iter().map(markdown::block).collect();
-        let buttons = buttons.into_iter().map(PostButton::from).collect();
-        Self { audience, lines, is_plain, tone, footer, chart, buttons, file, ping, delivery }
+        Self {
+            audience: reply.audience,
+            lines: reply.blocks.iter().map(markdown::block).collect(),
+            is_plain: reply.is_plain,
+            tone: reply.tone,
+            footer: reply.footer,
+            chart: reply.chart,
+            buttons: reply.buttons.into_iter().map(PostButton::from).collect(),
+            file: reply.file,
+            ping: reply.ping,
+            delivery: reply.delivery,
+            notice: reply.notice.map(|notice| Box::new(Self::from(*notice))),
+        }
     }
 }
 

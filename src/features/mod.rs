@@ -15,9 +15,12 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use character::CharacterReader;
 use list::FEATURES;
+use roll::GameReader;
+use tables::TablesReader;
 
-use crate::command::{Call, Declaration, Error, Result, declared};
+use crate::command::{Call, Declaration, Error, FileReader, Result, declared, read_for_parent};
 use crate::reply::{Reply, Request};
 
 /// Apart from the list, which it reads.
@@ -59,4 +62,14 @@ pub async fn run(request: Request, call: &Call) -> Result<Reply> {
         true => reply.warning("My database is away, so I used no macro, character or dialect."),
         false => reply,
     })
+}
+
+/// All that a reader process does.
+pub fn read_file(reader: &str) -> std::io::Result<()> {
+    match reader {
+        TablesReader::NAME => read_for_parent::<TablesReader>(),
+        CharacterReader::NAME => read_for_parent::<CharacterReader>(),
+        GameReader::NAME => read_for_parent::<GameReader>(),
+        _ => Err(std::io::Error::other("there is no such reader")),
+    }
 }

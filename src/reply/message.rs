@@ -31,6 +31,8 @@ pub struct Reply {
     /// The content of a file that an option asked for.
     pub stream: Option<Stream>,
     pub delivery: Delivery,
+    /// What the channel is told once this private reply has been given.
+    pub notice: Option<Box<Reply>>,
     /// What `--json` prints, worked out only then.
     pub json: Option<Arc<dyn Fn() -> serde_json::Result<String> + Send + Sync>>,
 }
@@ -137,6 +139,12 @@ impl Reply {
 
     pub fn delivered(self, delivery: Delivery) -> Self {
         Self { delivery, ..self }
+    }
+
+    /// Has the channel told `notice` in a message of its own. Anyone can open a public reply and
+    /// read the command's options, but they cannot open this.
+    pub fn announced(self, notice: Self) -> Self {
+        Self { notice: Some(Box::new(notice)), ..self }
     }
 
     /// Sets what `--json` prints, which must be an object.

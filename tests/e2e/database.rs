@@ -64,3 +64,8 @@ pub async fn lock(folder: &Folder) -> Intruder {
     intruder.run(if folder.is_sqlite() { "BEGIN EXCLUSIVE" } else { postgres }).await;
     intruder
 }
+
+/// Returns once no change is under way. PostgreSQL finishes the commit of a client that has died.
+pub async fn wait_for_writers(folder: &Folder) {
+    lock(folder).await.leave().await;
+}

@@ -1,10 +1,15 @@
 //! One member takes only their share. How long others wait is for the benchmark to show.
 
+use std::ops::Range;
+
 use serde_json::json;
 
 use crate::database;
 use crate::standin::loads::{self, MEMBER, NEIGHBOUR, neighbour_plays};
-use crate::standin::{ANA, GM, Person, World};
+use crate::standin::{ANA, GM, Pending, Person, State, World};
+
+/// It only ever ends a test that has failed.
+const MAX_TRIES: usize = 1_000;
 
 #[tokio::test]
 async fn each_of_the_worst_loads_is_answered_and_so_is_another_server() {
@@ -15,27 +20,44 @@ async fn each_of_the_worst_loads_is_answered_and_so_is_another_server() {
     }
 }
 
-#[tokio::test]
-async fn a_person_has_8_commands_in_flight_and_a_server_64() {
-    let world = World::start().await;
-    let lock = database::lock(&world.folder).await;
-    let (mut held, d20) = (Vec::new(), || json!({ "dice": "d20" }));
-    for (people, busy, cause) in [(10..11, 10, "still busy"), (11..18, 18, "other people")] {
-        let senders = people.flat_map(|id| [Person { id, ..GM }; 8]);
-        held.extend(
-            senders.map(|it| world.send_slash(it, "settings", json!({ "charts": "always" }))),
-        );
-        for sent in &mut held {
-            sent.wait_for(|answer| answer.was_deferred).await.unwrap();
+/// Keeps 8 changes of each sender in flight until `asker` is refused for this cause.
+///
+/// The database is locked, so a change stays in flight for seconds. Should one give up before the
+/// asker is heard, another takes its place.
+async fn crowd_out(world: &World, senders: Range<u64>, asker: u64, cause: &str) {
+    let change = |id| world.send_slash(Person { id, ..GM }, "settings", json!({ "luck": true }));
+    let mut held: Vec<_> = senders.flat_map(|id| [id; 8]).map(|id| (id, change(id))).collect();
+    for _ in 0..MAX_TRIES {
+        for (id, sent) in &mut held {
+            let answer = sent.wait_for(|it| it.acknowledged_after.is_some()).await;
+            if answer.expect("it is pending").clone().finished_after.is_some() {
+                *sent = change(*id);
+            }
         }
-        world.slash(Person { id: busy, ..ANA }, "help", json!({})).await.assert_refused(cause);
+        let answer = world.slash(Person { id: asker, ..ANA }, "help", json!({})).await;
+        if answer.text().contains(cause) {
+            return;
+        }
     }
-    world.slash(NEIGHBOUR, "roll", d20()).await.assert_says("d20");
-    lock.leave().await;
-    for sent in held {
-        world.finish(sent).await;
+    panic!("no one was told {cause:?}");
+}
+
+/// The exact numbers are a unit test of `discord/bot.rs`.
+#[tokio::test]
+async fn past_8_commands_in_flight_for_a_person_or_64_for_a_server_the_answer_is_busy() {
+    for (senders, asker, cause) in [(10..11, 10, "still busy"), (10..18, 18, "other people")] {
+        let world = World::start().await;
+        let lock = database::lock(&world.folder).await;
+        crowd_out(&world, senders, asker, cause).await;
+        world.slash(NEIGHBOUR, "roll", json!({ "dice": "d20" })).await.assert_says("d20");
+
+        lock.leave().await;
+        let is_answered = |sent: &Pending| sent.answer.borrow().finished_after.is_some();
+        let is_idle = |state: &State| state.pending.values().all(is_answered);
+        world.discord.wait_until("every change is answered", is_idle).await;
+        let roll = world.slash(Person { id: asker, ..ANA }, "roll", json!({ "dice": "d20" }));
+        roll.await.assert_says("d20");
     }
-    world.slash(Person { id: 10, ..ANA }, "roll", d20()).await.assert_says("d20");
 }
 
 #[tokio::test]

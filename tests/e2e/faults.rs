@@ -122,18 +122,22 @@ async fn kill_9_loses_no_acknowledged_change_and_leaves_no_half_table() {
         let mut adds = Vec::new();
         for index in 0..24 {
             let choice = format!("r{round}-{index}");
-            adds.push((world.send_slash(GM, "pm add", add(&choice)), choice.clone()));
+            // Each has its own sender, so that none is turned away as one too many.
+            let sender = Person { id: 100 + index, ..GM };
+            adds.push((world.send_slash(sender, "pm add", add(&choice)), choice.clone()));
             if index % 4 == 0 {
                 import(&world, 10 + index, &choice);
             }
         }
         // Each round dies at a different depth into its writes.
-        world.finish(adds[round * 2].0.clone()).await;
-        world.bot.signal("KILL").await;
-        world.bot.exit().await;
+        let (awaited, choice) = &adds[round * 2];
+        world.finish(awaited.clone()).await.assert_says("loot");
+        world.kill().await;
+        assert!(awaited.borrow().picture().is_some(), "{choice} was not acknowledged");
         let answered = adds.into_iter().filter(|(sent, _)| sent.borrow().picture().is_some());
         acknowledged.extend(answered.map(|(_, choice)| choice));
 
+        database::wait_for_writers(&world.folder).await;
         world.start_again().await;
         let kept = rows(&world, "loot");
         let distinct: HashSet<_> = kept.iter().cloned().collect();

@@ -1,10 +1,9 @@
 //! The hoard, which draws fill and the book gambles.
 
-use std::time::Duration;
-
 use futures_util::future::join_all;
 use serde_json::json;
 
+use crate::database;
 use crate::pasting::paste;
 use crate::standin::{ANA, BORIN, Fault, GM, World};
 use crate::terminal::Terminal;
@@ -128,12 +127,15 @@ async fn a_kill_leaves_each_gamble_whole_or_absent() {
     paste(&world, GM, "/hoard add items:1000 shields").await;
     let options = json!({ "readings": "1", "stake": "1000 shields", "chance": "1" });
     let database = world.folder.url();
-    for pause in 0..8 {
+    for round in 0..8 {
         let shown = paste(&world, GM, "/book read readings:1 stake:1000 shields chance:1").await;
-        let _sent = [(); 4].map(|()| world.send_slash(GM, "book read", options.clone()));
-        tokio::time::sleep(Duration::from_millis(3 * pause)).await;
-        world.bot.signal("KILL").await;
-        world.bot.exit().await;
+        let sent = [(); 4].map(|()| world.send_slash(GM, "book read", options.clone()));
+        // Some rounds die before any of these is answered, and some among them.
+        for sent in sent.into_iter().take(round % 3) {
+            world.finish(sent).await;
+        }
+        world.kill().await;
+        database::wait_for_writers(&world.folder).await;
 
         let read = |line| {
             let output =
@@ -142,7 +144,7 @@ async fn a_kill_leaves_each_gamble_whole_or_absent() {
         };
         let gambles = read("--guild 800 --json hoard log")["changes"].as_array().unwrap().len() - 1;
         assert_eq!(read("--guild 800 --json hoard show")["items"][0]["quantity"], 1_000 + gambles);
-        assert!(shown.picture().is_some() && gambles as u64 > pause);
+        assert!(shown.picture().is_some() && gambles > round);
         world.start_again().await;
     }
 }

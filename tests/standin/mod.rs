@@ -17,5 +17,5 @@ pub use answer::Answer;
 pub use bot::Bot;
 pub use folder::{Folder, SERVER_VARIABLE};
 pub use payload::{ANA, BORIN, GM, Person};
-pub use server::{Discord, Fault};
+pub use server::{Discord, Fault, Pending, State};
 pub use world::World;

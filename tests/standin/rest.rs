@@ -1,7 +1,7 @@
 //! The REST routes that the bot uses, refusing what Discord would refuse.
 
 use axum::Json;
-use axum::body::Bytes;
+use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, Multipart, Request, State as Shared};
 use axum::http::StatusCode;
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, DATE, RETRY_AFTER};
@@ -25,7 +25,10 @@ struct Body {
 pub async fn handle(Shared(discord): Shared<Discord>, request: Request) -> Response {
     let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
     let token = request.headers().get(AUTHORIZATION).cloned();
-    let body = read(request).await.unwrap_or_default();
+    // A request that a kill has cut off never reached Discord, so it broke no rule.
+    let (head, bytes) = request.into_parts();
+    let Ok(bytes) = to_bytes(bytes, usize::MAX).await else { return failure(400, 0) };
+    let body = read(Request::from_parts(head, bytes.into())).await.unwrap_or_default();
     let fault = {
         let faults = &mut discord.state().faults;
         faults.iter().position(|(part, _)| path.contains(part)).map(|at| faults.remove(at).1)
@@ -91,6 +94,14 @@ fn route(
             state.posts.push(Answer { body: body.json, files: body.files, ..Answer::default() });
             message(0)
         }
+        ("POST", ["webhooks", _, token]) if is_answered(state, token) => {
+            problems.message(&body.json, &body.files);
+            let is_private = is_private(&body.json);
+            let sent =
+                Answer { body: body.json, files: body.files, is_private, ..Answer::default() };
+            state.follow_ups.push(sent);
+            message(0)
+        }
         (_, ["interactions" | "webhooks", _, token, ..]) => {
             // Forgotten once the test has its answer, so only a retry or a tidy-up comes here.
             let Some(pending) = state.pending.get(*token) else { return failure(400, 40_060) };
@@ -99,10 +110,6 @@ fn route(
                 ("interactions", Some(_)) => return failure(400, 40_060),
                 ("interactions", None) => acknowledge(&mut answer, body, problems),
                 (_, None) => return failure(404, 10_015),
-                _ if method == "POST" && answer.is_replacement => {
-                    problems.message(&body.json, &body.files);
-                    true
-                }
                 _ => method == "DELETE" || write_late(&mut answer, method, body, problems),
             };
             answer.is_private |= pending.is_forced_private && !answer.is_replacement;
@@ -118,6 +125,10 @@ fn route(
         }
     };
     ([(DATE, httpdate::fmt_http_date(state.now()))], Json(json)).into_response()
+}
+
+fn is_answered(state: &State, token: &str) -> bool {
+    state.pending.get(token).is_none_or(|sent| sent.answer.borrow().finished_after.is_some())
 }
 
 /// Tells whether the interaction is now fully answered.

@@ -56,6 +56,8 @@ pub struct State {
     pub may_read_content: bool,
     /// What the bot has posted in channels.
     pub posts: Vec<Answer>,
+    /// The messages that have followed an interaction's answer, until a test takes them.
+    pub follow_ups: Vec<Answer>,
     /// Whom each message has pinged. A test that expects any takes them, since it ends with none.
     pub pings: Vec<u64>,
     pub resumes: usize,

@@ -53,6 +53,12 @@ impl World {
         self.start_again().await;
     }
 
+    /// Ends the bot as a crash would.
+    pub async fn kill(&mut self) {
+        self.bot.signal("KILL").await;
+        self.bot.exit().await;
+    }
+
     pub async fn start_again(&mut self) {
         self.bot = Bot::spawn(&self.discord, self.folder.path(), &[]);
         self.bot.wait_for_log("\"connected\"").await;
@@ -132,6 +138,12 @@ impl World {
         self.discord.state().posts.iter().find(|it| is_reply(it)).cloned().unwrap_or_default()
     }
 
+    /// Waits for the next message that follows an answer.
+    pub async fn follow_up(&self) -> Answer {
+        self.discord.wait_until("a follow-up comes", |state| !state.follow_ups.is_empty()).await;
+        self.discord.state().follow_ups.remove(0)
+    }
+
     /// Waits for the whole answer.
     pub async fn finish(&self, mut sent: watch::Receiver<Answer>) -> Answer {
         let finished = sent.wait_for(|answer| answer.finished_after.is_some());
@@ -142,7 +154,10 @@ impl World {
             panic!("no answer came; the log is:\n{}", self.bot.log());
         };
         drop(sent);
-        self.discord.state().pending.retain(|_, pending| !pending.answer.is_closed());
+        let is_over = |sent: &Pending| {
+            sent.answer.is_closed() && sent.answer.borrow().finished_after.is_some()
+        };
+        self.discord.state().pending.retain(|_, sent| !is_over(sent));
         answer
     }
 

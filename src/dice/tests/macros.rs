@@ -25,7 +25,7 @@ fn macros() -> Macros {
 }
 
 fn expanded(text: &str) -> Result<Option<String>, DiceError> {
-    macros().parse(text).map(|(_, expansion)| expansion)
+    macros().parse(text).map(|(_, expansion)| expansion.map(|it| it.text))
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! `/character import`. Only the entries are stored, and never the file.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::roster::json_of;
 use super::stored;
 use crate::character::{Character, Imported, import};
-use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::command::{Call, Command, FileReader, Kind, Opt, Result};
 use crate::reply::{Example, File, Line, Reply};
 use crate::table::format::plain_text;
 use crate::words::shortened;
@@ -23,16 +23,9 @@ impl Command for ImportCharacter {
         &["character import file:borin.json · from Pathbuilder 2e or Foundry's dnd5e"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let name = shortened(&self.file.name, 60).into_owned();
-        let read =
-            call.compute(move || Ok::<_, Error>(import(&plain_text(&self.file.bytes)?))).await??;
-        let Imported { character: mut new, source, left_out, unknown } = read.map_err(|error| {
-            Error::input(if name.is_empty() {
-                error.to_string()
-            } else {
-                format!("{name}: {error}")
-            })
-        })?;
+        let reader = CharacterReader { file_name: shortened(&self.file.name, 60).into_owned() };
+        let Imported { character: mut new, source, left_out, unknown } =
+            call.read_file(reader, self.file.bytes).await?;
         let (character, kept) = stored::change(call, Character::new(&new.name)?, |old| {
             let kept = new.keep_from(old.clone());
             *old = new;
@@ -56,10 +49,10 @@ impl Command for ImportCharacter {
                     .text(summary)
                     .example(Example::of("character show")),
             )
-            .line(left_out)
+            .line(left_out.as_str())
             .lines(listed("Kept as you set them, though the file differs: ", &kept));
         let mut json = json_of(&character);
-        json["warnings"] = [left_out.to_owned()]
+        json["warnings"] = [left_out]
             .into_iter()
             .chain(unknown.iter().map(|it| format!("Not worked out: {it}")))
             .collect();
@@ -67,5 +60,24 @@ impl Command for ImportCharacter {
             .into_iter()
             .fold(reply, Reply::warning)
             .json(json))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CharacterReader {
+    /// Empty for a pipe.
+    file_name: String,
+}
+
+impl FileReader for CharacterReader {
+    const NAME: &str = "character";
+    type Output = Imported;
+
+    fn read(self, bytes: &[u8]) -> std::result::Result<Imported, String> {
+        let text = plain_text(bytes).map_err(|error| error.to_string())?;
+        import(&text).map_err(|error| match self.file_name.as_str() {
+            "" => error.to_string(),
+            name => format!("{name}: {error}"),
+        })
     }
 }

@@ -5,6 +5,8 @@ mod import;
 mod roster;
 mod stored;
 
+pub use import::CharacterReader;
+
 use crate::command::{Feature, Topic, declared};
 use crate::reply::Reply;
 

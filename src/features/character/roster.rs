@@ -78,7 +78,7 @@ pub async fn sheet(call: &Call, character: &Character) -> Result<Reply> {
             (visible.macros_as_saved(), (Vec::new(), Vec::new()));
         for (name, dice) in &visible.character {
             let line = Line::new().user(name).text(" ").code(shortened(dice, 200));
-            match macros.parse(name).map(|it| it.1.unwrap_or_default()) {
+            match macros.parse(name).map(|it| it.1.map(|it| it.text).unwrap_or_default()) {
                 _ if dice.parse::<i64>().is_ok() => numbers.push(format!("{name} {dice}")),
                 Ok(text) if text != *dice => {
                     rolls.push(line.text(" → ").code(shortened(&text, 200)))

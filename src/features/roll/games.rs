@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::visible::VisibleMacros;
-use crate::command::{Call, Command, Error, Kind, Opt, Result, Suggestion, Typing};
+use crate::command::{Call, Command, Error, FileReader, Kind, Opt, Result, Suggestion, Typing};
 use crate::dice::Script;
 use crate::games::{Game, GameError, Games, MAX_FILE_BYTES};
 use crate::reply::{Example, File, Line, Reply};
@@ -177,19 +177,9 @@ impl Command for AddGame {
         must_be_gm(call).await?;
         let refusal =
             |cause: String| Error::input(cause).or_example(Example::of(GameSource::EXAMPLES[0]));
-        let size = self.file.bytes.len();
-        if size > MAX_FILE_BYTES {
-            return Err(refusal(format!(
-                "A game's file may have {} bytes, and this has {}.",
-                grouped(MAX_FILE_BYTES),
-                grouped(size)
-            )));
-        }
-        let (source, _, is_garbled) = encoding_rs::UTF_8.decode(&self.file.bytes);
-        if is_garbled {
-            return Err(refusal("A game's file is text. Save it as UTF-8.".into()));
-        }
-        let (source, games) = (source.into_owned(), games(call).await?);
+        let source = call.read_file(GameReader {}, self.file.bytes).await;
+        let source = source.map_err(|it| it.or_example(Example::of(GameSource::EXAMPLES[0])))?;
+        let games = games(call).await?;
         let check = move || {
             let checked = Game::parse(&source).and_then(|game| {
                 games
@@ -197,8 +187,7 @@ impl Command for AddGame {
                     .check_room_for(&game)
                     .and_then(|()| Script::try_out(game))
             });
-            checked
-                .map_err(|error: GameError| shortened(&error.in_words(&source), 600).into_owned())
+            checked.map_err(|error| explained(&error, &source))
         };
         let game = call.compute(check).await?.map_err(refusal)?;
 
@@ -217,6 +206,35 @@ impl Command for AddGame {
         let verb = if old.is_some() { "Replaced " } else { "Added " };
         Ok(described(Reply::private().title(Line::from(verb).user(game.title())), &game))
     }
+}
+
+/// Gives the text of a game's file once it has parsed, which the bot then does for itself.
+#[derive(Serialize, Deserialize)]
+pub struct GameReader {}
+
+impl FileReader for GameReader {
+    const NAME: &str = "game";
+    type Output = String;
+
+    fn read(self, bytes: &[u8]) -> std::result::Result<String, String> {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(format!(
+                "A game's file may have {} bytes, and this has {}.",
+                grouped(MAX_FILE_BYTES),
+                grouped(bytes.len())
+            ));
+        }
+        let (source, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+        if is_garbled {
+            return Err("A game's file is text. Save it as UTF-8.".into());
+        }
+        Game::parse(&source).map_err(|error| explained(&error, &source))?;
+        Ok(source.into_owned())
+    }
+}
+
+fn explained(error: &GameError, source: &str) -> String {
+    shortened(&error.in_words(source), 600).into_owned()
 }
 
 #[derive(Deserialize)]

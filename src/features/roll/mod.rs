@@ -13,6 +13,7 @@ pub mod suggest;
 mod text;
 pub mod visible;
 
+pub use games::GameReader;
 use macros::{DeleteMacro, ListMacros, SaveMacro};
 pub use rolls::{anonymous_reply, inline};
 

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::follow_up::FollowUp;
 use super::results::{Damage, Made, tone};
 use super::text::{Heading, lines};
-use super::visible::{Read, playing, read, read_stored};
+use super::visible::{Read, VisibleMacros, playing, read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::command::{Call, Command, Error, Kind, Limits, Opt, Result};
-use crate::dice::{Dialect, DiceError, Effort, Roll, Script, Verdict};
+use crate::dice::{Dialect, DiceError, Effort, Expansion, Roll, Script, Verdict};
 use crate::luck::Tally;
 use crate::random::Seed;
 use crate::reply::{Audience, Example, Line, Reply};
@@ -25,6 +25,9 @@ pub struct RollDice {
     sort: bool,
     /// Of a button's dice, unless that is the default.
     dialect: Option<Dialect>,
+    /// Those that a button's dice name, all of which its presser must have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    macros: Vec<String>,
 }
 
 impl Command for RollDice {
@@ -53,20 +56,14 @@ impl Command for RollDice {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Read { script, expansion, dialect, character } =
-            read(call, &self.dice, example).await?;
-        let character = match character {
+        let read = read(call, &self.dice, example).await?;
+        let character = match read.character {
             Some(name) => name,
             None => playing(call).await.ok().flatten().map(|it| it.name),
         };
-        let typed = expansion.is_some().then(|| self.dice.clone());
-        // Again repeats these dice, whoever presses it and whatever becomes of the macro.
-        let request = Self {
-            dice: expansion.unwrap_or(self.dice),
-            dialect: Some(dialect).filter(|&it| it != Dialect::default()),
-            ..self
-        };
-        request.roll(call, script, typed, character, false).await
+        let dialect = Some(read.dialect).filter(|&it| it != Dialect::default());
+        let name = character.or(call.caller.name.clone());
+        Self { dialect, ..self }.roll(call, (read.script, read.expansion), name, None).await
     }
 }
 
@@ -105,7 +102,7 @@ pub async fn inline(call: &Call, texts: Vec<String>) -> Result<Option<Reply>> {
     RollDice { dice: rolls.join("; "), ..RollDice::default() }.run(call).await.map(Some)
 }
 
-/// The Again button, whose dice name no macro.
+/// The Again button. A name in its dice means the presser's own macro.
 #[derive(Serialize, Deserialize)]
 pub struct RollAgain(RollDice);
 
@@ -113,11 +110,27 @@ impl Command for RollAgain {
     const PATH: &str = "reroll";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let script = read_stored(call, &self.0.dice, self.0.dialect.unwrap_or_default())
-            .await?
-            .map_err(refusal)?;
-        // A channel is not shown who pressed a button, so that reply has the person's own name.
-        self.0.roll(call, script, None, None, true).await
+        let Self(request) = self;
+        let dialect = request.dialect.unwrap_or_default();
+        // A channel is not shown who pressed a button, so the reply has the person's own name.
+        let mut name = call.caller.name.clone();
+        if request.macros.is_empty() {
+            let script = read_stored(call, &request.dice, dialect).await?.map_err(refusal)?;
+            return request.roll(call, (script, None), name, Some("again")).await;
+        }
+        let visible = VisibleMacros { dialect, ..VisibleMacros::of(call).await? };
+        if let Some(missing) = request.macros.iter().find(|name| !visible.has(name)) {
+            let cause =
+                format!("You have no macro or entry called “{missing}”, so I rolled nothing.");
+            let saving = Example::of("macro save").with("name", missing).with("dice", "d20+5");
+            return Err(Error::input(cause).or_example(saving));
+        }
+        if let Some(character) = visible.character_name.as_ref().filter(|it| *it != call.name()) {
+            name = Some(format!("{character} ({})", call.name()));
+        }
+        let dice = request.dice.clone();
+        let parsed = call.compute(move || visible.macros().parse(&dice)).await?;
+        request.roll(call, parsed.map_err(refusal)?, name, Some("again")).await
     }
 }
 
@@ -131,22 +144,30 @@ fn refusal(error: DiceError) -> Error {
 
 impl RollDice {
     async fn roll(
-        self,
+        mut self,
         call: &Call,
-        script: Script,
-        macro_call: Option<String>,
-        character: Option<String>,
-        is_again: bool,
+        (script, expansion): (Script, Option<Expansion>),
+        name: Option<String>,
+        occasion: Option<&str>,
     ) -> Result<Reply> {
         let (limits, seed) = (call.caller.limits, call.seed());
-        let (private, gm, dice) =
-            (self.private || script.is_private(), self.gm, (self.dice.clone(), self.dialect));
+        let private = self.private || script.is_private();
+        let gm = self.gm;
         if private && call.caller.is_overheard {
             return Err(Error::overheard(Self::PATH));
         }
-        let name = character.or(call.caller.name.clone());
-        let occasion = is_again.then(|| "again".to_owned());
-        let heading = Heading { name, call: macro_call, occasion, is_sorted: self.sort, limits };
+        let heading = Heading {
+            name,
+            call: expansion.is_some().then(|| self.dice.clone()),
+            occasion: occasion.map(str::to_owned),
+            is_sorted: self.sort,
+            limits,
+        };
+        let Expansion { text, names } =
+            expansion.unwrap_or_else(|| Expansion { text: self.dice.clone(), names: Vec::new() });
+        self.macros = names;
+        // A follow-up goes on from these very dice, whatever becomes of the macro.
+        let dice = (text, self.dialect);
         let is_counted = call.audience(private || gm) == Audience::Channel
             && call.settings().await.is_ok_and(|it| !it.ignores_luck);
         let work = move || {

@@ -95,7 +95,7 @@ impl Detail {
     fn lines(self, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
         let opening = self.opening(heading);
         if heading.is_sorted {
-            return self.in_order(joined(opening, Some("highest first".into())), made);
+            return self.in_order(joined(opening, Some("highest first".into())), heading, made);
         }
         let groups: Vec<_> = made.chunk_by(|a, b| a.origin.0 == b.origin.0).collect();
         // A macro's rolls that are all alike, as in `2 sword`, are told as its repeats.
@@ -140,7 +140,7 @@ impl Detail {
     }
 
     /// One line a roll, ranked, as an initiative order is read out.
-    fn in_order(self, opening: Line, made: &[Made<'_>]) -> Vec<Line> {
+    fn in_order(self, opening: Line, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
         let mut lines = vec![opening];
         for equals in made.chunk_by(|a, b| a.rolled.total == b.rolled.total) {
             let rank = lines.len();
@@ -150,10 +150,10 @@ impl Detail {
                 if equals.len() > 1 {
                     line = line.text(" (tie)");
                 }
-                let who = match &roll.comment {
-                    Some(_) => Line::new().user(self.cut(&made.name())),
-                    None => Line::new().code(self.cut(&roll.text)),
-                };
+                let name = roll.comment.as_ref().map(|_| Line::new().user(self.cut(&made.name())));
+                let shows_dice = name.is_none() || heading.call.is_some();
+                let dice = shows_dice.then(|| Line::new().code(self.cut(&roll.text)));
+                let who = joined(name.unwrap_or_default(), dice);
                 self.verdict(joined(joined(line, Some(who)), self.working(made)), made)
             }));
         }
@@ -166,7 +166,9 @@ impl Detail {
         lines
     }
 
-    /// A roll's dice, its game and its comment, as far as the heading's macro has not said them.
+    /// A roll's dice, its game, and its comment unless the heading's macro has said that.
+    ///
+    /// The dice are always shown, since a name could stand for loaded ones.
     fn named(self, roll: &Roll, heading: &Heading, is_repeated: bool) -> Line {
         let is_said =
             |comment: &&String| heading.call.as_ref().is_some_and(|call| call.contains(*comment));
@@ -175,9 +177,6 @@ impl Detail {
             .as_ref()
             .filter(|it| !is_said(it))
             .map(|it| Line::new().user(self.cut(it)));
-        if heading.call.is_some() {
-            return comment.unwrap_or_default();
-        }
         let line = Line::new().code(self.cut(&roll.text));
         let line = if is_repeated { line.text(format!(" · {} times", roll.times)) } else { line };
         let game =

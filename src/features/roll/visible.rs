@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::mistake;
 use crate::character::Character;
 use crate::command::{Call, Error, Result};
-use crate::dice::{Dialect, DiceError, Grammar, Macros, Script};
+use crate::dice::{Dialect, DiceError, Expansion, Grammar, Macros, Script};
 use crate::features::tables;
 use crate::games::{Game, Games};
 use crate::ids::{Realm, UserId};
@@ -76,6 +76,11 @@ impl VisibleMacros {
         self.games.iter().filter_map(|(_, source)| Game::parse(source).ok()).collect()
     }
 
+    /// Whether the caller can roll a macro or an entry of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.character.iter().chain(self.all()).any(|(saved, _)| saved == name)
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
         self.own.iter().chain(&self.shared)
     }
@@ -125,7 +130,7 @@ pub fn shared_realm(call: &Call) -> Option<Realm> {
 pub struct Read {
     pub script: Script,
     /// What they stand for, if they name a macro.
-    pub expansion: Option<String>,
+    pub expansion: Option<Expansion>,
     pub dialect: Dialect,
     /// The name of the caller's character, if the dice could not be read without looking for one.
     pub character: Option<Option<String>>,

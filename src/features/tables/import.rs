@@ -1,13 +1,13 @@
 //! `/pm import`: the tables of a file, all of them or none.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::job::{answer, with_tables};
 use super::options::ACCESS;
 use super::suggest;
 use super::visible::VisibleTables;
 use super::wording::quoted;
-use crate::command::{Call, Command, Error, Kind, Opt, Result};
+use crate::command::{Call, Command, Error, FileReader, Kind, Opt, Result};
 use crate::reply::{Example, File, Reply};
 use crate::store::tables::Change;
 use crate::table::format::{self, Import, ImportedTable, Source};
@@ -84,26 +84,46 @@ impl Command for ImportTables {
         let ((receipt, verb), taken_over) =
             with_tables(call, move |tables| Ok((save(tables)?, tables.changes.taken_over.clone())))
                 .await?;
-        answer(call, move |tables| {
+        let unlinked = receipt.clone();
+        let linking = answer(call, move |tables| {
             tables.changes.taken_over.clone_from(&taken_over);
             Ok(tables.link_import(receipt.clone())?.reply(&tables.call, verb))
-        })
-        .await
+        });
+        // The import stands, whatever becomes of its links.
+        Ok(linking.await.unwrap_or_else(|_| {
+            unlinked.reply(call, verb).warning("The import was saved, but linking its rows failed.")
+        }))
     }
 }
 
-/// A job of its own, so that it is not done again if the saving has to be.
+#[derive(Serialize, Deserialize)]
+pub struct TablesReader {
+    file_name: String,
+    table: Option<TableName>,
+    column: Option<String>,
+}
+
+impl FileReader for TablesReader {
+    const NAME: &str = "tables";
+    type Output = Import;
+
+    fn read(self, bytes: &[u8]) -> std::result::Result<Import, String> {
+        let source = Source {
+            file_name: Some(&self.file_name),
+            table: self.table.as_ref(),
+            column: self.column.as_deref(),
+        };
+        format::read(bytes, source).map_err(|error| error.to_string())
+    }
+}
+
 pub(super) async fn read(
     call: &Call,
-    File { name, bytes }: File,
+    file: File,
     table: Option<TableName>,
     column: Option<String>,
 ) -> Result<Import> {
-    let job = move || {
-        let (file_name, column) = (Some(name.as_str()), column.as_deref());
-        format::read(&bytes, Source { file_name, table: table.as_ref(), column })
-    };
-    Ok(call.compute(job).await??)
+    call.read_file(TablesReader { file_name: file.name, table, column }, file.bytes).await
 }
 
 /// The file's table in place of the old one. A file can make a table secret, but only the

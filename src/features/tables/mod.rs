@@ -34,6 +34,7 @@ mod visible;
 mod wording;
 
 pub use choose::if_meant;
+pub use import::TablesReader;
 
 use crate::command::{Feature, Topic, declared};
 use crate::reply::Reply;

@@ -16,7 +16,7 @@ use crate::words::{counted, grouped};
 
 #[derive(Clone)]
 pub struct Receipt {
-    format: &'static str,
+    format: String,
     /// All that there is to say, but for what a lone table's own overview says.
     notes: Notes,
     /// Each table and its die. Their rows together may be far larger than a command's memory.
@@ -68,7 +68,7 @@ impl VisibleTables {
         }
         notes.reading.insert(0, format!("Read as {}.", import.format));
         let saved = saved.into_iter().map(|(info, die, _)| (info, die)).collect();
-        Ok(Receipt { format: import.format, notes, saved, lone, linkable, linked: None })
+        Ok(Receipt { format: import.format.clone(), notes, saved, lone, linkable, linked: None })
     }
 
     /// Links the rows of an import that has been saved.

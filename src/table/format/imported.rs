@@ -1,5 +1,7 @@
 //! A table while it is being read, kept within the limits however much the file holds.
 
+use serde::{Deserialize, Serialize};
+
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
 use super::packed::PackedRows;
@@ -13,8 +15,9 @@ use crate::table::{Chance, Definition, TableError, limits};
 pub const MAX_CANDIDATES: usize = 10 * MAX_TABLES_IN_A_FILE;
 
 /// One table of a file. It has yet to be checked as a whole, by [`crate::table::Table::new`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ImportedTable {
+    #[serde(skip)]
     pub(super) label: Label,
     /// The rows, in the order that decides their odds.
     pub rows: PackedRows,

@@ -43,6 +43,7 @@ pub use export::{Export, Format, Parts, export, export_all};
 pub use imported::ImportedTable;
 use imported::ImportedTables;
 pub use notes::Notes;
+use serde::{Deserialize, Serialize};
 
 use super::TableName;
 use super::limits::MAX_FILE_BYTES;
@@ -63,10 +64,10 @@ pub struct Source<'a> {
 }
 
 /// The tables of a file.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
     /// What the file turned out to be: "Markdown", "Foundry JSON".
-    pub format: &'static str,
+    pub format: String,
     /// At least one, each with a name of its own.
     pub tables: Vec<(TableName, ImportedTable)>,
     /// What holds for the file as a whole.
@@ -98,7 +99,7 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
         }
     };
     let tables = naming::named(found, source.table, stem, &mut notes)?;
-    Ok(Import { format, tables, notes })
+    Ok(Import { format: format.to_owned(), tables, notes })
 }
 
 /// Tries the formats from the most distinctive to the least.

@@ -1,9 +1,11 @@
 //! What the reader of a file tells the person who sent it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::words::{grouped, shortened};
 
 /// How a file was read, and what deserves a second look.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
     /// The choices that were made: the format, what the numbers were taken for, the title.
     pub reading: Vec<String>,

@@ -1,9 +1,11 @@
 //! Rows as they wait between being read and being saved.
 
+use serde::{Deserialize, Serialize};
+
 use crate::table::{Chance, Row};
 
 /// Rows in a tenth of the room, since a file may hold a million.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PackedRows {
     /// Each row's text, and then its chance as that is stored.
     text: String,

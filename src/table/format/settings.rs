@@ -1,11 +1,13 @@
 //! A table's settings as `style: deck` lines, which CSV and Markdown carry as comments.
 
+use serde::{Deserialize, Serialize};
+
 use super::error::Cause;
 use super::notes::excerpt;
 use crate::table::{Access, Definition, Drawn, Leftover, Style};
 
 /// The settings that a file states.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// The text of the default choice.
     pub default: Option<String>,
