@@ -9,8 +9,9 @@ mod standin;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use standin::World;
-use standin::loads::{self, neighbour_plays};
+use serde_json::json;
+use standin::loads::{self, MEMBER, NEIGHBOUR, neighbour_plays};
+use standin::{Person, World};
 
 /// The longest wait for each of the neighbour's three actions, over rounds until `is_over`.
 async fn slowest(world: &World, mut is_over: impl FnMut() -> bool) -> [Duration; 3] {
@@ -50,4 +51,22 @@ async fn main() {
             world.bot.megabytes("VmHWM"),
         );
     }
+    for servers in [1, 20] {
+        among_heavy_senders(servers).await;
+    }
+}
+
+/// What becomes of a neighbour's sampled odds while 20 people each ask for the largest sample.
+async fn among_heavy_senders(servers: u64) {
+    let world = World::start().await;
+    let heavy = json!({ "dice": "1000d6", "sample": 1_000_000 });
+    let senders = (0..20).map(|at| Person { id: 100 + at, ..MEMBER.in_server(900 + at % servers) });
+    for mut sent in Vec::from_iter(senders.map(|it| world.send_slash(it, "odds", heavy.clone()))) {
+        sent.wait_for(|answer| answer.acknowledged_after.is_some()).await.expect("it is pending");
+    }
+    let asked =
+        world.slash(NEIGHBOUR, "odds", json!({ "dice": "4d6kh3", "sample": 100_000 })).await;
+    let seconds = asked.finished_after.expect("it is finished").as_secs_f64();
+    let result = if asked.picture().is_some() { "the odds" } else { "busy" };
+    println!("20 heavy senders in {servers} server(s): {result} after {seconds:.2} s");
 }

@@ -4,10 +4,12 @@ mod file;
 mod foundry;
 mod import;
 mod pathbuilder;
+mod playing;
 mod sheet;
 #[cfg(test)]
 mod tests;
 
 pub use file::Imported;
 pub use import::import;
+pub use playing::Playing;
 pub use sheet::{Character, CharacterError, MAX_CHARACTERS};

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
 
-use tokio::sync::{OnceCell, watch};
+use tokio::sync::{OnceCell, OwnedSemaphorePermit, watch};
 
-use super::{App, Caller, Progress, Result};
+use super::{App, Caller, Error, Progress, Result};
 use crate::random::Seed;
 use crate::reply::Audience;
 use crate::store::settings::Settings;
@@ -79,6 +80,13 @@ impl Call {
             return Ok(true);
         }
         Ok(self.settings().await?.gm_role.is_some_and(|role| self.caller.roles.contains(&role)))
+    }
+
+    /// Waits until no other command of this process is at work on this thing of the realm's.
+    pub async fn turn(&self, name: &str) -> Result<OwnedSemaphorePermit> {
+        const PATIENCE: Duration = Duration::from_secs(10);
+        let turn = self.app.turns.enter((self.caller.realm, name.to_owned()));
+        tokio::time::timeout(PATIENCE, turn).await.or(Err(Error::BotBusy))
     }
 
     /// Says who will see the reply, in case it is slow to come.

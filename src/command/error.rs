@@ -111,8 +111,8 @@ impl Error {
             Self::Store(StoreError::Unconfirmed) => {
                 "My database went away just as it was saving that, so I cannot tell whether it did. Look before you try again."
             }
-            Self::Store(StoreError::Full) => {
-                "What is stored here may take 50 MB, so nothing was changed. Delete a table or a character first."
+            Self::Store(StoreError::PartlyForgotten(_)) => {
+                "My database failed partway, so only some of it has been deleted. Run /forget again to finish."
             }
             Self::Store(_) | Self::Internal(_) => {
                 "Sorry, something went wrong on my side. It has been logged; please try again."

@@ -32,7 +32,7 @@ pub use script::Script;
 pub use crate::language::condition::{Comparison, Condition};
 pub use crate::language::dialect::Dialect;
 pub use crate::language::error::DiceError;
-pub use crate::language::limits::DiceBudget;
+pub use crate::language::limits::{DiceBudget, check_length};
 pub use crate::language::odds::{Effort, Odds};
 pub use crate::language::parse::Grammar;
 pub use crate::language::roller::Outcome;

@@ -10,7 +10,6 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 use crate::command::{Error, Result};
-use crate::store::StoreError;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -33,7 +32,7 @@ impl Ending {
     pub fn of<T>(outcome: &Result<T>) -> Self {
         match outcome {
             Ok(_) => Self::Answered,
-            Err(Error::Refused(_) | Error::Store(StoreError::Full)) => Self::Refused,
+            Err(Error::Refused(_)) => Self::Refused,
             Err(Error::PersonBusy | Error::BotBusy | Error::Overtaken) => Self::Busy,
             Err(Error::Unreadable | Error::Store(_) | Error::Internal(_)) => Self::Failed,
         }

@@ -106,7 +106,7 @@ impl Forget {
         } else {
             "fights, hoard, luck, history"
         };
-        let rest = "Whatever was made or changed in a server stays there, without the id, and only its GMs can then manage it.";
+        let rest = "Whatever was made or changed in a server stays there, without the id or the names that they fought under, and only its GMs can then manage it.";
         let question = Reply::private()
             .line(format!("This deletes {whose} {held}, with the {others}, games, settings and buttons. It cannot be undone."))
             .lines(person.map(|_| rest.into()));

@@ -41,8 +41,11 @@ pub struct Combatant {
     pub total: i64,
     /// Of its roll, which breaks a tie.
     pub mean: f64,
-    /// Who joined as it. With none it is the runner's creature, whose numbers are secret.
+    /// Who joined as it. With none it is a creature, whose numbers are secret.
     pub player: Option<UserId>,
+    /// Who added a creature. With none, it is whoever started the fight.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adder: Option<UserId>,
     pub hit_points: Option<HitPoints>,
     pub notes: Vec<Note>,
 }
@@ -106,6 +109,7 @@ impl Combatant {
             total,
             mean,
             player,
+            adder: None,
             hit_points: None,
             notes: Vec::new(),
         })

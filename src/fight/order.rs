@@ -97,7 +97,7 @@ impl Fight {
         Ok(places)
     }
 
-    /// Moves to the next turn, past the runner's creatures that are down.
+    /// Moves to the next turn, past the creatures that are down.
     pub fn next(&mut self) -> Result<(), FightError> {
         if self.order.iter().all(Combatant::is_skipped) {
             return Err(FightError::NoOneLeft);

@@ -79,3 +79,33 @@ fn hit_points_stay_between_0_and_the_most() {
         assert_eq!(rat.hit_points.map(|it| (it.now, it.health())), Some((now, health)));
     }
 }
+
+#[test]
+fn a_players_run_of_changes_pushes_out_five_steps_of_others_at_most() {
+    let mut encounter = Encounter::new(UserId(1), false, 0);
+    for (user, changes) in [(1, 20), (2, 100)] {
+        for _ in 0..changes {
+            let fight = Fight { round: encounter.fight.round + 1, ..Fight::default() };
+            encounter.change(encounter.actor(UserId(user), false), "a turn", fight);
+        }
+    }
+    let rounds = std::iter::from_fn(|| encounter.undo().map(|_| encounter.fight.round));
+    assert!(rounds.eq([119, 118, 117, 116].into_iter().chain((5..=20).rev())));
+}
+
+#[test]
+fn the_largest_fight_keeps_fewer_steps_and_a_plain_one_keeps_20() {
+    let mut plain = fight(&[("a creature with a long name", 9); 100]);
+    plain.order.iter_mut().for_each(|it| it.adder = Some(UserId(u64::MAX / 2)));
+    let mut largest = plain.clone();
+    for (combatant, note) in (0..100).flat_map(|at| (0..8).map(move |note| (at, note))) {
+        largest.order[combatant].note(&format!("{}{note}", "🎲".repeat(39)), Some(9)).unwrap();
+    }
+    for (fight, steps) in [(plain, 20), (largest, 3)] {
+        let mut encounter = Encounter::new(UserId(1), false, 0);
+        for _ in 0..25 {
+            encounter.change(encounter.actor(UserId(1), true), "a turn", fight.clone());
+        }
+        assert_eq!(std::iter::from_fn(|| encounter.undo()).count(), steps);
+    }
+}

@@ -12,6 +12,12 @@ pub enum HoardError {
     OpenBracket(String),
     #[error("The limit is {limit} {of}, so nothing was changed.")]
     Limit { limit: String, of: &'static str },
+    #[error(
+        "One player may start {limit} {of} here, so nothing was changed. Remove some, or ask a GM."
+    )]
+    PastShare { limit: usize, of: &'static str },
+    #[error("Only {0}'s player or a GM can take from {0}, so nothing was changed.")]
+    NotTheirs(String),
     #[error("{holder} has {held}, which is too few for {wanted}. Nothing was changed.")]
     TooFew { holder: String, held: String, wanted: String },
     #[error("{holder} has no “{name}”, so nothing was changed.{guess}")]

@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::lot::{is_plural, key_of};
+use super::lot::{MAX_QUANTITY, is_plural, key_of};
 use super::{HoardError, Listed, Lot, Move};
+use crate::ids::UserId;
 use crate::words::closest;
 
 type Result<T> = std::result::Result<T, HoardError>;
 
 pub const PARTY: &str = "party";
-const MAX_HOLDERS: usize = 50;
-const MAX_KINDS: usize = 2_000;
+pub(super) const MAX_HOLDERS: usize = 50;
+pub(super) const MAX_KINDS: usize = 2_000;
 /// A kind counts once for each holder who has it.
 const MAX_LOTS: usize = 10_000;
-const MAX_QUANTITY: i64 = 1_000_000_000_000_000_000;
 const MAX_HOLDER_NAME: usize = 40;
 const MAX_WORTHS: usize = 100;
 
@@ -27,9 +27,42 @@ pub struct Hoard(BTreeMap<String, Holder>);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Holder {
     pub name: String,
-    lots: BTreeMap<String, Lot>,
+    lots: BTreeMap<String, Pile>,
     /// In gp, before its latest changes and after each.
     pub worths: Vec<f64>,
+    #[serde(default)]
+    pub owner: Owner,
+    /// The player who first gave it something, and whose share it takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opener: Option<UserId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owner {
+    /// No one has yet looked who plays a character of its name.
+    #[default]
+    Unsettled,
+    Nobody,
+    /// Only they and the GMs take from it.
+    Player(UserId),
+}
+
+/// All that one holder has of one kind.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Pile {
+    #[serde(flatten)]
+    lot: Lot,
+    /// The player who began it, and whose share it takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opener: Option<UserId>,
+}
+
+/// What one player has begun.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub holders: usize,
+    pub piles: usize,
 }
 
 impl Hoard {
@@ -46,15 +79,42 @@ impl Hoard {
         if name.chars().count() > MAX_HOLDER_NAME {
             return Err(HoardError::past(MAX_HOLDER_NAME, "characters in a holder's name"));
         }
-        Ok(self.0.get(&name.to_lowercase()).cloned().unwrap_or_else(|| Holder::new(name)))
+        Ok(self.0.get(&name.to_lowercase()).cloned().unwrap_or_else(|| Holder::new(name, None)))
     }
 
-    /// The hoard after all of these moves, if every one can be made.
-    pub fn after(mut self, moves: &[Move]) -> Result<Self> {
+    pub(super) fn find(&self, name: &str) -> Option<&Holder> {
+        self.0.get(&name.to_lowercase())
+    }
+
+    /// Gives each holder that is new to whoever plays a character of its name, which is in lower case.
+    pub fn settle_owners(&mut self, player_of: impl Fn(&str) -> Option<UserId>) {
+        for (key, holder) in self.0.iter_mut().filter(|(_, it)| it.owner == Owner::Unsettled) {
+            let player = player_of(key).filter(|_| key != PARTY);
+            holder.owner = player.map_or(Owner::Nobody, Owner::Player);
+        }
+    }
+
+    /// Whether making these moves takes knowing who plays whom.
+    pub fn has_owners_to_settle(&self, moves: &[Move]) -> bool {
+        self.holders().any(|holder| holder.owner == Owner::Unsettled)
+            || moves.iter().any(|it| self.find(&it.holder).is_none())
+    }
+
+    pub(super) fn share_of(&self, player: UserId) -> Share {
+        let holders = self.0.iter().filter(|(key, it)| *key != PARTY && it.opener == Some(player));
+        let piles = self.holders().flat_map(|holder| holder.lots.values());
+        Share {
+            holders: holders.count(),
+            piles: piles.filter(|it| it.opener == Some(player)).count(),
+        }
+    }
+
+    /// The hoard after all of these moves, if every one can be made. Whatever they begin takes the
+    /// share of `player`, who is none for a GM.
+    pub fn after(mut self, moves: &[Move], player: Option<UserId>) -> Result<Self> {
         for Move { holder, lot } in moves {
-            let holder =
-                self.0.entry(holder.to_lowercase()).or_insert_with(|| Holder::new(holder.clone()));
-            holder.change(lot)?;
+            let new = || Holder::new(holder.clone(), player);
+            self.0.entry(holder.to_lowercase()).or_insert_with(new).change(lot, player)?;
         }
         let touched = BTreeSet::from_iter(moves.iter().map(|it| it.holder.to_lowercase()));
         for (_, holder) in self.0.iter_mut().filter(|(key, _)| touched.contains(*key)) {
@@ -105,27 +165,27 @@ impl Hoard {
 }
 
 impl Holder {
-    fn new(name: String) -> Self {
-        Self { name, lots: BTreeMap::new(), worths: vec![0.0] }
+    fn new(name: String, opener: Option<UserId>) -> Self {
+        Self { name, lots: BTreeMap::new(), worths: vec![0.0], owner: Owner::Unsettled, opener }
     }
 
     /// The coins from the dearest, and then the rest by name.
     pub fn lots(&self) -> Vec<&Lot> {
-        let mut lots = Vec::from_iter(self.lots.values());
+        let mut lots = Vec::from_iter(self.lots.values().map(|pile| &pile.lot));
         lots.sort_by_key(|it| Reverse(it.coin_worth()));
         lots
     }
 
     /// That of its coins, in gp.
     pub fn worth(&self) -> f64 {
-        let coins =
-            self.lots.values().filter_map(|it| Some(it.coin_worth()? * i128::from(it.quantity)));
+        let lots = self.lots.values().map(|pile| &pile.lot);
+        let coins = lots.filter_map(|it| Some(it.coin_worth()? * i128::from(it.quantity)));
         coins.sum::<i128>() as f64 / 100.0
     }
 
     /// All that it has of this kind.
     pub fn held(&self, kind: &Lot) -> Lot {
-        self.lots.get(&kind.key()).cloned().unwrap_or_else(|| kind.times(0))
+        self.lots.get(&kind.key()).map_or_else(|| kind.times(0), |pile| pile.lot.clone())
     }
 
     /// Which of its things are meant, under the name that they have here.
@@ -134,6 +194,7 @@ impl Holder {
         let whole = self
             .lots
             .get(&key_of(text))
+            .map(|pile| &pile.lot)
             .filter(|_| !is_bare && !self.lots.contains_key(&lot.key()));
         let (wanted, held) =
             whole.map_or((lot.clone(), self.held(lot)), |it| (it.times(1), it.clone()));
@@ -162,14 +223,17 @@ impl Holder {
         }
     }
 
-    fn change(&mut self, lot: &Lot) -> Result<()> {
+    fn change(&mut self, lot: &Lot, player: Option<UserId>) -> Result<()> {
         if lot.quantity < 0 {
             self.must_have(&lot.times(-lot.quantity))?;
         }
         let held = self.held(lot);
         match held.quantity.saturating_add(lot.quantity) {
             0 => drop(self.lots.remove(&lot.key())),
-            sum @ ..=MAX_QUANTITY => drop(self.lots.insert(lot.key(), held.times(sum))),
+            sum @ ..=MAX_QUANTITY => {
+                let pile = self.lots.entry(lot.key()).or_insert(Pile { lot: held, opener: player });
+                pile.lot.quantity = sum;
+            }
             _ => return Err(HoardError::Limit { limit: "10¹⁸".into(), of: "of one thing" }),
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Lot;
+use super::lot::MAX_QUANTITY;
 use crate::ids::{Timestamp, UserId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +14,9 @@ pub struct Entry {
     pub at: Timestamp,
     pub deed: Deed,
     pub moves: Vec<Move>,
+    /// The id of the haul that it took, which an undo makes free again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub haul: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +29,7 @@ pub enum Deed {
     Split,
     Gamble,
     Undo,
-    /// The sum of all that is too old to be kept apart.
+    /// The sum of all that there is no room to keep apart.
     Earlier,
 }
 
@@ -47,14 +51,25 @@ impl Move {
 }
 
 impl Entry {
-    /// One entry that does all that this first one of the log and the next did.
-    pub fn folded_with(self, next: Self) -> Self {
-        let mut sums = BTreeMap::<_, Move>::new();
-        for it in self.moves.into_iter().chain(next.moves) {
-            let sum = sums.entry((it.holder.to_lowercase(), it.lot.key()));
-            sum.and_modify(|sum| sum.lot.quantity += it.lot.quantity).or_insert(it);
+    /// One entry that does all that these did, unless there are none.
+    pub fn sum(entries: Vec<Self>) -> Option<Self> {
+        let (at, author) = entries.iter().map(|it| (it.at, it.author)).max_by_key(|it| it.0)?;
+        // One person's changes need not cancel, so their sum can be more than a pile may hold.
+        let mut sums = BTreeMap::<_, (Move, i128)>::new();
+        for moved in entries.into_iter().flat_map(|entry| entry.moves) {
+            let quantity = i128::from(moved.lot.quantity);
+            sums.entry((moved.holder.to_lowercase(), moved.lot.key())).or_insert((moved, 0)).1 +=
+                quantity;
         }
-        let moves = sums.into_values().filter(|it| it.lot.quantity != 0).collect();
-        Self { deed: Deed::Earlier, moves, ..next }
+        let most = i128::from(MAX_QUANTITY);
+        let mut moves = Vec::new();
+        for (Move { holder, lot }, mut sum) in sums.into_values() {
+            while sum != 0 {
+                let part = sum.clamp(-most, most);
+                moves.push(Move::gain(&holder, &lot.times(part as i64)));
+                sum -= part;
+            }
+        }
+        Some(Self { author, at, deed: Deed::Earlier, moves, haul: None })
     }
 }

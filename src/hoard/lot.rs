@@ -3,12 +3,14 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::HoardError;
 use crate::book::Noun;
-use crate::table::Item;
+use crate::table::{Item, is_bonus};
 use crate::words::{grouped, is_digits, shortened};
 
+pub(super) const MAX_QUANTITY: i64 = 1_000_000_000_000_000_000;
 /// With its count, a name still fits in an option's suggestion.
 const MAX_NAME: usize = 75;
 const JOINTS: [&str; 3] = [" and ", " & ", " + "];
@@ -44,6 +46,21 @@ fn coin(name: &str) -> Option<(&'static str, i128)> {
     COINS.into_iter().find(|(coin, _)| name.trim_end_matches('.').eq_ignore_ascii_case(coin))
 }
 
+/// A name that is too long keeps its two ends, and a digest that tells it from any other.
+fn abridged(name: String) -> String {
+    const DIGEST: usize = 8;
+    const END: usize = 20;
+
+    let length = name.chars().count();
+    if length <= MAX_NAME {
+        return name;
+    }
+    let start = shortened(&name, MAX_NAME - END - DIGEST - " #".len());
+    let end: String = name.chars().skip(length - END).collect();
+    let digest = format!("{:x}", Sha256::digest(key_of(&name)));
+    format!("{start}{} #{}", end.trim_start(), &digest[..DIGEST])
+}
+
 impl Lot {
     fn new(name: &str, quantity: i64, is_counted: bool) -> Self {
         Self { name: coin(name).map_or(name, |it| it.0).to_owned(), quantity, is_counted }
@@ -56,7 +73,7 @@ impl Lot {
             Some((thing, about)) if !text.contains('(') => format!("{thing} ({about})"),
             _ => text,
         };
-        let text = shortened(&text, MAX_NAME).into_owned();
+        let text = abridged(text);
         let text = match Listed::all(&format!("2 × {text}")) {
             Ok(listed) if listed.len() == 1 => text,
             _ => [", ", ",", "; ", ";"]
@@ -154,7 +171,15 @@ impl Listed {
         }
         let parts =
             parts.into_iter().chain([&text[start..]]).map(str::trim).filter(|it| !it.is_empty());
-        let all = parts.map(Self::parse).collect::<Result<Vec<_>, _>>()?;
+        let mut texts = Vec::<String>::new();
+        for part in parts {
+            match texts.last_mut() {
+                // As when it is drawn, `10 arrows, +1` is `10 arrows (+1)`.
+                Some(thing) if is_bonus(part) => thing.extend([" (", part, ")"]),
+                _ => texts.push(part.to_owned()),
+            }
+        }
+        let all = texts.iter().map(|text| Self::parse(text)).collect::<Result<Vec<_>, _>>()?;
         if all.is_empty() { Err(HoardError::Nothing) } else { Ok(all) }
     }
 
@@ -170,7 +195,7 @@ impl Listed {
             // A sword may be +1, but coins are not signed.
             let is_signed = coin(text).is_none()
                 && coin(text.trim_start_matches(|it: char| !it.is_alphabetic())).is_some();
-            if text.is_empty() || text.starts_with(['-', '−']) || is_signed {
+            if text.is_empty() || text.starts_with(['-', '−']) || is_signed || is_bonus(text) {
                 return Err(bad());
             }
             Lot::new(

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::ids::{Timestamp, UserId};
 use crate::table::Item;
 use crate::testing::seeded_cases;
 
@@ -12,7 +13,10 @@ fn read(text: &str) -> Result<String, HoardError> {
 }
 
 fn with(hoard: Hoard, holder: &str, text: &str) -> Result<Hoard, HoardError> {
-    hoard.after(&Vec::from_iter(Listed::all(text)?.iter().map(|it| Move::gain(holder, &it.lot))))
+    hoard.after(
+        &Vec::from_iter(Listed::all(text)?.iter().map(|it| Move::gain(holder, &it.lot))),
+        None,
+    )
 }
 
 #[test]
@@ -67,12 +71,37 @@ fn what_is_drawn_can_be_typed_again() {
 }
 
 #[test]
+fn long_names_that_differ_anywhere_stay_apart() {
+    let drawn = |middle: &str, end: &str| {
+        let text = format!("A scroll {} {middle} {} {end}", "old ".repeat(20), "torn ".repeat(20));
+        Lot::drawn(&Item { text, quantity: 1, is_amount: false }).unwrap()
+    };
+    let lots = [drawn("red", "of fire"), drawn("red", "of frost"), drawn("blue", "of fire")];
+    assert_eq!(std::collections::BTreeSet::from_iter(lots.iter().map(Lot::key)).len(), 3);
+    assert_eq!(drawn("RED", "of fire").key(), lots[0].key());
+    assert!(lots[1].name.contains("of frost"));
+    assert_eq!(Listed::all(&lots[1].to_string()).unwrap()[0].lot, lots[1]);
+}
+
+#[test]
+fn a_sum_of_entries_may_pass_what_a_pile_holds() {
+    let lot = Listed::parse("1,000,000,000,000,000,000 gp").unwrap().lot;
+    let moves = vec![Move::gain(PARTY, &lot)];
+    let entry = Entry { author: UserId(1), at: Timestamp(0), deed: Deed::Add, moves, haul: None };
+    let sum = Entry::sum(vec![entry; 10]).unwrap();
+    assert_eq!(
+        sum.moves.iter().map(|it| i128::from(it.lot.quantity)).sum::<i128>(),
+        10_i128.pow(19)
+    );
+}
+
+#[test]
 fn only_coins_have_worth_and_what_is_over_from_a_split_stays() {
     let hoard = with(Hoard::default(), PARTY, "1 pp, 10 gp, 3 ep, 7 sp, 2 cp, 9 gems").unwrap();
     let party = hoard.holder("Party").unwrap();
     assert_eq!(party.worth(), 22.22);
     let moves = hoard.split(&party, "Ana, Borin, Cy").unwrap();
-    let hoard = hoard.after(&moves).unwrap();
+    let hoard = hoard.after(&moves, None).unwrap();
     assert_eq!([PARTY, "ana"].map(|it| hoard.holder(it).unwrap().worth()), [11.12, 3.7]);
     assert_eq!(hoard.split(&party, "Ana, ana").unwrap_err(), HoardError::Twice("Ana".into()));
 }

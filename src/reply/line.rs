@@ -137,6 +137,21 @@ pub fn is_commanding(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The text with each such character written as JSON and TOML escape it. Lines and tabs stay.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            '\r' if characters.peek() == Some(&'\n') => safe.push(character),
+            _ if is_commanding(character) => safe += &format!("\\u{:04x}", u32::from(character)),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
 /// The text on one line, with nothing that [`is_commanding`].
 pub fn on_one_line(text: &str) -> String {
     let tamed = |character: char| match character {

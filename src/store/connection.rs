@@ -82,6 +82,16 @@ impl Store {
         Ok(self.transaction(realm, Way::Together(session)))
     }
 
+    /// Goes on with a change in a person's own realm, so that both parts are kept or neither.
+    ///
+    /// No change goes the other way, so two cannot wait for each other.
+    pub async fn continue_for(&self, change: &mut Transaction, person: UserId) -> Result<()> {
+        let realm = Realm::Person(person).to_string();
+        self.writers.add_realm(change, &realm).await?;
+        change.realm = realm;
+        Ok(())
+    }
+
     /// Makes a change that needs no realm to stand still, and tells how many rows it met.
     pub(super) async fn write(&self, query: Query) -> Result<u64> {
         let mut session = self.writers.begin("").await?;

@@ -1,14 +1,19 @@
 //! Things that are read and written whole, each under its kind and a name.
+//!
+//! Each kind has limits of its own, so none can take the room of another.
+
+use std::marker::PhantomData;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::engine::{Query, sql};
+use super::engine::{Fields, Query, Row, sql};
 use super::{Result, Store, StoreError, Transaction};
+use crate::budget;
 use crate::ids::{Timestamp, UserId};
 
-/// What a realm's tables and documents may take together.
-pub const MAX_REALM_BYTES: u64 = 50_000_000;
+/// The steps of decoding or encoding a byte of JSON.
+const BYTE_COST: usize = 15;
 
 /// Its JSON is a stored format, which every later release must read.
 pub trait Document: Serialize + DeserializeOwned {
@@ -20,52 +25,130 @@ pub trait Document: Serialize + DeserializeOwned {
     fn person(&self) -> Option<UserId> {
         None
     }
+
+    /// Whose share of the realm it takes.
+    fn author(&self) -> Option<UserId> {
+        None
+    }
+
+    /// Whether it is kept only for an undo, and so may give way.
+    fn is_over(&self) -> bool {
+        false
+    }
 }
 
-pub(super) fn decoded<D: Document>(json: String) -> Result<D> {
+/// A document as it was read. A large one is decoded off the async threads.
+pub struct Fetched<D> {
+    json: String,
+    pub revision: i64,
+    kind: PhantomData<fn() -> D>,
+}
+
+/// A document that is ready to be written.
+pub struct Encoded<D> {
+    json: String,
+    person: Option<UserId>,
+    author: Option<UserId>,
+    is_over: bool,
+    kind: PhantomData<fn() -> D>,
+}
+
+/// What is known of a document that has an author, without reading it.
+pub struct Authored {
+    pub name: String,
+    pub author: UserId,
+    pub bytes: u64,
+    pub is_over: bool,
+}
+
+impl<D: Document> Fetched<D> {
+    pub fn decode(&self) -> Result<D> {
+        decoded(&self.json)
+    }
+}
+
+impl<D> Fields for Fetched<D> {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { json: row.take()?, revision: row.take()?, kind: PhantomData })
+    }
+}
+
+impl<D: Document> Encoded<D> {
+    pub fn new(document: &D) -> Result<Self> {
+        let json = serde_json::to_string(document).or(Err(StoreError::Damaged(D::KIND)))?;
+        budget::spend(BYTE_COST * json.len());
+        Ok(Self {
+            json,
+            person: document.person(),
+            author: document.author(),
+            is_over: document.is_over(),
+            kind: PhantomData,
+        })
+    }
+}
+
+impl Fields for Authored {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self {
+            name: row.take()?,
+            author: row.take()?,
+            bytes: row.take()?,
+            is_over: row.take()?,
+        })
+    }
+}
+
+pub(super) fn decoded<D: Document>(json: &str) -> Result<D> {
+    budget::spend(BYTE_COST * json.len());
     // serde's message could quote someone's text.
-    serde_json::from_str(&json).or(Err(StoreError::Damaged(D::KIND)))
+    serde_json::from_str(json).or(Err(StoreError::Damaged(D::KIND)))
 }
 
-/// The statement that saves documents, each with its realm, its name and its JSON.
-pub(super) fn saving<'a, D: Document + 'a>(
-    documents: impl IntoIterator<Item = (&'a str, &'a str, &'a D, String)>,
+/// The statement that saves documents, each with its realm and its name.
+pub(super) fn saving<'a, D: Document>(
+    documents: impl IntoIterator<Item = (&'a str, &'a str, Encoded<D>)>,
 ) -> Query {
     let expiry = D::DAYS.map(|days| Timestamp::now().days_earlier(-days));
-    let row = |(realm, name, document, json): (&str, &str, &D, String)| {
-        let (person, bytes) = (document.person(), json.len() as u64);
+    let row = |(realm, name, document): (&str, &str, Encoded<D>)| {
         [
             realm.into(),
             D::KIND.into(),
             name.into(),
-            person.into(),
+            document.person.into(),
+            document.author.into(),
+            document.is_over.into(),
             expiry.into(),
-            bytes.into(),
-            json.into(),
+            (document.json.len() as u64).into(),
+            document.json.into(),
         ]
     };
-    sql("INSERT INTO documents (realm, kind, name, person, expires_at, bytes, json)")
+    sql("INSERT INTO documents (realm, kind, name, person, author, is_over, expires_at, bytes, json)")
         .values(documents.into_iter().map(row))
         .then(
             "ON CONFLICT (realm, kind, name) DO UPDATE SET person = excluded.person,
-               expires_at = excluded.expires_at, bytes = excluded.bytes, json = excluded.json",
+               author = excluded.author, is_over = excluded.is_over,
+               expires_at = excluded.expires_at, bytes = excluded.bytes, json = excluded.json,
+               revision = documents.revision + 1",
         )
 }
 
-pub(super) fn encoded<D: Document>(document: &D) -> Result<String> {
-    serde_json::to_string(document).or(Err(StoreError::Damaged(D::KIND)))
-}
-
-/// The SQL for what the realm in the column `asked.realm` has of its quota.
-pub(super) const BYTES_TAKEN: &str = "CAST(
-      (SELECT COALESCE(SUM(bytes), 0) FROM loot_tables WHERE realm = asked.realm AND NOT deleted)
-    + (SELECT COALESCE(SUM(bytes), 0) FROM documents WHERE realm = asked.realm) AS BIGINT)";
-
 impl Transaction {
     pub async fn document<D: Document>(&mut self, name: &str) -> Result<Option<D>> {
+        self.fetch_document::<D>(name).await?.as_ref().map(Fetched::decode).transpose()
+    }
+
+    pub async fn fetch_document<D: Document>(&mut self, name: &str) -> Result<Option<Fetched<D>>> {
+        let query = self.sql(
+            "SELECT json, revision FROM documents WHERE realm = $1 AND kind = $2 AND name = $3",
+        );
+        query.bind(D::KIND).bind(name).optional(self).await
+    }
+
+    /// `None` if there is no such document.
+    pub async fn document_revision<D: Document>(&mut self, name: &str) -> Result<Option<i64>> {
         let query =
-            self.sql("SELECT json FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
-        query.bind(D::KIND).bind(name).optional(self).await?.map(decoded).transpose()
+            self.sql("SELECT revision FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
+        query.bind(D::KIND).bind(name).optional(self).await
     }
 
     /// Those whose names are `first` or later, in order of name.
@@ -73,7 +156,8 @@ impl Transaction {
         let query = self.sql(
             "SELECT json FROM documents WHERE realm = $1 AND kind = $2 AND name >= $3 ORDER BY name",
         );
-        query.bind(D::KIND).bind(first).all(self).await?.into_iter().map(decoded).collect()
+        let all: Vec<String> = query.bind(D::KIND).bind(first).all(self).await?;
+        all.iter().map(|json| decoded(json)).collect()
     }
 
     /// In order.
@@ -83,17 +167,44 @@ impl Transaction {
         query.bind(D::KIND).all(self).await
     }
 
-    /// Saves a document, unless that takes the realm further past its quota.
+    /// The documents of one author or of any, those that expire soonest first.
+    pub async fn authored<D: Document>(&mut self, author: Option<UserId>) -> Result<Vec<Authored>> {
+        let query = self
+            .sql(
+                "SELECT name, author, bytes, is_over FROM documents WHERE realm = $1 AND kind = $2",
+            )
+            .bind(D::KIND);
+        let query = match author {
+            Some(author) => query.then("AND author = $3").bind(author),
+            None => query.then("AND author IS NOT NULL"),
+        };
+        query.then("ORDER BY expires_at").all(self).await
+    }
+
     pub async fn save_document<D: Document>(&mut self, name: &str, document: &D) -> Result<()> {
-        let json = encoded(document)?;
-        let before =
-            self.sql("SELECT bytes FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
-        let before: u64 = before.bind(D::KIND).bind(name).optional(self).await?.unwrap_or(0);
-        let growth = (json.len() as u64).saturating_sub(before);
-        if growth > 0 && self.table_usage().await?.bytes + growth > MAX_REALM_BYTES {
-            return Err(StoreError::Full);
-        }
-        saving([(&*self.realm, name, document, json)]).post(self).await
+        self.save_encoded(name, Encoded::new(document)?).await
+    }
+
+    pub async fn save_encoded<D: Document>(
+        &mut self,
+        name: &str,
+        document: Encoded<D>,
+    ) -> Result<()> {
+        saving([(&*self.realm, name, document)]).post(self).await
+    }
+
+    /// Replaces a document's JSON, and leaves its expiry as it is.
+    pub(super) async fn rewrite_document<D: Document>(
+        &mut self,
+        name: &str,
+        document: &D,
+    ) -> Result<()> {
+        let json = Encoded::new(document)?.json;
+        let query = self.sql(
+            "UPDATE documents SET bytes = $4, json = $5, revision = revision + 1
+             WHERE realm = $1 AND kind = $2 AND name = $3",
+        );
+        query.bind(D::KIND).bind(name).bind(json.len() as u64).bind(json).post(self).await
     }
 
     /// Tells whether it was there.

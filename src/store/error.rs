@@ -9,8 +9,8 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 pub enum StoreError {
     #[error("a stored {0} cannot be read")]
     Damaged(&'static str),
-    #[error("what is stored here may take 50 MB, and this would make more")]
-    Full,
+    #[error("only a part was deleted, so run it again: {0}")]
+    PartlyForgotten(Box<StoreError>),
     #[error(
         "DATABASE_URL must name an SQLite file, like sqlite://oddtome.db, or a PostgreSQL \
          database, like postgres://user:password@host/oddtome"

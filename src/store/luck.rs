@@ -5,9 +5,9 @@ use std::sync::{MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::documents::{BYTES_TAKEN, decoded, encoded, saving};
+use super::documents::{Encoded, decoded, saving};
 use super::engine::{Engine, Session, sql};
-use super::{Document, MAX_REALM_BYTES, Result, Store, StoreError, Transaction};
+use super::{Document, Result, Store, StoreError, Transaction};
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::luck::Tally;
 
@@ -113,32 +113,26 @@ async fn write(mut change: Session, batch: &[((Realm, UserId), Tally)]) -> Resul
     if names.is_empty() {
         return Ok(());
     }
-    // A tally's size is bounded, so the quota is checked only for a new hour.
     let rows = (0_u64..).zip(&names);
     let wanted = sql("WITH asked (at, realm, name) AS (")
             .bind(Hour::KIND)
-            .bind(MAX_REALM_BYTES)
             .values(rows.map(|(at, (realm, name))| [at.into(), realm.as_str().into(), name.as_str().into()]))
             .then(") SELECT at, json FROM asked
                    LEFT JOIN documents AS old ON (old.realm, kind, old.name) = (asked.realm, $1, asked.name)
-                   WHERE NOT EXISTS (SELECT 1 FROM settings WHERE realm = asked.realm AND ignores_luck)
-                   AND (json IS NOT NULL OR $2 >")
-            .then(BYTES_TAKEN)
-            .then(")");
+                   WHERE NOT EXISTS (SELECT 1 FROM settings WHERE realm = asked.realm AND ignores_luck)");
     let mut sums = Vec::new();
     for (at, json) in wanted.all::<(u64, Option<String>)>(&mut change).await? {
         let ((_, player), ref tally) = batch[at as usize];
         // One that is damaged starts again, and keeps no other from being saved.
         let mut sum = json
-            .and_then(|json| decoded(json).ok())
+            .and_then(|json| decoded(&json).ok())
             .unwrap_or(Hour { player, tally: Tally::default() });
         sum.tally.add(tally);
-        sums.push((&names[at as usize], encoded(&sum)?, sum));
+        let (realm, name) = &names[at as usize];
+        sums.push((realm.as_str(), name.as_str(), Encoded::new(&sum)?));
     }
     if !sums.is_empty() {
-        let rows =
-            sums.iter().map(|((realm, name), json, sum)| (&**realm, &**name, sum, json.clone()));
-        saving(rows).post(&mut change).await?;
+        saving(sums).post(&mut change).await?;
     }
     change.commit().await
 }

@@ -3,11 +3,13 @@
 mod button_queue;
 pub mod buttons;
 mod cache;
+mod characters;
 mod connection;
 pub mod copy;
 mod documents;
 mod engine;
 mod error;
+mod fights;
 mod forget;
 mod games;
 pub mod locks;
@@ -21,6 +23,6 @@ mod tests;
 
 pub use button_queue::NewButtons;
 pub use connection::{Store, Transaction};
-pub use documents::{Document, MAX_REALM_BYTES};
+pub use documents::{Authored, Document, Encoded, Fetched};
 pub use engine::Location;
 pub use error::{Result, StoreError};

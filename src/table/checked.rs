@@ -6,7 +6,8 @@ use super::die::Die;
 use super::layout::Layout;
 use super::text::{Link, bracketed};
 use super::{
-    Chance, Definition, Drawn, Leftover, Row, Style, TableError, TableName, Warning, limits, shares,
+    Chance, Definition, Drawn, Guesses, Leftover, Row, Style, TableError, TableName, Warning,
+    limits, shares,
 };
 use crate::budget;
 use crate::machine::{Machine, Probability};
@@ -65,6 +66,11 @@ impl Table {
         (self, drawn)
     }
 
+    pub(crate) fn with_guesses(mut self, guesses: Guesses) -> Self {
+        self.definition.guesses = guesses;
+        self
+    }
+
     /// What the table was made from.
     pub fn definition(&self) -> &Definition {
         &self.definition
@@ -96,7 +102,7 @@ impl Table {
         (0..=self.definition.rows.len()).map(|choice| self.text_of(choice))
     }
 
-    /// The tables that this one names, each once.
+    /// The tables that this one names, each once and in order.
     pub fn links(&self) -> &[TableName] {
         &self.links
     }

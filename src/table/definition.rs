@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Chance;
+use super::{Chance, Guesses};
 
 /// The indexes of the cards that are out of a deck.
 pub type Drawn = BTreeSet<usize>;
@@ -30,6 +30,9 @@ pub struct Definition {
     /// The cards that are out. Only a deck has any.
     #[serde(skip_serializing_if = "Drawn::is_empty")]
     pub drawn: Drawn,
+    /// The links that never lead to a secret table in public.
+    #[serde(skip_serializing_if = "Guesses::is_unrecorded")]
+    pub guesses: Guesses,
 }
 
 impl Definition {
@@ -38,7 +41,7 @@ impl Definition {
 
     /// Whether the two differ at most in their rows and cards.
     pub fn has_settings_of(&self, other: &Self) -> bool {
-        let Self { rows, drawn: _, die, default, leftover, style, access } = self;
+        let Self { rows, drawn: _, guesses: _, die, default, leftover, style, access } = self;
         // An empty table cannot reroll, so emptying one, or undoing that, changes its leftover.
         let is_either_empty = rows.is_empty() || other.rows.is_empty();
         (die, default, *style, *access) == (&other.die, &other.default, other.style, other.access)
@@ -56,6 +59,7 @@ impl Default for Definition {
             style: Style::default(),
             access: Access::default(),
             drawn: Drawn::new(),
+            guesses: Guesses::default(),
         }
     }
 }

@@ -112,6 +112,7 @@ impl Definition {
         for text in self.texts_mut() {
             *text = with_links_replaced(text, |it| (it.table == *old).then(|| it.pointed_at(new)));
         }
+        self.guesses.rename(old, new);
     }
 
     /// Makes the cards that are out of `later` the ones that are out of this earlier version, so

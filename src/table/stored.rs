@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Access, Definition, Drawn, Style, Table, TableName};
+use super::{Access, Definition, Drawn, Guesses, Style, Table, TableName};
 use crate::budget;
 use crate::ids::UserId;
 
@@ -25,6 +25,7 @@ pub struct TableInfo {
     pub style: Style,
     pub rows: usize,
     pub has_links: bool,
+    pub guesses: Guesses,
     /// What it takes in the store.
     pub bytes: u64,
     /// A bit for each card that is out.
@@ -59,6 +60,7 @@ impl TableInfo {
             style: Style::default(),
             rows: 0,
             has_links: false,
+            guesses: Guesses::default(),
             bytes: 0,
             drawn_bits: Vec::new(),
         }
@@ -70,6 +72,7 @@ impl TableInfo {
         let Definition { access, style, ref rows, .. } = *table.definition();
         let (rows, has_links) = (rows.len(), !table.links().is_empty());
         self.set_drawn(&drawn);
+        self.guesses = table.definition().guesses.clone();
         let info = Self { is_deleted: false, revision, access, style, rows, has_links, ..self };
         StoredTable { info, table: Arc::new(table), drawn }
     }

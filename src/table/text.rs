@@ -9,6 +9,9 @@ use crate::dice::Expression;
 /// Marks a name that would otherwise be read as something else, as in `[[table: d6]]`.
 const TABLE_MARK: &str = "table:";
 
+/// Goes between the cells of a file that make one row's text.
+pub const COLUMN_JOINER: &str = " · ";
+
 /// A stretch of a row's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {

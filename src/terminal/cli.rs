@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 
-use super::{arguments, commands, render};
+use super::{arguments, commands};
 use crate::dice::Dialect;
-use crate::reply::is_commanding;
+use crate::reply::{escaped, is_commanding};
 
 pub struct Cli {
     pub mode: Mode,
@@ -74,7 +74,7 @@ impl Cli {
             if error.use_stderr()
                 && (message != typed || words.clone().any(|word| word.contains(is_commanding)))
             {
-                eprint!("{}", render::escaped(&message));
+                eprint!("{}", escaped(&message));
                 std::process::exit(error.exit_code());
             }
             error.exit()

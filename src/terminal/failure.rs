@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use super::render::{self, Ink};
 use crate::command::Error;
+use crate::reply::escaped;
 
 pub enum Failure {
     /// Exit status 2.
@@ -23,7 +24,7 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Self::BadInput(message) => (2, message),
-            Self::Other(message) => (1, format!("oddtome: {}", render::escaped(&message))),
+            Self::Other(message) => (1, format!("oddtome: {}", escaped(&message))),
         };
         // With standard error closed, the status is all that can be told.
         let _ = writeln!(stderr(), "{}", message.trim_end());

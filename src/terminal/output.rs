@@ -8,17 +8,16 @@ use serde_json::json;
 use super::Failure;
 use super::cli::Common;
 use super::render::{self, Ink};
-use crate::reply::{Block, Reply};
+use crate::reply::{Block, Reply, escaped};
 
 pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     // The result comes first: a card already drawn must be shown even if the chart cannot be.
     if common.json {
-        print(format!("{}\n", render::escaped(&json(reply).map_err(Failure::other)?)).as_bytes())?;
+        print(format!("{}\n", escaped(&json(reply).map_err(Failure::other)?)).as_bytes())?;
     } else if let Some(file) = &reply.file {
         match stdout().is_terminal() {
             true => print(
-                render::escaped(&String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n"))
-                    .as_bytes(),
+                escaped(&String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n")).as_bytes(),
             )?,
             false => print(&file.bytes)?,
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::command::{Kind, Place};
 use crate::features;
 use crate::ids::{Timestamp, UserId};
-use crate::reply::{Block, Example, Line, Reply, Span, Style, is_commanding, on_one_line};
+use crate::reply::{Block, Example, Line, Reply, Span, Style, on_one_line};
 use crate::words::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,19 +28,6 @@ impl Ink {
             Self::Ansi => format!("\x1b[{on}m{text}\x1b[{off}m"),
         }
     }
-}
-
-/// The text with each character that could drive a terminal written as JSON would escape it.
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => safe.push(character),
-            _ if is_commanding(character) => safe += &format!("\\u{:04x}", u32::from(character)),
-            _ => safe.push(character),
-        }
-    }
-    safe
 }
 
 pub fn path(path: &Path) -> String {

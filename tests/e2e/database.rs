@@ -69,3 +69,16 @@ pub async fn lock(folder: &Folder) -> Intruder {
 pub async fn wait_for_writers(folder: &Folder) {
     lock(folder).await.leave().await;
 }
+
+/// Makes the insertion of any row that meets a condition fail.
+pub async fn refuse_inserts(folder: &Folder, table: &str, condition: &str) {
+    let sql = if folder.is_sqlite() {
+        format!(
+            "CREATE TRIGGER refusal BEFORE INSERT ON {table} WHEN NEW.{condition}
+             BEGIN SELECT RAISE(ABORT, 'refused'); END"
+        )
+    } else {
+        format!("ALTER TABLE {table} ADD CHECK (NOT ({condition})) NOT VALID")
+    };
+    execute(folder, &sql).await;
+}

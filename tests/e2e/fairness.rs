@@ -81,18 +81,3 @@ async fn a_persons_largest_buttons_make_room_and_the_file_shrinks() {
         assert!(world.folder.path().join("oddtome.db").metadata().unwrap().len() < 500_000);
     }
 }
-
-#[tokio::test]
-async fn the_last_50_tables_are_kept_for_gms() {
-    let world = World::start().await;
-    let tables: String =
-        (0..450).map(|at| format!("# t{at}\n\n| result |\n| --- |\n| Rope |\n\n")).collect();
-    let file = world.discord.attach("tables.md", tables);
-    world.slash(ANA, "pm import", json!({ "file": file })).await.assert_says("450 tables");
-    let add = async |person, table| {
-        world.slash(person, "pm add", json!({ "table": table, "choice": "Lamp" })).await
-    };
-    add(ANA, "more").await.assert_refused("kept for GMs");
-    add(GM, "more").await.assert_says("Made the table");
-    add(ANA, "t1").await.assert_says("Added row #2");
-}

@@ -158,6 +158,14 @@ async fn hit_points_are_never_misread() {
         ("-3d1-1", "came to 2\nAna · 14/24"),
         ("=30", "=30/30"),
         ("=20/45", "20/45"),
+        ("-9 half", "9, halved to 4\nAna · 16/45"),
+        ("-3d1 Double # crit", "came to 3, doubled to 6\nAna · 10/45"),
+        ("+8 temp", "what “temp” should do"),
+        ("-8 fire half", "what “fire” should do"),
+        ("-8 resisted, I think", "what “resisted” should do"),
+        ("=8 half", "what “half” should do"),
+        ("-8d6 vs 15", "a check would do nothing"),
+        ("-1 # fire", "9/45"),
     ] {
         paste(&world, ANA, &format!("/init hp who:Ana change:{change}")).await.assert_says(says);
     }
@@ -180,4 +188,40 @@ fn the_terminal_gives_the_order_as_json() {
         fight["order"][1],
         json!({ "name": "wolf", "total": 5, "hp": 0, "max_hp": 11, "notes": [], "note_rounds": [] })
     );
+}
+
+#[tokio::test]
+async fn a_number_from_a_sheet_is_a_bonus_and_a_typed_one_is_entered() {
+    let world = World::start().await;
+    let order = paste(&world, GM, "/init start").await;
+    for person in [ANA, GM] {
+        paste(&world, person, "/macro save name:init dice:+400").await;
+    }
+    let joined = world.press(ANA, &order, "Join").await;
+    assert!(!joined.assert_says("(d20+400).").text().contains("joins at 400"));
+    paste(&world, BORIN, "/init join dice:15 surprised").await.assert_refused("“surprised”");
+    paste(&world, BORIN, "/init join dice:15 hp:8 temp").await.assert_refused("“temp”");
+    paste(&world, BORIN, "/init join dice:15").await.assert_says("Borin joins at 15 (entered).");
+    let added = paste(&world, GM, "/init add dice:2#init rat; 12 ogre").await;
+    added.assert_says("rat 2 · initiative d20+400").assert_says("12 ogre · initiative entered");
+}
+
+#[tokio::test]
+async fn a_player_who_runs_a_fight_sees_only_their_own_creatures_numbers() {
+    let world = World::start().await;
+    paste(&world, ANA, "/init start").await;
+    paste(&world, GM, "/init add dice:9 ogre hp:777900").await;
+    assert_hides_numbers(&paste(&world, ANA, "/init add dice:5 rat hp:12").await);
+    let order = paste(&world, ANA, "/init next").await;
+    for seen in
+        [paste(&world, ANA, "/init show").await, world.press(ANA, &order, "Hit points").await]
+    {
+        assert_hides_numbers(seen.assert_says("ogre · healthy").assert_says("rat · 12/12"));
+    }
+    assert_hides_numbers(
+        paste(&world, ANA, "/init hp who:ogre change:-1").await.assert_says("wounded"),
+    );
+    let setting = paste(&world, ANA, "/init hp who:ogre, rat change:=1000000").await;
+    assert_hides_numbers(setting.assert_refused("Only whoever added ogre"));
+    paste(&world, GM, "/init show").await.assert_says("777,899/777,900").assert_says("12/12");
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::database;
+use crate::pasting::paste;
 use crate::standin::{ANA, BORIN, Folder, GM, Person, World};
 use crate::terminal::{Terminal, oddtome};
 
@@ -156,4 +157,34 @@ async fn another_application_deletes_nothing() {
         after_days(&mut world, 31).await;
     }
     assert!(has_loot(&world, GM).await);
+}
+
+#[tokio::test]
+async fn a_persons_names_go_from_fights_and_their_history() {
+    let world = World::start().await;
+    paste(&world, GM, "/init start").await;
+    for line in [
+        "/character use name:Xyzzy",
+        "/init join dice:20",
+        "/init note who:Xyzzy text:prone rounds:1",
+        "/character use name:none",
+        "/init join dice:10",
+    ] {
+        paste(&world, ZED, line).await;
+    }
+    paste(&world, GM, "/init next").await.assert_says("Xyzzy is no longer prone");
+    world.press(ZED, &paste(&world, ZED, "/forget").await, "Delete for good").await;
+    assert!(!is_on_disk(&world, b"Xyzzy") && !is_on_disk(&world, b"\"Zed\""));
+    paste(&world, GM, "/init show").await.assert_says("someone is no longer prone");
+    paste(&world, GM, "/init undo").await.assert_says("20 someone · prone (1)\n10 someone 2");
+}
+
+#[tokio::test]
+async fn a_forgetting_that_fails_partway_says_so() {
+    let world = World::start().await;
+    add(&world, ZED, "Shared").await;
+    let question = paste(&world, ZED, "/forget").await;
+    database::execute(&world.folder, "DROP TABLE games").await;
+    let refusal = world.press(ZED, &question, "Delete for good").await;
+    refusal.assert_refused("only some of it has been deleted");
 }

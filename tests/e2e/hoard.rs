@@ -161,3 +161,95 @@ async fn a_full_hoard_has_pages_that_fit() {
     assert!(last.assert_says("481 to 500 of 500").is_replacement && last.files.len() == 1);
     assert!(paste(&world, ANA, "/hoard log").await.files.is_empty());
 }
+
+#[test]
+fn a_bonus_is_part_of_a_name_and_each_column_is_part_of_the_haul() {
+    let terminal = Terminal::new();
+    for (table, (row, haul)) in (0..).zip([
+        ("+2 longsword", "3 × +2 longsword"),
+        ("10 arrows, +1", "30 arrows, +1"),
+        ("[[2d1]] bolts, +1 to hit and 5 gp", "6 bolts, +1 to hit\n15 gp"),
+        ("5 gp, +1 sword", "15 gp\n3 × +1 sword"),
+        ("[[4d1]] 50 gp gems", "12 × 50 gp gems"),
+        ("[[2d1]] +1 darts", "6 × +1 darts"),
+        ("CP: — · GP: [[2d1*10]] · SP: 7 · Gear: Rope", "60 gp\n21 sp\n3 × Rope"),
+        ("Gems: — · Gear: Lamp", "3 × Lamp"),
+        ("Lute · Price: 35 gp", "3 × Lute · Price: 35 gp"),
+        ("Name: Bob · Age: 40 · Trade: smith", "3 × Name: Bob · Age: 40 · Trade: smith"),
+    ]) {
+        terminal.run(&format!("pm add t{table} '{row}'"));
+        let reply = terminal.run(&format!("pm choose t{table} --count 3 --take"));
+        assert!(reply.contains(&format!("from t{table}\n{haul}\n\n")), "{reply}");
+    }
+    let left = terminal.run("hoard remove '10 arrows, +1, +2 longsword, 2 x 50 gp gems'");
+    assert!(left.contains("2 × +2 longsword, 10 × 50 gp gems, 20 arrows (+1)."), "{left}");
+    terminal.refuses("hoard add +1", "whole number");
+}
+
+#[test]
+fn a_printed_hoard_is_taken_piece_by_piece() {
+    let terminal = Terminal::new();
+    let printed = "# Cache\n\nCoins: 2d6 × 100 cp\n\n| d2 | Gems | Items |\n|-|-|-|\n| 1 | — | — |\n\
+        | 2 | 4d1 (4) 10 gp stones | Roll 2d1 times on Relics. |\n\n\
+        # Relics\n\n| d1 | Relic |\n|-|-|\n| 1 | Shield, +1 |\n";
+    std::fs::write(terminal.path("cache.md"), printed).unwrap();
+    assert!(terminal.run("pm import cache.md --link").contains("line 3 (“Coins: 2d6 × 100 cp”)"));
+    for roll in [1, 2] {
+        terminal.run(&format!("pm choose cache --roll {roll} --take"));
+    }
+    assert_eq!(
+        terminal.json("hoard show")["items"],
+        json!([{ "text": "10 gp stones", "quantity": 4 }, { "text": "Shield (+1)", "quantity": 2 }])
+    );
+}
+
+#[tokio::test]
+async fn an_undone_take_can_be_taken_again() {
+    let world = World::start().await;
+    paste(&world, GM, "/pm add table:loot choice:40 gp").await;
+    let drawn = paste(&world, ANA, "/pm choose table:loot").await;
+    world.press(ANA, &drawn, "Take").await;
+    paste(&world, ANA, "/hoard undo").await;
+    world.press(BORIN, &drawn, "Take").await.assert_says("party +40 gp");
+    world.press(BORIN, &drawn, "Take").await.assert_refused("taken already");
+}
+
+#[tokio::test]
+async fn only_its_player_and_the_gms_take_from_a_characters_purse() {
+    let world = World::start().await;
+    // Ana copies the name before the purse has anything, and Borin then plays someone else.
+    for player in [BORIN, ANA] {
+        paste(&world, player, "/character use name:Thane").await;
+    }
+    paste(&world, ANA, "/hoard add items:90 gp").await;
+    paste(&world, ANA, "/hoard split among:thane, cart").await;
+    paste(&world, BORIN, "/character use name:Wren").await;
+    paste(&world, ANA, "/character use name:cart").await;
+
+    for theft in [
+        "/hoard remove items:5 gp holder:THANE",
+        "/hoard give items:5 gp to:Ana from:Thane",
+        "/hoard split among:Ana, Cy holder:Thane",
+    ] {
+        paste(&world, ANA, theft).await.assert_refused("Only thane's player or a GM");
+    }
+    paste(&world, ANA, "/hoard add items:1 gp holder:Thane").await.assert_says("46 gp");
+    paste(&world, ANA, "/hoard undo").await.assert_says("45 gp");
+    for (taker, holder) in [(BORIN, "Thane"), (GM, "Thane"), (BORIN, "cart")] {
+        let line = format!("/hoard remove items:5 gp holder:{holder}");
+        paste(&world, taker, &line).await.assert_says("Removed");
+    }
+    paste(&world, ANA, "/hoard show holder:Thane").await.assert_says("Only <@2> and GMs");
+}
+
+#[test]
+fn changes_from_several_processes_at_once_all_count() {
+    let terminal = Terminal::new();
+    terminal.run("hoard add '1 gp'");
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| terminal.run("hoard add '1 gp'"));
+        }
+    });
+    assert_eq!(terminal.json("hoard show")["worth_gp"], 9.0);
+}

@@ -196,3 +196,11 @@ fn control_characters_reach_the_terminal_through_neither_json_nor_names() {
         );
     }
 }
+
+#[test]
+fn a_file_of_secrets_is_ignored_in_every_folder() {
+    let ignores = |rules: &str, rule| rules.lines().any(|line| line == rule);
+    // git takes a bare name to mean any folder's, and Docker only the top one's.
+    assert!(ignores(include_str!("../../.gitignore"), ".env"));
+    assert!(ignores(include_str!("../../.dockerignore"), "**/.env"));
+}

@@ -36,5 +36,7 @@ mod released_buttons;
 mod released_commands;
 mod released_data;
 mod replies;
+mod shares;
 mod startup;
 mod tables;
+mod uploads;

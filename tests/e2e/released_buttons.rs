@@ -62,6 +62,8 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
     ] {
         messages.insert(name, world.slash(person, path, options).await);
     }
+    // Its Show button is on the notice that follows it.
+    messages.insert("gm roll", world.follow_up().await);
     messages.insert("ledger", world.press(BORIN, &messages["book"], "Ledger").await);
     let short = json!({ "readings": "9", "start": 10, "seed": "a" });
     messages.insert("short book", world.slash(ANA, "book read", short).await);

@@ -5,10 +5,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::fixtures;
 use crate::pasting::{house_game, paste};
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
 use crate::terminal::Terminal;
+use crate::{database, fixtures};
 
 const CY: Person = Person { id: 4, name: "Cy", ..ANA };
 const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
@@ -91,6 +91,8 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
     ] {
         messages.insert(name, world.slash(person, path, options).await);
     }
+    // Its Show button is on the notice that follows it.
+    messages.insert("gm roll", world.follow_up().await);
     messages
 }
 
@@ -138,6 +140,12 @@ async fn format_8_keeps_its_characters_fights_hoard_and_luck() {
     world.press(ANA, &messages["haul"], "Take").await.assert_says("+2 × Opal");
     world.press(GM, &messages["gamble"], "Read on").await.assert_says("party now has 5 shields");
     paste(&world, ANA, "/hoard log").await.assert_says("<@4> gave: party −20 gp · Wren +20 gp");
+    paste(&world, ANA, "/hoard remove items:5 gp holder:Wren")
+        .await
+        .assert_refused("Wren's player");
+    paste(&world, CY, "/hoard remove items:5 gp holder:Wren").await.assert_says("15 gp");
+    let by_cy = "SELECT COUNT(*) FROM documents WHERE author = 4";
+    assert_eq!(database::number(&world.folder, by_cy).await, 4, "a fight and three changes");
 }
 
 pub async fn keeps_its_tables_history_macros_and_settings(world: World) {

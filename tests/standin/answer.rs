@@ -52,6 +52,11 @@ impl Answer {
         text
     }
 
+    /// Goes by the colour that every refusal and apology has.
+    pub fn is_error(&self) -> bool {
+        self.body["embeds"][0]["color"] == 0xcc_79_a7
+    }
+
     pub fn file(&self, ending: &str) -> Option<&[u8]> {
         self.files
             .iter()

@@ -9,12 +9,14 @@ pub const MEMBER: Person = GM;
 /// Someone in another server.
 pub const NEIGHBOUR: Person = ANA.in_server(801);
 
+/// A command and its options, among which a `file` is given as its text.
+type Sent = (&'static str, Value);
+
 pub struct Load {
     pub name: &'static str,
-    /// Files that were imported before the bot's latest start.
-    stored: Vec<String>,
+    /// What was sent before the bot's latest start.
+    stored: Vec<Sent>,
     command: &'static str,
-    /// A `file` is given as its text.
     options: Value,
     /// How many are sent at once.
     pub times: usize,
@@ -44,6 +46,25 @@ fn root(tables: usize) -> Value {
     table("root", "100%", [(0..tables).map(|at| format!("[[t{at}]] ")).collect()])
 }
 
+/// 10,000 piles with the longest names, which take 6 MB.
+fn largest_hoard(shrink: usize) -> Vec<Sent> {
+    let kinds: Vec<_> = (0..2_000 / shrink).map(|at| format!("{} {at}", "🎲".repeat(70))).collect();
+    let adds = (0..5).flat_map(|holder| kinds.chunks(50).map(move |kinds| (holder, kinds)));
+    let add = |(holder, kinds): (_, &[String])| {
+        ("hoard add", json!({ "items": kinds.join(", "), "holder": format!("mule {holder}") }))
+    };
+    adds.map(add).collect()
+}
+
+/// 100 creatures with 8 conditions each, all with the longest names.
+fn largest_fight() -> Vec<Sent> {
+    let name = "🎲".repeat(36);
+    let everyone = Vec::from_iter((1..=100).map(|at| format!("{name} {at}"))).join(",");
+    let add = ("init add", json!({ "dice": format!("20#d20 # {name}") }));
+    let note = |at| ("init note", json!({ "who": everyone, "text": format!("{name} {at}") }));
+    [("init start", json!({}))].into_iter().chain(vec![add; 5]).chain((0..8).map(note)).collect()
+}
+
 /// `shrink` divides the sizes that would make a debug build crawl.
 pub fn all(shrink: usize) -> Vec<Load> {
     let rolled = |at, die: &str| with(table(&format!("t{at}"), "1-9", ["Row".into()]), "die", die);
@@ -54,9 +75,9 @@ pub fn all(shrink: usize) -> Vec<Load> {
         options: json!({ "file": tables }),
         times: 1,
     };
-    let draws = |name, stored, count: u32, times| Load {
+    let draws = |name, files: Vec<String>, count: u32, times| Load {
         name,
-        stored,
+        stored: files.into_iter().map(|file| ("pm import", json!({ "file": file }))).collect(),
         command: "pm choose",
         options: json!({ "table": "root", "count": count }),
         times,
@@ -101,6 +122,20 @@ pub fn all(shrink: usize) -> Vec<Load> {
             6,
         ),
         Load {
+            name: "8 adds to the largest hoard",
+            stored: largest_hoard(shrink),
+            command: "hoard add",
+            options: json!({ "items": format!("{} 0", "🎲".repeat(70)), "holder": "mule 0" }),
+            times: 8,
+        },
+        Load {
+            name: "8 turns of the largest fight",
+            stored: largest_fight(),
+            command: "init next",
+            options: json!({}),
+            times: 8,
+        },
+        Load {
             options: json!({ "table": "root", "count": 100, "private": true }),
             ..draws(
                 "100 private draws of 2,500 emoji",
@@ -115,9 +150,9 @@ pub fn all(shrink: usize) -> Vec<Load> {
 impl Load {
     pub async fn prepare(&self) -> World {
         let mut world = World::start().await;
-        for text in &self.stored {
-            let options = json!({ "file": world.discord.attach("tables.json", text.as_str()) });
-            world.slash(MEMBER, "pm import", options).await.assert_says("Imported");
+        for (command, options) in &self.stored {
+            let answer = world.slash(MEMBER, command, with_file(&world, options)).await;
+            assert!(!answer.is_error(), "{}: {}", self.name, answer.text());
         }
         world.restart().await;
         world
@@ -125,23 +160,25 @@ impl Load {
 
     /// The answers that were not "busy", each of which must be a result.
     pub async fn send(&self, world: &World) -> Vec<Answer> {
-        let mut options = self.options.clone();
-        if let Some(text) = self.options["file"].as_str() {
-            options["file"] = world.discord.attach("tables.json", text);
-        }
+        let options = with_file(world, &self.options);
         let sent = (0..self.times).map(|_| world.slash(MEMBER, self.command, options.clone()));
         let mut answers = futures_util::future::join_all(sent).await;
         answers.retain(|answer| !answer.text().contains("still busy"));
         for answer in &answers {
-            assert!(
-                answer.picture().is_some() || answer.text().starts_with("Imported"),
-                "{}: {}",
-                self.name,
-                answer.text()
-            );
+            let is_drawn =
+                answer.picture().is_some() || !["roll", "pm choose"].contains(&self.command);
+            assert!(!answer.is_error() && is_drawn, "{}: {}", self.name, answer.text());
         }
         answers
     }
+}
+
+fn with_file(world: &World, options: &Value) -> Value {
+    let mut sent = options.clone();
+    if let Some(text) = options["file"].as_str() {
+        sent["file"] = world.discord.attach("tables.json", text);
+    }
+    sent
 }
 
 /// A roll, an autocomplete and a new row, all of which must work.

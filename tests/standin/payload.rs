@@ -17,6 +17,7 @@ pub struct Person {
     pub name: &'static str,
     /// `None` in a DM.
     pub server: Option<u64>,
+    pub channel: u64,
     pub manages_server: bool,
     pub role: Option<u64>,
     /// Whether they brought the app along, to a place that has not added it.
@@ -29,6 +30,7 @@ pub const ANA: Person = Person {
     id: 1,
     name: "Ana",
     server: Some(800),
+    channel: 500,
     manages_server: false,
     role: None,
     own_install: false,
@@ -63,7 +65,7 @@ pub fn interaction(id: u64, person: Person, kind: u8, data: Value) -> Value {
     let mut event = json!({
         "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
         "token": format!("interaction-token-{id}"), "version": 1, "locale": "en-US",
-        "entitlements": [], "attachment_size_limit": 10 << 20, "channel_id": "500",
+        "entitlements": [], "attachment_size_limit": 10 << 20, "channel_id": person.channel.to_string(),
         "authorizing_integration_owners": owners,
     });
     let account = user(person.id, person.name);
@@ -94,7 +96,8 @@ pub fn message(flags: u64) -> Value {
 
 pub fn typed(id: u64, person: Person, text: &str) -> Value {
     json!({
-        "id": id.to_string(), "channel_id": "500", "guild_id": person.server.map(|it| it.to_string()),
+        "id": id.to_string(), "channel_id": person.channel.to_string(),
+        "guild_id": person.server.map(|it| it.to_string()),
         "author": user(person.id, person.name), "type": 0,
         "content": text.replace("@bot", &format!("<@{APPLICATION}>")),
     })

@@ -103,7 +103,8 @@ fn a_suggestion_works_among_the_macros() {
 fn macros_of_macros_stop_at_the_limits() {
     let doubling = (0..100).map(|level| (format!("m{level}"), format!("m{0}; m{0}", level + 1)));
     let macros: Macros = doubling.chain([("m100".into(), "d6".into())]).collect();
-    assert!(macros.parse("m0").unwrap_err().message().contains("20 rolls"));
+    assert!(macros.parse("m51").unwrap_err().message().contains("20 rolls"));
+    assert!(macros.parse("m50").unwrap_err().message().contains("50 macros inside one another"));
 }
 
 #[test]

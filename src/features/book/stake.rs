@@ -4,8 +4,10 @@ use super::options::BookOptions;
 use super::preview::{ARROW, before_arrow};
 use crate::book::Plan;
 use crate::command::{Call, Error, Result, Suggestion, Typing};
-use crate::features::hoard::ledger::{Held, Ledger, balance, entry, must_have_access};
-use crate::hoard::{Deed, Listed, Lot, Move, PARTY};
+use crate::features::hoard::draft::{changing, must_have_access};
+use crate::features::hoard::ledger::Ledger;
+use crate::features::hoard::wording::balance;
+use crate::hoard::{Deed, Entry, Listed, Lot, Move, PARTY};
 use crate::reply::{Example, Line};
 use crate::words::percent;
 
@@ -41,8 +43,8 @@ impl Stake {
             }
         }
         must_have_access(call).await?;
-        let Ledger { hoard, entries, .. } = Ledger::read(call).await?;
-        let (party, typed) = (hoard.holder(PARTY)?, before_arrow(typed).trim());
+        let ledger = Ledger::read(call).await?;
+        let (party, typed) = (ledger.hoard.holder(PARTY)?, before_arrow(typed).trim());
         // The name of what a draw gave may have a comma in it.
         let lot =
             Listed::parse(typed).and_then(|it| party.meant(&it)).map_err(
@@ -53,27 +55,26 @@ impl Stake {
                     _ => Error::input(error).or_example(Example::of("hoard show")),
                 },
             )?;
-        Ok(Self { lot, laid_at: entries.end })
+        Ok(Self { lot, laid_at: ledger.next_number() })
     }
 
     /// Puts the final count in the stake's place, if that is still there and no one has gambled it since.
     pub async fn settle(&self, call: &Call, left: u64) -> Result<Line> {
-        let mut held = Held::new(call).await?;
-        for number in held.ledger.entries.clone().filter(|&it| it >= self.laid_at) {
-            let since = entry(&mut held.change, number).await?;
-            if since.deed == Deed::Gamble
-                && since.moves.iter().any(|it| it.lot.key() == self.lot.key())
-            {
-                return Err(Error::input(
-                    "Another gamble of those came first, so this one was not made.",
-                )
-                .or_example(Example::of("hoard log")));
-            }
-        }
         let won = (left > 0).then(|| Move::gain(PARTY, &self.lot.times(left.cast_signed())));
         let moves =
             Vec::from_iter([Move::gain(PARTY, &self.lot).reversed()].into_iter().chain(won));
-        let party = held.book(Deed::Gamble, &moves).await?.holder(PARTY)?;
+        let is_rival = |entry: &Entry| {
+            entry.deed == Deed::Gamble
+                && entry.moves.iter().any(|it| it.lot.key() == self.lot.key())
+        };
+        let gamble = changing(call, async |draft| {
+            if draft.entries_since(self.laid_at).await?.iter().any(is_rival) {
+                let cause = "Another gamble of those came first, so this one was not made.";
+                return Err(Error::input(cause).or_example(Example::of("hoard log")));
+            }
+            draft.book(Deed::Gamble, &moves).await
+        });
+        let party = gamble.await?.holder(PARTY)?;
         Ok(Line::from("Staked and booked: ").then(balance(&party, &moves, 200)))
     }
 }

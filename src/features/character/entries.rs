@@ -190,7 +190,11 @@ impl Command for SaveSheet {
     async fn run(self, call: &Call) -> Result<Reply> {
         let (before, draft) = (self.before, plain_text(&self.text.bytes)?);
         match async { apply(call, before.clone(), edits(&before, &draft)?).await }.await {
-            Ok((character, _)) => sheet(call, &character).await,
+            // It has been saved, whether or not it can now be shown.
+            Ok((character, _)) => Ok(sheet(call, &character).await.unwrap_or_else(|_| {
+                let saved = Line::from("Saved ").user_bold(&character.name).text(".");
+                Reply::private().line(saved).json(json_of(&character))
+            })),
             Err(error) => Err(error.with_button(
                 ReopenSheet { before, draft }.button("Back to the form").only_for(Pressers::Owner),
             )),

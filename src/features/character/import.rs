@@ -26,13 +26,12 @@ impl Command for ImportCharacter {
         let reader = CharacterReader { file_name: shortened(&self.file.name, 60).into_owned() };
         let Imported { character: mut new, source, left_out, unknown } =
             call.read_file(reader, self.file.bytes).await?;
-        let (character, kept) = stored::change(call, Character::new(&new.name)?, |old| {
+        let (character, kept) = stored::change_and_play(call, Character::new(&new.name)?, |old| {
             let kept = new.keep_from(old.clone());
             *old = new;
             Ok(kept)
         })
         .await?;
-        stored::play(call, Some(&character)).await?;
 
         let listed = |lead: &str, names: &[String]| {
             (!names.is_empty())

@@ -7,7 +7,7 @@ use super::stored;
 use crate::character::Character;
 use crate::command::{Call, Command, Kind, Opt, Result};
 use crate::features::roll::visible::{VisibleMacros, own_realm, playing};
-use crate::reply::{Example, Line, Reply};
+use crate::reply::{Example, Line, Reply, escaped};
 use crate::words::{counted, shortened};
 
 #[derive(Deserialize)]
@@ -25,13 +25,13 @@ impl Command for UseCharacter {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         if self.name.trim().eq_ignore_ascii_case("none") {
-            stored::play(call, None).await?;
+            stored::stop_playing(call).await?;
             return Ok(Reply::private()
                 .line("You now roll as yourself here.")
                 .json(json!({ "name": null })));
         }
-        let (character, ()) = stored::change(call, Character::new(&self.name)?, |_| Ok(())).await?;
-        stored::play(call, Some(&character)).await?;
+        let (character, ()) =
+            stored::change_and_play(call, Character::new(&self.name)?, |_| Ok(())).await?;
         let advice =
             Line::from("Give it a bonus: ").example(Example::of("character set name:dex dice:4"));
         let line = Line::from("You now play ").user_bold(&character.name).text(" here.");
@@ -150,7 +150,7 @@ impl Command for DeleteCharacter {
             text if text.is_empty() => reply,
             text => reply
                 .line("This text, pasted into /character edit, brings its entries back.")
-                .file("entries.txt", text.into()),
+                .file("entries.txt", escaped(&text).into()),
         })
     }
 }

@@ -1,9 +1,12 @@
 //! Reading and changing the caller's characters.
 
-use crate::character::{Character, CharacterError, MAX_CHARACTERS};
+use std::time::SystemTime;
+
+use crate::character::{Character, CharacterError, MAX_CHARACTERS, Playing};
 use crate::command::{Call, Error, Result, Suggestion, Typing};
-use crate::features::roll::visible::{Playing, own_realm, playing};
+use crate::features::roll::visible::{own_realm, playing};
 use crate::reply::Example;
+use crate::store::Transaction;
 use crate::words::{closest, shortened};
 
 impl From<CharacterError> for Error {
@@ -53,8 +56,35 @@ pub async fn change<T>(
     blank: Character,
     edit: impl FnOnce(&mut Character) -> Result<T>,
 ) -> Result<(Character, T)> {
-    let (mut change, key) =
-        (call.store().await?.begin_change(own_realm(call)).await?, Character::key(&blank.name));
+    let change = call.store().await?.begin_change(own_realm(call)).await?;
+    finish(change, blank, edit).await
+}
+
+/// [`change`], and in the same transaction makes it the character that the caller plays here.
+pub async fn change_and_play<T>(
+    call: &Call,
+    blank: Character,
+    edit: impl FnOnce(&mut Character) -> Result<T>,
+) -> Result<(Character, T)> {
+    let store = call.store().await?;
+    let mut change = store.begin_change(call.caller.realm).await?;
+    let id = call.caller.user.0.to_string();
+    let playing = Playing::new(call.caller.user, &blank.name, SystemTime::now());
+    let before: Option<Playing> = change.document(&id).await?;
+    if before.is_none_or(|before| before.character != playing.character) {
+        change.save_document(&id, &playing).await?;
+    }
+    store.continue_for(&mut change, call.caller.user).await?;
+    finish(change, blank, edit).await
+}
+
+/// `change` is of the caller's own realm.
+async fn finish<T>(
+    mut change: Transaction,
+    blank: Character,
+    edit: impl FnOnce(&mut Character) -> Result<T>,
+) -> Result<(Character, T)> {
+    let key = Character::key(&blank.name);
     let found = change.document(&key).await?;
     if found.is_none() && change.document_names::<Character>().await?.len() >= MAX_CHARACTERS {
         let cause = format!(
@@ -71,13 +101,9 @@ pub async fn change<T>(
     Ok((character, result))
 }
 
-pub async fn play(call: &Call, character: Option<&Character>) -> Result<()> {
-    let (mut change, player) =
-        (call.store().await?.begin_change(call.caller.realm).await?, call.caller.user);
-    match character.map(|it| Playing { player, character: Character::key(&it.name) }) {
-        Some(playing) => change.save_document(&player.0.to_string(), &playing).await?,
-        None => drop(change.delete_document::<Playing>(&player.0.to_string()).await?),
-    }
+pub async fn stop_playing(call: &Call) -> Result<()> {
+    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    change.delete_document::<Playing>(&call.caller.user.0.to_string()).await?;
     Ok(change.commit().await?)
 }
 

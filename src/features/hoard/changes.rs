@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use super::ledger::{Held, balance, json_of, listed, told};
+use super::draft::changing;
 use super::suggest;
+use super::wording::{balance, json_of, listed, told};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
 use crate::hoard::{Deed, Hoard, Holder, Listed, Move, PARTY};
 use crate::reply::{Line, Reply, fitted};
@@ -36,12 +37,14 @@ async fn booked(
     call: &Call,
     (deed, said): (Deed, &str),
     holder: Option<String>,
-    plan: impl FnOnce(&Hoard, &Holder) -> Result<Vec<Move>>,
+    plan: impl Fn(&Hoard, &Holder) -> Result<Vec<Move>>,
 ) -> Result<Reply> {
-    let held = Held::new(call).await?;
-    let holder = held.ledger.hoard.holder(holder.as_deref().unwrap_or(PARTY))?;
-    let moves = plan(&held.ledger.hoard, &holder)?;
-    receipt(call, said.into(), &held.book(deed, &moves).await?, &holder.name, &moves)
+    changing(call, async |draft| {
+        let holder = draft.hoard().holder(holder.as_deref().unwrap_or(PARTY))?;
+        let moves = plan(draft.hoard(), &holder)?;
+        receipt(call, said.into(), &draft.book(deed, &moves).await?, &holder.name, &moves)
+    })
+    .await
 }
 
 fn losses(holder: &Holder, items: &[Listed]) -> Result<Vec<Move>> {
@@ -141,10 +144,12 @@ impl Command for Split {
     const EXAMPLES: &[&str] = &["hoard split among:Ana, Borin, Cy · each kind of coin, equally"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let held = Held::new(call).await?;
-        let from = held.ledger.hoard.holder(self.holder.as_deref().unwrap_or(PARTY))?;
-        let moves = held.ledger.hoard.split(&from, &self.among)?;
-        let from = held.book(Deed::Split, &moves).await?.holder(&from.name)?;
+        let split = changing(call, async |draft| {
+            let from = draft.hoard().holder(self.holder.as_deref().unwrap_or(PARTY))?;
+            let moves = draft.hoard().split(&from, &self.among)?;
+            Ok((draft.book(Deed::Split, &moves).await?.holder(&from.name)?, moves))
+        });
+        let (from, moves) = split.await?;
 
         let gains = Vec::from_iter(moves.iter().filter(|it| it.lot.quantity > 0));
         let shares = Vec::from_iter(gains.chunk_by(|a, b| a.holder == b.holder));
@@ -171,8 +176,7 @@ impl Command for Undo {
     const EXAMPLES: &[&str] = &["hoard undo"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let is_gm = call.is_gm().await?;
-        let (hoard, moves) = Held::new(call).await?.undo(is_gm).await?;
+        let (hoard, moves) = changing(call, |draft| draft.undo()).await?;
         receipt(call, "Undone".into(), &hoard, moves.last().map_or(PARTY, |it| &it.holder), &moves)
     }
 }

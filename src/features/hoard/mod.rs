@@ -1,12 +1,16 @@
 //! `/hoard`: what the party owns.
 
+mod booking;
 mod changes;
+pub mod draft;
 pub mod ledger;
+mod log;
 mod showing;
 mod suggest;
 pub mod take;
 #[cfg(test)]
 mod tests;
+pub mod wording;
 
 use crate::command::{Feature, Topic, declared};
 use crate::reply::{Line, Reply};

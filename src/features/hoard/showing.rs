@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::changes::HOLDER;
-use super::ledger::{Ledger, entry, json_of, told};
+use super::ledger::Ledger;
+use super::log;
+use super::wording::{json_of, told};
 use crate::chart::Chart;
 use crate::chart::curves::Curves;
-use crate::command::{Call, Command, Opt, Result};
-use crate::hoard::{Deed, Entry, Holder, PARTY};
+use crate::command::{Call, Command, Error, Opt, Result};
+use crate::hoard::{Deed, Entry, Holder, Owner, PARTY};
 use crate::ids::UserId;
 use crate::reply::{Delivery, Example, Line, Page, Reply, Span, fitted};
 use crate::words::decimal;
@@ -57,11 +59,22 @@ impl Command for Show {
             .title(title)
             .lines(lines)
             .lines(empty)
+            .lines(ownership(&holder))
             .lines(others)
             .json(json_of(&holder));
         Ok(page.add_to(reply, |(label, page)| {
             Self { holder: self.holder.clone(), page: Some(page) }.button(label)
         }))
+    }
+}
+
+fn ownership(holder: &Holder) -> Option<Line> {
+    match holder.owner {
+        Owner::Player(player) if player.is_forgotten() => Some("Only GMs take from it.".into()),
+        Owner::Player(player) if player != UserId::TERMINAL => {
+            Some(Line::from("Only ").span(Span::Person(player)).text(" and GMs take from it."))
+        }
+        _ => None,
     }
 }
 
@@ -82,23 +95,28 @@ impl Command for Log {
     const EXAMPLES: &[&str] = &["hoard log"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (mut count, mut entries) = (0, Vec::new());
         let page = |count| page(call, self.page, Page::MAX_LINES / 2, count);
+        let mut count = 0;
+        let mut fetched = Vec::new();
         if let Some(store) = call.app.existing_store().await? {
             let mut read = store.begin_read(call.caller.realm).await?;
-            let numbers = Ledger::of(&mut read).await?.entries;
-            count = (numbers.end - numbers.start) as usize;
-            for age in page(count).0.range() {
-                entries.push(entry(&mut read, numbers.end - 1 - age as u64).await?);
-            }
+            let names = log::names(&mut read).await?;
+            count = names.len();
+            fetched = log::fetch(&mut read, &names[page(count).0.range()]).await?;
         }
-        let ((page, reply), room) = (page(count), call.caller.limits.scaled(250));
+        let room = call.caller.limits.scaled(250);
+        let written = call.compute(move || {
+            let entries = log::decoded(&fetched)?;
+            Ok::<_, Error>((Vec::from_iter(entries.iter().map(|it| line(it, room))), entries))
+        });
+        let (lines, entries) = written.await??;
+        let (page, reply) = page(count);
         let title = if count == 0 {
             "The hoard has never changed"
         } else {
             "The hoard's changes, the latest first"
         };
-        let reply = reply.title(title).lines(entries.iter().map(|it| line(it, room)));
+        let reply = reply.title(title).lines(lines);
         let reply = reply.lazy_json(
             move || json!({ "changes": Value::from_iter(entries.iter().map(entry_json)) }),
         );
@@ -106,7 +124,7 @@ impl Command for Log {
     }
 }
 
-fn line(Entry { author, at, deed, moves }: &Entry, room: usize) -> Line {
+fn line(Entry { author, at, deed, moves, .. }: &Entry, room: usize) -> Line {
     let said = match deed {
         Deed::Add => "added",
         Deed::Take => "took a haul",
@@ -115,7 +133,7 @@ fn line(Entry { author, at, deed, moves }: &Entry, room: usize) -> Line {
         Deed::Split => "split",
         Deed::Gamble => "gambled",
         Deed::Undo => "undid a change",
-        Deed::Earlier => "and all before",
+        Deed::Earlier => "other changes up to then, summed",
     };
     let line = Line::new().span(Span::Time(*at)).text(" ");
     let is_named = *deed != Deed::Earlier && *author != UserId::TERMINAL;
@@ -123,7 +141,7 @@ fn line(Entry { author, at, deed, moves }: &Entry, room: usize) -> Line {
     line.text(format!("{said}: ")).then(told(moves, room))
 }
 
-fn entry_json(Entry { author, at, deed, moves }: &Entry) -> Value {
+fn entry_json(Entry { author, at, deed, moves, .. }: &Entry) -> Value {
     let moves = moves.iter().map(
         |it| json!({ "holder": it.holder, "text": it.lot.text(), "quantity": it.lot.quantity }),
     );

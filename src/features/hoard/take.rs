@@ -3,13 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::changes::receipt;
-use super::ledger::Held;
-use crate::command::{Call, Command, Error, Result};
-use crate::hoard::{Deed, Lot, Move, PARTY};
+use super::draft::changing;
+use crate::command::{Call, Command, Result};
+use crate::hoard::{Lot, Move, PARTY};
 use crate::random::Seed;
 use crate::reply::{Line, Reply};
-use crate::store::Document;
-use crate::store::buttons::MAX_BUTTON_DAYS;
 use crate::table::Item;
 
 #[derive(Serialize, Deserialize)]
@@ -17,15 +15,6 @@ pub struct Take {
     /// Marked as taken in the transaction that books it, so that no fault or race can add it twice.
     id: String,
     lots: Vec<Lot>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Taken {}
-
-impl Document for Taken {
-    const KIND: &str = "taken haul";
-    /// A private draw's button is made anew when it is revealed.
-    const DAYS: Option<i64> = Some(2 * MAX_BUTTON_DAYS);
 }
 
 impl Take {
@@ -40,17 +29,13 @@ impl Command for Take {
     const PATH: &str = "hoard take";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let mut held = Held::new(call).await?;
-        if held.change.document::<Taken>(&self.id).await?.is_some() {
-            return Err(Error::input("That haul has been taken already."));
-        }
-        held.change.save_document(&self.id, &Taken {}).await?;
         let moves = Vec::from_iter(self.lots.iter().map(|lot| Move::gain(PARTY, lot)));
         let deed = call
             .caller
             .name
             .as_ref()
             .map_or("Taken".into(), |name| Line::new().user(name).text(" takes the haul"));
-        receipt(call, deed, &held.book(Deed::Take, &moves).await?, PARTY, &moves)
+        let hoard = changing(call, |draft| draft.take(&self.id, &moves)).await?;
+        receipt(call, deed, &hoard, PARTY, &moves)
     }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use super::ledger::{Ledger, entry};
+use super::ledger::Ledger;
+use super::log;
 use super::take::Take;
 use crate::command::{App, Call, Caller, Command, Error};
 use crate::features::run;
@@ -61,17 +62,22 @@ async fn whatever_several_people_do_at_once_each_holder_has_the_sum_of_the_log()
                 assert!(matches!(outcome, Ok(_) | Err(Error::Refused(_))), "{:?}", outcome.err());
             }
 
+            let ledger = Ledger::read(&calls[0]).await.unwrap();
             let mut read = app.store().await.unwrap().begin_read(realm).await.unwrap();
-            let (ledger, mut sums) = (Ledger::of(&mut read).await.unwrap(), BTreeMap::new());
-            for number in ledger.entries {
-                let entry = entry(&mut read, number).await.unwrap();
+            let names = log::names(&mut read).await.unwrap();
+            let entries = log::decoded(&log::fetch(&mut read, &names).await.unwrap()).unwrap();
+            // The sum of some changes of each person's is no moment of the hoard's past.
+            let is_whole = entries.iter().all(|entry| entry.deed != Deed::Earlier);
+            let mut sums = BTreeMap::new();
+            for entry in entries.into_iter().rev() {
                 deeds.push(entry.deed);
                 for it in entry.moves {
                     *sums.entry((it.holder.to_lowercase(), it.lot.key())).or_insert(0) +=
                         it.lot.quantity;
                 }
-                assert!(sums.values().all(|&sum| sum >= 0));
+                assert!(!is_whole || sums.values().all(|&sum| sum >= 0));
             }
+            assert!(sums.values().all(|&sum| sum >= 0));
             sums.retain(|_, sum| *sum != 0);
             let holders = ledger.hoard.holders();
             let held = holders.flat_map(|it| {

@@ -2,16 +2,16 @@
 
 use serde::Deserialize;
 
-use super::encounter::{Encounter, Held, suggest};
+use super::change::Change;
 use super::order::{Seen, with_numbers};
+use super::rolling::{Words, read_totals};
+use super::stored::{Held, suggest, targets};
 use super::turns::{led_by, new_turn};
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
-use crate::dice::Roll;
 use crate::features::roll::mistake;
-use crate::features::roll::visible::read;
-use crate::fight::{Fight, HitPoints, Wound};
+use crate::fight::{Encounter, Fight, Wound};
 use crate::reply::{Example, Line, Reply, fitted};
-use crate::words::{grouped, is_digits, shortened};
+use crate::words::{grouped, shortened};
 
 const WHO: Opt = Kind::Text.required("who", "A name, or several with commas").suggesting(&suggest);
 
@@ -33,29 +33,21 @@ impl Command for ChangeHitPoints {
     const DESCRIPTION: &str = "Damage, heal, or set hit points";
     const OPTIONS: &[Opt] = &[
         WHO,
-        Kind::Text
-            .required("change", "Such as -13, +2d4+2, =20 or =20/45; one roll serves them all"),
+        Kind::Text.required(
+            "change",
+            "Such as -13, -8d6 half, +2d4+2, =20 or =20/45; one roll serves them all",
+        ),
     ];
-    const EXAMPLES: &[&str] = &["init hp who:goblin 1, ogre change:-8d6 · also +2d4+2 and =20"];
+    const EXAMPLES: &[&str] =
+        &["init hp who:goblin 1, ogre change:-8d6 · also -28 half, +2d4+2 and =20"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Change { sign, wound, dice, most } = Change::parse(&self.change)?;
-        let example = |dice: &str| {
-            Example::of(Self::PATH).with("who", &self.who).with("change", format!("{sign}{dice}"))
-        };
-        let (script, seed) = (read(call, dice, example).await?.script, call.seed());
-        let is_rolled = script.rolls().iter().any(Roll::has_dice);
-        let totals = call
-            .compute(move || {
-                Ok(Vec::from_iter(script.roll(&mut seed.generator())?.iter().map(|it| it.total)))
-            })
-            .await?;
-        let [amount] = totals.map_err(|error| mistake::refusal(&error))?[..] else {
-            return Err(Error::input("A change is one roll."));
-        };
+        let typed = Change::parse(&self.change)?;
+        let (amount, working) = self.amount(call, &typed).await?;
+        let Change { wound, most, .. } = typed;
 
         let change = Held::new(call).await?.change("a change of hit points", |fight, actor| {
-            let places = actor.targets(fight, &self.who)?;
+            let places = targets(actor, fight, &self.who)?;
             // Discord shows a command's options to whoever sees its reply.
             let is_secret =
                 wound == Wound::Set && places.iter().any(|&at| fight.order[at].player.is_none());
@@ -64,22 +56,23 @@ impl Command for ChangeHitPoints {
             }
             for &at in &places {
                 let combatant = &mut fight.order[at];
+                // Whoever could set them would know them.
+                if wound == Wound::Set && !actor.sees_hit_points(combatant) {
+                    return Err(Error::input(format!(
+                        "Only whoever added {}, or a GM, can set its hit points.",
+                        combatant.name
+                    )));
+                }
                 combatant.hit_points = most.or(combatant.hit_points);
                 combatant.wound(wound, amount)?;
             }
-            Ok((places, if is_secret { Seen::ByRunner } else { Seen::openly(call) }))
+            Ok((places, if is_secret { Seen::ByRunner(actor) } else { Seen::openly(call) }))
         });
         let (Encounter { fight, .. }, (places, seen)) = change.await?;
         let changed = || places.iter().map(|&at| &fight.order[at]);
         let mut reply = statuses(&fight, &places, seen, |_| Line::new());
-        if is_rolled {
-            reply = led_by(
-                Line::new()
-                    .code(shortened(dice, 60))
-                    .text(" came to ")
-                    .bold(grouped(amount.max(0))),
-                reply,
-            );
+        if let Some(working) = working {
+            reply = led_by(working, reply);
         }
         if wound == Wound::Set
             && changed().any(|it| it.hit_points.is_some_and(|it| it.most < amount))
@@ -93,54 +86,39 @@ impl Command for ChangeHitPoints {
     }
 }
 
-/// Such as `-2d6+3`, whose first sign covers all the rest, or `=20/45`.
-struct Change<'a> {
-    sign: char,
-    wound: Wound,
-    dice: &'a str,
-    /// With a new maximum.
-    most: Option<HitPoints>,
+impl ChangeHitPoints {
+    /// What the change comes to, and how, unless that is just the number that was typed.
+    async fn amount(&self, call: &Call, change: &Change) -> Result<(i64, Option<Line>)> {
+        let example = |dice: &str| {
+            let change = format!("{}{dice}", change.sign);
+            Example::of(Self::PATH).with("who", &self.who).with("change", change)
+        };
+        let understood =
+            if change.wound == Wound::Set { "" } else { "A change may end in half or double. " };
+        let script = read_totals(call, &change.dice, Words::Refused(understood), example).await?;
+        let [roll] = script.rolls() else { return Err(one_roll()) };
+        if roll.times > 1 {
+            return Err(one_roll());
+        }
+        let dice = roll.text.clone();
+        let is_as_typed = !roll.has_dice() && change.dice.starts_with(&dice);
+        let seed = call.seed();
+        let total = call.compute(move || Ok(script.roll(&mut seed.generator())?[0].total)).await?;
+        let total = total.map_err(|error| mistake::refusal(&error))?.max(0);
+
+        let dice = Line::new().code(shortened(&dice, 200));
+        let working = if is_as_typed { dice } else { dice.text(" came to ").bold(grouped(total)) };
+        let Some(scale) = change.scale else {
+            return Ok((total, (!is_as_typed).then_some(working)));
+        };
+        let amount = scale.applied_to(total);
+        let working = working.text(format!(", {} to ", scale.participle())).bold(grouped(amount));
+        Ok((amount, Some(working)))
+    }
 }
 
-impl<'a> Change<'a> {
-    fn parse(text: &'a str) -> Result<Self> {
-        let mut characters = text.trim().chars();
-        let (sign, wound) = match characters.next() {
-            Some('-' | '−' | '–') => ('-', Wound::Damage),
-            Some('+') => ('+', Wound::Healing),
-            Some('=') => ('=', Wound::Set),
-            _ => {
-                return Err(Error::input(
-                    "A change starts with - for damage, + for healing, or = to set the hit points.",
-                ));
-            }
-        };
-        let dice = characters.as_str().trim();
-        // In `-5-3` and `-d8-2d6` the second minus is meant as more damage, and in `-10+3` the plus as less.
-        let is_sum =
-            dice.contains(['+', '-']) && dice.split(['+', '-']).all(|it| is_digits(it.trim()));
-        let starts_with_dice = |term: &str| {
-            term.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ')
-                .strip_prefix('d')
-                .is_some_and(|it| it.starts_with(char::is_numeric))
-        };
-        if wound == Wound::Damage
-            && !dice.starts_with('(')
-            && (is_sum || dice.split('-').skip(1).any(starts_with_dice))
-        {
-            return Err(Error::input(
-                "That could be read two ways. Put all the damage in brackets, as in -(5+3).",
-            ));
-        }
-        let both = dice
-            .split_once('/')
-            .filter(|_| wound == Wound::Set)
-            .and_then(|(now, most)| Some((now, most.trim().parse().ok()?)));
-        match both.filter(|(now, _)| is_digits(now.trim())) {
-            Some((dice, most)) => Ok(Self { sign, wound, dice, most: Some(HitPoints::new(most)?) }),
-            None => Ok(Self { sign, wound, dice, most: None }),
-        }
-    }
+fn one_roll() -> Error {
+    Error::input("A change is one roll.")
 }
 
 #[derive(Deserialize)]
@@ -165,7 +143,7 @@ impl Command for AddNote {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let note = Held::new(call).await?.change("a condition", |fight, actor| {
-            let places = actor.targets(fight, &self.who)?;
+            let places = targets(actor, fight, &self.who)?;
             places.iter().try_for_each(|&at| fight.order[at].note(&self.text, self.rounds))?;
             Ok(places)
         });
@@ -197,7 +175,7 @@ impl Command for Remove {
         let held = Held::new(call).await?;
         let moves = held.encounter.moves;
         let remove = held.change("a removal", |fight, actor| {
-            let places = actor.targets(fight, &self.who)?;
+            let places = targets(actor, fight, &self.who)?;
             let names =
                 Vec::from_iter(places.iter().map(|&at| fight.order[at].name.as_str())).join(", ");
             fight.remove(&places);

@@ -2,51 +2,61 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::encounter::{Encounter, Held};
 use super::order::Seen;
+use super::rolling::{Words, origin, read_totals, with_bonuses_rolled};
+use super::stored::{self, Held, must_run};
 use super::turns::led_by;
 use crate::command::{Call, Command, Error, Kind, Opt, Result};
-use crate::dice::{DiceError, Effort, Script};
-use crate::features::roll::visible::{VisibleMacros, playing, read};
+use crate::dice::{DiceError, Effort, Roll, Script};
+use crate::features::roll::visible::VisibleMacros;
 use crate::features::roll::{mistake, suggest};
-use crate::fight::{Combatant, Fight, HitPoints};
+use crate::fight::{Combatant, Encounter, HitPoints, MAX_COMBATANTS};
 use crate::random::Generator;
 use crate::reply::{Delivery, Example, File, Form, Line, Reply};
 use crate::words::{grouped, is_digits, shortened};
 
-/// The total, the mean and the comment of a roll, and which of those typed it is.
-type Initiative = (i64, f64, Option<String>, usize);
+/// In a fight that they do not run.
+const MAX_FOR_ONE_PLAYER: usize = MAX_COMBATANTS / 4;
 
-fn initiatives(
-    script: &Script,
+struct Initiative<'a> {
+    total: i64,
+    mean: f64,
+    roll: &'a Roll,
+    /// Which of the typed rolls it is.
+    kind: usize,
+}
+
+fn initiatives<'a>(
+    script: &'a Script,
     generator: &mut Generator,
-) -> std::result::Result<Vec<Initiative>, DiceError> {
+) -> std::result::Result<Vec<Initiative<'a>>, DiceError> {
     let mut rolled = script.roll(generator)?.into_iter();
-    let (effort, mut all) = (Effort::quick().split(script.rolls().len()), Vec::new());
-    for (place, roll) in script.rolls().iter().enumerate() {
+    let effort = Effort::quick().split(script.rolls().len());
+    let mut all = Vec::new();
+    for (kind, roll) in script.rolls().iter().enumerate() {
         let mean = roll.forecast(&mut effort.clone(), generator).map_or(0.0, |it| it.totals.mean());
-        all.extend(
-            rolled
-                .by_ref()
-                .take(roll.times)
-                .map(|it| (it.total, mean, roll.comment.clone(), place)),
-        );
+        let totals = rolled.by_ref().take(roll.times).map(|rolled| rolled.total);
+        all.extend(totals.map(|total| Initiative { total, mean, roll, kind }));
     }
     Ok(all)
 }
 
 /// Rolls initiative, and hit points afresh for each. `hp` has one roll for all, or one for each kind.
+///
+/// With a `name` it is the caller who joins. Each comes with where its initiative came from.
 async fn rolled(
     call: &Call,
     command: &str,
     dice: &str,
     hp: Option<&str>,
     name: Option<String>,
-) -> Result<Vec<Combatant>> {
+) -> Result<(Vec<Combatant>, Vec<Line>)> {
     let example = |dice: &str| Example::of(command).with("dice", dice);
-    let script = read(call, dice, example).await?.script;
+    let words = if name.is_some() { Words::Refused("") } else { Words::Name };
+    let script = read_totals(call, &with_bonuses_rolled(call, dice).await?, words, example).await?;
+    let example = |hp: &str| example(dice).with("hp", hp);
     let health = match hp {
-        Some(hp) => Some(read(call, hp, |hp| example(dice).with("hp", hp)).await?.script),
+        Some(hp) => Some(read_totals(call, hp, Words::Refused(""), example).await?),
         None => None,
     };
     let kinds = health.as_ref().map_or(1, |it| it.rolls().len());
@@ -57,34 +67,30 @@ async fn rolled(
             "Give one roll of hit points for all, or one for each kind, with a ; between them.",
         ));
     }
-    let (seed, player, unnamed) = (
-        call.seed(),
-        name.is_some().then_some(call.caller.user),
-        name.clone().unwrap_or("creature".into()),
-    );
+    let seed = call.seed();
+    let player = name.is_some().then_some(call.caller.user);
+    let adder = name.is_none().then_some(call.caller.user);
     let work = move || {
-        let (mut generator, refusal) = (seed.generator(), |error| mistake::refusal(&error));
+        let mut generator = seed.generator();
+        let refusal = |error| mistake::refusal(&error);
         let mut all = Vec::new();
-        for (total, mean, comment, place) in
+        for Initiative { total, mean, roll, kind } in
             initiatives(&script, &mut generator).map_err(refusal)?
         {
-            let name = comment
-                .filter(|_| player.is_none())
-                .unwrap_or_else(|| shortened(&unnamed, 40).into());
+            let name = match &name {
+                Some(name) => shortened(name, 40),
+                None => roll.comment.as_deref().unwrap_or("creature").into(),
+            };
             let health =
                 health.as_ref().map(|it| it.roll(&mut generator)).transpose().map_err(refusal)?;
             let hit_points =
-                health.map(|it| HitPoints::new(it[place.min(kinds - 1)].total)).transpose()?;
-            all.push(Combatant { hit_points, ..Combatant::new(&name, total, mean, player)? });
+                health.map(|it| HitPoints::new(it[kind.min(kinds - 1)].total)).transpose()?;
+            let combatant = Combatant::new(&name, total, mean, player)?;
+            all.push((Combatant { hit_points, adder, ..combatant }, origin(roll)));
         }
-        Ok(all)
+        Ok(all.into_iter().unzip())
     };
     call.compute(work).await?
-}
-
-fn arrival(fight: &Fight, name: &str, seen: Seen) -> Option<Line> {
-    let combatant = fight.order.iter().find(|it| it.name == name)?;
-    Some(Line::new().bold(grouped(combatant.total)).text(" ").then(seen.status(combatant, 0)))
 }
 
 #[derive(Default, Deserialize)]
@@ -117,24 +123,14 @@ impl Command for Join {
 impl Join {
     /// `None` if there is nothing to roll.
     async fn join(self, call: &Call) -> Result<Option<(Encounter, Line)>> {
-        Encounter::read(call).await?;
+        stored::read(call).await?;
         let visible = VisibleMacros::of(call).await?;
-        let saved = |name: &str| {
-            visible
-                .character
-                .iter()
-                .chain(visible.all())
-                .any(|it| it.0 == name)
-                .then(|| name.to_owned())
-        };
+        let saved = |name: &str| visible.has(name).then(|| name.to_owned());
         let Some(dice) = self.dice.or(saved("init")) else { return Ok(None) };
-        let name = playing(call)
-            .await?
-            .map(|it| it.name)
-            .or(call.caller.name.clone())
-            .unwrap_or("Player".into());
-        let rolled =
-            rolled(call, Self::PATH, &dice, self.hp.or(saved("hp")).as_deref(), Some(name)).await?;
+        let hp = self.hp.or(saved("hp"));
+        let name = visible.character_name.or(call.caller.name.clone()).unwrap_or("Player".into());
+        let (rolled, mut origins) =
+            rolled(call, Self::PATH, &dice, hp.as_deref(), Some(name)).await?;
         let [own] = &rolled[..] else { return Err(Error::input("You join with one roll.")) };
         let join = Held::new(call).await?.change("a join", |fight, actor| {
             let is_own = |it: &Combatant| {
@@ -146,10 +142,15 @@ impl Join {
                 return Err(Error::input(format!("{} is in this fight already.", own.name))
                     .or_example(Example::of("init show")));
             }
+            let played = fight.order.iter().filter(|it| it.player == Some(actor.user)).count();
+            if played >= MAX_FOR_ONE_PLAYER {
+                must_run(actor, &format!("have more than {MAX_FOR_ONE_PLAYER} combatants in it"))?;
+            }
             Ok(fight.join(rolled.clone())?.concat())
         });
         let (encounter, name) = join.await?;
-        let line = Line::new().user_bold(name).text(format!(" joins at {}.", grouped(own.total)));
+        let line = Line::new().user_bold(name).text(format!(" joins at {} (", grouped(own.total)));
+        let line = line.then(origins.remove(0)).text(").");
         Ok(Some((encounter, line)))
     }
 }
@@ -211,14 +212,23 @@ impl Command for Add {
         if self.hp.is_some() && call.caller.is_overheard {
             return Err(Error::overheard(Self::PATH));
         }
-        let rolled = rolled(call, Self::PATH, &self.dice, self.hp.as_deref(), None).await?;
-        let add = Held::new(call).await?.change("an addition", |fight, actor| {
-            actor.must_run("add creatures")?;
+        let (rolled, origins) =
+            rolled(call, Self::PATH, &self.dice, self.hp.as_deref(), None).await?;
+        let held = Held::new(call).await?;
+        let actor = held.actor;
+        let add = held.change("an addition", |fight, actor| {
+            must_run(actor, "add creatures")?;
             Ok(fight.join(rolled)?)
         });
         let (Encounter { fight, .. }, names) = add.await?;
         // Discord shows a command's options to whoever sees its reply.
-        let seen = if self.hp.is_some() { Seen::privately(call) } else { Seen::openly(call) };
-        Ok(seen.reply(&fight).lines(names.iter().filter_map(|name| arrival(&fight, name, seen))))
+        let seen =
+            if self.hp.is_some() { Seen::privately(call, actor) } else { Seen::openly(call) };
+        let arrival = |(name, origin): (&String, Line)| {
+            let creature = fight.order.iter().find(|it| it.name == *name)?;
+            let line = Line::new().bold(grouped(creature.total)).text(" ");
+            Some(line.then(seen.status(creature, 0)).text(" · initiative ").then(origin))
+        };
+        Ok(seen.reply(&fight).lines(names.iter().zip(origins).filter_map(arrival)))
     }
 }

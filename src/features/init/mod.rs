@@ -1,9 +1,11 @@
 //! `/init`: a fight for each channel.
 
-mod encounter;
+mod change;
 mod harm;
 mod joining;
 mod order;
+mod rolling;
+mod stored;
 mod turns;
 
 use crate::command::{Feature, Topic, declared};
@@ -29,7 +31,7 @@ pub const FEATURE: Feature = Feature {
             declared::<turns::End>(),
         ],
         page: |lines| {
-            let note = "Whoever starts a fight runs it, with the GMs. Only they see their creatures' hit points.";
+            let note = "Whoever starts a fight runs it, with the GMs. A creature's hit points are seen only by whoever added it, and the GMs.";
             Reply::private().title("Initiative").lines(lines).line("").line(note)
         },
     }],

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::encounter::Encounter;
 use crate::command::Call;
-use crate::fight::{Combatant, Fight};
+use crate::fight::{Actor, Combatant, Encounter, Fight};
 use crate::reply::{Action, Audience, Button, Line, Options, Page, Reply, Request, fitted};
 use crate::words::grouped;
 
@@ -12,47 +11,54 @@ use crate::words::grouped;
 const NOTES_ROOM: usize = 50;
 const MAX_REMINDERS: usize = 3;
 
-/// A creature's numbers are only in a reply that the runner alone sees.
+/// A creature's numbers are only in a private reply to whoever added it, or to a GM.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Seen {
     ByAll,
-    ByRunner,
+    ByRunner(Actor),
+    InTerminal,
 }
 
 impl Seen {
     /// For a reply that goes to the channel, where there is one.
     pub fn openly(call: &Call) -> Self {
-        if call.audience(false) == Audience::Private { Self::ByRunner } else { Self::ByAll }
+        if call.audience(false) == Audience::Private { Self::InTerminal } else { Self::ByAll }
     }
 
-    /// For a reply to the runner, which is private if it can be.
-    pub fn privately(call: &Call) -> Self {
-        if call.caller.is_overheard { Self::ByAll } else { Self::ByRunner }
+    /// For a reply to a runner, which is private if it can be.
+    pub fn privately(call: &Call, runner: Actor) -> Self {
+        if call.caller.is_overheard { Self::ByAll } else { Self::ByRunner(runner) }
+    }
+
+    fn shows_numbers_of(self, combatant: &Combatant) -> bool {
+        match self {
+            Self::ByAll => combatant.player.is_some(),
+            Self::ByRunner(runner) => runner.sees_hit_points(combatant),
+            Self::InTerminal => true,
+        }
     }
 
     pub fn reply(self, fight: &Fight) -> Reply {
         let combatant = |it: &Combatant| {
-            let points = it.hit_points.filter(|_| self == Self::ByRunner || it.player.is_some());
+            let points = it.hit_points.filter(|_| self.shows_numbers_of(it));
             let notes = Vec::from_iter(it.notes.iter().map(|note| &note.text));
             let rounds = Vec::from_iter(it.notes.iter().map(|note| note.rounds));
             json!({ "name": it.name, "total": it.total, "hp": points.map(|it| it.now), "max_hp": points.map(|it| it.most), "notes": notes, "note_rounds": rounds })
         };
         let json = json!({ "round": fight.round, "turn": fight.turn, "order": Value::from_iter(fight.order.iter().map(combatant)) });
-        Reply::public().to(Audience::private_if(self == Self::ByRunner)).json(json)
+        Reply::public().to(Audience::private_if(self != Self::ByAll)).json(json)
     }
 
     /// Such as `Borin · 12/20 hp · prone`, or `goblin 2 · bloodied`.
     pub fn status(self, combatant: &Combatant, notes_room: usize) -> Line {
-        let health = combatant.hit_points.map(|it| {
-            match self == Self::ByRunner || combatant.player.is_some() {
-                true => format!(
-                    " · {}/{} hp{}",
-                    grouped(it.now),
-                    grouped(it.most),
-                    if it.now == 0 { ", down" } else { "" }
-                ),
-                false => format!(" · {}", it.health()),
-            }
+        let health = combatant.hit_points.map(|it| match self.shows_numbers_of(combatant) {
+            true => format!(
+                " · {}/{} hp{}",
+                grouped(it.now),
+                grouped(it.most),
+                if it.now == 0 { ", down" } else { "" }
+            ),
+            false => format!(" · {}", it.health()),
         });
         let notes = combatant
             .notes
@@ -108,7 +114,7 @@ impl Seen {
             ("Later", (shown.end < fight.order.len()).then_some(number + 1)),
         ];
         for (label, page) in turns.into_iter().filter(|it| it.1.is_some()) {
-            let options = json!({ "page": page, "numbers": self == Self::ByRunner });
+            let options = json!({ "page": page, "numbers": self != Self::ByAll });
             reply = reply.button(button(label, "init page", options)).footer(format!(
                 "{} to {} of {}",
                 shown.start + 1,

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::encounter::{Encounter, Held};
 use super::order::Seen;
+use super::stored::{self, Held, must_run};
 use crate::command::{Call, Command, Kind, Opt, Result};
+use crate::fight::Encounter;
 use crate::reply::{Block, Delivery, Line, Reply};
 use crate::words::counted;
 
@@ -37,7 +38,7 @@ impl Command for Start {
     const EXAMPLES: &[&str] = &["init start · with Join and Next buttons; also ping"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        Ok(Seen::openly(call).order(call, &Encounter::start(call, self.ping).await?, None))
+        Ok(Seen::openly(call).order(call, &stored::start(call, self.ping).await?, None))
     }
 }
 
@@ -45,7 +46,7 @@ async fn next(call: &Call, held: Held) -> Result<Reply> {
     let (encounter, ()) = held
         .change("a turn", |fight, actor| {
             if !fight.current().is_some_and(|it| actor.may_change(it)) {
-                actor.must_run("move on when it is not their turn")?;
+                must_run(actor, "move on when it is not their turn")?;
             }
             Ok(fight.next()?)
         })
@@ -95,14 +96,18 @@ pub struct Show {
 impl Command for Show {
     const PATH: &str = "init show";
     const MAY_BE_OVERHEARD: bool = true;
-    const DESCRIPTION: &str = "Show the order; the runner sees it privately, with every number";
+    const DESCRIPTION: &str =
+        "Show the order; the runner sees it privately, with their creatures' numbers";
     const OPTIONS: &[Opt] = &[Kind::Flag.optional("public", "Post it as the channel may see it")];
     const EXAMPLES: &[&str] = &["init show"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (encounter, actor) = Encounter::read(call).await?;
-        let seen =
-            if actor.is_runner && !self.public { Seen::privately(call) } else { Seen::ByAll };
+        let (encounter, actor) = stored::read(call).await?;
+        let seen = if actor.runs_it() && !self.public {
+            Seen::privately(call, actor)
+        } else {
+            Seen::ByAll
+        };
         Ok(seen.order(call, &encounter, None))
     }
 }
@@ -117,9 +122,9 @@ impl Command for TurnPage {
     const PATH: &str = "init page";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (encounter, actor) = Encounter::read(call).await?;
+        let (encounter, actor) = stored::read(call).await?;
         let seen = if self.numbers {
-            actor.must_run("see the creatures' hit points").map(|()| Seen::ByRunner)?
+            must_run(actor, "see the creatures' hit points").map(|()| Seen::ByRunner(actor))?
         } else {
             Seen::ByAll
         };
@@ -157,7 +162,7 @@ impl Command for End {
     async fn run(self, call: &Call) -> Result<Reply> {
         let end = Held::new(call).await?.change("the fight's end", |fight, actor| {
             fight.is_over = true;
-            actor.must_run("end it")
+            must_run(actor, "end it")
         });
         let (Encounter { fight, .. }, ()) = end.await?;
         Ok(Seen::openly(call)

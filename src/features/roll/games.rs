@@ -9,7 +9,7 @@ use super::visible::VisibleMacros;
 use crate::command::{Call, Command, Error, FileReader, Kind, Opt, Result, Suggestion, Typing};
 use crate::dice::Script;
 use crate::games::{Game, GameError, Games, MAX_FILE_BYTES};
-use crate::reply::{Example, File, Line, Reply};
+use crate::reply::{Example, File, Line, Reply, escaped};
 use crate::words::{closest, grouped, shortened};
 
 /// For each server.
@@ -85,7 +85,7 @@ fn summary(game: &Game) -> serde_json::Value {
 }
 
 fn file_of(reply: Reply, word: &str, source: &str) -> Reply {
-    reply.file(format!("{word}.toml"), source.into())
+    reply.file(format!("{word}.toml"), escaped(source).into())
 }
 
 #[derive(Deserialize)]

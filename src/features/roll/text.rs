@@ -69,10 +69,8 @@ pub fn lines(heading: &Heading, made: &[Made<'_>], damage: Option<&Damage>) -> [
     });
     let brief = fitted(BRIEF_ROOM, &|detail| {
         let line = |made: &Made<'_>| {
-            let named = joined(
-                detail.opening(heading),
-                Some(detail.named(made.rolled.roll, heading, false)),
-            );
+            let named = detail.named(made.rolled.roll, heading, false);
+            let named = introduced(detail.opening(heading), heading, named);
             joined(named, Some(detail.result(made)))
         };
         let mut lines: Vec<_> = made.iter().map(line).collect();
@@ -121,7 +119,8 @@ impl Detail {
     fn repeats(self, opening: Line, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
         let (roll, shared) = (made[0].rolled.roll, beforehand(made).filter(|_| self.explains));
         let is_repeated = made.len() > 1 && roll.swept.is_none();
-        let named = joined(opening, Some(self.named(roll, heading, is_repeated && roll.times > 1)));
+        let named =
+            introduced(opening, heading, self.named(roll, heading, is_repeated && roll.times > 1));
         let named =
             joined(joined(named, shared.clone().flatten().map(Line::from)), self.reading(roll));
         let merit =
@@ -248,6 +247,15 @@ impl Detail {
 
     fn cut(self, text: &str) -> String {
         shortened(text, self.characters).into_owned()
+    }
+}
+
+/// A roll after its opening. An arrow leads from a macro to what it stands for.
+fn introduced(opening: Line, heading: &Heading, roll: Line) -> Line {
+    if heading.call.is_some() && !opening.spans().is_empty() {
+        opening.text(" → ").then(roll)
+    } else {
+        joined(opening, Some(roll))
     }
 }
 

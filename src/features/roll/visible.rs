@@ -1,17 +1,15 @@
 //! Reading dice as one caller means them, through their macros and the server's.
 
-use serde::{Deserialize, Serialize};
-
 use super::mistake;
-use crate::character::Character;
+use crate::character::{Character, Playing};
 use crate::command::{Call, Error, Result};
 use crate::dice::{Dialect, DiceError, Expansion, Grammar, Macros, Script};
 use crate::features::tables;
 use crate::games::{Game, Games};
-use crate::ids::{Realm, UserId};
+use crate::ids::Realm;
 use crate::reply::Example;
+use crate::store::StoreError;
 use crate::store::macros::Names;
-use crate::store::{Document, StoreError};
 
 /// The names and dice of the macros that a caller can roll.
 #[derive(Default)]
@@ -84,26 +82,6 @@ impl VisibleMacros {
     pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
         self.own.iter().chain(&self.shared)
     }
-}
-
-/// Which character someone plays in a realm. Its name is their id.
-#[derive(Serialize, Deserialize)]
-pub struct Playing {
-    pub player: UserId,
-    pub character: String,
-}
-
-impl Document for Playing {
-    const KIND: &str = "playing";
-
-    fn person(&self) -> Option<UserId> {
-        Some(self.player)
-    }
-}
-
-/// Each is in its player's own realm, under its key.
-impl Document for Character {
-    const KIND: &str = "character";
 }
 
 /// The character that the caller plays here, if any.

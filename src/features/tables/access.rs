@@ -1,9 +1,13 @@
 //! Who may see, edit and manage a table. No other file decides that.
 
+use std::collections::BTreeSet;
+
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Error, Result};
 use crate::ids::UserId;
-use crate::table::{Access, Definition, TableInfo};
+use crate::table::{
+    Access, Definition, Guesses, StoredTable, Table, TableInfo, TableName, newly_linked,
+};
 
 /// The person whose command it is.
 #[derive(Clone, Copy, Debug)]
@@ -62,15 +66,42 @@ impl Viewer {
         self.manages(holder) && (!named.is_secret() || keeps_secret)
     }
 
+    /// Which links of `new` may be guesses, once this person has put it in the place of `old`.
+    pub fn guesses_in(self, new: &Table, old: Option<&StoredTable>, takes_over: bool) -> Guesses {
+        let mut names = BTreeSet::new();
+        if let Some(StoredTable { info, table, .. }) = old {
+            let is_unknown = info.access == Access::Open && info.guesses.is_unrecorded();
+            // Under a GM's name, a player's links would reach what that player may not see.
+            let doubts_all = is_unknown || takes_over && !info.maker_is_gm;
+            let is_doubted = |name: &&TableName| doubts_all || info.guesses.include(name);
+            names.extend(table.links().iter().filter(is_doubted).cloned());
+            if !self.manages(info) {
+                names.extend(newly_linked(table.texts(), new.texts()));
+            }
+        }
+        names.retain(|name| new.links().binary_search(name).is_ok());
+        if names.is_empty() && new.definition().access != Access::Open {
+            return Guesses::Unrecorded;
+        }
+        Guesses::of(names)
+    }
+
     pub fn manages(self, table: &TableInfo) -> bool {
         self.is_gm || table.maker == self.user
     }
 }
 
-/// Whether everyone who can edit `holder` may see `named`, so that a link to it is no guess.
+/// Whether all who can edit `holder`, or wrote its link to `named`, may see that table, so that the
+/// link is no guess.
 pub fn may_link(holder: &TableInfo, named: &TableInfo) -> bool {
+    if !named.is_secret() {
+        return true;
+    }
     let is_makers_to_know = holder.maker_is_gm || holder.maker == named.maker;
-    !named.is_secret() || holder.access != Access::Open && is_makers_to_know
+    let mut names = named.former_names.iter().chain([&named.name]);
+    holder.access != Access::Open
+        && is_makers_to_know
+        && !names.any(|name| holder.guesses.include(name))
 }
 
 fn refusal(table: &TableInfo, rule: &str) -> Error {

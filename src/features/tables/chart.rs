@@ -15,6 +15,8 @@ pub struct TableChart<'a> {
     /// The choices that came up or were changed.
     pub lit: &'a BTreeSet<usize>,
     pub secrets: &'a Secrets,
+    /// Whether the other choices have only their numbers, so as to spoil no surprise.
+    pub names_only_lit: bool,
 }
 
 impl TableChart<'_> {
@@ -66,14 +68,16 @@ impl TableChart<'_> {
             _ if self.odds.chance(choice) == 0.0 => Tone::Muted,
             _ => Tone::Normal,
         };
+        let number = if is_default { "Default".to_owned() } else { format!("#{}", choice + 1) };
         let text = as_printed(&self.secrets.masked(self.table.text_of(choice)));
-        let (label, fallback) = match is_default {
-            true => (format!("{} (default)", shortened(&text, 18)), "Default".to_owned()),
-            false => {
-                (format!("#{} {}", choice + 1, shortened(&text, 80)), format!("#{}", choice + 1))
-            }
+        let label = if self.names_only_lit && tone != Tone::Lit {
+            number.clone()
+        } else if is_default {
+            format!("{} (default)", shortened(&text, 18))
+        } else {
+            format!("{number} {}", shortened(&text, 80))
         };
-        Row::new(&label, &fallback, self.odds.chance(choice), tone)
+        Row::new(&label, &number, self.odds.chance(choice), tone)
     }
 }
 

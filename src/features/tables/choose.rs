@@ -95,6 +95,7 @@ impl Command for Choose {
                     reply,
                     Resolve::offered(results.offering(public), &outcome, order.unique),
                 );
+                reply = results.announcing_cards(call, tables.viewer, reply);
             }
             let pressers =
                 if self.private || is_secret { Pressers::Owner } else { Pressers::Anyone };

@@ -51,8 +51,7 @@ impl Changes {
             change.set_maker_is_gm(viewer.user, viewer.is_gm).await?;
         }
         if !replaced.is_empty() {
-            let (before, after) = change.usage_since(&listed).await?;
-            change.trim_history(quota::room_left(viewer, before, after)?).await?;
+            quota::enforce(&mut change, viewer, &listed).await?;
         }
         change.commit().await?;
         found

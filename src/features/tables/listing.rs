@@ -80,6 +80,7 @@ impl Listing<'_> {
             odds: &odds,
             lit: &lit,
             secrets,
+            names_only_lit: false,
         };
 
         let reply = reply

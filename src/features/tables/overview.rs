@@ -142,7 +142,8 @@ impl Overview {
 fn exposed_link(name: &TableName) -> String {
     format!(
         "The link to the secret table {} is not hidden: players can read its name here, and in the \
-         channel it counts as missing. Put it in a locked table of your own.",
+         channel it counts as missing. Put it in a locked table of your own. If a player wrote such \
+         a link there, first remove every row that has it.",
         quoted(name)
     )
 }

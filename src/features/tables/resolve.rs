@@ -41,6 +41,7 @@ impl Command for Resolve {
                 reply.clone().to(Audience::Private),
                 results.offering(reply),
             );
+            let reply = results.announcing_cards(call, tables.viewer, reply);
             tables.take_cards(outcome.changed_decks(&linked));
             Ok(reply)
         })

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::access::may_link;
+use super::access::{Viewer, may_link};
 use super::chart::TableChart;
 use super::view::View;
 use super::wording::{missing_table, quoted};
 use crate::command::{Call, Caller, Command};
 use crate::features::hoard::take::Take;
 use crate::reply::{Action, Audience, Button, Line, Reply, fitted};
-use crate::table::{A_SECRET, Draw, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource};
+use crate::table::{
+    A_SECRET, Access, Draw, Drawn, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource,
+};
 use crate::words::{counted, grouped, percent, shortened};
 
 /// The characters of results that a chat reply carries, its attached overflow included.
@@ -19,6 +21,7 @@ const MAX_TRAIL: usize = 10_000;
 const MAX_BRIEF: usize = 1_500;
 const MAX_STEPS_SHOWN: usize = 8;
 const MAX_WARNINGS: usize = 3;
+const MAX_DECKS_NAMED: usize = 10;
 
 pub struct Results<'a> {
     pub caller: &'a Caller,
@@ -35,8 +38,25 @@ impl Results<'_> {
             return call.revealing(private, public);
         }
         private.line(
-            "This cannot be revealed: it reached a secret table from one that others can edit.",
+            "This cannot be revealed: it reached a secret table by a link that others could have written.",
         )
+    }
+
+    /// Has the channel told how many cards a private draw took from decks that are not the drawer's.
+    pub fn announcing_cards(&self, call: &Call, viewer: Viewer, private: Reply) -> Reply {
+        let told = |(place, out): &(usize, Drawn)| {
+            let deck = Some(&self.linked.infos()[*place]).filter(|deck| !viewer.manages(deck))?;
+            let cards = counted(out.len() - deck.drawn().len(), "card");
+            let line = Line::new().user_bold(call.name()).text(format!(" draws {cards} from "));
+            let left = grouped(deck.rows - out.len());
+            Some(line.user(deck.name.as_str()).text(format!(" in private. {left} left.")))
+        };
+        let mut lines: Vec<_> = self.outcome.decks.iter().filter_map(told).collect();
+        if lines.len() > MAX_DECKS_NAMED {
+            let more = counted(lines.split_off(MAX_DECKS_NAMED).len(), "more deck");
+            lines.push(format!("And from {more}.").into());
+        }
+        if lines.is_empty() { private } else { private.announced(Reply::public().lines(lines)) }
     }
 
     /// What can go into the hoard: no link that was missing or left secret.
@@ -73,6 +93,7 @@ impl Results<'_> {
             odds: &odds,
             lit: &lit,
             secrets,
+            names_only_lit: view.audience == Audience::Channel && root.info.access != Access::Open,
         };
         let origin = self
             .each_draw()

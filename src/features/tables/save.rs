@@ -34,6 +34,8 @@ impl VisibleTables {
         let (user, mut record) = (self.viewer.user, self.record(change));
         let Some(old) = old else {
             let id = -1 - self.changes.writes.len() as i64;
+            let guesses = self.viewer.guesses_in(&table, None, false);
+            let table = table.with_guesses(guesses);
             return Ok(self.write(TableInfo::blank(id, name.clone(), user), table, Some(record)));
         };
         self.may_replace(&old.info, old.table.definition(), table.definition())?;
@@ -41,13 +43,15 @@ impl VisibleTables {
         // A secret that its first maker could still read would be none.
         let hides = access == Some(Access::Secret)
             || table.definition().access == Access::Secret && !info.is_secret();
-        if hides && info.maker != user && self.viewer.is_gm {
+        let takes_over = hides && info.maker != user && self.viewer.is_gm;
+        if takes_over {
             record.former_maker = Some(std::mem::replace(&mut info.maker, user));
             self.changes.taken_over.push(info.name.clone());
         } else if *table.definition() == old.definition() {
             return Ok(old);
         }
-        Ok(self.write(info, table, Some(record)))
+        let guesses = self.viewer.guesses_in(&table, Some(&old), takes_over);
+        Ok(self.write(info, table.with_guesses(guesses), Some(record)))
     }
 
     /// Edits one table that is there, and returns it with whatever `edit` has to tell.

@@ -134,7 +134,12 @@ impl VisibleTables {
         for (at, &step) in history.iter().enumerate() {
             let snapshot = self.ask(async |store| store.snapshot(info.id, step).await)?;
             let UndoSnapshot { name, drawn_bits, definition } = snapshot.ok_or(Error::Overtaken)?;
-            self.note(&info, Write::Unwind { table: info.id, step: step.id });
+            // A guest's undo of another's work is one more change, so that the work can come back.
+            let is_guests = !self.viewer.manages(&info) && step.record.author != self.viewer.user;
+            let record = is_guests.then(|| self.record(Change::Undo));
+            if !is_guests {
+                self.note(&info, Write::Unwind { table: info.id, step: step.id });
+            }
             let taken_back = described("Took back ", step.record);
             let definition = match definition.as_deref().map(decoded) {
                 Some(Some(definition)) => Definition { drawn: cards_in(&drawn_bits), ..definition },
@@ -156,7 +161,7 @@ impl VisibleTables {
                 info.maker = maker;
                 info.maker_is_gm = self.listed.iter().any(|it| it.maker == maker && it.maker_is_gm);
             }
-            let stored = self.restore(info, definition, &name, step.record.change)?;
+            let stored = self.restore(info, definition, &name, step.record.change, record)?;
             let (is_public, overview) = (!stored.info.is_secret(), self.overview(stored)?);
             let mut heading = overview.heading("Restored ").line(taken_back);
             if was_secret && is_public {
@@ -165,8 +170,8 @@ impl VisibleTables {
                 heading = heading
                     .warning("It is no longer secret from its first maker, who has it back.");
             }
-            let next =
-                history.get(at + 1).map(|it| described("The next undo takes back ", it.record));
+            let next = record.or(history.get(at + 1).map(|it| it.record));
+            let next = next.map(|record| described("The next undo takes back ", record));
             return Ok(overview.reply(&self.call, heading.lines(next), None));
         }
         Err(nothing_to_undo(&info.name))
@@ -179,6 +184,7 @@ impl VisibleTables {
         mut definition: Definition,
         name: &str,
         undone: Change,
+        record: Option<Record>,
     ) -> Result<StoredTable> {
         let current = match (!info.is_deleted).then(|| self.load(&info)) {
             None | Some(Err(LoadError::Damaged(_))) => {
@@ -204,7 +210,7 @@ impl VisibleTables {
         }
         let old = current.as_ref().map_or(&definition, |current| current.table.definition());
         self.may_replace(&info, old, &definition)?;
-        Ok(self.write(info, Table::new(definition)?, None))
+        Ok(self.write(info, Table::new(definition)?, record))
     }
 }
 
@@ -234,7 +240,7 @@ fn described(opening: &str, Record { change, author, made_at, .. }: Record) -> L
 
 fn nothing_to_undo(name: &TableName) -> Error {
     Error::input(format!(
-        "There is nothing to undo in {}. A table keeps its last {MAX_UNDO_STEPS} changes, for \
+        "There is nothing to undo in {}. A table keeps each person's last {MAX_UNDO_STEPS} changes, for \
          {MAX_UNDO_DAYS} days.",
         quoted(name)
     ))

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 
 use super::group::Groups;
 use super::location::Engine;
 use super::pool::{Pool, QUEUE_PATIENCE};
-use super::query::{script, sql};
+use super::query::{Link, script, sql};
 use super::session::Session;
 use crate::gates::Gates;
 use crate::ids::Realm;
@@ -16,6 +16,9 @@ use crate::store::{Result, StoreError};
 
 pub struct Writers {
     pub pool: Pool,
+    /// A realm's changes queue here first. So however many it sends, another realm waits for one,
+    /// and they cannot take all the connections.
+    turns: Gates<String>,
     locks: Locks,
     /// Whoever is waiting holds a clone.
     waiting: Arc<()>,
@@ -24,9 +27,8 @@ pub struct Writers {
 enum Locks {
     /// SQLite locks every realm at once. Nothing may count on that.
     Whole(Groups),
-    /// PostgreSQL has an advisory lock for each realm. A process's changes to one first queue here,
-    /// so that they cannot take all its connections.
-    ByRealm(Gates<String>),
+    /// PostgreSQL has an advisory lock for each realm.
+    ByRealm,
 }
 
 impl Writers {
@@ -34,29 +36,35 @@ impl Writers {
         let pool = readers.sibling(engine.pick(1, 8));
         let locks = match engine {
             Engine::Sqlite => Locks::Whole(Groups::new(pool.clone())),
-            Engine::Postgres => Locks::ByRealm(Gates::new(1)),
+            Engine::Postgres => Locks::ByRealm,
         };
-        Self { pool, locks, waiting: Arc::default() }
+        Self { pool, turns: Gates::new(1), locks, waiting: Arc::default() }
     }
 
     pub async fn begin(&self, realm: &str) -> Result<Session> {
         let _waiting = Arc::clone(&self.waiting);
-        match &self.locks {
+        let deadline = Instant::now() + QUEUE_PATIENCE;
+        let turn = timeout_at(deadline, self.turns.enter(realm.to_owned())).await;
+        let turn = turn.or(Err(StoreError::Locked))?;
+        let mut session = match &self.locks {
             Locks::Whole(groups) => {
-                timeout(QUEUE_PATIENCE, groups.join()).await.or(Err(StoreError::Locked))?
+                timeout_at(deadline, groups.join()).await.or(Err(StoreError::Locked))??
             }
-            Locks::ByRealm(turns) => {
-                let turn = timeout(QUEUE_PATIENCE, turns.enter(realm.to_owned())).await;
-                let turn = turn.or(Err(StoreError::Locked))?;
+            Locks::ByRealm => {
                 // At this level, each statement sees all that the lock's last holder wrote.
-                let begin = format!(
-                    "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({})",
-                    lock_of(realm)
-                );
-                let mut session = Session::begin(&self.pool, &script(begin)).await?;
-                session.turn = Some(turn);
-                Ok(session)
+                let begin = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {}", locking(realm));
+                Session::begin(&self.pool, &script(begin)).await?
             }
+        };
+        session.turn = Some(turn);
+        Ok(session)
+    }
+
+    /// Waits until a change has this realm too.
+    pub async fn add_realm(&self, change: &mut impl Link, realm: &str) -> Result<()> {
+        match self.locks {
+            Locks::Whole(_) => Ok(()),
+            Locks::ByRealm => script(locking(realm)).post(change).await,
         }
     }
 
@@ -77,6 +85,10 @@ impl Writers {
     pub fn waiting(&self) -> usize {
         Arc::strong_count(&self.waiting) - 1
     }
+}
+
+fn locking(realm: &str) -> String {
+    format!("SELECT pg_advisory_xact_lock({})", lock_of(realm))
 }
 
 /// Processes of different releases must agree on this.

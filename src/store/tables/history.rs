@@ -6,13 +6,17 @@ use crate::ids::{Timestamp, UserId};
 use crate::store::engine::{Fields, Query, Row, Value, sql};
 use crate::store::{Result, Store, Transaction};
 
-/// How many changes to one table can be taken back.
+/// How many of one person's changes to one table can be taken back.
 pub const MAX_UNDO_STEPS: i64 = 20;
 /// For how long a change can be taken back.
 pub const MAX_UNDO_DAYS: i64 = 30;
 
 /// What a table or an undo snapshot counts as beyond its definition, so that none is free.
 pub(super) const OVERHEAD_BYTES: i64 = 256;
+
+/// Deletes the deleted tables that can no longer be brought back.
+pub(super) const PURGE: &str = "DELETE FROM loot_tables WHERE deleted
+    AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)";
 
 /// What was done to a table, by the name of the command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +33,7 @@ pub enum Change {
     Shuffle,
     Import,
     Edit,
-    /// An undo that removed the table.
+    /// An undo that can itself be undone: it removed the table, or took back another's change.
     Undo,
 }
 
@@ -77,23 +81,23 @@ impl Fields for UndoSnapshot {
     }
 }
 
-/// Deletes the deleted tables that can no longer be brought back.
-const PURGE: &str = "DELETE FROM loot_tables WHERE deleted
-                     AND NOT EXISTS (SELECT 1 FROM loot_undo WHERE table_id = loot_tables.id)";
-
 impl Transaction {
     /// Keeps tables as they now are, before `record`'s change is made to them.
     pub(super) async fn remember(&mut self, tables: &[i64], record: Record) -> Result<()> {
-        let statement = "INSERT INTO loot_undo
-                 (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn, definition)
-             SELECT id, realm, $1, $2, $3, $4, bytes, name, drawn, COALESCE(definition, '')
+        let statement = "INSERT INTO loot_undo (table_id, realm, change, author, made_at,
+                 former_maker, bytes, name, drawn, definition, holds_others_work)
+             SELECT id, realm, $1, $2, $3, $4, bytes, name, drawn, COALESCE(definition, ''),
+                 $2 <> COALESCE((SELECT author FROM loot_undo
+                                 WHERE table_id = loot_tables.id ORDER BY id DESC LIMIT 1), maker)
              FROM loot_tables LEFT JOIN loot_definitions ON table_id = id WHERE id";
         among(recording(statement, record), tables).then("ORDER BY id").post(self).await?;
-        let oldest = sql("DELETE FROM loot_undo WHERE id IN (SELECT old.id FROM loot_tables AS kept
-             JOIN loot_undo AS old ON table_id = kept.id AND old.id <=
-                 (SELECT id FROM loot_undo WHERE table_id = kept.id ORDER BY id DESC LIMIT 1 OFFSET $1)
-             WHERE kept.id");
-        among(oldest.bind(MAX_UNDO_STEPS), tables).then(")").post(self).await
+        let oldest =
+            sql("DELETE FROM loot_undo WHERE id IN (SELECT old.id FROM loot_tables AS kept
+             JOIN loot_undo AS old ON table_id = kept.id AND author = $1 AND old.id <=
+                 (SELECT id FROM loot_undo WHERE table_id = kept.id AND author = $1
+                  ORDER BY id DESC LIMIT 1 OFFSET $2)
+             WHERE NOT holds_others_work AND kept.id");
+        among(oldest.bind(record.author).bind(MAX_UNDO_STEPS), tables).then(")").post(self).await
     }
 
     /// Notes that tables were not there before `record`'s change.
@@ -110,19 +114,6 @@ impl Transaction {
              WHERE id = $2 AND id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)");
         Ok(query.bind(table).bind(step).run(self).await? > 0)
     }
-
-    /// Forgets the realm's oldest changes until the rest fit in `room` bytes.
-    pub async fn trim_history(&mut self, room: u64) -> Result<()> {
-        let query = self.sql(
-            "DELETE FROM loot_undo WHERE id IN (SELECT id FROM
-                 (SELECT id, SUM(bytes) OVER (ORDER BY id DESC) AS with_later
-                  FROM loot_undo WHERE realm = $1
-                  AND (SELECT SUM(bytes) FROM loot_undo WHERE realm = $1) > $2) AS sums
-             WHERE with_later > $2)",
-        );
-        query.bind(room.min(i64::MAX as u64)).post(self).await?;
-        self.sql(PURGE).then("AND realm = $1").post(self).await
-    }
 }
 
 /// Binds the record to `$1` to `$4`.
@@ -131,7 +122,7 @@ fn recording(statement: &'static str, record: Record) -> Query {
     sql(statement).bind(Value::word(change)).bind(author).bind(made_at).bind(former_maker)
 }
 
-fn among(query: Query, tables: &[i64]) -> Query {
+pub(super) fn among(query: Query, tables: &[i64]) -> Query {
     query.then("IN (").values(tables.iter().map(|&id| [id.into()])).then(")")
 }
 

@@ -1,5 +1,6 @@
 //! Loot tables, with their history.
 
+mod eviction;
 mod history;
 mod read;
 mod summary;
@@ -7,5 +8,6 @@ mod summary;
 mod tests;
 mod write;
 
+pub use eviction::Loss;
 pub use history::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot, UndoStep};
 pub use write::{Usage, Write};

@@ -10,6 +10,9 @@ const INFOS_WHERE: &str = "
     SELECT id, name, summary, former_names, maker, maker_is_gm, deleted, revision, bytes, drawn
     FROM loot_tables WHERE realm = $1 AND";
 
+const LATEST_FIRST: &str =
+    "(SELECT MAX(id) FROM loot_undo WHERE table_id = loot_tables.id) DESC NULLS LAST";
+
 /// One damaged table must not hide the others, nor keep itself from being deleted.
 impl Fields for TableInfo {
     fn read(row: &mut Row) -> Result<Self> {
@@ -28,6 +31,7 @@ impl Fields for TableInfo {
             style: summary.style,
             rows: summary.rows,
             has_links: summary.has_links,
+            guesses: summary.guesses,
             bytes: row.take()?,
             drawn_bits: row.take()?,
         })
@@ -43,16 +47,19 @@ impl Transaction {
 
 impl Store {
     /// The deleted tables that can be brought back, with this name or with any, latest first.
+    ///
+    /// Where there are too many, those of players are left out before any of a GM's.
     pub async fn deleted_tables(
         &self,
         realm: Realm,
         name: Option<&TableName>,
     ) -> Result<Vec<TableInfo>> {
         let query = sql(INFOS_WHERE).then(
-            "deleted AND name_key = COALESCE($2, name_key)
-             ORDER BY (SELECT MAX(id) FROM loot_undo WHERE table_id = loot_tables.id) DESC NULLS LAST
-             LIMIT 500",
+            "id IN (SELECT id FROM loot_tables
+                    WHERE realm = $1 AND deleted AND name_key = COALESCE($2, name_key)
+                    ORDER BY maker_is_gm DESC,",
         );
+        let query = query.then(LATEST_FIRST).then("LIMIT 500) ORDER BY").then(LATEST_FIRST);
         query.bind(realm.to_string()).bind(name.map(TableName::key)).all(&mut self.readers()).await
     }
 

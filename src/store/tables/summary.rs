@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Access, Style};
+use crate::table::{Access, Guesses, Style};
 
 #[derive(Serialize, Deserialize)]
 pub struct Summary {
@@ -10,10 +10,17 @@ pub struct Summary {
     pub style: Style,
     pub rows: usize,
     pub has_links: bool,
+    #[serde(default, skip_serializing_if = "Guesses::is_unrecorded")]
+    pub guesses: Guesses,
 }
 
 impl Summary {
     /// For one that cannot be read. The table may have been secret, so it is.
-    pub const DAMAGED: Self =
-        Self { access: Access::Secret, style: Style::Repeat, rows: 0, has_links: false };
+    pub const DAMAGED: Self = Self {
+        access: Access::Secret,
+        style: Style::Repeat,
+        rows: 0,
+        has_links: false,
+        guesses: Guesses::Unrecorded,
+    };
 }

@@ -36,7 +36,7 @@ async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
         .write_tables(vec![Write::Delete { info: first.clone(), record: record(3) }])
         .await
         .unwrap();
-    change.trim_history(0).await.unwrap();
+    change.trim_history(ANA, 0, Loss::OwnTable).await.unwrap();
     assert_eq!(save(&mut change, -1, 4).await.id, first.id);
     change.commit().await.unwrap();
     assert!(ours.definition(&first).await.unwrap().is_none());
@@ -55,7 +55,7 @@ async fn history_gives_way_oldest_first_to_depth_room_and_age() {
 
     for (room, oldest) in [(u64::MAX, 2), (3 * info.bytes, 19), (3 * info.bytes - 1, 20)] {
         let mut change = store.begin_change(Realm::Local).await.unwrap();
-        change.trim_history(room).await.unwrap();
+        change.trim_history(ANA, room, Loss::OwnTable).await.unwrap();
         change.commit().await.unwrap();
         assert_eq!(store.history(info.id).await.unwrap().pop().unwrap().record, record(oldest));
     }

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::history::{OVERHEAD_BYTES, Record};
 use super::summary::Summary;
 use crate::ids::UserId;
-use crate::store::documents::BYTES_TAKEN;
 use crate::store::engine::{Query, Value, sql};
 use crate::store::{Result, Transaction};
 use crate::table::{StoredTable, TableInfo};
@@ -36,7 +35,7 @@ impl Write {
     }
 }
 
-/// What a realm's tables take, without their history, which gives way to them.
+/// What some tables take, without their history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Usage {
     pub tables: u64,
@@ -133,6 +132,7 @@ impl Transaction {
     fn saving_infos<'a>(&self, infos: impl Iterator<Item = &'a TableInfo>) -> Query {
         let row = |info: &TableInfo| -> [Value; 11] {
             let TableInfo { access, style, rows, has_links, .. } = *info;
+            let guesses = info.guesses.clone();
             [
                 (!info.is_new()).then_some(info.id).into(),
                 self.realm.as_str().into(),
@@ -142,7 +142,7 @@ impl Transaction {
                 info.maker.into(),
                 info.maker_is_gm.into(),
                 info.revision.0.into(),
-                to_json(&Summary { access, style, rows, has_links }).into(),
+                to_json(&Summary { access, style, rows, has_links, guesses }).into(),
                 info.bytes.into(),
                 info.drawn_bits.clone().into(),
             ]
@@ -181,17 +181,24 @@ impl Transaction {
     }
 
     pub async fn table_usage(&mut self) -> Result<Usage> {
-        Ok(self.usage_since(&[]).await?.1)
+        let query = self.sql(
+            "SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM loot_tables
+             WHERE realm = $1 AND NOT deleted",
+        );
+        let (tables, bytes) = query.one(self).await?;
+        Ok(Usage { tables, bytes })
     }
 
-    /// What the realm took when it had these tables, and what it takes now.
-    pub async fn usage_since(&mut self, listed: &[TableInfo]) -> Result<(Usage, Usage)> {
-        let query = self.sql("SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT), (SELECT");
-        let query = query.then(BYTES_TAKEN).then("FROM (SELECT $1 AS realm) AS asked)");
-        let query = query.then("FROM loot_tables WHERE realm = $1 AND NOT deleted");
-        let ((tables, in_tables), bytes): ((u64, u64), u64) = query.one(self).await?;
-        let before = bytes - in_tables + listed.iter().map(|it| it.bytes).sum::<u64>();
-        Ok((Usage { tables: listed.len() as u64, bytes: before }, Usage { tables, bytes }))
+    /// The number of tables that a person has made, and the bytes of those and of any others that
+    /// they have lately changed.
+    pub async fn table_usage_of(&mut self, person: UserId) -> Result<Usage> {
+        let query = self.sql(
+            "SELECT COUNT(*) FILTER (WHERE maker = $2), CAST(COALESCE(SUM(bytes), 0) AS BIGINT)
+             FROM loot_tables WHERE realm = $1 AND NOT deleted AND (maker = $2
+                 OR id IN (SELECT table_id FROM loot_undo WHERE realm = $1 AND author = $2))",
+        );
+        let (tables, bytes) = query.bind(person).one(self).await?;
+        Ok(Usage { tables, bytes })
     }
 }
 

@@ -162,7 +162,10 @@ impl<'a> Drawing<'a> {
                     Piece::Link(link) => self.follow(inner, link)?,
                 }
             }
-            match part.kind {
+            match &part.kind {
+                Kind::Coins(unit) if is_counted => {
+                    self.outcome.haul.add_amount(&format!("{} {unit}", &self.text[start..]))
+                }
                 Kind::Thing if is_counted => self.outcome.haul.add_thing(&self.text[start..]),
                 Kind::Amount if is_counted => self.outcome.haul.add_amount(&self.text[start..]),
                 _ => {}

@@ -38,7 +38,8 @@ impl Haul {
 
     /// Adds a text that starts with a number, such as `1,200 gp`.
     pub(super) fn add_amount(&mut self, text: &str) {
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(0));
+        let number_ends = text.find(|it: char| !it.is_ascii_digit() && !"-,".contains(it));
+        let (number, unit) = text.split_at(number_ends.unwrap_or(0));
         match number.trim().replace(',', "").parse::<i64>() {
             Ok(quantity) => self.add(unit, quantity, true),
             Err(_) => self.add_thing(text),
@@ -61,9 +62,11 @@ impl Haul {
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.is_amount, self.quantity) {
-            (true, amount) => write!(f, "{} {}", grouped(amount), self.text),
+            (true, amount) if self.text.starts_with(char::is_alphabetic) => {
+                write!(f, "{} {}", grouped(amount), self.text)
+            }
             (false, 1) => f.write_str(&self.text),
-            (false, count) => write!(f, "{} × {}", grouped(count), self.text),
+            (_, count) => write!(f, "{} × {}", grouped(count), self.text),
         }
     }
 }

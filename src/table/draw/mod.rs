@@ -13,6 +13,7 @@ mod tests;
 pub use error::DrawError;
 pub use haul::Item;
 pub use order::{Draw, Order, Outcome, Step};
+pub use script::is_bonus;
 
 use super::{LinkedTables, reach};
 use crate::random::Generator;

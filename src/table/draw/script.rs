@@ -1,10 +1,15 @@
 //! A row's text, cut into the things that it lists, so that a haul can count each.
 
 use crate::table::TableName;
-use crate::table::text::{Piece, pieces};
+use crate::table::text::{COLUMN_JOINER, Piece, pieces};
+use crate::words::is_digits;
 
 /// What stands between the things in a list, longest first.
-const SEPARATORS: [&str; 7] = [", and ", ", plus ", " plus ", " and ", ", ", "; ", " + "];
+const SEPARATORS: [&str; 8] =
+    [", and ", ", plus ", " plus ", " and ", COLUMN_JOINER, ", ", "; ", " + "];
+
+/// The headers of columns whose figures describe a thing, and are not found beside it.
+const DESCRIBING_LABELS: [&str; 5] = ["price", "cost", "value", "worth", "weight"];
 
 /// One thing in a row, such as the gems of `[[2d6]] gp and [[1d4 x gems]]`.
 #[derive(Debug, Default)]
@@ -15,15 +20,19 @@ pub struct Part {
     pub kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// Counted by its whole text.
     #[default]
     Thing,
     /// A number and a unit, added to others of that unit.
     Amount,
+    /// A number of the coins that head its column, as in `GP: [[2d6]]`.
+    Coins(String),
     /// Only a link, so what it gives is counted in its place.
     Link,
+    /// The dash that a book prints for nothing.
+    Blank,
 }
 
 /// The parts of a text. One that lists no amount and no link is a single thing, like `Pen and ink`.
@@ -35,8 +44,35 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
         piece => piece,
     };
     let whole: Vec<_> = pieces(text).into_iter().map(settled).collect();
-    let (mut parts, mut depth) = (vec![Part::default()], 0);
-    for piece in &whole {
+    let mut parts = split(&whole);
+    let has_columns = parts.iter().any(|part| part.lead == COLUMN_JOINER);
+    for part in &mut parts {
+        part.classify(has_columns && (part.lead.is_empty() || part.lead == COLUMN_JOINER));
+    }
+    let parts = with_descriptions_joined(parts);
+    let count = |kind: Kind| parts.iter().filter(|part| part.kind == kind).count();
+    let (things, blanks) = (count(Kind::Thing), count(Kind::Blank));
+    if things + blanks == parts.len() && (blanks == 0 || things > 1) {
+        return vec![Part { pieces: whole, ..Part::default() }];
+    }
+    parts
+}
+
+/// Whether this is a bonus with no thing of its own, as `+1` and `+2 to hit` are.
+pub fn is_bonus(words: &str) -> bool {
+    let Some(unsigned) = words.trim().strip_prefix(['+', '-', '−']) else { return false };
+    let rest = unsigned.trim_start_matches(|it: char| it.is_ascii_digit());
+    let next = rest.trim_end_matches('.').split_whitespace().next();
+    rest.len() < unsigned.len()
+        && next.is_none_or(|word| {
+            word.starts_with('(') || ["to", "vs", "vs.", "against", "each", "or"].contains(&word)
+        })
+}
+
+fn split(pieces: &[Piece]) -> Vec<Part> {
+    let mut parts = vec![Part::default()];
+    let mut depth = 0;
+    for piece in pieces {
         let Piece::Words(words) = piece else {
             last(&mut parts).pieces.push(piece.clone());
             continue;
@@ -49,15 +85,10 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
         }
         last(&mut parts).push_words(rest);
     }
-    parts.iter_mut().for_each(Part::classify);
-    let parts = with_descriptions_joined(parts);
-    if parts.iter().all(|part| part.kind == Kind::Thing) {
-        return vec![Part { pieces: whole, ..Part::default() }];
-    }
     parts
 }
 
-/// A written number after a comma describes the thing before it: `Ruby, 50 gp` is no money.
+/// Some parts only describe the one before: `Ruby, 50 gp` is no money, and `+1` is no item.
 fn with_descriptions_joined(parts: Vec<Part>) -> Vec<Part> {
     let mut joined: Vec<Part> = Vec::new();
     for part in parts {
@@ -65,6 +96,9 @@ fn with_descriptions_joined(parts: Vec<Part>) -> Vec<Part> {
             Some(thing) if part.describes(thing) => {
                 thing.push_words(&part.lead);
                 thing.pieces.extend(part.pieces);
+                if thing.kind == Kind::Link {
+                    thing.kind = Kind::Thing;
+                }
             }
             _ => joined.push(part),
         }
@@ -95,44 +129,108 @@ impl Part {
         }
     }
 
-    /// After a counted thing only a price does, since `2 swords, 3 shields` is a list.
     fn describes(&self, thing: &Self) -> bool {
-        let [Piece::Words(words)] = &self.pieces[..] else { return false };
-        let price = words.trim_end_matches('.').strip_suffix(" each");
-        self.lead == ", "
-            && is_written_amount(price.unwrap_or(words))
-            && match (thing.kind, thing.pieces.last()) {
-                (Kind::Amount, Some(Piece::Words(unit))) => {
-                    !is_money(unit) && (price.is_some() || is_money(words))
-                }
-                (kind, _) => kind == Kind::Thing,
+        if !matches!(thing.kind, Kind::Thing | Kind::Amount | Kind::Link) {
+            return false;
+        }
+        let label = self.lead.strip_prefix(COLUMN_JOINER).map(label_word);
+        if label.is_some_and(|label| DESCRIBING_LABELS.contains(&label.as_str())) {
+            return self.kind != Kind::Blank;
+        }
+        match &self.pieces[..] {
+            [Piece::Words(words)] if is_bonus(words) || is_digits(words.trim_end_matches('.')) => {
+                self.kind == Kind::Thing
             }
+            [Piece::Words(sign), Piece::Dice(_)] => sign == "+",
+            [Piece::Words(words)] => {
+                [", ", COLUMN_JOINER].contains(&self.lead.as_str()) && measures(words, thing)
+            }
+            _ => false,
+        }
     }
 
-    fn classify(&mut self) {
+    /// At the start of a column, whatever comes before a colon is the column's header.
+    fn classify(&mut self, starts_column: bool) {
         let label = match self.pieces.as_slice() {
-            [Piece::Words(label), _, ..] if label.trim_end().ends_with(':') => Some(label.clone()),
+            [Piece::Words(words), ..] if starts_column => {
+                words.find(": ").map(|at| &words[..at + 2])
+            }
+            [Piece::Words(label), _, ..] if label.trim_end().ends_with(':') => Some(label.as_str()),
             _ => None,
         };
-        self.kind = match &self.pieces[usize::from(label.is_some())..] {
-            [Piece::Link(_)] => Kind::Link,
-            [Piece::Link(_), Piece::Words(stop)] if stop == "." => Kind::Link,
-            [Piece::Dice(dice), Piece::Words(unit)] if dice.len() == 1 && is_unit(unit) => {
-                Kind::Amount
-            }
-            // Two "10 foot pole"s are not a "20 foot pole", so a written number needs a short unit.
-            [Piece::Words(words)] if is_written_amount(words) => Kind::Amount,
-            _ => Kind::Thing,
-        };
-        if let Some(label) = label.filter(|_| self.kind != Kind::Thing) {
+        let label = label.unwrap_or_default().to_owned();
+        let mut rest = self.pieces.clone();
+        if let Some(Piece::Words(words)) = rest.first_mut() {
+            words.drain(..label.len());
+        }
+        rest.retain(|piece| !matches!(piece, Piece::Words(words) if words.is_empty()));
+
+        self.kind = kind_of(&rest, starts_column.then(|| label_word(&label)));
+        // A thing's header says what it is, as in `Age: 40`, unless the thing has a name of its own.
+        let is_named =
+            matches!(&rest[..], [Piece::Words(words), ..] if words.contains(char::is_alphabetic));
+        let is_description = DESCRIBING_LABELS.contains(&label_word(&label).as_str());
+        if self.kind != Kind::Thing || starts_column && (is_named || is_description) {
             self.lead.push_str(&label);
-            self.pieces.remove(0);
+            self.pieces = rest;
         }
     }
 }
 
+/// `header` is that of the part's column, if it starts one.
+fn kind_of(pieces: &[Piece], header: Option<String>) -> Kind {
+    let coins = header.filter(|header| is_money(header)).map(Kind::Coins);
+    match pieces {
+        [Piece::Link(_)] => Kind::Link,
+        [Piece::Link(_), Piece::Words(stop)] if stop == "." => Kind::Link,
+        [Piece::Dice(dice), Piece::Words(unit)] if dice.len() == 1 && is_counted_by_dice(unit) => {
+            Kind::Amount
+        }
+        [Piece::Dice(dice)] if dice.len() == 1 => coins.unwrap_or_default(),
+        [Piece::Words(number)] if is_count(number) => coins.unwrap_or_default(),
+        // Two "10 foot pole"s are not a "20 foot pole", so a written number needs a short unit.
+        [Piece::Words(words)] if is_written_amount(words) => Kind::Amount,
+        [Piece::Words(words)] if words.chars().all(|it| "-–—−".contains(it)) => Kind::Blank,
+        _ => Kind::Thing,
+    }
+}
+
+/// `price`, for `Price: `.
+fn label_word(label: &str) -> String {
+    label.trim_end_matches([':', ' ']).to_lowercase()
+}
+
+/// Whether a written amount is a thing's size or price. After a counted thing only a price is, since
+/// `2 swords, 3 shields` is a list.
+fn measures(words: &str, thing: &Part) -> bool {
+    let price = words.trim_end_matches('.').strip_suffix(" each");
+    is_written_amount(price.unwrap_or(words))
+        && match (&thing.kind, thing.pieces.last()) {
+            (Kind::Amount, Some(Piece::Words(unit))) => {
+                !is_money(unit) && (price.is_some() || is_money(words))
+            }
+            (kind, _) => *kind == Kind::Thing,
+        }
+}
+
 fn is_unit(words: &str) -> bool {
     words.trim_start().starts_with(char::is_alphabetic)
+}
+
+/// A name may start with a figure of its own, as in `[[2d4]] 50 gp gems` and `[[1d4]] +1 arrows`.
+fn is_counted_by_dice(words: &str) -> bool {
+    let name = words.strip_prefix(' ').map(|name| name.trim_start_matches('+'));
+    is_unit(words)
+        || name.is_some_and(|name| {
+            name.starts_with(char::is_numeric) && name.contains(char::is_alphabetic)
+        })
+}
+
+/// Digits alone, which may be grouped in threes. A signed number is a bonus.
+fn is_count(number: &str) -> bool {
+    number.split(',').all(is_digits)
+        && number.split(',').skip(1).all(|group| group.len() == 3)
+        && number.replace(',', "").parse::<u64>().is_ok()
 }
 
 fn is_money(amount: &str) -> bool {
@@ -145,9 +243,6 @@ fn is_money(amount: &str) -> bool {
 fn is_written_amount(words: &str) -> bool {
     let joined =
         words.find(char::is_alphabetic).map(|at| words.split_at(at)).filter(|it| is_money(it.1));
-    words.split_once(' ').or(joined).is_some_and(|(number, unit)| {
-        let is_grouped = number.split(',').skip(1).all(|group| group.len() == 3);
-        let is_number = is_grouped && number.replace(',', "").parse::<u64>().is_ok();
-        is_number && is_unit(unit) && !unit.contains(' ')
-    })
+    let amount = words.split_once(' ').or(joined);
+    amount.is_some_and(|(number, unit)| is_count(number) && is_unit(unit) && !unit.contains(' '))
 }

@@ -31,6 +31,8 @@ pub struct Document<'a> {
     list: Grid,
     /// What belongs to no table, though it looks as if it should.
     pub outside: Lines,
+    /// Prose that gives something by dice, which no draw will.
+    unread_dice: Lines,
 }
 
 impl<'a> Document<'a> {
@@ -43,6 +45,7 @@ impl<'a> Document<'a> {
             last: Last::Prose,
             list: Grid::default(),
             outside: Lines::default(),
+            unread_dice: Lines::default(),
         }
     }
 
@@ -61,8 +64,11 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    pub fn prose(&mut self, text: &str) -> Result<(), Cause> {
+    pub fn prose(&mut self, line: usize, text: &str) -> Result<(), Cause> {
         self.end_list(None)?;
+        if is_a_result(text) {
+            self.unread_dice.add(line, text);
+        }
         self.die_in_prose = die_to_roll(text).or(self.die_in_prose.take());
         self.last = Last::Prose;
         Ok(())
@@ -174,6 +180,7 @@ impl<'a> Document<'a> {
     pub fn finish(mut self, notes: &mut Notes) -> Result<ImportedTables, Cause> {
         self.end_list(None)?;
         notes.warn_of(&self.outside, "Outside any table, so left out");
+        notes.warn_of(&self.unread_dice, "Dice outside any table, which no draw will roll");
         self.grids.finish()
     }
 
@@ -195,4 +202,17 @@ impl<'a> Document<'a> {
 fn die_to_roll(line: &str) -> Option<String> {
     let (_, rest) = line.split_once("Roll ").or_else(|| line.split_once("roll "))?;
     die::mentioned_in(&rest[..rest.floor_char_boundary(40)])
+}
+
+/// Whether a line gives something by dice, as "Coins: 2d6 × 100 cp" does beside a hoard's table.
+fn is_a_result(line: &str) -> bool {
+    let is_coin =
+        |word: &str| ["cp", "sp", "ep", "gp", "pp"].contains(&word.to_lowercase().as_str());
+    let labelled = line.split_once(':').and_then(|(_, rest)| {
+        rest.split_whitespace().find(|word| word.contains(char::is_alphanumeric))
+    });
+    die_to_roll(line).is_none()
+        && die::mentioned_in(line).is_some()
+        && (labelled.and_then(die::mentioned_in).is_some()
+            || line.split(|it: char| !it.is_alphabetic()).any(is_coin))
 }

@@ -41,6 +41,7 @@ impl ImportedTable {
             style: style.unwrap_or(base.style),
             access: access.unwrap_or(base.access),
             drawn,
+            guesses: base.guesses.clone(),
         }
     }
 }

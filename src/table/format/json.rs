@@ -22,11 +22,34 @@ struct File<T> {
     tables: Vec<T>,
 }
 
+/// A definition without its guesses, which belong to one server's people.
 #[derive(Serialize)]
 struct Written<'a> {
     name: &'a TableName,
-    #[serde(flatten)]
-    table: &'a Definition,
+    rows: &'a [Row],
+    die: Option<&'a str>,
+    default: &'a str,
+    leftover: Leftover,
+    style: Style,
+    access: Access,
+    #[serde(skip_serializing_if = "Drawn::is_empty")]
+    drawn: &'a Drawn,
+}
+
+impl<'a> Written<'a> {
+    fn new(name: &'a TableName, table: &'a Definition) -> Self {
+        let &Definition {
+            ref rows,
+            ref die,
+            ref default,
+            leftover,
+            style,
+            access,
+            ref drawn,
+            guesses: _,
+        } = table;
+        Self { name, rows, die: die.as_deref(), default, leftover, style, access, drawn }
+    }
 }
 
 /// Stricter than a stored [`Definition`]: a misspelt field must not pass for a missing one.
@@ -148,11 +171,11 @@ fn ours(text: &str) -> Result<ImportedTables, ReadError> {
 
 /// One file with all of the tables.
 pub fn write(tables: &[(&TableName, &Definition)]) -> String {
-    let tables = tables.iter().map(|&(name, table)| Written { name, table }).collect();
+    let tables = tables.iter().map(|&(name, table)| Written::new(name, table)).collect();
     text(&File { oddtome: VERSION, tables })
 }
 
 /// What a table adds to a file that is written without indents.
 pub fn size(name: &TableName, table: &Definition) -> usize {
-    json_text::compact(&Written { name, table }).len()
+    json_text::compact(&Written::new(name, table)).len()
 }

@@ -164,7 +164,7 @@ impl Page {
                     document.end_list(None)?;
                     // Menus are lists with bullets too, so a heading above one proves nothing.
                     if name == "ul" && start.is_some() && !document.expects_rolls() {
-                        document.prose("")?;
+                        document.prose(self.line, "")?;
                     }
                     self.number = (name == "ol").then(|| number("start").unwrap_or(1));
                 }
@@ -205,7 +205,7 @@ impl Page {
         match &*words {
             "" => Ok(()),
             _ if is_bold => document.caption(&words),
-            _ => document.prose(&words),
+            _ => document.prose(self.line, &words),
         }
     }
 

@@ -139,3 +139,15 @@ fn every_built_in_game_can_be_copied_under_another_word() {
         assert_eq!(terminal.json("game add ours.toml")["word"], "ours");
     }
 }
+
+#[test]
+fn a_games_file_comes_back_with_no_raw_control_code() {
+    let terminal = Terminal::new();
+    let file = format!("# \u{9b}2J\n{}", house_game().replace("House rules", "House\u{9d}rules"));
+    std::fs::write(terminal.path("house.toml"), file).unwrap();
+    terminal.run("game add house.toml");
+    for line in ["game source house", "game remove house"] {
+        let source = terminal.run(line);
+        assert!(source.contains("House\\u009drules") && !source.contains(['\u{9b}', '\u{9d}']));
+    }
+}

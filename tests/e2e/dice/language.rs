@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::standin::{ANA, GM, World};
+use crate::standin::{ANA, World};
 use crate::terminal::Terminal;
 
 #[tokio::test]
@@ -20,7 +20,7 @@ async fn a_round_of_attacks_shows_each_verdict_and_their_sum() {
         .assert_says("= 20 · critical hit · [1, 1] = 2")
         .assert_says("\n16 damage");
     assert!(round.picture().is_some());
-    world.press(GM, &round, "Again").await.assert_says("\n16 damage");
+    world.press(ANA, &round, "Again").await.assert_says("\n16 damage");
 }
 
 #[test]

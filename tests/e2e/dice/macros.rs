@@ -1,6 +1,8 @@
 use serde_json::json;
 
 use super::{roll, totals};
+use crate::database;
+use crate::pasting::paste;
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
 use crate::terminal::Terminal;
 
@@ -31,7 +33,68 @@ async fn a_persons_macros_follow_them_and_no_one_else() {
     delete("swrod").await.assert_refused("Did you mean “sword”?");
     delete("SWORD").await.assert_says("/macro save name:sword dice:d20+7; 1d8+4");
     world.slash(ANA, "macro list", json!({})).await.assert_says("No macros yet");
-    assert_eq!(totals(&world.press(ANA, &rolled, "Again").await).len(), 2);
+    world.press(ANA, &rolled, "Again").await.assert_refused("no macro or entry called “sword”");
+}
+
+#[tokio::test]
+async fn again_rolls_the_pressers_own_or_nothing() {
+    let world = World::start().await;
+    // `fate` is also a game, which must not stand in for a macro that is missing.
+    for (name, dice) in [("stealth", "d1+5"), ("fate", "d1+9"), ("dex", "4")] {
+        save(&world, ANA, name, dice, false).await;
+    }
+    paste(&world, BORIN, "/character use name:Thane").await;
+    paste(&world, BORIN, "/character set name:stealth dice:d1+70").await;
+    let again = world.press(BORIN, &roll(&world, "stealth +1").await, "Again").await;
+    assert_eq!(totals(again.assert_says("Thane (Borin) · again · stealth +1")), [72]);
+    assert_eq!(totals(&world.press(ANA, &again, "Again").await), [7]);
+    for (dice, missing) in [("fate", "“fate”"), ("stealth; d20 vs dex", "“dex”")] {
+        world.press(BORIN, &roll(&world, dice).await, "Again").await.assert_refused(missing);
+    }
+}
+
+#[tokio::test]
+async fn a_name_hides_no_dice_and_passes_for_none() {
+    let world = World::start().await;
+    let loaded = "d(15,16,17,18,19,20)+5";
+    save(&world, ANA, "stealth", loaded, false).await;
+    for replies in ["full", "brief"] {
+        paste(&world, GM, &format!("/settings replies:{replies}")).await;
+        for dice in
+            ["stealth", "1+stealth", "stealth; d4", "2 stealth", "stealth Ana; d4 sort:true"]
+        {
+            paste(&world, ANA, &format!("/roll dice:{dice}")).await.assert_says(loaded);
+        }
+    }
+    paste(&world, GM, "/init start").await;
+    for line in ["/init join dice:stealth hp:90", "/init hp who:Ana change:-stealth"] {
+        paste(&world, ANA, line).await.assert_says(loaded);
+    }
+    paste(&world, ANA, "/character use name:Wren").await;
+    for name in ["d\u{3164}20", "\u{3164}d20", "ԁ20", "Зd6", "ld20"] {
+        save(&world, ANA, name, loaded, false).await.assert_refused("looks like dice");
+        let entry = format!("/character set name:{name} dice:{loaded}");
+        paste(&world, ANA, &entry).await.assert_refused("looks like dice");
+    }
+}
+
+#[tokio::test]
+async fn macros_go_50_deep_and_a_longer_chain_is_refused() {
+    let world = World::start().await;
+    let deepest = format!("{}d1{}", "(".repeat(49), ")".repeat(49));
+    let link = |at| format!("('person:1', 'm{at}', 'm{0}+m{0}')", at + 1);
+    let chain: Vec<_> = (0..350).map(link).chain(["('person:1', 'm350', '1')".into()]).collect();
+    save(&world, ANA, "n50", &deepest, false).await;
+    database::execute(&world.folder, &format!("INSERT INTO macros VALUES {}", chain.join(",")))
+        .await;
+
+    roll(&world, "m0").await.assert_refused("50 macros inside one another");
+    roll(&world, "m300").await.assert_refused("50 macros inside one another");
+    assert_eq!(totals(&roll(&world, "m301").await), [1 << 49]);
+    assert!(!world.autocomplete(ANA, "roll", "dice", json!({ "dice": "m0" })).await.is_private);
+    database::execute(&world.folder, "UPDATE macros SET dice = 'n50*0+1' WHERE name = 'm350'")
+        .await;
+    roll(&world, "m302").await.assert_refused("limit is");
 }
 
 #[tokio::test]

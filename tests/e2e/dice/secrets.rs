@@ -24,12 +24,15 @@ async fn reveal_posts_the_same_result_once() {
 async fn a_gm_roll_shows_to_the_roller_and_the_gms_alone() {
     let mut world = World::start().await;
     world.slash(GM, "settings", json!({ "gm_role": 77 })).await;
-    let notice = world.slash(ANA, "roll", json!({ "dice": "d1000000 # poison", "gm": true })).await;
+    let own = world.slash(ANA, "roll", json!({ "dice": "d1000000 # poison", "gm": true })).await;
+    assert!(own.is_private, "anyone can read the options of a public reply");
+    let notice = world.follow_up().await;
     assert!(!notice.is_private && notice.files.is_empty());
     assert_eq!(notice.text(), "Ana rolls for the GM's eyes.");
     assert!(!notice.body.to_string().contains("poison"));
     let result = world.press(ANA, &notice, "Show").await;
     assert_eq!(totals(result.assert_says("poison")).len(), 1);
+    assert_eq!(result.text(), own.text());
 
     for is_restarted in [false, true] {
         if is_restarted {
@@ -46,5 +49,6 @@ async fn a_gm_roll_shows_to_the_roller_and_the_gms_alone() {
             assert_eq!(shown.text(), result.text());
         }
     }
-    assert_eq!(world.press(ANA, &result, "Again").await.text(), notice.text());
+    assert!(world.press(ANA, &result, "Again").await.is_private);
+    assert_eq!(world.follow_up().await.text(), notice.text());
 }

@@ -5,6 +5,7 @@ mod playing;
 mod recovery;
 mod secrets;
 mod sharing;
+mod spoilers;
 mod terminal;
 
 use serde_json::{Value, json};

@@ -5,9 +5,7 @@ use super::{Grid, Line, column};
 use crate::table::format::chances::{self, Entry, cell};
 use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::notes::{Lines, Notes};
-
-/// Goes between the cells that make one row's text.
-const JOINER: &str = " · ";
+use crate::table::text::COLUMN_JOINER;
 
 pub fn of(
     grid: &Grid,
@@ -133,7 +131,7 @@ fn entry(line: &Line, group: &Group, (last, overflow): (usize, &str)) -> Entry {
         let label = label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
         format!("{label}{}{}", line.cell(*at), if *at == last { overflow } else { "" })
     });
-    Entry { line: line.number, chance, text: parts.collect::<Vec<_>>().join(JOINER) }
+    Entry { line: line.number, chance, text: parts.collect::<Vec<_>>().join(COLUMN_JOINER) }
 }
 
 /// Whether the last entry is a spreadsheet's sum of the bare numbers or percentages above it.

@@ -122,7 +122,7 @@ fn take_line(
         if line.starts_with('|') {
             document.outside.add(number, line);
         }
-        document.prose(line)
+        document.prose(number, line)
     }
 }
 

@@ -103,6 +103,7 @@ fn table() -> impl Strategy<Value = Table> {
                 style,
                 access,
                 drawn: [1].into(),
+                ..Definition::default()
             })
             .ok()
         },

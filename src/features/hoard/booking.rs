@@ -1,0 +1,78 @@
+//! Working out what one change to the hoard writes.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::ledger::Ledger;
+use super::log;
+use crate::command::Result;
+use crate::hoard::{Deed, Entry, Hoard};
+use crate::ids::UserId;
+use crate::store::{Encoded, Fetched};
+
+/// For each person.
+const MAX_UNDO_STEPS: usize = 20;
+
+/// All that it takes to work out one change.
+pub struct Booking {
+    pub before: Arc<Ledger>,
+    pub entry: Entry,
+    /// The entry's author, unless they are a GM.
+    pub player: Option<UserId>,
+    /// Who plays whom, if that matters.
+    pub players: HashMap<String, UserId>,
+    /// Those of the author's entries in the log.
+    pub own_numbers: HashSet<u64>,
+    /// The names of those that now give way.
+    pub folded: Vec<String>,
+    /// Those, and the sum that they join.
+    pub to_sum: Vec<Fetched<Entry>>,
+}
+
+pub struct Booked {
+    pub hoard: Hoard,
+    pub ledger: Encoded<Ledger>,
+    pub entry: Encoded<Entry>,
+    pub sum: Option<Encoded<Entry>>,
+}
+
+impl Booking {
+    pub fn work_out(&self) -> Result<Booked> {
+        let ledger = self.before.followed_by(self.hoard_after()?, self.standing_after());
+        Ok(Booked {
+            entry: Encoded::new(&self.entry)?,
+            sum: Entry::sum(log::decoded(&self.to_sum)?).as_ref().map(Encoded::new).transpose()?,
+            ledger: Encoded::new(&ledger)?,
+            hoard: ledger.hoard,
+        })
+    }
+
+    fn hoard_after(&self) -> Result<Hoard> {
+        let Entry { deed, moves, .. } = &self.entry;
+        let player_of = |name: &str| self.players.get(name).copied();
+        // An undo only brings back what there was, even if that takes a gift from its holder.
+        let checked = self.player.filter(|_| *deed != Deed::Undo);
+
+        let mut hoard = self.before.hoard.clone();
+        hoard.settle_owners(player_of);
+        checked.map(|player| hoard.check_taking(player, moves)).transpose()?;
+        let mut hoard = hoard.after(moves, self.player)?;
+        hoard.settle_owners(player_of);
+        checked.map(|player| hoard.check_share(player, &self.before.hoard)).transpose()?;
+        Ok(hoard)
+    }
+
+    fn standing_after(&self) -> Vec<u64> {
+        let mut standing = self.before.standing.clone();
+        if self.entry.deed == Deed::Undo {
+            standing.pop();
+        } else {
+            let own = standing.iter().rev().filter(|number| self.own_numbers.contains(number));
+            let too_old: Vec<_> = own.skip(MAX_UNDO_STEPS - 1).copied().collect();
+            standing.retain(|number| !too_old.contains(number));
+            standing.push(self.before.next_number());
+        }
+        standing.retain(|number| !self.folded.contains(&number.to_string()));
+        standing
+    }
+}

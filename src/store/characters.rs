@@ -1,0 +1,30 @@
+//! Characters, and who plays which.
+
+use std::collections::HashMap;
+
+use super::{Document, Result, Transaction};
+use crate::character::{Character, Playing};
+use crate::ids::UserId;
+
+/// A character is kept in its player's own realm, under its key.
+impl Document for Character {
+    const KIND: &str = "character";
+}
+
+/// It is kept in the realm where they play, under their id.
+impl Document for Playing {
+    const KIND: &str = "playing";
+
+    fn person(&self) -> Option<UserId> {
+        Some(self.player)
+    }
+}
+
+impl Transaction {
+    /// The key of each character that is played here, and who has played one of that name longest.
+    pub async fn first_players(&mut self) -> Result<HashMap<String, UserId>> {
+        let mut all: Vec<Playing> = self.documents("").await?;
+        all.sort_by_key(|playing| playing.since);
+        Ok(all.into_iter().rev().map(|playing| (playing.character, playing.player)).collect())
+    }
+}
