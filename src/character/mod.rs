@@ -11,5 +11,5 @@ mod tests;
 
 pub use file::Imported;
 pub use import::import;
-pub use playing::Playing;
+pub use playing::{FirstPlayer, Playing};
 pub use sheet::{Character, CharacterError, MAX_CHARACTERS};

@@ -37,6 +37,7 @@ struct Entry {
 
 impl Character {
     pub fn new(name: &str) -> Result<Self, CharacterError> {
+        let name = name.replace(char::is_control, " ");
         let name = Vec::from_iter(name.split_whitespace()).join(" ");
         let is_name =
             (1..=MAX_NAME).contains(&name.chars().count()) && !name.eq_ignore_ascii_case("none");

@@ -14,22 +14,24 @@ pub fn is_blank_letter(letter: char) -> bool {
 /// Whether a name starts with what could pass for dice, as `ԁ20`, `ld20` and `d-20` do.
 pub fn looks_like_dice(name: &str) -> bool {
     static DICE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("^[0-9]*d[-_' ]*(?:[0-9]+|f)(?:[^a-z0-9]|$|k[h1])")
-            .expect("the pattern is sound")
+        Regex::new("^(?:[0-9]*d|d[-_' ]+)(?:[0-9]+|f)").expect("the pattern is sound")
     });
     let seen: String = name.nfkc().filter(|&it| !is_blank_letter(it)).map(as_seen).collect();
+    let Some(dice) = DICE.find(&seen) else { return false };
+    let start = || name.chars().take(dice.as_str().chars().count());
     // Ordinary words are safe, though `do` and `idol` have only letters that can pass for digits.
-    DICE.find(&seen).is_some_and(|dice| {
-        let mut start = name.chars().take(dice.as_str().chars().count());
-        start.any(|it| it.is_numeric() || !it.is_ascii() && as_seen(it).is_ascii())
-            || name.contains(is_blank_letter)
-    })
+    let is_disguised = name.contains(is_blank_letter)
+        || start().any(|it| !it.is_ascii() && as_seen(it).is_ascii());
+    let rest = &seen[dice.end()..];
+    let ends_there = !rest.starts_with(char::is_alphanumeric) || rest.starts_with("kh");
+    start().any(char::is_numeric) || is_disguised && ends_there
 }
 
 /// The digit or letter of dice that a character resembles in either case, or else itself.
 fn as_seen(character: char) -> char {
     let resembled = |case: String| match skeleton(&case).collect::<String>().as_bytes() {
-        b"d" | b"D" => Some('d'),
+        // With any accent or hook, which the skeleton sets after it.
+        [b'd' | b'D'] | [b'd' | b'D', 0xcc, _] => Some('d'),
         b"f" | b"F" => Some('f'),
         b"o" | b"O" => Some('0'),
         b"l" => Some('1'),
@@ -48,10 +50,11 @@ mod tests {
     fn lookalikes_are_found_and_words_are_left_alone() {
         let blanks = ["d\u{3164}20", "\u{3164}d20", "\u{115f}df"];
         let letters = ["ԁ20", "ԁ20 attack", "dl2", "ld20", "зd6", "dбо", "ⅾ20", "ｄ２０", "ld6kh3"];
-        for name in blanks.into_iter().chain(letters).chain(["d-20", "d_20", "d 20"]) {
+        let others = ["d-20", "d_20", "d 20", "ԁ20ro1", "ԁ6x", "ld20r1", "ď20", "ɗ20"];
+        for name in blanks.into_iter().chain(letters).chain(others) {
             assert!(looks_like_dice(name), "{name}");
         }
-        for name in ["do", "idol", "doom 2", "dolphin", "dió", "old sword 2", "дракон", "sword2"]
+        for name in ["do", "idol", "doom 2", "dolphin", "dió", "old 2", "id 4", "дракон", "sword2"]
         {
             assert!(!looks_like_dice(name), "{name}");
         }

@@ -46,6 +46,11 @@ impl MacroName {
         Err(error.example("sword"))
     }
 
+    /// One that is in use already, whether or not it could be given now.
+    pub fn in_use(name: &str) -> Self {
+        Self(Self::normalised(name))
+    }
+
     /// The form in which names are stored and compared.
     pub fn normalised(typed: &str) -> String {
         typed.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()

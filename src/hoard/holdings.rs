@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::lot::{MAX_QUANTITY, is_plural, key_of};
+use super::owner::{Owner, Owners};
 use super::{HoardError, Listed, Lot, Move};
 use crate::ids::UserId;
 use crate::words::closest;
@@ -35,17 +36,6 @@ pub struct Holder {
     /// The player who first gave it something, and whose share it takes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     opener: Option<UserId>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Owner {
-    /// No one has yet looked who plays a character of its name.
-    #[default]
-    Unsettled,
-    Nobody,
-    /// Only they and the GMs take from it.
-    Player(UserId),
 }
 
 /// All that one holder has of one kind.
@@ -86,12 +76,15 @@ impl Hoard {
         self.0.get(&name.to_lowercase())
     }
 
-    /// Gives each holder that is new to whoever plays a character of its name, which is in lower case.
-    pub fn settle_owners(&mut self, player_of: impl Fn(&str) -> Option<UserId>) {
+    /// Gives each holder that is new an owner, by its name in lower case.
+    pub fn settle_owners(&mut self, owner_of: impl Fn(&str) -> Option<Owner>) {
         for (key, holder) in self.0.iter_mut().filter(|(_, it)| it.owner == Owner::Unsettled) {
-            let player = player_of(key).filter(|_| key != PARTY);
-            holder.owner = player.map_or(Owner::Nobody, Owner::Player);
+            holder.owner = owner_of(key).filter(|_| key != PARTY).unwrap_or(Owner::Nobody);
         }
+    }
+
+    pub fn owners(&self) -> Owners {
+        self.0.iter().map(|(key, holder)| (key.clone(), holder.owner)).collect()
     }
 
     /// Whether making these moves takes knowing who plays whom.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Lot;
 use super::lot::MAX_QUANTITY;
+use super::owner::Owners;
 use crate::ids::{Timestamp, UserId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct Entry {
     /// The id of the haul that it took, which an undo makes free again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub haul: Option<String>,
+    /// Whose the holders were that it emptied, by their names in lower case. An undo gives them back.
+    #[serde(default, skip_serializing_if = "Owners::is_empty")]
+    pub emptied: Owners,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +74,6 @@ impl Entry {
                 sum -= part;
             }
         }
-        Some(Self { author, at, deed: Deed::Earlier, moves, haul: None })
+        Some(Self { author, at, deed: Deed::Earlier, moves, haul: None, emptied: Owners::new() })
     }
 }

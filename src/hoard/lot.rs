@@ -14,6 +14,8 @@ pub(super) const MAX_QUANTITY: i64 = 1_000_000_000_000_000_000;
 /// With its count, a name still fits in an option's suggestion.
 const MAX_NAME: usize = 75;
 const JOINTS: [&str; 3] = [" and ", " & ", " + "];
+/// After a sum, these ask for something to be done with it, and name nothing that is worth it.
+const NO_THINGS: [&str; 5] = ["each", "apiece", "half", "double", "total"];
 /// Each with its worth in cp.
 const COINS: [(&str, i128); 5] = [("pp", 1_000), ("gp", 100), ("ep", 50), ("sp", 10), ("cp", 1)];
 
@@ -227,7 +229,7 @@ impl Listed {
                 .split_once(' ')
                 .filter(|(first, _)| multiplied.is_none() && coin(first).is_some())
             {
-                Some((_, rest)) if rest.contains(|it: char| it.is_ascii_digit()) => {
+                Some((_, rest)) if rest.contains(char::is_numeric) || NO_THINGS.contains(&rest) => {
                     return Err(bad());
                 }
                 // A `50 gp gem` is one gem.

@@ -4,11 +4,13 @@ mod error;
 mod holdings;
 mod log;
 mod lot;
+mod owner;
 mod rights;
 #[cfg(test)]
 mod tests;
 
 pub use error::HoardError;
-pub use holdings::{Hoard, Holder, Owner, PARTY};
+pub use holdings::{Hoard, Holder, PARTY};
 pub use log::{Deed, Entry, Move};
 pub use lot::{Listed, Lot};
+pub use owner::{Owner, Owners};

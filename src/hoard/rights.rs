@@ -1,6 +1,7 @@
 //! What a player may do to the hoard. A GM may do anything.
 
-use super::holdings::{Hoard, MAX_HOLDERS, MAX_KINDS, Owner};
+use super::holdings::{Hoard, MAX_HOLDERS, MAX_KINDS};
+use super::owner::Owner;
 use super::{HoardError, Move};
 use crate::ids::UserId;
 

@@ -87,7 +87,14 @@ fn long_names_that_differ_anywhere_stay_apart() {
 fn a_sum_of_entries_may_pass_what_a_pile_holds() {
     let lot = Listed::parse("1,000,000,000,000,000,000 gp").unwrap().lot;
     let moves = vec![Move::gain(PARTY, &lot)];
-    let entry = Entry { author: UserId(1), at: Timestamp(0), deed: Deed::Add, moves, haul: None };
+    let entry = Entry {
+        author: UserId(1),
+        at: Timestamp(0),
+        deed: Deed::Add,
+        moves,
+        haul: None,
+        emptied: Owners::new(),
+    };
     let sum = Entry::sum(vec![entry; 10]).unwrap();
     assert_eq!(
         sum.moves.iter().map(|it| i128::from(it.lot.quantity)).sum::<i128>(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Document, Result, Transaction};
-use crate::character::{Character, Playing};
+use crate::character::{Character, FirstPlayer, Playing};
 use crate::ids::UserId;
 
 /// A character is kept in its player's own realm, under its key.
@@ -22,9 +22,7 @@ impl Document for Playing {
 
 impl Transaction {
     /// The key of each character that is played here, and who has played one of that name longest.
-    pub async fn first_players(&mut self) -> Result<HashMap<String, UserId>> {
-        let mut all: Vec<Playing> = self.documents("").await?;
-        all.sort_by_key(|playing| playing.since);
-        Ok(all.into_iter().rev().map(|playing| (playing.character, playing.player)).collect())
+    pub async fn first_players(&mut self) -> Result<HashMap<String, FirstPlayer>> {
+        Ok(Playing::first_players(self.documents("").await?))
     }
 }

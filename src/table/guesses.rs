@@ -18,6 +18,7 @@ pub enum Guesses {
     /// None; or, in an open table, all that it has, since nothing says who wrote them.
     #[default]
     Unrecorded,
+    /// There may be none, which still tells that others could once write in the table.
     Names(BTreeSet<TableName>),
     All,
 }

@@ -150,6 +150,9 @@ async fn hit_points_are_never_misread() {
         .submit(ANA, &world.press(ANA, &order, "Join").await, "d1 + 2 24")
         .await
         .assert_says("3 Ana · 24/24 hp");
+    for saved in ["name:ward dice:8 temp", "name:fire dice:20d6"] {
+        paste(&world, ANA, &format!("/macro save {saved}")).await;
+    }
     for (change, says) in [
         ("-5-3", "two ways"),
         ("-10+3", "two ways"),
@@ -165,7 +168,13 @@ async fn hit_points_are_never_misread() {
         ("-8 resisted, I think", "what “resisted” should do"),
         ("=8 half", "what “half” should do"),
         ("-8d6 vs 15", "a check would do nothing"),
+        ("-28[half]", "“half” would do nothing"),
+        ("+8 [temp]", "“temp” would do nothing"),
+        ("+ward", "“temp” would do nothing"),
+        ("-1 fire", "what “fire” should do"),
         ("-1 # fire", "9/45"),
+        ("-2 half # d6 trap", "8/45"),
+        ("-d1 [cold]", "7/45"),
     ] {
         paste(&world, ANA, &format!("/init hp who:Ana change:{change}")).await.assert_says(says);
     }
@@ -204,6 +213,18 @@ async fn a_number_from_a_sheet_is_a_bonus_and_a_typed_one_is_entered() {
     paste(&world, BORIN, "/init join dice:15").await.assert_says("Borin joins at 15 (entered).");
     let added = paste(&world, GM, "/init add dice:2#init rat; 12 ogre").await;
     added.assert_says("rat 2 · initiative d20+400").assert_says("12 ogre · initiative entered");
+
+    paste(&world, GM, "/macro save name:dex mod dice:7").await;
+    for (dice, says) in [
+        ("dex mod ant", "ant · initiative d20+7"),
+        ("2+init bat", "bat · initiative d20+2+"),
+        ("3x dex mod cat", "cat 3 · initiative d20+7"),
+        ("dex mod+d20 dog", "dog · initiative 7+d20"),
+        ("3#+2 eel", "cannot start with a sign"),
+    ] {
+        paste(&world, GM, &format!("/init add dice:{dice}")).await.assert_says(says);
+    }
+    paste(&world, GM, "/init join dice:init adv").await.assert_says("(d20+400 adv)");
 }
 
 #[tokio::test]

@@ -175,6 +175,14 @@ fn a_bonus_is_part_of_a_name_and_each_column_is_part_of_the_haul() {
         ("CP: — · GP: [[2d1*10]] · SP: 7 · Gear: Rope", "60 gp\n21 sp\n3 × Rope"),
         ("Gems: — · Gear: Lamp", "3 × Lamp"),
         ("Lute · Price: 35 gp", "3 × Lute · Price: 35 gp"),
+        ("Gem: Ruby · GP Value: 500 gp", "3 × Gem: Ruby · GP Value: 500 gp"),
+        ("Item: Axe · Price (gp): [[5d1]] gp", "3 × Item: Axe · Price (gp): 5 gp"),
+        ("Item: Plate · GP: 1500", "3 × Item: Plate · GP: 1500"),
+        ("Item: Club · Damage: [[4d1]] blunt", "3 × Item: Club · Damage: 4 blunt"),
+        ("Item: Map · Coins: 15 gp", "45 gp\n3 × Map"),
+        ("+1 axe, +1 helm", "3 × +1 axe\n3 × +1 helm"),
+        ("10 gp, +1", "30 gp"),
+        ("[[2d1]] × 100 sp", "600 sp"),
         ("Name: Bob · Age: 40 · Trade: smith", "3 × Name: Bob · Age: 40 · Trade: smith"),
     ]) {
         terminal.run(&format!("pm add t{table} '{row}'"));
@@ -183,7 +191,9 @@ fn a_bonus_is_part_of_a_name_and_each_column_is_part_of_the_haul() {
     }
     let left = terminal.run("hoard remove '10 arrows, +1, +2 longsword, 2 x 50 gp gems'");
     assert!(left.contains("2 × +2 longsword, 10 × 50 gp gems, 20 arrows (+1)."), "{left}");
-    terminal.refuses("hoard add +1", "whole number");
+    for unclear in ["+1", "50 gp each", "100 gp half"] {
+        terminal.refuses(&format!("hoard add '{unclear}'"), "whole number");
+    }
 }
 
 #[test]
@@ -239,6 +249,8 @@ async fn only_its_player_and_the_gms_take_from_a_characters_purse() {
         let line = format!("/hoard remove items:5 gp holder:{holder}");
         paste(&world, taker, &line).await.assert_says("Removed");
     }
+    paste(&world, BORIN, "/hoard remove items:35 gp holder:Thane").await;
+    paste(&world, BORIN, "/hoard undo").await;
     paste(&world, ANA, "/hoard show holder:Thane").await.assert_says("Only <@2> and GMs");
 }
 

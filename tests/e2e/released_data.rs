@@ -108,7 +108,7 @@ async fn record_database() {
 
 #[tokio::test]
 async fn every_format_opens_whole() {
-    for format in ["database/3", "database/4", "database/5", "database/8"] {
+    for format in ["database/3", "database/4", "database/5", "database/8", "database/9"] {
         keeps_its_tables_history_macros_and_settings(fixtures::open(format).await.0).await;
         keeps_its_buttons_and_forms(fixtures::open(format).await).await;
     }

@@ -209,7 +209,10 @@ fn edits(before: &Character, text: &str) -> Result<Edits> {
         let (name, dice) = line
             .split_once(['=', ':'])
             .ok_or_else(|| mistake("should be a name, an = and its dice"))?;
-        let name = MacroName::new(name).map_err(|error| refusal(name.trim(), error))?;
+        let name = match before.dice(&MacroName::normalised(name)) {
+            Some(_) => MacroName::in_use(name),
+            None => MacroName::new(name).map_err(|error| refusal(name.trim(), error))?,
+        };
         if all.iter().any(|(other, _)| *other == name) {
             return Err(mistake("has the same name as an earlier one"));
         }
@@ -220,8 +223,7 @@ fn edits(before: &Character, text: &str) -> Result<Edits> {
         return Err(Error::input("That has no entries, so nothing was changed."));
     }
     let gone = before.macros().filter(|(name, _)| all.iter().all(|it| it.0.as_str() != name));
-    let gone =
-        Vec::from_iter(gone.filter_map(|(name, _)| Some((MacroName::new(&name).ok()?, None))));
+    let gone = Vec::from_iter(gone.map(|(name, _)| (MacroName::in_use(&name), None)));
     all.retain(|(name, dice)| before.dice(name.as_str()) != dice.as_deref());
     Ok([all, gone].concat())
 }

@@ -69,11 +69,9 @@ pub async fn change_and_play<T>(
     let store = call.store().await?;
     let mut change = store.begin_change(call.caller.realm).await?;
     let id = call.caller.user.0.to_string();
-    let playing = Playing::new(call.caller.user, &blank.name, SystemTime::now());
-    let before: Option<Playing> = change.document(&id).await?;
-    if before.is_none_or(|before| before.character != playing.character) {
-        change.save_document(&id, &playing).await?;
-    }
+    let before = change.document(&id).await?;
+    let playing = Playing::new(call.caller.user, &blank.name, SystemTime::now(), before);
+    change.save_document(&id, &playing).await?;
     store.continue_for(&mut change, call.caller.user).await?;
     finish(change, blank, edit).await
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::ledger::Ledger;
 use super::log;
+use crate::character::FirstPlayer;
 use crate::command::Result;
-use crate::hoard::{Deed, Entry, Hoard};
+use crate::hoard::{Deed, Entry, Hoard, Owner, Owners};
 use crate::ids::UserId;
 use crate::store::{Encoded, Fetched};
 
@@ -20,7 +21,9 @@ pub struct Booking {
     /// The entry's author, unless they are a GM.
     pub player: Option<UserId>,
     /// Who plays whom, if that matters.
-    pub players: HashMap<String, UserId>,
+    pub players: HashMap<String, FirstPlayer>,
+    /// Whose the holders were that an undo brings back.
+    pub restored: Owners,
     /// Those of the author's entries in the log.
     pub own_numbers: HashSet<u64>,
     /// The names of those that now give way.
@@ -38,28 +41,36 @@ pub struct Booked {
 
 impl Booking {
     pub fn work_out(&self) -> Result<Booked> {
-        let ledger = self.before.followed_by(self.hoard_after()?, self.standing_after());
+        let (hoard, emptied) = self.hoard_after()?;
+        let ledger = self.before.followed_by(hoard, self.standing_after());
         Ok(Booked {
-            entry: Encoded::new(&self.entry)?,
+            entry: Encoded::new(&Entry { emptied, ..self.entry.clone() })?,
             sum: Entry::sum(log::decoded(&self.to_sum)?).as_ref().map(Encoded::new).transpose()?,
             ledger: Encoded::new(&ledger)?,
             hoard: ledger.hoard,
         })
     }
 
-    fn hoard_after(&self) -> Result<Hoard> {
+    /// With the owners of the holders that are gone.
+    fn hoard_after(&self) -> Result<(Hoard, Owners)> {
         let Entry { deed, moves, .. } = &self.entry;
-        let player_of = |name: &str| self.players.get(name).copied();
+        let owner = |first: &FirstPlayer| Owner::Player(first.player);
         // An undo only brings back what there was, even if that takes a gift from its holder.
         let checked = self.player.filter(|_| *deed != Deed::Undo);
 
         let mut hoard = self.before.hoard.clone();
-        hoard.settle_owners(player_of);
+        // A purse that was filled before purses had owners must not go to whoever takes its name now.
+        hoard.settle_owners(|name| self.players.get(name).filter(|it| it.is_of_old).map(owner));
         checked.map(|player| hoard.check_taking(player, moves)).transpose()?;
+        let mut emptied = hoard.owners();
+
         let mut hoard = hoard.after(moves, self.player)?;
-        hoard.settle_owners(player_of);
+        let restored = |name: &str| self.restored.get(name).copied();
+        hoard.settle_owners(|name| restored(name).or(self.players.get(name).map(owner)));
         checked.map(|player| hoard.check_share(player, &self.before.hoard)).transpose()?;
-        Ok(hoard)
+        let left = hoard.owners();
+        emptied.retain(|name, _| !left.contains_key(name));
+        Ok((hoard, emptied))
     }
 
     fn standing_after(&self) -> Vec<u64> {

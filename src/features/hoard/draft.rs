@@ -12,7 +12,7 @@ use super::booking::{Booked, Booking};
 use super::ledger::{Ledger, NAME};
 use super::log;
 use crate::command::{Call, Error, Result};
-use crate::hoard::{Deed, Entry, Hoard, Move};
+use crate::hoard::{Deed, Entry, Hoard, Move, Owners};
 use crate::ids::Timestamp;
 use crate::reply::Example;
 use crate::store::buttons::MAX_BUTTON_DAYS;
@@ -86,7 +86,7 @@ impl Draft<'_> {
     }
 
     pub async fn book(self, deed: Deed, moves: &[Move]) -> Result<Hoard> {
-        self.write(deed, moves, None).await
+        self.write(self.entry(deed, moves), Owners::new()).await
     }
 
     /// Books a haul, unless it has been taken already.
@@ -94,7 +94,8 @@ impl Draft<'_> {
         if self.reader().await?.document::<Taken>(haul).await?.is_some() {
             return Err(Error::input("That haul has been taken already."));
         }
-        self.write(Deed::Take, moves, Some(haul.to_owned())).await
+        let entry = Entry { haul: Some(haul.to_owned()), ..self.entry(Deed::Take, moves) };
+        self.write(entry, Owners::new()).await
     }
 
     /// Takes back the last change that stands, and gives the moves that did so.
@@ -112,15 +113,19 @@ impl Draft<'_> {
             ));
         }
         let moves = Vec::from_iter(last.moves.iter().rev().map(Move::reversed));
-        Ok((self.write(Deed::Undo, &moves, last.haul).await?, moves))
+        let entry = Entry { haul: last.haul, ..self.entry(Deed::Undo, &moves) };
+        Ok((self.write(entry, last.emptied).await?, moves))
     }
 
-    /// `haul` is marked as taken, or by an undo as free again.
-    async fn write(self, deed: Deed, moves: &[Move], haul: Option<String>) -> Result<Hoard> {
-        let author = self.call.caller.user;
-        let entry =
-            Entry { author, at: Timestamp::now(), deed, moves: moves.to_vec(), haul: haul.clone() };
-        let booking = self.prepare(entry).await?;
+    fn entry(&self, deed: Deed, moves: &[Move]) -> Entry {
+        let (author, at) = (self.call.caller.user, Timestamp::now());
+        Entry { author, at, deed, moves: moves.to_vec(), haul: None, emptied: Owners::new() }
+    }
+
+    /// The entry's haul is marked as taken, or by an undo as free again.
+    async fn write(&self, entry: Entry, restored: Owners) -> Result<Hoard> {
+        let (deed, haul) = (entry.deed, entry.haul.clone());
+        let booking = self.prepare(entry, restored).await?;
         let folded = booking.folded.clone();
         let Booked { hoard, ledger, entry, sum } =
             self.call.compute(move || booking.work_out()).await??;
@@ -146,7 +151,7 @@ impl Draft<'_> {
         Ok(hoard)
     }
 
-    async fn prepare(&self, entry: Entry) -> Result<Booking> {
+    async fn prepare(&self, entry: Entry, restored: Owners) -> Result<Booking> {
         let mut reader = self.reader().await?;
         let own = reader.authored::<Entry>(Some(entry.author)).await?;
         let own_numbers = own.iter().filter_map(|entry| entry.name.parse().ok()).collect();
@@ -162,6 +167,6 @@ impl Draft<'_> {
         };
         let before = Arc::clone(&self.ledger);
         let player = (!self.is_gm).then_some(entry.author);
-        Ok(Booking { before, entry, player, players, own_numbers, folded, to_sum })
+        Ok(Booking { before, entry, player, players, restored, own_numbers, folded, to_sum })
     }
 }

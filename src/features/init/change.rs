@@ -1,6 +1,8 @@
 //! A change of hit points as it is typed.
 
+use super::rolling::unknown_word;
 use crate::command::{Error, Result};
+use crate::dice::Roll;
 use crate::fight::{HitPoints, Wound};
 use crate::words::is_digits;
 
@@ -8,7 +10,6 @@ use crate::words::is_digits;
 pub struct Change {
     pub sign: char,
     pub wound: Wound,
-    /// With any comment.
     pub dice: String,
     pub scale: Option<Scale>,
     /// With a new maximum.
@@ -60,13 +61,15 @@ impl Change {
             }
         };
         let text = characters.as_str();
-        let (dice, comment) = text.split_at(text.find(" #").unwrap_or(text.len()));
-        let dice = dice.trim();
+        let dice = text.split_once(" #").map_or(text, |(dice, _comment)| dice).trim();
         let scaled = dice.rsplit_once(' ').filter(|_| wound != Wound::Set);
         let (dice, scale) = match scaled.and_then(|(dice, word)| Some((dice, Scale::of(word)?))) {
             Some((dice, scale)) => (dice.trim_end(), Some(scale)),
             None => (dice, None),
         };
+        if let Some(word) = word_after_amount(dice) {
+            return Err(unknown_word(word, understood_words(wound)));
+        }
         if wound == Wound::Damage && has_unclear_sign(dice) {
             return Err(Error::input(
                 "That could be read two ways. Put all the damage in brackets, as in -(5+3).",
@@ -76,8 +79,40 @@ impl Change {
             Some((now, most)) => (now, Some(HitPoints::new(most)?)),
             None => (dice, None),
         };
-        Ok(Self { sign, wound, dice: format!("{dice}{comment}"), scale, most })
+        Ok(Self { sign, wound, dice: dice.to_owned(), scale, most })
     }
+
+    /// Refuses a roll with a label or a saved comment that asks for what would not be done.
+    pub fn check_remarks(&self, roll: &Roll) -> Result<()> {
+        const ORDERS: [&str; 6] =
+            ["temp", "temporary", "resist", "resisted", "resistant", "vulnerable"];
+
+        let labels = roll.text.split('[').skip(1).filter_map(|label| label.split(']').next());
+        // Further on in a comment it is a reminder, as in `8d6 # save for half`.
+        let comment = roll.comment.iter().filter_map(|comment| comment.split(' ').next());
+        let mut words = labels.flat_map(|label| label.split([' ', ','])).chain(comment);
+        let is_order =
+            |word: &&str| Scale::of(word).is_some() || ORDERS.contains(&&*word.to_lowercase());
+        words.find(is_order).map_or(Ok(()), |word| {
+            Err(Error::input(format!(
+                "In a label or a macro's comment, “{word}” would do nothing, so nothing was changed. {}",
+                understood_words(self.wound).trim_end()
+            )))
+        })
+    }
+}
+
+pub fn understood_words(wound: Wound) -> &'static str {
+    if wound == Wound::Set { "" } else { "A change may end in half or double. " }
+}
+
+/// The `fire` of `8 fire`. Were it a macro's name, the amount would be read as a count of its rolls.
+fn word_after_amount(dice: &str) -> Option<&str> {
+    let mut words = dice.split_whitespace().map(|word| word.trim_end_matches(','));
+    let is_word = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() || it == '(');
+    let is_times = |word: &&str| word.trim_end_matches(char::is_numeric) == "x";
+    words.next().filter(|amount| is_digits(amount))?;
+    words.next().filter(|word| is_word(word) && !is_times(word))
 }
 
 /// In `-5-3` and `-d8-2d6` the second minus is meant as more damage, and in `-10+3` the plus as less.

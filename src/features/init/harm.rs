@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::change::Change;
+use super::change::{Change, understood_words};
 use super::order::{Seen, with_numbers};
 use super::rolling::{Words, read_totals};
 use super::stored::{Held, suggest, targets};
@@ -93,13 +93,13 @@ impl ChangeHitPoints {
             let change = format!("{}{dice}", change.sign);
             Example::of(Self::PATH).with("who", &self.who).with("change", change)
         };
-        let understood =
-            if change.wound == Wound::Set { "" } else { "A change may end in half or double. " };
-        let script = read_totals(call, &change.dice, Words::Refused(understood), example).await?;
+        let words = Words::Refused(understood_words(change.wound));
+        let script = read_totals(call, &change.dice, words, example).await?;
         let [roll] = script.rolls() else { return Err(one_roll()) };
         if roll.times > 1 {
             return Err(one_roll());
         }
+        change.check_remarks(roll)?;
         let dice = roll.text.clone();
         let is_as_typed = !roll.has_dice() && change.dice.starts_with(&dice);
         let seed = call.seed();

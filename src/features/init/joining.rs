@@ -53,7 +53,8 @@ async fn rolled(
 ) -> Result<(Vec<Combatant>, Vec<Line>)> {
     let example = |dice: &str| Example::of(command).with("dice", dice);
     let words = if name.is_some() { Words::Refused("") } else { Words::Name };
-    let script = read_totals(call, &with_bonuses_rolled(call, dice).await?, words, example).await?;
+    let with_dice = with_bonuses_rolled(call, dice, words).await?;
+    let script = read_totals(call, &with_dice, words, example).await?;
     let example = |hp: &str| example(dice).with("hp", hp);
     let health = match hp {
         Some(hp) => Some(read_totals(call, hp, Words::Refused(""), example).await?),

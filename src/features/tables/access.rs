@@ -69,10 +69,12 @@ impl Viewer {
     /// Which links of `new` may be guesses, once this person has put it in the place of `old`.
     pub fn guesses_in(self, new: &Table, old: Option<&StoredTable>, takes_over: bool) -> Guesses {
         let mut names = BTreeSet::new();
+        let mut was_shared = new.definition().access == Access::Open;
         if let Some(StoredTable { info, table, .. }) = old {
             let is_unknown = info.access == Access::Open && info.guesses.is_unrecorded();
             // Under a GM's name, a player's links would reach what that player may not see.
             let doubts_all = is_unknown || takes_over && !info.maker_is_gm;
+            was_shared |= doubts_all || !info.guesses.is_unrecorded();
             let is_doubted = |name: &&TableName| doubts_all || info.guesses.include(name);
             names.extend(table.links().iter().filter(is_doubted).cloned());
             if !self.manages(info) {
@@ -80,10 +82,7 @@ impl Viewer {
             }
         }
         names.retain(|name| new.links().binary_search(name).is_ok());
-        if names.is_empty() && new.definition().access != Access::Open {
-            return Guesses::Unrecorded;
-        }
-        Guesses::of(names)
+        if was_shared || !names.is_empty() { Guesses::of(names) } else { Guesses::Unrecorded }
     }
 
     pub fn manages(self, table: &TableInfo) -> bool {
@@ -102,6 +101,12 @@ pub fn may_link(holder: &TableInfo, named: &TableInfo) -> bool {
     holder.access != Access::Open
         && is_makers_to_know
         && !names.any(|name| holder.guesses.include(name))
+}
+
+/// Whether plain words in `holder` may be made a link to `named`. Anyone may have written them, if
+/// the table has ever been open.
+pub fn may_link_words(holder: &TableInfo, named: &TableInfo) -> bool {
+    may_link(holder, named) && (!named.is_secret() || holder.guesses.is_unrecorded())
 }
 
 fn refusal(table: &TableInfo, rule: &str) -> Error {

@@ -153,6 +153,10 @@ fn portable(stored: &StoredTable, view: &View) -> Definition {
     for text in definition.texts_mut() {
         *text = with_links_replaced(text, |link| match view.lead(&stored.info, &link.table) {
             Lead::Sealed(_) | Lead::Unnamed(_) => Some(A_SECRET.to_owned()),
+            // Once the file is imported, nothing would tell a guess from the importer's own link.
+            Lead::To(target) if target.is_secret() && stored.info.guesses.include(&link.table) => {
+                Some(A_SECRET.to_owned())
+            }
             Lead::To(target) if target.name != link.table => Some(link.pointed_at(&target.name)),
             Lead::To(_) | Lead::Nowhere => None,
         });

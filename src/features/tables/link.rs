@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::access::may_link;
+use super::access::may_link_words;
 use super::job::answer;
 use super::options::TABLE;
 use super::visible::VisibleTables;
@@ -106,7 +106,7 @@ impl VisibleTables {
         let mut linked = Linked::default();
         for name in names {
             let old = self.editable(self.require(name.as_str())?)?;
-            let targets = self.all().filter(|it| may_link(&old.info, it)).map(|it| &it.name);
+            let targets = self.all().filter(|it| may_link_words(&old.info, it)).map(|it| &it.name);
             let (linker, mut definition) = (Linker::new(&old.info.name, targets), old.definition());
             let before = linked.count;
             for (index, row) in definition.rows.iter_mut().enumerate() {

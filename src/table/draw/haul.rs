@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::script::multiplied_money;
 use crate::words::grouped;
 
 /// Like results counted and like amounts added, in the order in which each first came up.
@@ -40,9 +41,11 @@ impl Haul {
     pub(super) fn add_amount(&mut self, text: &str) {
         let number_ends = text.find(|it: char| !it.is_ascii_digit() && !"-,".contains(it));
         let (number, unit) = text.split_at(number_ends.unwrap_or(0));
-        match number.trim().replace(',', "").parse::<i64>() {
-            Ok(quantity) => self.add(unit, quantity, true),
-            Err(_) => self.add_thing(text),
+        let (factor, unit) = multiplied_money(unit).unwrap_or((1, unit));
+        let number = number.trim().replace(',', "").parse::<i64>().ok();
+        match number.and_then(|number| number.checked_mul(factor)) {
+            Some(quantity) => self.add(unit, quantity, true),
+            None => self.add_thing(text),
         }
     }
 

@@ -8,8 +8,13 @@ use crate::words::is_digits;
 const SEPARATORS: [&str; 8] =
     [", and ", ", plus ", " plus ", " and ", COLUMN_JOINER, ", ", "; ", " + "];
 
-/// The headers of columns whose figures describe a thing, and are not found beside it.
-const DESCRIBING_LABELS: [&str; 5] = ["price", "cost", "value", "worth", "weight"];
+/// Words in the headers of columns whose figures describe a thing, even when they are rolled.
+const DESCRIBING_WORDS: [&str; 10] =
+    ["price", "cost", "value", "worth", "sell", "weight", "damage", "range", "duration", "charge"];
+
+/// Words in the headers of columns whose written figures are found beside a thing. Under any other,
+/// a bare `GP` too, they are taken to describe it, so that a price list makes no money.
+const FINDING_WORDS: [&str; 7] = ["coin", "money", "cash", "treasure", "loot", "reward", "purse"];
 
 /// One thing in a row, such as the gems of `[[2d6]] gp and [[1d4 x gems]]`.
 #[derive(Debug, Default)]
@@ -31,7 +36,7 @@ pub enum Kind {
     Coins(String),
     /// Only a link, so what it gives is counted in its place.
     Link,
-    /// The dash that a book prints for nothing.
+    /// The dash that a book prints for nothing, or a remark on money.
     Blank,
 }
 
@@ -52,7 +57,9 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
     let parts = with_descriptions_joined(parts);
     let count = |kind: Kind| parts.iter().filter(|part| part.kind == kind).count();
     let (things, blanks) = (count(Kind::Thing), count(Kind::Blank));
-    if things + blanks == parts.len() && (blanks == 0 || things > 1) {
+    let is_one_name = things + blanks == parts.len() && (blanks == 0 || things > 1);
+    // `+1 sword, +1 shield` is a list all the same.
+    if is_one_name && parts.iter().filter(|part| part.starts_with_bonus()).count() < 2 {
         return vec![Part { pieces: whole, ..Part::default() }];
     }
     parts
@@ -93,6 +100,10 @@ fn with_descriptions_joined(parts: Vec<Part>) -> Vec<Part> {
     let mut joined: Vec<Part> = Vec::new();
     for part in parts {
         match joined.last_mut() {
+            // With anything joined to it, money would be worth nothing.
+            Some(thing) if part.describes(thing) && thing.is_money() => {
+                joined.push(Part { kind: Kind::Blank, ..part });
+            }
             Some(thing) if part.describes(thing) => {
                 thing.push_words(&part.lead);
                 thing.pieces.extend(part.pieces);
@@ -129,15 +140,29 @@ impl Part {
         }
     }
 
+    fn starts_with_bonus(&self) -> bool {
+        let [Piece::Words(words), ..] = &self.pieces[..] else { return false };
+        words.strip_prefix('+').is_some_and(|bonus| bonus.starts_with(char::is_numeric))
+    }
+
+    fn is_money(&self) -> bool {
+        self.kind == Kind::Amount
+            && matches!(self.pieces.last(), Some(Piece::Words(unit)) if is_money(unit))
+    }
+
     fn describes(&self, thing: &Self) -> bool {
         if !matches!(thing.kind, Kind::Thing | Kind::Amount | Kind::Link) {
             return false;
         }
-        let label = self.lead.strip_prefix(COLUMN_JOINER).map(label_word);
-        if label.is_some_and(|label| DESCRIBING_LABELS.contains(&label.as_str())) {
+        let header = self.lead.strip_prefix(COLUMN_JOINER).unwrap_or_default();
+        if has_word(header, &DESCRIBING_WORDS) {
             return self.kind != Kind::Blank;
         }
+        let is_figure = matches!(self.kind, Kind::Amount | Kind::Coins(_));
         match &self.pieces[..] {
+            [Piece::Words(_)] if is_figure && !header.is_empty() => {
+                thing.kind == Kind::Thing && !has_word(header, &FINDING_WORDS)
+            }
             [Piece::Words(words)] if is_bonus(words) || is_digits(words.trim_end_matches('.')) => {
                 self.kind == Kind::Thing
             }
@@ -169,7 +194,7 @@ impl Part {
         // A thing's header says what it is, as in `Age: 40`, unless the thing has a name of its own.
         let is_named =
             matches!(&rest[..], [Piece::Words(words), ..] if words.contains(char::is_alphabetic));
-        let is_description = DESCRIBING_LABELS.contains(&label_word(&label).as_str());
+        let is_description = has_word(&label, &DESCRIBING_WORDS);
         if self.kind != Kind::Thing || starts_column && (is_named || is_description) {
             self.lead.push_str(&label);
             self.pieces = rest;
@@ -200,6 +225,13 @@ fn label_word(label: &str) -> String {
     label.trim_end_matches([':', ' ']).to_lowercase()
 }
 
+/// In the singular or the plural.
+fn has_word(header: &str, words: &[&str]) -> bool {
+    let header = header.to_lowercase();
+    let mut own = header.split(|it: char| !it.is_alphabetic());
+    own.any(|word| words.contains(&word.strip_suffix('s').unwrap_or(word)))
+}
+
 /// Whether a written amount is a thing's size or price. After a counted thing only a price is, since
 /// `2 swords, 3 shields` is a list.
 fn measures(words: &str, thing: &Part) -> bool {
@@ -221,9 +253,17 @@ fn is_unit(words: &str) -> bool {
 fn is_counted_by_dice(words: &str) -> bool {
     let name = words.strip_prefix(' ').map(|name| name.trim_start_matches('+'));
     is_unit(words)
+        || multiplied_money(words).is_some()
         || name.is_some_and(|name| {
             name.starts_with(char::is_numeric) && name.contains(char::is_alphabetic)
         })
+}
+
+/// The 100 and the `gp` of ` × 100 gp`.
+pub fn multiplied_money(words: &str) -> Option<(i64, &str)> {
+    let (factor, unit) = words.trim().strip_prefix(['×', 'x', '*'])?.trim().split_once(' ')?;
+    let is_plain = is_count(factor) && is_money(unit);
+    Some((factor.replace(',', "").parse().ok().filter(|_| is_plain)?, unit))
 }
 
 /// Digits alone, which may be grouped in threes. A signed number is a bonus.

@@ -93,6 +93,20 @@ async fn a_players_guess_stays_a_guess_whatever_a_gm_does_with_the_table() {
 }
 
 #[tokio::test]
+async fn neither_linking_words_nor_an_export_makes_a_guess_the_gms_own() {
+    let world = guessed().await;
+    let (gm, borin) = (Player(&world, GM), Player(&world, BORIN));
+    gm.set("road", "access", "locked").await;
+    let export = gm.with("export", "road", json!({ "format": "csv" })).await;
+    assert!(!String::from_utf8_lossy(&export.files[0].1).contains("lair"));
+
+    gm.with("add", "path", json!({ "choice": "Mud", "access": "open" })).await;
+    borin.add("path", "Roll once on lair").await;
+    gm.set("path", "access", "locked").await;
+    gm.pm("link", "path").await.assert_says("No row names");
+}
+
+#[tokio::test]
 async fn a_gms_own_link_works_once_its_table_is_locked() {
     let world = guessed().await;
     let gm = Player(&world, GM);
