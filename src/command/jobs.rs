@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::lane::Lane;
 use super::workers::Workers;
 
-pub(super) const QUICK_NICENESS: i32 = 5;
-const SLOW_NICENESS: i32 = 15;
+/// Niceness also counts against other programs. Beside four busy ones on two cores, a thread at 5
+/// still gets a seventh of a core, where one at 15 would get a sixtieth.
+const SLOW_NICENESS: i32 = 5;
+pub(super) const QUICK_NICENESS: i32 = 1;
 
 pub struct Jobs {
     pub quick: Crew,

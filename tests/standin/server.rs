@@ -18,7 +18,7 @@ use super::{gateway, rest};
 
 pub const TOKEN: &str = "stand-in.bot.token";
 /// Long enough for a debug build on a busy machine. It only ever ends a test that has failed.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(Clone)]
 pub struct Discord {
