@@ -60,7 +60,7 @@ async fn a_file_that_cannot_be_had_changes_nothing() {
     world.discord.fail_next("/attachments/", Fault::Refuse(404));
     import(&world, ANA, GEAR, json!({})).await.assert_refused("could not download");
 
-    let padded = |size: usize| format!("Rope{}", " ".repeat(size - 4));
+    let padded = |size: usize| format!("[\"Rope\"{}]", " ".repeat(size - 8));
     let too_large = padded(FILE_LIMIT + 1);
     import(&world, ANA, &too_large, json!({})).await.assert_refused("8,388,609 bytes");
     let mut understated = world.discord.attach("gear.csv", too_large);

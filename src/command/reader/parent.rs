@@ -19,7 +19,7 @@ const MAX_ANSWER_BYTES: u64 = 64 << 20;
 /// The steps of decoding a byte of the answer.
 const BYTE_COST: usize = 5;
 /// By the clock. Where the kernel counts processor time, this ends only a child that gets none.
-const PATIENCE: Duration = Duration::from_secs(MAX_SECONDS * if cfg!(unix) { 6 } else { 1 });
+const PATIENCE: Duration = Duration::from_secs(MAX_SECONDS * if cfg!(unix) { 30 } else { 1 });
 
 /// How a reader process ended.
 enum Ending {
