@@ -20,7 +20,6 @@ mod ids;
 pub mod internal;
 mod language;
 mod launch;
-mod legacy;
 mod luck;
 mod machine;
 mod random;

@@ -7,10 +7,11 @@ use std::time::Duration;
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, watch};
 
 use super::{App, Caller, Error, Progress, Result};
+use crate::ids::Realm;
 use crate::random::Seed;
 use crate::reply::Audience;
 use crate::store::settings::Settings;
-use crate::store::{self, Store};
+use crate::store::{self, Store, Transaction};
 
 #[derive(Clone)]
 pub struct Call {
@@ -31,12 +32,14 @@ pub struct Call {
 struct Outlook {
     audience: Audience,
     is_long: bool,
+    /// Whether it may be too late for any reply, so that nothing must be changed yet.
+    is_in_doubt: bool,
 }
 
 impl Call {
     pub fn new(app: Arc<App>, caller: Caller) -> Self {
         // In doubt, private gives nothing away.
-        let outlook = watch::Sender::new(Outlook { audience: Audience::Private, is_long: false });
+        let outlook = Outlook { audience: Audience::Private, is_long: false, is_in_doubt: false };
         Self {
             app,
             caller,
@@ -45,7 +48,7 @@ impl Call {
             has_computed: Arc::default(),
             settings: Arc::default(),
             did_without: Arc::default(),
-            outlook,
+            outlook: watch::Sender::new(outlook),
         }
     }
 
@@ -56,6 +59,27 @@ impl Call {
 
     pub async fn store(&self) -> Result<&Store> {
         Ok(self.app.store().await?)
+    }
+
+    /// Every change that a command makes starts here, or after [`Self::may_change`].
+    pub async fn begin_change(&self, realm: Realm) -> Result<Transaction> {
+        self.may_change().await;
+        Ok(self.store().await?.begin_change(realm).await?)
+    }
+
+    /// Resolves at once, unless changes are held. Then it asks for the request to be acknowledged.
+    pub async fn may_change(&self) {
+        self.outlook.send_modify(|outlook| outlook.is_long |= outlook.is_in_doubt);
+        let _ = self.outlook.subscribe().wait_for(|outlook| !outlook.is_in_doubt).await;
+    }
+
+    /// For a request that may have come too late to be answered, and so would be sent again.
+    pub fn hold_changes(&self) {
+        self.outlook.send_modify(|outlook| outlook.is_in_doubt = true);
+    }
+
+    pub fn allow_changes(&self) {
+        self.outlook.send_modify(|outlook| outlook.is_in_doubt = false);
     }
 
     pub async fn settings(&self) -> Result<Settings> {
@@ -100,7 +124,8 @@ impl Call {
 
     /// Says that the reply will be slow to come, and who will see it.
     pub fn promise(&self, audience: Audience) {
-        self.outlook.send_replace(Outlook { audience, is_long: true });
+        self.outlook
+            .send_modify(|outlook| *outlook = Outlook { audience, is_long: true, ..*outlook });
     }
 
     /// Resolves at a [`Self::promise`], and never if there is none.

@@ -1,22 +1,32 @@
 //! What every interaction can reach.
 
-use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use lru::LruCache;
+use serenity::all::{GuildId, RoleId};
+use tokio_util::task::TaskTracker;
 
+use super::api::Api;
+use super::channels::Channels;
+use super::link::Link;
+use super::membership::Sightings;
 use super::metrics::Metrics;
+use super::names::Names;
 use super::reading::Reading;
-use super::rest::Rest;
 use crate::command::{App, Lane};
 
 pub struct Bot {
     pub app: Arc<App>,
-    pub rest: Rest,
+    pub api: Api,
     pub reading: Reading,
     pub metrics: Arc<Metrics>,
-    /// The channels in which a missing permission has been logged.
-    pub forbidden: Mutex<LruCache<u64, ()>>,
+    pub sightings: Sightings,
+    pub link: Arc<Link>,
+    pub channels: Channels,
+    pub names: Names,
+    own_roles: Mutex<HashMap<GuildId, RoleId>>,
+    /// What a stop waits for. Once it is closed, nothing more is begun.
+    pub in_flight: TaskTracker,
     /// The commands, presses and forms in flight.
     pub commands: Lane,
     /// Apart, so that typing does not crowd out commands.
@@ -26,19 +36,37 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(app: Arc<App>, rest: Rest, reading: Reading, metrics: Arc<Metrics>) -> Self {
-        const MAX_CHANNELS: NonZeroUsize = NonZeroUsize::new(1_000).expect("it is not 0");
-
+    pub fn new(
+        app: Arc<App>,
+        api: Api,
+        reading: Reading,
+        metrics: Arc<Metrics>,
+        sightings: Sightings,
+    ) -> Self {
         Self {
             app,
-            rest,
+            api,
             reading,
             metrics,
-            forbidden: LruCache::new(MAX_CHANNELS).into(),
+            sightings,
+            link: Arc::default(),
+            channels: Channels::default(),
+            names: Names::default(),
+            own_roles: Mutex::default(),
+            in_flight: TaskTracker::new(),
             commands: in_flight(),
             suggestions: in_flight(),
             attachments: Lane::for_slow_work(1, 2),
         }
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.in_flight.is_closed()
+    }
+
+    /// The role that the invite made in each server. It has the bot's name.
+    pub fn own_roles(&self) -> MutexGuard<'_, HashMap<GuildId, RoleId>> {
+        self.own_roles.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

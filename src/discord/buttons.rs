@@ -5,16 +5,14 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
-
 use super::post::{Effect, Post, PostButton};
-use crate::command::{Call, Caller, Error, Result};
-use crate::ids::Timestamp;
+use crate::command::{App, Call, Caller, Error, Result};
+use crate::features;
+use crate::ids::{Realm, Timestamp, UserId};
 use crate::random::Seed;
 use crate::reply::{Action, Audience, Button, Pressers, Request};
 use crate::store::NewButtons;
 use crate::store::buttons::MAX_BUTTON_DAYS;
-use crate::{features, legacy};
 
 const VERSION: &str = "v2:";
 const STORED: char = '#';
@@ -56,25 +54,17 @@ fn self_contained_id(position: usize, button: &PostButton) -> Option<String> {
 }
 
 fn read_id(id: &str) -> Option<PostButton> {
-    let action = match id.strip_prefix(VERSION) {
-        Some(id) => {
-            let (_, request) = id.split_once(':')?;
-            let (command, options) = request.split_at(request.find('{')?);
-            Action::Run(Request {
-                command: command.into(),
-                options: serde_json::from_str(options).ok()?,
-            })
-        }
-        None => legacy::in_id(id)?,
-    };
-    Some(Button::new("", action).into())
+    let (_, request) = id.strip_prefix(VERSION)?.split_once(':')?;
+    let (command, options) = request.split_at(request.find('{')?);
+    let request = Request { command: command.into(), options: serde_json::from_str(options).ok()? };
+    Some(Button::new("", Action::Run(request)).into())
 }
 
-fn read_payload(payload: &str) -> Option<PostButton> {
-    match payload.strip_prefix(VERSION) {
-        Some(json) => serde_json::from_str(json).ok(),
-        None => legacy::stored(&serde_json::from_str::<Value>(payload).ok()?).map(Into::into),
-    }
+/// Whether a button or form is stored in this person's own realm.
+pub async fn is_own(app: &App, id: &str, person: UserId) -> bool {
+    let realm = Realm::Person(person);
+    let saved = async { app.store().await?.button(id, realm, Timestamp::now()).await };
+    matches!(saved.await, Ok(Some(saved)) if saved.is_in_realm)
 }
 
 /// One press of a button, or the sending of a form.
@@ -91,7 +81,7 @@ impl Press<'_> {
     pub async fn run(&self, typed: Option<&str>) -> Result<Post> {
         let Self { call, id, .. } = *self;
         let button = match id.starts_with(STORED) {
-            true => stored_for(call, id).await?,
+            true => stored_for(call, id, typed.is_some()).await?,
             false => read_id(id).ok_or_else(expired)?,
         };
         if self.is_forced_private
@@ -131,11 +121,12 @@ impl Press<'_> {
 }
 
 /// A stored button, if the caller may press it.
-async fn stored_for(call: &Call, id: &str) -> Result<PostButton> {
+async fn stored_for(call: &Call, id: &str, is_form: bool) -> Result<PostButton> {
     let store = call.store().await?;
     let saved = store.button(id, call.caller.realm, Timestamp::now()).await?.ok_or_else(expired)?;
-    let button =
-        read_payload(&saved.payload).ok_or(Error::internal("a stored button cannot be read"))?;
+    let json = saved.payload.strip_prefix(VERSION).ok_or_else(expired)?;
+    let button: PostButton =
+        serde_json::from_str(json).or(Err(Error::internal("a stored button cannot be read")))?;
     let is_owner = saved.owner == call.caller.user;
     match button.pressers {
         Pressers::Owner if !is_owner => {
@@ -145,12 +136,14 @@ async fn stored_for(call: &Call, id: &str) -> Result<PostButton> {
         Pressers::OwnerAndGms if !(is_owner || saved.is_in_realm && call.is_gm().await?) => {
             Err(Error::input("That is only for the person who made it and for the GMs."))
         }
+        // The database was too slow to tell whose form it is, and it must not be saved elsewhere.
+        _ if is_form && !saved.is_in_realm => Err(Error::BotBusy),
         _ => Ok(button),
     }
 }
 
 async fn mark(call: &Call, id: &str, used: bool) -> Result<bool> {
-    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    let mut change = call.begin_change(call.caller.realm).await?;
     let is_changed = change.mark_button(id, used).await?;
     change.commit().await?;
     Ok(is_changed)

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
+use serenity::all::Attachment;
 
-use super::rest::Rest;
-use super::retry::RestError;
+use super::refusal::ApiError;
 use crate::command::{Error, Result};
 use crate::reply::File;
 use crate::table::limits::MAX_FILE_BYTES;
@@ -13,33 +12,25 @@ use crate::words::grouped;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 
-#[derive(Deserialize)]
-pub struct Attachment {
-    filename: String,
-    pub size: usize,
-    url: String,
-}
+/// serenity's own download has neither limit.
+pub async fn download(attachment: &Attachment, client: &reqwest::Client) -> Result<File> {
+    let failed = |error: reqwest::Error| {
+        tracing::warn!(error = %ApiError::from(error), "an attachment could not be downloaded");
+        Error::input(
+            "I could not download that file from Discord, so nothing was changed. Try again.",
+        )
+    };
 
-impl Attachment {
-    pub async fn download(self, rest: &Rest) -> Result<File> {
-        let failed = |error: reqwest::Error| {
-            tracing::warn!(error = %RestError::from(error), "an attachment could not be downloaded");
-            Error::input(
-                "I could not download that file from Discord, so nothing was changed. Try again.",
-            )
-        };
-
-        check_size(self.size)?;
-        let request = rest.client.get(&self.url).timeout(PATIENCE);
-        let mut response =
-            request.send().await.and_then(|it| it.error_for_status()).map_err(failed)?;
-        let mut bytes = Vec::with_capacity(self.size);
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            check_size(bytes.len() + chunk.len())?;
-            bytes.extend_from_slice(&chunk);
-        }
-        Ok(File { name: self.filename, bytes })
+    let size = attachment.size as usize;
+    check_size(size)?;
+    let request = client.get(&attachment.url).timeout(PATIENCE);
+    let mut response = request.send().await.and_then(|it| it.error_for_status()).map_err(failed)?;
+    let mut bytes = Vec::with_capacity(size);
+    while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        check_size(bytes.len() + chunk.len())?;
+        bytes.extend_from_slice(&chunk);
     }
+    Ok(File { name: attachment.filename.clone(), bytes })
 }
 
 fn check_size(bytes: usize) -> Result<()> {

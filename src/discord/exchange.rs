@@ -1,18 +1,18 @@
 //! Discord's protocol for answering one interaction.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use reqwest::Method;
-use serde::Serialize;
-use serde_json::json;
 use serenity::all::{
-    AutocompleteChoice, CreateActionRow, CreateInputText, CreateModal, InputTextStyle,
+    Builder, CreateActionRow, CreateAutocompleteResponse, CreateInputText,
+    CreateInteractionResponse as Response, CreateInteractionResponseMessage, CreateModal,
+    InputTextStyle,
 };
+use tokio::time::Instant;
 
-use super::interaction::Address;
-use super::message::{Message, flags_for};
-use super::rest::{Rest, Upload};
-use super::retry::RestError;
+use super::api::{Api, Effort, delivered};
+use super::arrival::Address;
+use super::message::Message;
+use super::refusal::ApiError;
 use crate::command::Limits;
 use crate::reply::{Audience, Form, Reply};
 use crate::words::shortened;
@@ -20,76 +20,43 @@ use crate::words::shortened;
 const MAX_FORM_TITLE: usize = 45;
 const TOKEN_LIFE: Duration = Duration::from_secs(15 * 60);
 
-/// Discord's numbers for the ways to acknowledge.
-#[derive(Clone, Copy)]
-enum Callback {
-    Message = 4,
-    Defer = 5,
-    Update = 7,
-    Choices = 8,
-    Form = 9,
-}
+type Result = std::result::Result<(), ApiError>;
 
 pub struct Exchange<'a> {
-    rest: &'a Rest,
+    api: &'a Api,
     pub address: &'a Address,
     /// Who sees the message whose button was pressed, if one was.
-    pub source: Option<Audience>,
+    source: Option<Audience>,
     received: Instant,
 }
 
 impl<'a> Exchange<'a> {
-    pub fn new(rest: &'a Rest, address: &'a Address) -> Self {
-        Self { rest, address, source: None, received: Instant::now() }
+    pub fn new(api: &'a Api, address: &'a Address, source: Option<Audience>) -> Self {
+        Self { api, address, source, received: Instant::now() }
     }
 
-    pub async fn answer(&self, message: Message) -> Result<(), RestError> {
-        self.acknowledge(Callback::Message, &message, &message.uploads).await?;
-        self.announce(&message).await;
+    pub async fn answer(&self, message: &Message) -> Result {
+        self.acknowledge(Response::Message(message.as_response()), message.upload_size()).await?;
+        self.announce(message).await;
         Ok(())
     }
 
     /// Puts the message in place of the one whose button was pressed, unless more people see that.
-    pub async fn replace(&self, message: Message) -> Result<(), RestError> {
-        if self.source != Some(Audience::Private) && self.source != Some(message.audience()) {
-            return self.answer(message).await;
+    pub async fn replace(&self, message: Message) -> Result {
+        if !self.may_replace_with(&message) {
+            return self.answer(&message).await;
         }
         let edit = message.into_edit();
-        self.acknowledge(Callback::Update, &edit, &edit.uploads).await?;
-        self.ping_after(&edit).await;
+        self.acknowledge(Response::UpdateMessage(edit.as_response()), edit.upload_size()).await?;
+        self.follow_edit(&edit).await;
         Ok(())
     }
 
-    /// The turn has moved whether or not its ping gets through.
-    async fn ping_after(&self, edit: &Message) {
-        if let Some(ping) = edit.ping.map(Message::of_ping) {
-            self.follow_up(&ping, "a turn's ping").await;
-        }
+    pub async fn suggest_nothing(&self) -> Result {
+        self.acknowledge(Response::Autocomplete(CreateAutocompleteResponse::new()), 0).await
     }
 
-    /// Posts the notice of an answer that has been given.
-    async fn announce(&self, answer: &Message) {
-        if let Some(notice) = &answer.notice {
-            self.follow_up(notice, "a notice to the channel").await;
-        }
-    }
-
-    async fn follow_up(&self, message: &Message, what: &'static str) {
-        let rest = self.rest.until(self.received + TOKEN_LIFE);
-        if let Err(error) = rest.send(Method::POST, &self.webhook(), message, &[]).await {
-            tracing::warn!(%error, "{what} was lost");
-        }
-    }
-
-    fn webhook(&self) -> String {
-        format!("/webhooks/{}/{}", self.address.application_id, self.address.token)
-    }
-
-    pub async fn suggest(&self, choices: Vec<AutocompleteChoice>) -> Result<(), RestError> {
-        self.acknowledge(Callback::Choices, &json!({ "choices": choices }), &[]).await
-    }
-
-    pub async fn open_form(&self, id: String, form: &Form) -> Result<(), RestError> {
+    pub async fn open_form(&self, id: String, form: &Form) -> Result {
         let label = shortened(&form.label, MAX_FORM_TITLE);
         let mut field = CreateInputText::new(InputTextStyle::Paragraph, label, "text")
             .max_length(Limits::CHAT.form as u16);
@@ -98,48 +65,100 @@ impl<'a> Exchange<'a> {
         }
         let modal = CreateModal::new(id, shortened(&form.title, MAX_FORM_TITLE))
             .components(vec![CreateActionRow::InputText(field)]);
-        self.acknowledge(Callback::Form, &modal, &[]).await
+        self.acknowledge(Response::Modal(modal), 0).await
     }
 
-    /// Shows "thinking…", and so fixes who will see the answer.
-    pub async fn defer(&self, audience: Audience) -> Result<(), RestError> {
-        self.acknowledge(Callback::Defer, &json!({ "flags": flags_for(audience) }), &[]).await
+    /// A command shows "thinking…", which fixes who will see its answer. A press shows nothing, and
+    /// may then still edit its message.
+    pub async fn defer(&self, audience: Audience) -> Result {
+        let thinking =
+            CreateInteractionResponseMessage::new().ephemeral(audience == Audience::Private);
+        let is_press = self.source.is_some();
+        self.acknowledge(
+            if is_press { Response::Acknowledge } else { Response::Defer(thinking) },
+            0,
+        )
+        .await
     }
 
-    /// Answers after [`Self::defer`], trying for as long as the token lives.
-    pub async fn answer_late(&self, promised: Audience, message: Message) -> Result<(), RestError> {
-        let webhook = self.webhook();
-        let rest = self.rest.until(self.received + TOKEN_LIFE);
-        let original = format!("{webhook}/messages/@original");
-        if message.audience() == promised {
-            let edit = message.into_edit();
-            rest.send(Method::PATCH, &original, &edit, &edit.uploads).await?;
-            self.ping_after(&edit).await;
-            self.announce(&edit).await;
+    /// [`Self::answer`], after [`Self::defer`].
+    pub async fn answer_late(&self, promised: Audience, message: Message) -> Result {
+        if self.source.is_some() {
+            self.follow_up(&message).await?;
+            self.announce(&message).await;
             return Ok(());
         }
+        if message.audience() == promised {
+            return self.edit(message).await;
+        }
         // Until the placeholder is filled in, a follow-up would take its place and its audience.
-        let notice = Message::plain(Reply::private().line("The answer follows.")).into_edit();
-        rest.send(Method::PATCH, &original, &notice, &[]).await?;
-        rest.send(Method::POST, &webhook, &message, &message.uploads).await?;
+        self.edit(Message::plain(Reply::private().line("The answer follows."))).await?;
+        self.follow_up(&message).await?;
         self.announce(&message).await;
         // The answer has been given, whether or not the placeholder goes.
-        let _ = self.rest.delete(&original).await;
+        let delete = || self.api.http.delete_original_interaction_response(&self.address.token);
+        let _ = self.api.unlimited(Effort::default(), delete).await;
         Ok(())
     }
 
-    async fn acknowledge(
-        &self,
-        kind: Callback,
-        data: &impl Serialize,
-        uploads: &[Upload],
-    ) -> Result<(), RestError> {
-        const ALREADY_ACKNOWLEDGED: u32 = 40_060;
-        let path = format!("/interactions/{}/{}/callback", self.address.id, self.address.token);
-        let body = json!({ "type": kind as u8, "data": data });
-        match self.rest.send(Method::POST, &path, &body, uploads).await {
+    /// [`Self::replace`], after [`Self::defer`].
+    pub async fn replace_late(&self, promised: Audience, message: Message) -> Result {
+        if self.may_replace_with(&message) {
+            self.edit(message).await
+        } else {
+            self.answer_late(promised, message).await
+        }
+    }
+
+    fn may_replace_with(&self, message: &Message) -> bool {
+        self.source == Some(Audience::Private) || self.source == Some(message.audience())
+    }
+
+    async fn edit(&self, message: Message) -> Result {
+        let edit = message.into_edit();
+        let request = || edit.as_late_edit().execute(&self.api.http, &self.address.token);
+        delivered(self.api.unlimited(self.while_token_lives(&edit), request).await)?;
+        self.follow_edit(&edit).await;
+        Ok(())
+    }
+
+    /// The turn has moved whether or not its ping gets through.
+    async fn follow_edit(&self, edit: &Message) {
+        if let Some(ping) = edit.ping.map(Message::of_ping)
+            && let Err(error) = self.follow_up(&ping).await
+        {
+            tracing::warn!(%error, "a turn's ping was lost");
+        }
+        self.announce(edit).await;
+    }
+
+    /// Posts the notice of an answer that has been given.
+    async fn announce(&self, answer: &Message) {
+        if let Some(notice) = &answer.notice
+            && let Err(error) = self.follow_up(notice).await
+        {
+            tracing::warn!(%error, "a notice to the channel was lost");
+        }
+    }
+
+    async fn follow_up(&self, message: &Message) -> Result {
+        let request =
+            || message.as_follow_up().execute(&self.api.http, (None, &self.address.token));
+        delivered(self.api.unlimited(self.while_token_lives(message), request).await)
+    }
+
+    fn while_token_lives(&self, message: &Message) -> Effort {
+        Effort { until: Some(self.received + TOKEN_LIFE), bytes: message.upload_size() }
+    }
+
+    async fn acknowledge(&self, response: Response, bytes: usize) -> Result {
+        const ALREADY_ACKNOWLEDGED: isize = 40_060;
+
+        let Address { id, token } = self.address;
+        let request = || response.clone().execute(&self.api.http, (*id, token));
+        match self.api.unlimited(Effort { until: None, bytes }, request).await {
             // An attempt that seemed to fail had got through.
-            Err(RestError::Refused { code: ALREADY_ACKNOWLEDGED, .. }) => Ok(()),
+            Err(ApiError::Refused { code: ALREADY_ACKNOWLEDGED, .. }) => Ok(()),
             outcome => outcome,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hyper::body::Incoming;
@@ -28,7 +28,6 @@ pub struct Health {
     pub bot: Arc<Bot>,
     /// Whether it is waiting for another process to let go of the shards.
     pub is_standby: Arc<AtomicBool>,
-    pub connected: Arc<AtomicUsize>,
     pub shards: Shards,
 }
 
@@ -76,7 +75,7 @@ impl Health {
 
     /// A standby is well, or whatever watches it would keep restarting it.
     async fn report(&self) -> (bool, Value) {
-        let gateway = self.connected.load(Ordering::Relaxed) == self.shards.count();
+        let gateway = self.bot.link.connected() == self.shards.count();
         let (database, is_standby) =
             (self.has_database().await, self.is_standby.load(Ordering::Relaxed));
         let mut report = json!({ "gateway": gateway, "database": database });
@@ -103,11 +102,7 @@ impl Health {
             ("queue_running", "What is under way in each queue", of_lanes(Lane::running)),
             ("queue_waiting", "What waits for its turn in each queue", waiting),
             ("shards", "This process's share of the shards", one(self.shards.count())),
-            (
-                "shards_connected",
-                "Those that are connected",
-                one(self.connected.load(Ordering::Relaxed)),
-            ),
+            ("shards_connected", "Those that are connected", one(self.bot.link.connected())),
             (
                 "standby",
                 "Whether another process holds them",

@@ -1,7 +1,11 @@
 //! A reply's text as Discord's Markdown. This is the one place where text is escaped.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::ids::UserId;
-use crate::reply::{Block, Line, Span, Style, on_one_line};
+use crate::reply::{Block, Line, MAX_NAME_SIZE, Span, Style, fitted, on_one_line};
 use crate::words::is_digits;
 
 /// A zero-width space, which shows nothing and parts what Discord would read as one token.
@@ -31,7 +35,8 @@ fn line(line: &Line) -> String {
     for span in line.spans() {
         let piece = match span {
             Span::Own(own, style) => styled(&escaped(own, "\\*_~|`"), *style),
-            Span::User(user, style) => styled(&defused(&escaped(user, "\\*_~|`[]<")), *style),
+            Span::User(user, style) => styled(&inert(user), *style),
+            Span::Row(text, style) => styled(&row(text), *style),
             Span::Code(code) if code.is_empty() => continue,
             Span::Code(code) => format!("`{}`", literal(code)),
             Span::Example(example) => format!("`{}`", literal(&example.to_string())),
@@ -64,9 +69,33 @@ fn escaped(text: &str, marks: &str) -> String {
     escaped
 }
 
-/// Stops mentions, and links, inside which Discord would ignore our escapes.
-fn defused(text: &str) -> String {
-    text.replace('@', &format!("@{BREAK}")).replace("://", "\\://")
+/// Also stops mentions, and links, inside which Discord would ignore our escapes.
+fn inert(text: &str) -> String {
+    escaped(text, "\\*_~|`[]<").replace('@', &format!("@{BREAK}")).replace("://", "\\://")
+}
+
+/// A person's name, to stand anywhere in a line.
+pub fn name(name: &str) -> String {
+    without_block_marker(inert(&fitted(name, MAX_NAME_SIZE)))
+}
+
+/// Inert, but for custom emoji and web links. A link shows its own address, with no preview.
+fn row(text: &str) -> String {
+    static LIVE: LazyLock<Regex> = LazyLock::new(|| {
+        let emoji = "<a?:[A-Za-z0-9_]{2,32}:[0-9]{17,20}>";
+        let part = r"[\w\-.~:/?#@!$&'+,;=%]";
+        let link = format!(r"https?://(?:{part}|\({part}*\))+");
+        Regex::new(&format!("{emoji}|{link}")).expect("the pattern is sound")
+    });
+    let (mut sent, mut done) = (String::new(), 0);
+    // A link that was cut short would lead somewhere else.
+    for found in LIVE.find_iter(text).filter(|it| !text[it.end()..].starts_with('…')) {
+        let live = found.as_str().trim_end_matches(['.', ',', ';', ':', '!', '?', '\'']);
+        sent += &inert(&text[done..found.start()]);
+        sent += &if live.starts_with('<') { live.to_owned() } else { format!("<{live}>") };
+        done = found.start() + live.len();
+    }
+    sent + &inert(&text[done..])
 }
 
 /// Text for between backticks, where a backslash escapes nothing.
@@ -126,6 +155,19 @@ mod tests {
     }
 
     #[test]
+    fn in_a_row_links_and_custom_emoji_work_and_nothing_else_does() {
+        for (typed, sent) in [
+            ("<:a_b:123456789012345678> _x_", r"<:a_b:123456789012345678> \_x\_"),
+            ("See https://a.b/c_(d).", "See <https://a.b/c_(d)>."),
+            ("[a](https://b.c)", r"\[a\](<https://b.c>)"),
+            ("https://a.b/**x**<@1>", "<https://a.b/>\\*\\*x\\*\\*\\<@\u{200b}1>"),
+            ("https://a.b/lo…", r"https\://a.b/lo…"),
+        ] {
+            assert_eq!(row(typed), sent);
+        }
+    }
+
+    #[test]
     fn code_cannot_be_closed_from_inside() {
         assert_eq!(block(&Block::Fixed(vec!["```\n**".into()])), "```\nˋˋˋ **\n```");
     }
@@ -143,6 +185,7 @@ mod tests {
         #[test]
         fn a_lines_size_bounds_what_is_sent(own in "[ -~]{0,9}", user in "[ -~\n🎲]{0,40}") {
             let text = Line::new().text(own).user(&user).user_bold(&user).code(&user);
+            let text = text.row(format!("http://{user}"), Style::Bold);
             let sent = block(&Block::Warning(text.clone()));
             prop_assert!(sent.encode_utf16().count() < text.size());
         }

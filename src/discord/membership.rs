@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use super::link::Link;
 use super::shards::Shards;
 use crate::command::App;
 use crate::ids::Timestamp;
@@ -16,19 +17,22 @@ const EXPIRY_INTERVAL: Duration = Duration::from_secs(60 * 60);
 pub enum Sighting {
     /// A shard has connected afresh, and these are all its servers.
     Ready(u32, BTreeSet<u64>),
-    /// A shard has caught up with what it missed.
-    Resumed(u32),
-    Disconnected(u32),
     Joined(u64),
     Removed(u64),
     /// Its commands can be installed without the bot, and then its data is still wanted.
     Used(u64),
+    /// The bot is leaving the gateway.
+    Last,
 }
 
-#[derive(Clone)]
 pub struct Sightings(UnboundedSender<Sighting>);
 
 impl Sightings {
+    pub fn new() -> (Self, UnboundedReceiver<Sighting>) {
+        let (sender, receiver) = unbounded_channel();
+        (Self(sender), receiver)
+    }
+
     pub fn tell(&self, sighting: Sighting) {
         let _ = self.0.send(sighting);
     }
@@ -41,8 +45,10 @@ pub struct Membership {
     /// With when the bot was removed, if it has been.
     servers: BTreeMap<u64, Option<Timestamp>>,
     unsaved: BTreeSet<u64>,
+    /// The shards that have listed their servers.
+    ready: BTreeSet<u32>,
     /// A shard that is away might not know that the bot has been invited back.
-    connected: BTreeSet<u32>,
+    link: Arc<Link>,
 }
 
 impl Membership {
@@ -50,16 +56,14 @@ impl Membership {
         store: &Store,
         application: u64,
         shards: Shards,
-    ) -> Result<(Self, Sightings)> {
-        let ((sender, sightings), servers) = (unbounded_channel(), store.servers().await?);
-        let (unsaved, connected) = Default::default();
-        Ok((
-            Self { application, shards, sightings, servers, unsaved, connected },
-            Sightings(sender),
-        ))
+        sightings: UnboundedReceiver<Sighting>,
+        link: Arc<Link>,
+    ) -> Result<Self> {
+        let (servers, (unsaved, ready)) = (store.servers().await?, Default::default());
+        Ok(Self { application, shards, sightings, servers, unsaved, ready, link })
     }
 
-    /// Records sightings, and expires what is old, until there can be no more of them.
+    /// Records sightings, and expires what is old, until the last of them.
     pub async fn keep(mut self, app: Arc<App>) {
         let mut hourly = tokio::time::interval(EXPIRY_INTERVAL);
         hourly.reset();
@@ -74,9 +78,13 @@ impl Membership {
                 _ = hourly.tick() => true,
             };
             let should_expire = is_hour || batch.iter().any(|it| matches!(it, Sighting::Ready(..)));
+            let is_last = batch.iter().any(|it| matches!(it, Sighting::Last));
             batch.into_iter().for_each(|sighting| self.note(sighting, Timestamp::now()));
             if let Err(error) = async { self.save(app.store().await?, should_expire).await }.await {
                 tracing::warn!(%error, "the list of servers could not be saved, or old data deleted");
+            }
+            if is_last {
+                return;
             }
         }
     }
@@ -89,10 +97,8 @@ impl Membership {
                 let gone: Vec<_> = was_in.map(|(id, _)| *id).filter(is_gone).collect();
                 gone.into_iter().for_each(|id| self.set(id, Some(now)));
                 present.into_iter().for_each(|id| self.set(id, None));
-                self.connected.insert(shard);
+                self.ready.insert(shard);
             }
-            Sighting::Resumed(shard) => drop(self.connected.insert(shard)),
-            Sighting::Disconnected(shard) => drop(self.connected.remove(&shard)),
             Sighting::Joined(id) => self.set(id, None),
             Sighting::Removed(id) if self.servers.contains_key(&id) => self.set(id, Some(now)),
             Sighting::Used(id)
@@ -100,7 +106,7 @@ impl Membership {
             {
                 self.set(id, Some(now));
             }
-            Sighting::Removed(_) | Sighting::Used(_) => {}
+            Sighting::Removed(_) | Sighting::Used(_) | Sighting::Last => {}
         }
     }
 
@@ -122,7 +128,9 @@ impl Membership {
             return Ok(());
         }
         let is_in_view = |id: &u64| {
-            self.connected.contains(&self.shards.of(*id)) && self.removed_at(*id).is_some()
+            self.ready.contains(&self.shards.of(*id))
+                && !self.link.is_trying()
+                && self.removed_at(*id).is_some()
         };
         for id in self.servers.keys().copied().filter(is_in_view).collect::<Vec<_>>() {
             if store.expire_server(id, Timestamp::now()).await? {

@@ -1,15 +1,16 @@
 //! A reply as a message that keeps Discord's limits and pings no one.
 
-use serde::Serialize;
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton, CreateEmbed,
-    CreateEmbedFooter, MessageFlags,
+    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
+    CreateEmbed, CreateEmbedFooter, CreateInteractionResponseFollowup,
+    CreateInteractionResponseMessage, CreateMessage, EditAttachments, EditInteractionResponse,
 };
 
+use super::api::Api;
 use super::buttons;
+use super::names::Names;
 use super::pictures::{self, Picture};
 use super::post::Post;
-use super::rest::Upload;
 use crate::command::{Call, Limits};
 use crate::ids::UserId;
 use crate::reply::{Audience, File, Reply, Tone, on_one_line};
@@ -26,39 +27,37 @@ const MAX_FILE: usize = Limits::CHAT.file;
 
 const CHART_FILE: &str = "oddtome.png";
 
-/// The JSON of a new message or an edit. Every list is sent, so an edit leaves nothing behind.
-#[derive(Serialize)]
+/// A new message or an edit. Every list is sent, so an edit leaves nothing behind.
 pub struct Message {
     content: String,
     embeds: Vec<CreateEmbed>,
+    /// That of its embed.
+    description: String,
     components: Vec<CreateActionRow>,
-    attachments: Vec<Attachment>,
+    files: Vec<CreateAttachment>,
     allowed_mentions: CreateAllowedMentions,
-    #[serde(skip_serializing_if = "MessageFlags::is_empty")]
-    flags: MessageFlags,
-    #[serde(skip)]
+    audience: Audience,
     pub ping: Option<UserId>,
-    #[serde(skip)]
-    pub uploads: Vec<Upload>,
     /// For the channel, once this has been delivered.
-    #[serde(skip)]
     pub notice: Option<Box<Message>>,
 }
 
-/// Ties the upload with this index to the message.
-#[derive(Serialize)]
-struct Attachment {
-    id: usize,
-    filename: String,
-    /// The alt text.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    description: Option<String>,
+/// serenity has a builder for each way to send a message, with the same methods and no trait.
+macro_rules! built {
+    ($builder:ty, $message:expr) => {
+        <$builder>::new()
+            .content(&$message.content)
+            .embeds($message.embeds.clone())
+            .components($message.components.clone())
+            .allowed_mentions($message.allowed_mentions.clone())
+    };
 }
 
 impl Message {
     /// Issues the buttons and draws the chart. The command has already taken effect, so if
     /// either fails the reply still goes out, with a warning.
-    pub async fn prepare(mut post: Post, call: &Call) -> Self {
+    pub async fn prepare(mut post: Post, call: &Call, names: &Names, api: &Api) -> Self {
+        names.fill_in(&mut post.lines, api, &call.caller).await;
         let Some(notice) = post.notice.take() else { return Self::prepare_one(post, call).await };
         let has_buttons = !notice.buttons.is_empty();
         let notice = Self::prepare_one(*notice, call).await;
@@ -109,24 +108,65 @@ impl Message {
         Self { embeds: Vec::new(), ..Self::plain(Reply { ping: Some(user), ..Reply::public() }) }
     }
 
+    /// Its words and buttons alone, which take no permission but Send Messages.
+    pub fn as_plain_text(&self) -> Self {
+        const NOTE: &str = "-# Discord lets me post only text here. A slash command gives it all.";
+
+        let parts = [&self.content, &self.description].into_iter().filter(|it| !it.is_empty());
+        let text = parts.map(String::as_str).collect::<Vec<_>>().join("\n");
+        // Even if each is two of Discord's units.
+        let room = (MAX_CONTENT - NOTE.len()) / 2 - 1;
+        let fits = text.encode_utf16().count() + NOTE.len() < MAX_CONTENT;
+        let text = if fits { text.as_str().into() } else { shortened(&text, room) };
+        Self {
+            components: self.components.clone(),
+            allowed_mentions: self.allowed_mentions.clone(),
+            content: format!("{text}\n{NOTE}"),
+            ..Self::notice("", self.audience)
+        }
+    }
+
+    pub fn upload_size(&self) -> usize {
+        self.files.iter().map(|file| file.data.len()).sum()
+    }
+
     /// Whether it may take too long to upload in the time given to acknowledge.
     pub fn is_large(&self) -> bool {
-        self.uploads.iter().map(|upload| upload.bytes.len()).sum::<usize>() > 512 << 10
+        self.upload_size() > 512 << 10
     }
 
     pub fn audience(&self) -> Audience {
-        Audience::private_if(self.flags.contains(MessageFlags::EPHEMERAL))
+        self.audience
     }
 
     /// The message as an edit, which cannot change who sees it.
     pub fn into_edit(self) -> Self {
         let content = if self.ping.is_some() { String::new() } else { self.content };
         Self {
-            flags: MessageFlags::empty(),
+            audience: Audience::Channel,
             content,
             allowed_mentions: CreateAllowedMentions::new(),
             ..self
         }
+    }
+
+    pub fn as_response(&self) -> CreateInteractionResponseMessage {
+        let response = built!(CreateInteractionResponseMessage, self).files(self.files.clone());
+        if self.audience == Audience::Private { response.ephemeral(true) } else { response }
+    }
+
+    pub fn as_follow_up(&self) -> CreateInteractionResponseFollowup {
+        let follow_up = built!(CreateInteractionResponseFollowup, self).files(self.files.clone());
+        follow_up.ephemeral(self.audience == Audience::Private)
+    }
+
+    pub fn as_late_edit(&self) -> EditInteractionResponse {
+        let files = self.files.iter().cloned().fold(EditAttachments::new(), EditAttachments::add);
+        built!(EditInteractionResponse, self).attachments(files)
+    }
+
+    pub fn as_post(&self) -> CreateMessage {
+        built!(CreateMessage, self).files(self.files.clone())
     }
 
     fn assemble(mut post: Post, picture: Option<Picture>, ids: Vec<String>) -> Self {
@@ -147,29 +187,19 @@ impl Message {
         };
         let mut embed = CreateEmbed::new().colour(colour(post.tone));
         if !description.is_empty() {
-            embed = embed.description(description);
+            embed = embed.description(&description);
         }
         if let Some(footer) = &post.footer {
             embed =
                 embed.footer(CreateEmbedFooter::new(shortened(&on_one_line(footer), MAX_FOOTER)));
         }
 
-        let mut files: Vec<_> = post
-            .file
-            .into_iter()
-            .chain(overflow)
-            .map(|file| (file.name, file.bytes.into(), None))
-            .collect();
+        let attached = |file: File| CreateAttachment::bytes(file.bytes, safe_file_name(&file.name));
+        let mut files: Vec<_> = post.file.into_iter().chain(overflow).map(attached).collect();
         if let Some(Picture { png, alt_text }) = picture {
             embed = embed.attachment(CHART_FILE);
-            let alt_text = shortened(&alt_text, MAX_ALT_TEXT).into_owned();
-            files.push((CHART_FILE.into(), png, Some(alt_text)));
-        }
-        let (mut attachments, mut uploads) = (Vec::new(), Vec::new());
-        for (id, (name, bytes, description)) in files.into_iter().enumerate() {
-            let name = safe_file_name(&name);
-            attachments.push(Attachment { id, filename: name.clone(), description });
-            uploads.push(Upload { name, bytes });
+            let alt_text = shortened(&alt_text, MAX_ALT_TEXT);
+            files.push(CreateAttachment::bytes(png, CHART_FILE).description(alt_text));
         }
 
         let labelled = |(id, label): (String, &str)| {
@@ -184,14 +214,14 @@ impl Message {
         Self {
             content,
             embeds: Vec::from_iter((!is_plain).then_some(embed)),
+            description: if is_plain { String::new() } else { description },
             ping: post.ping,
             components: rows.map(|row| CreateActionRow::Buttons(row.to_vec())).collect(),
-            attachments,
+            files,
             allowed_mentions: CreateAllowedMentions::new()
                 .replied_user(false)
                 .users(post.ping.map(|user| user.0)),
-            flags: flags_for(post.audience),
-            uploads,
+            audience: post.audience,
             notice: None,
         }
     }
@@ -205,13 +235,6 @@ fn colour(tone: Option<Tone>) -> u32 {
         Some(Tone::Fail) => 0xee_6c_3a,
         Some(Tone::Critical) => 0xf5_c0_3a,
         Some(Tone::Error) => 0xcc_79_a7,
-    }
-}
-
-pub fn flags_for(audience: Audience) -> MessageFlags {
-    match audience {
-        Audience::Channel => MessageFlags::empty(),
-        Audience::Private => MessageFlags::EPHEMERAL,
     }
 }
 
@@ -253,13 +276,20 @@ mod tests {
     }
 
     #[test]
+    fn plain_text_fits_in_a_message() {
+        let long = Message::plain(Reply::public().line("🎲".repeat(2_000))).as_plain_text();
+        assert!(long.content.starts_with('🎲') && long.embeds.is_empty());
+        assert!(long.content.encode_utf16().count() <= MAX_CONTENT);
+    }
+
+    #[test]
     fn a_file_past_the_limit_is_left_out_and_named() {
         let sent = |size| {
             Message::assemble(Reply::private().file("a", vec![0; size]).into(), None, vec![])
         };
-        assert_eq!(sent(MAX_FILE).uploads.len(), 1);
+        assert_eq!(sent(MAX_FILE).files.len(), 1);
         let refused = sent(MAX_FILE + 1);
-        assert!(refused.uploads.is_empty());
-        assert!(serde_json::to_string(&refused).unwrap().contains("10,485,761 bytes"));
+        assert!(refused.files.is_empty());
+        assert!(refused.description.contains("10,485,761 bytes"));
     }
 }

@@ -1,32 +1,38 @@
 //! The Discord front end: interactions in, messages out.
 
+mod api;
+mod arrival;
 mod bot;
 mod buttons;
-mod clock;
-mod connection;
+mod channels;
+mod dispatch;
 mod download;
 mod events;
 mod exchange;
-mod gateway;
+mod framework;
 mod health;
-mod interaction;
+mod link;
 mod logging;
 mod markdown;
 mod membership;
 mod message;
 mod metrics;
+mod names;
 mod options;
+mod pace;
 mod pictures;
 mod post;
 mod reading;
+mod refusal;
+mod register;
 mod respond;
-mod rest;
-mod retry;
 mod schema;
 mod serve;
 mod shards;
 mod startup;
 mod suggestions;
 mod typed;
+mod unparsed;
+mod watchdog;
 
 pub use serve::serve;

@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use bytes::Bytes;
 use lru::LruCache;
 
 use crate::chart::Chart;
@@ -18,7 +17,7 @@ static STRIPS: LazyLock<Mutex<LruCache<String, Picture>>> =
 
 #[derive(Clone)]
 pub struct Picture {
-    pub png: Bytes,
+    pub png: Vec<u8>,
     pub alt_text: String,
 }
 

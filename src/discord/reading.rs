@@ -36,6 +36,18 @@ pub enum Asked {
     Prefixed(String),
     /// What each pair of double brackets holds.
     Inline(Vec<String>),
+    /// The same, or else the whole text, in a reply to the bot. It may well be only talk.
+    InReply(Vec<String>),
+    /// It mentions the bot's role, which is no way to reach the bot.
+    ByRole,
+}
+
+/// Where a message was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Channel,
+    ReplyToBot,
+    Dm,
 }
 
 impl Reading {
@@ -49,14 +61,15 @@ impl Reading {
             }
     }
 
-    pub fn find(self, content: &str, bot: u64, is_dm: bool) -> Option<Asked> {
+    pub fn find(self, content: &str, bot: u64, setting: Setting) -> Option<Asked> {
         let text = without_code_and_quotes(content);
         let mentioned = [format!("<@{bot}>"), format!("<@!{bot}>")]
             .iter()
             .find_map(|it| text.trim_start().strip_prefix(it));
         let (line, is_addressed) =
-            (mentioned.unwrap_or(&text).trim(), mentioned.is_some() || is_dm);
-        if self == Self::Off || !is_addressed && self != Self::All {
+            (mentioned.unwrap_or(&text).trim(), mentioned.is_some() || setting == Setting::Dm);
+        let is_reply = setting == Setting::ReplyToBot;
+        if self == Self::Off || !is_addressed && !is_reply && self != Self::All {
             return None;
         }
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -65,11 +78,15 @@ impl Reading {
         let is_prefixed = ["!r", "!roll"].iter().any(|it| first.eq_ignore_ascii_case(it));
         match (is_prefixed, is_addressed) {
             (true, true) => Some(Asked::Line(format!("roll {rest}"))),
+            (true, false) if is_reply => Some(Asked::Line(format!("roll {rest}"))),
             (true, false) => Some(Asked::Prefixed(rest.to_owned())),
             (false, true) if !line.is_empty() => Some(Asked::Line(line.to_owned())),
             // A bare mention asks what the bot is for.
             (false, true) => (content.trim() == text.trim() && mentioned.is_some())
                 .then(|| Asked::Line("help".into())),
+            (false, false) if is_reply && !line.is_empty() => {
+                Some(Asked::InReply(if inline.is_empty() { vec![line.to_owned()] } else { inline }))
+            }
             (false, false) => (!inline.is_empty()).then_some(Asked::Inline(inline)),
         }
     }
@@ -115,7 +132,8 @@ mod tests {
             ),
             (Reading::All, "```\n[[d6]]\n```\n>>> a\n[[d8]]", false, None),
         ] {
-            assert_eq!(reading.find(content, 9, is_dm), asked, "{content}");
+            let setting = if is_dm { Setting::Dm } else { Setting::Channel };
+            assert_eq!(reading.find(content, 9, setting), asked, "{content}");
         }
     }
 }

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
-use reqwest::StatusCode;
 use tracing::Instrument;
 
 use super::bot::Bot;
@@ -14,12 +13,16 @@ use super::exchange::Exchange;
 use super::message::Message;
 use super::metrics::Ending;
 use super::post::Post;
-use super::retry::RestError;
+use super::refusal::ApiError;
 use crate::command::{BoxFuture, Call, Error, Result, Ticket};
 use crate::reply::{Action, Audience, Button, Delivery, Form, Pressers};
 
 /// Half of Discord's 3 seconds, which leaves the rest for the network and a retry.
 pub const PATIENCE: Duration = Duration::from_millis(1_500);
+/// An interaction that looks older than this may be past answering, and its player may try again.
+const MAX_SAFE_AGE: Duration = Duration::from_secs(2);
+/// The host's clock may be wrong, so even the oldest gets the time to open a form.
+const MIN_PATIENCE: Duration = Duration::from_millis(300);
 
 const REFUSED: &str = "Discord refused my reply; this server's AutoMod may have blocked it. \
                        If the command changed something, that change stands.";
@@ -40,7 +43,7 @@ pub async fn conduct(
     };
     let ending = OnceLock::new();
     let work = work.inspect(|outcome| _ = ending.set(Ending::of(outcome))).boxed();
-    let outcome = deliver(exchange, call, work, ticket).instrument(span.clone()).await;
+    let outcome = deliver(bot, exchange, call, work, ticket).instrument(span.clone()).await;
     // Work that panicked has no ending.
     let ending =
         outcome.as_ref().map_or(Ending::Lost, |()| *ending.get().unwrap_or(&Ending::Failed));
@@ -60,13 +63,19 @@ enum Answer {
 }
 
 async fn deliver(
+    bot: &Bot,
     exchange: &Exchange<'_>,
     call: &Call,
     work: BoxFuture<'_, Result<Post>>,
     ticket: Option<Ticket>,
-) -> std::result::Result<(), RestError> {
+) -> std::result::Result<(), ApiError> {
+    let time_left = MAX_SAFE_AGE.checked_sub(exchange.address.age());
+    if time_left.is_none() {
+        call.hold_changes();
+    }
+    let patience = time_left.unwrap_or_default().clamp(MIN_PATIENCE, PATIENCE);
     let mut answer = async {
-        let answer = answer_of(call, work).await;
+        let answer = answer_of(bot, call, work).await;
         let is_large = matches!(&answer, Answer::New(message) if message.is_large());
         // Discord's slowness is not the person's doing, but a large file is, and takes memory.
         (answer, is_large, ticket.filter(|_| is_large))
@@ -79,43 +88,53 @@ async fn deliver(
             (answer, false, _) => return at_once(exchange, answer).await,
             large => answer = async { large }.boxed(),
         },
-        () = tokio::time::sleep(PATIENCE) => {}
+        () = tokio::time::sleep(patience) => {}
     }
     let promised = call.expected();
-    let (deferred, (answer, _, _ticket)) = tokio::join!(exchange.defer(promised), answer);
-    deferred?;
-    let message = match answer {
-        Answer::New(message) | Answer::Replacement(message) => message,
+    let (answer, _, _ticket) = if time_left.is_none() {
+        // If that fails, the work is dropped before it has changed anything.
+        let acknowledged = async { exchange.defer(promised).await.map(|()| call.allow_changes()) };
+        tokio::try_join!(acknowledged, answer.map(Ok))?.1
+    } else {
+        let (deferred, answer) = tokio::join!(exchange.defer(promised), answer);
+        deferred.map(|()| answer)?
+    };
+    late(exchange, promised, answer).await
+}
+
+async fn late(
+    exchange: &Exchange<'_>,
+    promised: Audience,
+    answer: Answer,
+) -> std::result::Result<(), ApiError> {
+    let outcome = match answer {
+        Answer::New(message) => exchange.answer_late(promised, message).await,
+        Answer::Replacement(message) => exchange.replace_late(promised, message).await,
         Answer::Form(..) => {
-            Message::notice("I was too busy to open the form. Please try again.", promised)
+            let busy = "I was too busy to open the form. Please try again.";
+            exchange.answer_late(promised, Message::notice(busy, promised)).await
         }
     };
-    let outcome = exchange.answer_late(promised, message).await;
-    if is_refusal(&outcome) {
+    if outcome.as_ref().is_err_and(ApiError::is_about_content) {
         exchange.answer_late(promised, Message::notice(REFUSED, promised)).await?;
     }
     outcome
 }
 
-async fn at_once(exchange: &Exchange<'_>, answer: Answer) -> std::result::Result<(), RestError> {
+async fn at_once(exchange: &Exchange<'_>, answer: Answer) -> std::result::Result<(), ApiError> {
     let outcome = match answer {
-        Answer::New(message) => exchange.answer(message).await,
+        Answer::New(message) => exchange.answer(&message).await,
         Answer::Replacement(message) => exchange.replace(message).await,
         Answer::Form(id, form) => exchange.open_form(id, &form).await,
     };
-    if is_refusal(&outcome) {
-        exchange.answer(Message::notice(REFUSED, Audience::Private)).await?;
+    if outcome.as_ref().is_err_and(ApiError::is_about_content) {
+        exchange.answer(&Message::notice(REFUSED, Audience::Private)).await?;
     }
     outcome
 }
 
-/// Whether it was the message that Discord would not have, so that a plainer one may do.
-fn is_refusal(outcome: &std::result::Result<(), RestError>) -> bool {
-    let status = outcome.as_ref().err().and_then(RestError::status);
-    matches!(status, Some(StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE))
-}
-
-async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
+async fn answer_of(bot: &Bot, call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
+    let prepare = |post| Message::prepare(post, call, &bot.names, &bot.api);
     let outcome = AssertUnwindSafe(work).catch_unwind().await;
     if let Ok(Ok(post)) = &outcome {
         // Its graph and buttons may yet be held up.
@@ -123,8 +142,8 @@ async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
     }
     let error = match outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked"))) {
         Ok(mut post) => match std::mem::take(&mut post.delivery) {
-            Delivery::NewMessage => return Answer::New(Message::prepare(post, call).await),
-            Delivery::Replace => return Answer::Replacement(Message::prepare(post, call).await),
+            Delivery::NewMessage => return Answer::New(prepare(post).await),
+            Delivery::Replace => return Answer::Replacement(prepare(post).await),
             Delivery::Form(form) => match form_id(call, &form).await {
                 Ok(id) => return Answer::Form(id, form),
                 Err(error) => error,
@@ -133,7 +152,7 @@ async fn answer_of(call: &Call, work: BoxFuture<'_, Result<Post>>) -> Answer {
         Err(error) => error,
     };
     log(&error);
-    Answer::New(Message::prepare(error.into_reply().into(), call).await)
+    Answer::New(prepare(error.into_reply().into()).await)
 }
 
 async fn form_id(call: &Call, form: &Form) -> Result<String> {

@@ -1,5 +1,6 @@
-//! The slash commands as they are registered, made from the declarations.
+//! poise's slash commands, made from the declarations.
 
+use poise::{ApplicationContext, BoxFuture, FrameworkError};
 use serenity::all::{
     CommandOptionType, CreateAutocompleteResponse, CreateCommand, CreateCommandOption,
     InstallationContext, InteractionContext,
@@ -17,11 +18,21 @@ pub enum Reach {
     Everywhere,
 }
 
-pub fn commands(reach: Reach) -> Vec<CreateCommand> {
+type Context<'a, U, E> = ApplicationContext<'a, U, E>;
+type Outcome<'a, U, E> = BoxFuture<'a, Result<(), FrameworkError<'a, U, E>>>;
+type Choices<'a> = BoxFuture<'a, CreateAutocompleteResponse>;
+
+/// What poise calls, for every command alike.
+pub struct Actions<U, E> {
+    pub slash: for<'a> fn(Context<'a, U, E>) -> Outcome<'a, U, E>,
+    pub autocomplete: for<'a> fn(Context<'a, U, E>, &'a str) -> Choices<'a>,
+}
+
+/// The commands as they are registered.
+pub fn offered<U, E>(mut commands: Vec<poise::Command<U, E>>, reach: Reach) -> Vec<CreateCommand> {
     use InstallationContext as Install;
     use InteractionContext::{BotDm, Guild, PrivateChannel};
 
-    let mut commands = tree();
     for command in &mut commands {
         (command.install_context, command.interaction_context) = match reach {
             Reach::OneServer => (None, None),
@@ -35,25 +46,24 @@ pub fn commands(reach: Reach) -> Vec<CreateCommand> {
     poise::builtins::create_application_commands(&commands)
 }
 
-/// poise takes a callback as the sign of a slash command or of autocomplete. None is ever called.
-fn tree() -> Vec<poise::Command<(), ()>> {
+pub fn commands<U, E>(actions: &Actions<U, E>) -> Vec<poise::Command<U, E>> {
     let named = |name: &'static str, description: &'static str| poise::Command {
         name: name.into(),
         qualified_name: name.into(),
         description: Some(description.into()),
-        slash_action: Some(|_| Box::pin(async { Ok(()) })),
+        slash_action: Some(actions.slash),
         ..Default::default()
     };
     features::tree(
         |command| poise::Command {
-            parameters: command.options(Place::Chat).map(parameter).collect(),
+            parameters: command.options(Place::Chat).map(|it| parameter(it, actions)).collect(),
             ..named(command.name(), command.description)
         },
         |name, description, subcommands| poise::Command { subcommands, ..named(name, description) },
     )
 }
 
-fn parameter(option: &Opt) -> poise::CommandParameter<(), ()> {
+fn parameter<U, E>(option: &Opt, actions: &Actions<U, E>) -> poise::CommandParameter<U, E> {
     use poise::SlashArgument;
 
     let type_setter: fn(CreateCommandOption) -> CreateCommandOption = match option.kind {
@@ -77,9 +87,7 @@ fn parameter(option: &Opt) -> poise::CommandParameter<(), ()> {
         required: option.is_required,
         choices: words.iter().map(choice).collect(),
         type_setter: Some(type_setter),
-        autocomplete_callback: option
-            .suggester
-            .and(Some(|_, _| Box::pin(async { CreateAutocompleteResponse::new() }))),
+        autocomplete_callback: option.suggester.and(Some(actions.autocomplete)),
         name_localizations: Default::default(),
         description_localizations: Default::default(),
         channel_types: None,

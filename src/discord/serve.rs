@@ -4,24 +4,24 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures_util::stream::FuturesUnordered;
-use futures_util::{FutureExt, StreamExt};
+use futures_util::FutureExt;
+use reqwest::Url;
+use serenity::all::{Client, ClientBuilder};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
-use tokio::sync::Notify;
-use tokio::time::{Instant, timeout};
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
+use tokio::time::timeout;
 
+use super::api::Api;
 use super::bot::Bot;
-use super::gateway::Gateway;
+use super::dispatch::Dispatch;
 use super::health::Health;
 use super::logging;
-use super::membership::Membership;
+use super::membership::{Membership, Sighting, Sightings};
 use super::metrics::Metrics;
-use super::rest::Rest;
+use super::register::{Application, register};
 use super::shards::{Advice, Shards};
 use super::startup::{self, Options, ServeError};
+use super::watchdog::{self, Watchdog};
 use crate::command::App;
 use crate::config::Config;
 use crate::store::locks::ShardLocks;
@@ -37,6 +37,15 @@ enum Leaving {
     ForMoreShards,
     /// Another process holds its shards, so it becomes the standby.
     ToAnother,
+}
+
+/// A bot that has only to connect.
+struct Prepared {
+    bot: Arc<Bot>,
+    client: Client,
+    watchdog: Watchdog,
+    shards: Shards,
+    locks: ShardLocks,
 }
 
 /// Runs the bot until it is told to stop.
@@ -64,7 +73,6 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
 async fn run(options: &Options, metrics: &Arc<Metrics>) -> Result<Leaving, ServeError> {
     let stop = stop_signal()?.boxed().shared();
     let app = Arc::new(startup::open_database(&options.database).await?);
-    let in_flight = TaskTracker::new();
     let saver = Arc::clone(&app);
     tokio::spawn(async move {
         loop {
@@ -73,19 +81,14 @@ async fn run(options: &Options, metrics: &Arc<Metrics>) -> Result<Leaving, Serve
         }
     });
     let outcome = tokio::select! {
-        gateway = prepare(options, &app, metrics, &in_flight) => Some(gateway),
+        prepared = prepare(options, &app, metrics) => Some(prepared),
         () = stop.clone() => None,
     };
     let outcome = match outcome {
-        Some(Ok((gateway, locks))) => stay_connected(gateway, locks, options, stop.clone()).await,
+        Some(Ok(prepared)) => stay_connected(prepared, options, stop.clone()).await,
         Some(Err(error)) => Err(error),
         None => Ok(Leaving::ForGood),
     };
-
-    in_flight.close();
-    if timeout(DRAIN_PATIENCE, in_flight.wait()).await.is_err() {
-        tracing::warn!(in_flight = in_flight.len(), "gave up waiting for commands");
-    }
     app.close().await;
     match outcome {
         Ok(_) if stop.now_or_never().is_some() => Ok(Leaving::ForGood),
@@ -94,32 +97,50 @@ async fn run(options: &Options, metrics: &Arc<Metrics>) -> Result<Leaving, Serve
 }
 
 async fn stay_connected(
-    gateway: Gateway,
-    mut locks: ShardLocks,
+    Prepared { bot, mut client, mut watchdog, shards, mut locks }: Prepared,
     options: &Options,
     stop: impl Future,
 ) -> Result<Leaving, ServeError> {
-    const TOO_FEW_SHARDS: u16 = 4_011;
-
-    let (shards @ Shards { first, last, total }, rest) = (gateway.shards, &gateway.bot.rest);
+    let Shards { first, last, total } = shards;
+    let may_grow = options.shards.is_none();
     tracing::info!(first, last, total, "starting shards");
-    let mut running: FuturesUnordered<_> = (first..=last).map(|id| gateway.keep(id)).collect();
-    let mut leaving = tokio::select! {
-        Some(Err(code)) = running.next() => Err(ServeError::Gateway(code)),
-        () = shards.outgrown(rest, &gateway.resumed), if options.shards.is_none() => Ok(Leaving::ForMoreShards),
+    let leaving = tokio::select! {
+        // serenity takes the end of this range as a part of it.
+        Err(error) = client.start_shard_range(first..last, total) => Err(error.into()),
+        () = admit_until_outgrown(&bot, &mut watchdog, shards, may_grow) => Ok(Leaving::ForMoreShards),
+        () = bot.link.refused_for(watchdog::PATIENCE) => Err(ServeError::NeverAccepted),
+        () = shards.outgrown(&bot.api), if may_grow => Ok(Leaving::ForMoreShards),
         () = locks.lost() => Ok(Leaving::ToAnother),
         _ = stop => Ok(Leaving::ForGood),
     };
+
     tracing::info!("stopping");
-    gateway.stop.cancel();
-    running.count().await;
-    if matches!(leaving, Err(ServeError::Gateway(TOO_FEW_SHARDS)))
-        && options.shards.is_none()
-        && Advice::get(rest).await.is_ok_and(|advice| advice.shards > total)
-    {
-        leaving = Ok(Leaving::ForMoreShards);
+    bot.in_flight.close();
+    bot.sightings.tell(Sighting::Last);
+    watchdog.shut().await;
+    // A shard that is told to shut down after its connection has ended spins for ever, so only a
+    // process that is ending says goodbye. Otherwise the connections end with the runtime.
+    if matches!(leaving, Ok(Leaving::ForGood)) && !bot.link.is_trying() {
+        let _ = timeout(GOODBYE_PATIENCE, client.shard_manager.shutdown_all()).await;
+    }
+    drop(locks);
+    if timeout(DRAIN_PATIENCE, bot.in_flight.wait()).await.is_err() {
+        tracing::warn!(in_flight = bot.in_flight.len(), "gave up waiting for commands");
     }
     leaving
+}
+
+/// Lets the shards connect, and after each try asks Discord how things stand.
+async fn admit_until_outgrown(bot: &Bot, watchdog: &mut Watchdog, shards: Shards, may_grow: bool) {
+    loop {
+        watchdog.admit().await;
+        match Advice::get(&bot.api).await {
+            Ok(advice) if may_grow && shards.are_too_few_for(advice.shards) => return,
+            Ok(advice) => advice.spare_connections(shards).await,
+            Err(error) if error.may_pass() => bot.link.note_outage(),
+            Err(_) => {}
+        }
+    }
 }
 
 /// Everything short of connecting to the gateway.
@@ -127,28 +148,25 @@ async fn prepare(
     options: &Options,
     app: &Arc<App>,
     metrics: &Arc<Metrics>,
-    in_flight: &TaskTracker,
-) -> Result<(Gateway, ShardLocks), ServeError> {
+) -> Result<Prepared, ServeError> {
     let listener = match options.health {
         Some(address) => Some(TcpListener::bind(address).await.map_err(ServeError::Health)?),
         None => None,
     };
-    let (rest, store) = (Rest::new(&options.origin, &options.token)?, app.store().await?);
-    let application = startup::register(&rest, store, options.dev_guild).await?;
-    let mut advice = Advice::get(&rest).await?;
-    let url = advice.url.parse().or(Err(ServeError::GatewayAddress))?;
+    let (api, (sightings, sighted)) =
+        (Api::new(&options.origin, &options.token)?, Sightings::new());
+    let bot = Bot::new(Arc::clone(app), api, options.reading, Arc::clone(metrics), sightings);
+    let bot = Arc::new(bot);
+    let application = Application::get(&bot.api).await?;
+    register(&bot, &application, options.dev_guild).await?;
+    let mut advice = Advice::get(&bot.api).await?;
+    Url::parse(&advice.url).or(Err(ServeError::GatewayAddress))?;
     let shards = options.shards.unwrap_or(Shards::all(advice.shards));
     if shards.are_too_few_for(advice.shards) {
         tracing::warn!(advised = advice.shards, "the total in ODDTOME_SHARDS should be raised");
     }
 
-    let bot = Arc::new(Bot::new(Arc::clone(app), rest, options.reading, Arc::clone(metrics)));
-    let health = Health {
-        bot: Arc::clone(&bot),
-        is_standby: Arc::default(),
-        connected: Arc::default(),
-        shards,
-    };
+    let health = Health { bot: Arc::clone(&bot), is_standby: Arc::default(), shards };
     if let Some(listener) = listener {
         tracing::info!(address = %listener.local_addr()?, "serving /healthz and /metrics");
         tokio::spawn(health.clone().serve(listener));
@@ -158,30 +176,27 @@ async fn prepare(
         health.is_standby.store(true, Ordering::Relaxed);
     };
     let locks = ShardLocks::take(&options.database, shards.first..=shards.last, standing_by).await;
-    let resumed = Notify::new();
     if health.is_standby.swap(false, Ordering::Relaxed) {
         tracing::info!("taking over");
-        // The count of the day's connections, and that of the shards, are as old as the wait.
-        resumed.notify_one();
-        advice = Advice::get(&bot.rest).await.unwrap_or(advice);
+        // The count of the day's connections is as old as the wait.
+        advice = Advice::get(&bot.api).await.unwrap_or(advice);
     }
     advice.spare_connections(shards).await;
-    let (membership, sightings) = Membership::load(store, application, shards).await?;
-    in_flight.spawn(membership.keep(Arc::clone(app)));
-    let buckets = advice.session_start_limit.max_concurrency.clamp(1, shards.total as usize);
-    let gateway = Gateway {
-        bot,
-        url,
-        shards,
-        buckets: (0..buckets).map(|_| Instant::now().into()).collect(),
-        database: options.database.clone(),
-        sightings,
-        in_flight: in_flight.clone(),
-        stop: CancellationToken::new(),
-        connected: health.connected,
-        resumed,
-    };
-    Ok((gateway, locks))
+
+    let (store, link) = (app.store().await?, || Arc::clone(&bot.link));
+    let membership = Membership::load(store, application.id.get(), shards, sighted, link()).await?;
+    bot.in_flight.spawn(membership.keep(Arc::clone(app)));
+    let client = client(&bot, options).await?;
+    let address = Arc::clone(&client.ws_url);
+    let watchdog = Watchdog::new(address, &advice.url, link(), shards.count() as u32).await;
+    Ok(Prepared { bot, client, watchdog, shards, locks })
+}
+
+async fn client(bot: &Arc<Bot>, options: &Options) -> Result<Client, ServeError> {
+    let http = Api::http_for_client(&options.origin, &options.token)?;
+    let dispatch = Dispatch::new(Arc::clone(bot));
+    let builder = ClientBuilder::new_with_http(http, bot.reading.intents());
+    Ok(builder.raw_event_handler(dispatch.clone()).framework(dispatch).await?)
 }
 
 /// Listens from now on, and resolves at SIGTERM or Ctrl-C.

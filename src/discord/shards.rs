@@ -4,15 +4,14 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::Deserialize;
-use tokio::sync::Notify;
-use tokio::time::{sleep, timeout};
+use serenity::all::Route;
+use tokio::time::sleep;
 
-use super::rest::Rest;
-use super::retry::RestError;
+use super::api::Api;
+use super::refusal::ApiError;
 
-/// The least and the most time between two looks at how many shards Discord advises.
-const SOONEST_LOOK: Duration = Duration::from_secs(10 * 60);
-const LATEST_LOOK: Duration = Duration::from_secs(60 * 60);
+/// Between two looks at how many shards Discord advises.
+const LOOK_INTERVAL: Duration = Duration::from_secs(60 * 60);
 
 /// The shards from `first` to `last`, inclusive, out of `total`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,16 +43,14 @@ impl Shards {
     }
 
     /// Resolves once the bot is in too many servers for these shards.
-    /// A lost connection may be the first sign, so `resumed` brings the next look forward.
-    pub async fn outgrown(self, rest: &Rest, resumed: &Notify) {
+    pub async fn outgrown(self, api: &Api) {
         loop {
-            let _ = timeout(LATEST_LOOK - SOONEST_LOOK, resumed.notified()).await;
-            match Advice::get(rest).await {
+            sleep(LOOK_INTERVAL).await;
+            match Advice::get(api).await {
                 Ok(gateway) if self.are_too_few_for(gateway.shards) => return,
                 Ok(_) => {}
                 Err(error) => tracing::warn!(%error, "the advised number of shards is unknown"),
             }
-            sleep(SOONEST_LOOK).await;
         }
     }
 }
@@ -63,19 +60,18 @@ impl Shards {
 pub struct Advice {
     pub url: String,
     pub shards: u32,
-    pub session_start_limit: StartLimit,
+    session_start_limit: StartLimit,
 }
 
 #[derive(Deserialize)]
-pub struct StartLimit {
+struct StartLimit {
     remaining: u64,
     reset_after: u64,
-    pub max_concurrency: usize,
 }
 
 impl Advice {
-    pub async fn get(rest: &Rest) -> Result<Self, RestError> {
-        rest.get("/gateway/bot").await
+    pub async fn get(api: &Api) -> Result<Self, ApiError> {
+        api.get(Route::GatewayBot).await
     }
 
     /// Once few connections are left for the day, spreads them over the rest of it.

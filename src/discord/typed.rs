@@ -1,74 +1,32 @@
 //! Answering an ordinary message.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::PoisonError;
 use std::time::Instant;
 
 use futures_util::FutureExt;
-use reqwest::{Method, StatusCode};
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
-use serenity::all::{GuildId, MessageId};
+use serde_json::json;
+use serenity::all::{Message as Incoming, MessageType};
 
 use super::bot::Bot;
-use super::interaction::User;
 use super::message::Message;
 use super::metrics::Ending;
 use super::post::Post;
-use super::reading::Asked;
+use super::reading::{Asked, Setting};
 use super::respond::log;
 use crate::command::{Call, Caller, Error, Limits, Result};
 use crate::features::{self, roll};
 use crate::ids::{ChannelId, Realm, UserId};
 use crate::reply::{Audience, Delivery, Line, Reply};
 
-#[derive(Deserialize)]
-struct Incoming {
-    id: MessageId,
-    channel_id: serenity::all::ChannelId,
-    guild_id: Option<GuildId>,
-    author: User,
-    member: Option<Member>,
-    content: String,
-    #[serde(rename = "type", default)]
-    kind: u8,
-}
-
-#[derive(Deserialize)]
-struct Member {
-    nick: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Outgoing<'a> {
-    #[serde(flatten)]
-    message: &'a Message,
-    message_reference: Value,
-    /// With this, a request that is retried cannot post twice.
-    nonce: MessageId,
-    enforce_nonce: bool,
-}
-
 /// `own_id` is the bot's, which a mention holds.
-pub async fn on_message(bot: &Bot, payload: &RawValue, own_id: u64) {
-    const PLAIN_OR_REPLY: [u8; 2] = [0, 19];
-
-    let Ok(message) = serde_json::from_str::<Incoming>(payload.get()) else {
-        return tracing::debug!("a message could not be read");
-    };
-    let asked = bot.reading.find(&message.content, own_id, message.guild_id.is_none());
-    let Some(asked) =
-        asked.filter(|_| !message.author.bot && PLAIN_OR_REPLY.contains(&message.kind))
-    else {
-        return;
-    };
-    let call = Call::new(bot.app.clone(), message.caller());
+pub async fn on_message(bot: &Bot, message: &Incoming, own_id: serenity::all::UserId) {
+    let Some(asked) = asked_by(bot, message, own_id) else { return };
+    // Nothing is run until it can be answered.
+    let channel = bot.channels.get(message.channel_id);
+    let Some(place) = channel.place().await.filter(|_| !bot.is_leaving()) else { return };
+    let call = Call::new(bot.app.clone(), caller(message));
     // To say "busy" in the channel would only add to the flood.
     let Ok(_ticket) = bot.commands.try_enter(&call.caller) else { return };
-    if bot.rest.is_stale(message.id.get()).await {
-        return tracing::warn!("dropped a message that is over 30 seconds old");
-    }
     let start = Instant::now();
     let outcome = AssertUnwindSafe(answer(&call, asked)).catch_unwind().await;
     let outcome = outcome.unwrap_or_else(|_| Err(Error::internal("a command panicked")));
@@ -81,33 +39,61 @@ pub async fn on_message(bot: &Bot, payload: &RawValue, own_id: u64) {
             error.into_reply()
         }
     };
-    let answer = Message::prepare(Post::from(reply.to(Audience::Channel)), &call).await;
-    let ending = if post(bot, &message, answer).await { ending } else { Ending::Lost };
-    bot.metrics.count("message", ending, start.elapsed());
+    let post = Post::from(reply.to(Audience::Channel));
+    let answer = Message::prepare(post, &call, &bot.names, &bot.api).await;
+    let (id, outcome) = (message.id.get(), channel.reply(&bot.api, message, &answer).await);
+    place.spend();
+    match &outcome {
+        Ok(()) => tracing::info!(id, "answered a message"),
+        Err(error) => tracing::warn!(id, %error, "the answer to a message was lost"),
+    }
+    bot.metrics.count("message", outcome.map_or(Ending::Lost, |()| ending), start.elapsed());
 }
 
-impl Incoming {
-    /// A message does not say what its author may do, so in a server no one is a GM.
-    fn caller(&self) -> Caller {
-        let user = UserId(self.author.id.get());
-        Caller {
-            user,
-            name: self.author.name(self.member.as_ref().and_then(|it| it.nick.as_ref())),
-            realm: self.guild_id.map_or(Realm::Person(user), |it| Realm::Server(it.get())),
-            channel: ChannelId(self.channel_id.get()),
-            is_overheard: self.guild_id.is_some(),
-            manages_realm: self.guild_id.is_none(),
-            roles: Vec::new(),
-            limits: Limits::CHAT,
-            seed: None,
-            dialect: None,
-        }
+fn asked_by(bot: &Bot, message: &Incoming, own_id: serenity::all::UserId) -> Option<Asked> {
+    if message.author.bot
+        || !matches!(message.kind, MessageType::Regular | MessageType::InlineReply)
+    {
+        return None;
+    }
+    let setting = match (message.guild_id, &message.referenced_message) {
+        (None, _) => Setting::Dm,
+        (_, Some(answered)) if answered.author.id == own_id => Setting::ReplyToBot,
+        _ => Setting::Channel,
+    };
+    bot.reading.find(&message.content, own_id.get(), setting).or_else(|| {
+        let own_role = *bot.own_roles().get(&message.guild_id?)?;
+        message.mention_roles.contains(&own_role).then_some(Asked::ByRole)
+    })
+}
+
+/// A message does not say what its author may do, so in a server no one is a GM.
+fn caller(message: &Incoming) -> Caller {
+    let user = UserId(message.author.id.get());
+    let nickname = message.member.as_ref().and_then(|member| member.nick.as_deref());
+    Caller {
+        user,
+        name: Some(nickname.unwrap_or(message.author.display_name()).to_owned()),
+        realm: message.guild_id.map_or(Realm::Person(user), |it| Realm::Server(it.get())),
+        channel: ChannelId(message.channel_id.get()),
+        is_overheard: message.guild_id.is_some(),
+        manages_realm: message.guild_id.is_none(),
+        roles: Vec::new(),
+        limits: Limits::CHAT,
+        seed: None,
+        dialect: None,
     }
 }
 
 async fn answer(call: &Call, asked: Asked) -> Result<Option<Reply>> {
     let line = match asked {
         Asked::Line(line) => line,
+        Asked::InReply(texts) => return roll::inline(call, texts).await,
+        Asked::ByRole => {
+            let hint =
+                Line::from("That mentions my role, not me. Pick the name marked APP, or use ");
+            return Ok(Some(Reply::public().line(hint.code("/roll").text("."))));
+        }
         _ if !call.settings().await.is_ok_and(|settings| settings.typed) => return Ok(None),
         Asked::Prefixed(dice) => format!("roll {dice}"),
         Asked::Inline(texts) => return roll::inline(call, texts).await,
@@ -133,32 +119,4 @@ async fn answer(call: &Call, asked: Asked) -> Result<Option<Reply>> {
         }
         outcome => outcome.map(Some),
     }
-}
-
-/// Tells whether Discord took it.
-async fn post(bot: &Bot, to: &Incoming, message: Message) -> bool {
-    let message_reference = json!({ "message_id": to.id, "fail_if_not_exists": false });
-    let body = Outgoing { message: &message, message_reference, nonce: to.id, enforce_nonce: true };
-    let (path, id) = (format!("/channels/{}/messages", to.channel_id), to.id.get());
-    let outcome = bot.rest.send(Method::POST, &path, &body, &message.uploads).await;
-    match &outcome {
-        Ok(()) => tracing::info!(id, "answered a message"),
-        Err(error) if error.status() == Some(StatusCode::FORBIDDEN) => {
-            let channel = to.channel_id.get();
-            if bot
-                .forbidden
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .put(channel, ())
-                .is_none()
-            {
-                tracing::warn!(
-                    channel,
-                    "a permission is missing here: answering a message takes Send Messages, Embed Links, Attach Files and Read Message History"
-                );
-            }
-        }
-        Err(error) => tracing::error!(id, %error, "the answer to a message was lost"),
-    }
-    outcome.is_ok()
 }

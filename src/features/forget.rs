@@ -62,6 +62,7 @@ impl Command for Forget {
             return self.question(call, &held, person);
         }
         if let Some(store) = store {
+            call.may_change().await;
             store.forget(&realms, person).await?;
         }
         Ok(Reply::private()

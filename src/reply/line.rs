@@ -4,6 +4,9 @@ use super::Example;
 use crate::ids::{RoleId, Timestamp, UserId};
 use crate::words::shortened;
 
+/// The room for a person's name, which a front end fills in.
+pub const MAX_NAME_SIZE: usize = 42;
+
 /// One line of a reply, built from left to right.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line(Vec<Span>);
@@ -14,6 +17,8 @@ pub enum Span {
     Own(String, Style),
     /// Anything that holds a person's words. It stays on its line and does nothing but show.
     User(String, Style),
+    /// A table's row: a person's words in which web links and custom emoji work.
+    Row(String, Style),
     /// Anyone's text in a fixed-width face.
     Code(String),
     /// A command to copy.
@@ -54,6 +59,10 @@ impl Line {
 
     pub fn user_bold(self, text: impl Into<String>) -> Self {
         self.span(Span::User(text.into(), Style::Bold))
+    }
+
+    pub fn row(self, text: impl Into<String>, style: Style) -> Self {
+        self.span(Span::Row(text.into(), style))
     }
 
     pub fn code(self, text: impl Into<String>) -> Self {
@@ -101,8 +110,8 @@ impl Line {
         let length = |text: &str| text.encode_utf16().count();
         let code_size = |text: &str| length(text) + text.matches('@').count() + MARKS;
         let span_size = |span: &Span| match span {
-            Span::Own(text, style) | Span::User(text, style) => {
-                let is_user = matches!(span, Span::User(..));
+            Span::Own(text, style) | Span::User(text, style) | Span::Row(text, style) => {
+                let is_user = !matches!(span, Span::Own(..));
                 let may_be_escaped = |c: &char| match c {
                     ',' | '.' => false,
                     '[' | ']' | '(' | ')' | '+' | '=' => is_user,
@@ -113,7 +122,8 @@ impl Line {
             }
             Span::Code(text) => code_size(text),
             Span::Example(example) => code_size(&example.to_string()),
-            Span::Person(_) | Span::Role(_) | Span::Time(_) => MENTION,
+            Span::Person(_) => MAX_NAME_SIZE,
+            Span::Role(_) | Span::Time(_) => MENTION,
         };
         self.0.iter().map(span_size).sum::<usize>() + MARKS
     }

@@ -1,4 +1,4 @@
-//! How processes on PostgreSQL share Discord: advisory locks on shards, and on turns to identify.
+//! How processes on PostgreSQL share Discord: advisory locks on shards.
 //!
 //! A lock belongs to a connection, so it goes with its holder. With SQLite there are none.
 
@@ -12,9 +12,8 @@ use super::Result;
 use super::engine::{Connection, Link, Location, Outcome, PATIENCE, Query, sql};
 use crate::random::Seed;
 
-/// The first half of a lock's key. Processes of different releases must agree on these.
+/// The first half of a lock's key. Processes of different releases must agree on it.
 const SHARD: i64 = 1;
-const IDENTIFY: i64 = 2;
 
 /// Between a holder's signs of life, and between a standby's tries.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -140,38 +139,5 @@ impl ShardLocks {
     /// Resolves once another process holds one of the shards, and never for an outage alone.
     pub async fn lost(&mut self) {
         let _ = (&mut self.0).await;
-    }
-}
-
-/// The right to identify in one of Discord's buckets, which one process has at a time.
-pub struct IdentifyTurn(Option<Line>);
-
-impl IdentifyTurn {
-    /// Waits for the turn. While the database is away, nothing is waited for.
-    pub async fn take(location: &Location, bucket: u64) -> Self {
-        if matches!(location, Location::Sqlite(_)) {
-            return Self(None);
-        }
-        let take = async || -> Result<Line> {
-            let mut line = Line::open(location, "oddtome identify").await?;
-            let lock =
-                || sql("SELECT pg_try_advisory_lock($1::INT, $2::INT)").bind(IDENTIFY).bind(bucket);
-            while !lock().one::<bool>(&mut line).await? {
-                sleep(INTERVAL / 5).await;
-            }
-            Ok(line)
-        };
-        Self(take().await.ok())
-    }
-
-    /// Passes the turn on after a pause. The server does the waiting, so this holds if the process dies.
-    pub fn end_after(self, pause: Duration) {
-        let Some(Line(mut connection)) = self.0 else { return };
-        tokio::spawn(async move {
-            let wait = sql("SELECT pg_sleep($1 / 1000.0)").bind(pause.as_millis() as u64);
-            if connection.send_within(pause + PATIENCE, &wait).await.is_ok() {
-                let _ = connection.close().await;
-            }
-        });
     }
 }

@@ -57,7 +57,9 @@ pub fn text(reply: &Reply, ink: Ink) -> String {
 
 fn line(line: &Line, ink: Ink) -> String {
     let span = |span: &Span| match span {
-        Span::Own(text, style) | Span::User(text, style) => styled(&on_one_line(text), *style, ink),
+        Span::Own(text, style) | Span::User(text, style) | Span::Row(text, style) => {
+            styled(&on_one_line(text), *style, ink)
+        }
         Span::Code(text) => ink.between(36, &on_one_line(text), 39),
         Span::Example(example) => ink.between(36, &on_one_line(&command_line(example)), 39),
         Span::Person(UserId::TERMINAL) => "the terminal".to_owned(),

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::database;
-use crate::standin::{ANA, Fault, GM, World};
+use crate::pasting::paste;
+use crate::standin::{ANA, Fault, GM, Person, World};
 
 #[tokio::test]
 async fn a_deferred_reply_outlasts_a_run_of_failures() {
@@ -17,11 +18,63 @@ async fn a_deferred_reply_outlasts_a_run_of_failures() {
 
 #[tokio::test]
 async fn a_reply_that_is_refused_gives_way_to_a_plain_notice() {
-    let world = World::start().await;
+    let mut world = World::start().await;
     for (path, readings) in [("/callback", "5"), ("@original", "1e9")] {
         world.discord.fail_next(path, Fault::Refuse(400));
         let answer = world.slash(ANA, "book read", json!({ "readings": readings })).await;
         assert!(answer.assert_says("Discord refused my reply").files.is_empty());
+    }
+    world.bot.wait_for_log("embeds.0.description: BASE_TYPE_MAX_LENGTH").await;
+    assert!(!world.bot.log().contains("xyzzy"));
+}
+
+#[tokio::test]
+async fn a_slow_press_edits_its_own_message_or_follows_it() {
+    let world = World::start().await;
+    paste(&world, GM, "/init start").await;
+    paste(&world, GM, "/init add dice:9 ogre; 5 rat").await;
+    let order = paste(&world, GM, "/init next").await;
+    let private = paste(&world, GM, "/roll dice:d20 private:true").await;
+    for (message, button, is_replacement) in [(order, "Next", true), (private, "Reveal", false)] {
+        let lock = database::lock(&world.folder).await;
+        let mut sent = world.send_press(GM, &message, button);
+        sent.wait_for(|it| it.acknowledged_after.is_some()).await.unwrap();
+        lock.leave().await;
+        let answer = world.finish(sent).await;
+        assert!(answer.has_no_placeholder && !answer.is_private, "{button}");
+        assert_eq!(answer.is_replacement, is_replacement);
+    }
+}
+
+#[tokio::test]
+async fn reveal_in_a_thread_takes_the_threads_permission() {
+    let world = World::start().await;
+    let ana = Person { is_in_thread: true, ..ANA.with_own_install() };
+    let private = paste(&world, ana, "/roll dice:d1+41 private:true").await;
+    assert!(!world.press(ana, &private, "Reveal").await.assert_says("42").is_private);
+}
+
+#[tokio::test]
+async fn a_form_through_a_persons_own_install_saves_to_their_own_tables() {
+    let world = World::start().await;
+    let form = paste(&world, ANA.with_own_install(), "/pm edit table:mine").await;
+    world.submit(ANA.with_own_install(), &form, "Lute").await.assert_says("Saved mine");
+    paste(&world, ANA.in_dm(), "/pm choose table:mine").await.assert_says("Lute");
+    paste(&world, GM, "/pm list").await.assert_says("No tables");
+}
+
+#[tokio::test]
+async fn people_are_named_and_a_rows_links_and_emoji_work() {
+    let world = World::start().await;
+    paste(&world, Person { name: "**Ana** @here", ..ANA }, "/hoard add items:rope").await;
+    let log = paste(&world, GM, "/hoard log").await;
+    assert!(!log.assert_says("**Ana** @here added").markdown().contains("@here"));
+
+    let row = "<:map:123456789012345678> https://example.com/a_b";
+    world.slash(GM, "pm add", json!({ "table": "maps", "choice": row })).await;
+    for command in ["/pm show table:maps", "/pm choose table:maps"] {
+        let sent = paste(&world, GM, command).await.markdown();
+        assert!(sent.contains("<:map:123456789012345678> <https://example.com/a_b>"), "{sent}");
     }
 }
 

@@ -119,6 +119,8 @@ async fn a_servers_data_goes_30_days_after_a_removal_and_for_no_other_reason() {
     for server in 801..=804 {
         send(&world, "GUILD_CREATE", json!({ "id": server.to_string() }));
     }
+    // serenity gives each event a task, so two that are sent together may swap.
+    world.slash(GM, "help", json!({})).await;
     for server in [removed, invited_back, never_seen] {
         send(&world, "GUILD_DELETE", json!({ "id": server.to_string() }));
     }

@@ -4,23 +4,26 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use crate::pasting::paste;
 use crate::standin::{ANA, GM, World};
 
 #[tokio::test]
-async fn a_gateway_that_closes_each_resume_is_backed_away_from_and_identified_to_afresh() {
+async fn a_gateway_that_closes_each_resume_is_backed_away_from_until_it_recovers() {
     let mut world = World::start().await;
     world.discord.state().slam = Some(4_000);
     world.discord.state().session().drop_connection(Some(4_000));
     world.bot.wait_for_log("\"pause\":\"4s\"").await;
-    assert_eq!(world.discord.state().slammed, [true; 3]);
+    world.discord.wait_until("four are closed", |state| state.slammed.len() >= 4).await;
     world.discord.state().slam = None;
-    world.discord.wait_until("the bot identifies", |state| state.identifies.len() == 2).await;
     world.slash(ANA, "roll", json!({ "dice": "d20" })).await.assert_says("d20");
+    let state = world.discord.state();
+    assert!(state.slammed.iter().all(|&is_resume| is_resume) && state.identifies.len() == 1);
 }
 
+/// The other codes, which serenity keeps to itself, are left to the watchdog and its tests.
 #[tokio::test]
 async fn a_close_code_that_cannot_be_retried_ends_the_bot() {
-    for code in [4_004, 4_010, 4_011, 4_012, 4_013, 4_014] {
+    for code in [4_004, 4_013, 4_014] {
         let mut world = World::start().await;
         world.discord.state().session().drop_connection(Some(code));
         assert_eq!(world.bot.exit().await.code(), Some(1));
@@ -30,19 +33,41 @@ async fn a_close_code_that_cannot_be_retried_ends_the_bot() {
 }
 
 #[tokio::test]
-async fn a_command_over_30_seconds_old_is_dropped_whatever_the_hosts_clock_says() {
-    for skew in [0, 3_600] {
-        let mut world = World::start().await;
-        world.discord.state().skew = Duration::from_secs(skew);
-        world.restart().await;
-        let add = |choice| json!({ "table": "loot", "choice": choice });
-        world.discord.state().delay = Duration::from_secs(35);
-        let stale = world.send_slash(GM, "pm add", add("Stale"));
-        world.bot.wait_for_log("over 30 seconds old").await;
-        world.discord.state().delay = Duration::ZERO;
-        world.slash(GM, "pm add", add("Fresh")).await.assert_says("Made the table");
-        assert_eq!(stale.borrow().acknowledged_after, None);
+async fn what_comes_too_late_to_be_answered_changes_nothing() {
+    let mut world = World::start().await;
+    paste(&world, GM, "/pm add table:loot choice:100 gp").await;
+    let drawn = paste(&world, GM, "/pm choose table:loot").await;
+    world.discord.state().delay = Duration::from_secs(10);
+    let late = [
+        world.send_slash(GM, "hoard add", json!({ "items": "100 gp" })),
+        world.send_slash(GM, "pm delete", json!({ "table": "loot" })),
+        world.send_slash(GM, "roll", json!({ "dice": "d20" })),
+        world.send_press(GM, &drawn, "Take"),
+    ];
+    world.bot.wait_for_log_times("the answer was lost", late.len()).await;
+    world.discord.state().delay = Duration::ZERO;
+    assert!(late.iter().all(|sent| sent.borrow().acknowledged_after.is_none()));
+    world.press(GM, &drawn, "Take").await.assert_says("party +100 gp");
+    paste(&world, GM, "/hoard show").await.assert_says("100 gp in coins");
+    paste(&world, GM, "/pm show table:loot").await.assert_says("100 gp");
+    assert!(!paste(&world, GM, "/luck").await.text().contains("1 roll"));
+}
+
+#[tokio::test]
+async fn a_wrong_clock_costs_only_a_defer() {
+    let world = World::start().await;
+    world.discord.state().skew = Duration::from_secs(3_600);
+    let added = paste(&world, GM, "/hoard add items:100 gp").await;
+    assert!(added.assert_says("party +100 gp").was_deferred && !added.is_private);
+    let roll = paste(&world, GM, "/roll dice:d1+41 gm:true").await;
+    assert!(roll.assert_says("42").is_private);
+    // A form cannot follow a defer, so on a busy machine it may take another try.
+    for _ in 0..100 {
+        if paste(&world, GM, "/pm edit table:loot").await.form_text().is_some() {
+            return;
+        }
     }
+    panic!("the form never opened");
 }
 
 #[tokio::test]

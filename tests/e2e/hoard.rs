@@ -70,9 +70,13 @@ async fn changes_are_undone_by_their_author_or_a_gm() {
     }
     paste(&world, GM, "/hoard undo").await;
     paste(&world, GM, "/hoard undo").await.assert_refused("nothing to undo");
+    paste(&world, ANA, "/hoard log").await.assert_says("Borin undid");
     world.press(BORIN, &paste(&world, BORIN, "/forget").await, "Delete for good").await;
-    let log = paste(&world, ANA, "/hoard log").await;
-    assert!(!log.assert_says("<@1> added: party +10 gp").text().contains("<@2>"));
+    let log = paste(&world, ANA, "/hoard log").await.assert_says("Ana added: party +10 gp").text();
+    assert!(
+        ["Borin undid", "Borin gave", "Borin added"].iter().all(|it| !log.contains(it)),
+        "{log}"
+    );
 }
 
 #[tokio::test]
@@ -251,7 +255,7 @@ async fn only_its_player_and_the_gms_take_from_a_characters_purse() {
     }
     paste(&world, BORIN, "/hoard remove items:35 gp holder:Thane").await;
     paste(&world, BORIN, "/hoard undo").await;
-    paste(&world, ANA, "/hoard show holder:Thane").await.assert_says("Only <@2> and GMs");
+    paste(&world, ANA, "/hoard show holder:Thane").await.assert_says("Only Borin and GMs");
 }
 
 #[test]

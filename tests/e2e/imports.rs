@@ -12,7 +12,7 @@ const LAYERS: [&[&str]; 13] = [
     &["internal"],
     &["launch"],
     &["discord", "terminal"],
-    &["features", "legacy", "config"],
+    &["features", "config"],
     &["command"],
     &["reply", "store"],
     &["chart", "hoard"],

@@ -18,15 +18,15 @@ async fn only_public_rolls_are_counted_and_a_clean_stop_loses_none() {
     let table = paste(&world, GM, "/luck").await;
     table
         .assert_says("The table · 6 rolls")
-        .assert_says("<@1> · 3 rolls")
+        .assert_says("Ana · 3 rolls")
         .assert_says("more than 7 throws to judge the d20");
     assert!(table.picture().is_some() && !table.is_private);
     assert!(
         !paste(&world, GM, "/luck player:2 period:all")
             .await
-            .assert_says("<@2> · 3 rolls")
+            .assert_says("Borin · 3 rolls")
             .text()
-            .contains("<@1>")
+            .contains("Ana")
     );
 
     let (terminal, database) = (Terminal::new(), world.folder.url());
@@ -53,7 +53,7 @@ async fn switching_it_off_or_being_forgotten_deletes_the_tallies() {
         }
         world.press(ANA, &paste(&world, ANA, "/forget").await, "Delete for good").await;
         assert!(
-            !paste(&world, GM, "/luck").await.assert_says("<@2> · 1 roll").text().contains("<@1>")
+            !paste(&world, GM, "/luck").await.assert_says("Borin · 1 roll").text().contains("Ana")
         );
         paste(&world, GM, "/settings luck:false").await;
         paste(&world, ANA, "/roll dice:d6").await;

@@ -1,7 +1,10 @@
 //! Commands typed as ordinary messages.
 
+use serde_json::json;
+
 use crate::pasting::paste;
-use crate::standin::{ANA, Discord, Fault, Folder, GM, World};
+use crate::standin::payload::{message, server};
+use crate::standin::{ANA, Discord, Fault, Folder, GM, Person, World};
 
 const ALL: &[(&str, &str)] = &[("ODDTOME_MESSAGES", "all")];
 
@@ -89,13 +92,56 @@ async fn with_messages_off_only_the_servers_intent_is_asked_for() {
 }
 
 #[tokio::test]
-async fn a_missing_permission_is_logged_once_and_not_retried() {
+async fn a_forbidden_channel_is_logged_once_and_then_runs_nothing() {
     let mut world = World::start().await;
-    for _ in 0..2 {
-        world.discord.fail_next("/messages", Fault::Refuse(403));
-        world.send_message(ANA, "@bot d6");
-        world.discord.wait_until("it is refused", |state| state.faults.is_empty()).await;
-    }
+    let closed = Person { channel: 501, ..ANA };
+    world.discord.state().channels.entry(501).or_default().is_forbidden = true;
+    world.send_message(closed, "@bot d6");
+    world.bot.wait_for_log("the answer to a message was lost").await;
+    (0..200).for_each(|_| drop(world.send_message(closed, "@bot hoard add '1 gp'")));
     assert_ignored(&mut world, &[]).await;
     assert_eq!(world.bot.log().matches("a permission is missing").count(), 1);
+    assert_eq!(world.discord.state().channels[&501].refusals, 2);
+    world.start_again().await;
+    paste(&world, ANA, "/hoard undo").await.assert_refused("nothing to undo");
+}
+
+#[tokio::test]
+async fn with_one_permission_missing_the_answer_is_plain_text() {
+    let world = World::start().await;
+    world.discord.state().channels.entry(ANA.channel).or_default().takes_only_text = true;
+    for _ in 0..2 {
+        let roll = world.say(ANA, "@bot 2d1+5 # @everyone").await;
+        assert!(roll.assert_says("= 7").files.is_empty() && roll.buttons() == ["Again"]);
+    }
+    assert_eq!(world.discord.state().channels[&ANA.channel].refusals, 1);
+}
+
+/// The stand-in fails any test that posts a sixth time in 5 seconds.
+#[tokio::test]
+async fn a_flood_of_mentions_is_answered_whole_at_the_channels_pace() {
+    let world = World::start().await;
+    world.discord.fail_next("/messages", Fault::Refuse(429));
+    let sent: Vec<_> = (0..12).map(|_| world.send_message(ANA, "@bot 2d1")).collect();
+    for id in sent {
+        let reply = world.post_for(&id).await;
+        assert_eq!(reply.assert_says("= 2").body["message_reference"]["message_id"], id);
+    }
+    assert_eq!(world.discord.state().posts.len(), 12);
+}
+
+#[tokio::test]
+async fn a_reply_to_the_bot_rolls_and_a_mention_of_its_role_gets_a_hint() {
+    let mut world = World::start().await;
+    world.discord.state().session().dispatch("GUILD_CREATE", server(800, 55));
+    let reply = json!({ "type": 19, "referenced_message": message(0) });
+    world.post_for(&world.send_message_with(ANA, "3d1", reply.clone())).await.assert_says("= 3");
+    let by_role = world.send_message_with(ANA, "d20", json!({ "mention_roles": ["55"] }));
+    world.post_for(&by_role).await.assert_says("my role");
+
+    for talk in ["nice roll!", "20 again?", "forget"] {
+        world.send_message_with(ANA, talk, reply.clone());
+    }
+    world.send_message_with(ANA, "d20", json!({ "mention_roles": ["56"] }));
+    assert_ignored(&mut world, &[]).await;
 }

@@ -143,9 +143,20 @@ async fn press_everything(world: &World, messages: &BTreeMap<String, Answer>) {
 }
 
 #[tokio::test]
-async fn format_1_keeps_every_kind_of_button_and_form() {
-    let (world, messages) = fixtures::open("buttons/1").await;
-    press_everything(&world, &messages).await;
+async fn every_button_and_form_of_format_1_has_expired() {
+    for fixture in ["buttons/1", "database/3"] {
+        let (world, messages) = fixtures::open(fixture).await;
+        assert!(messages.len() > 5);
+        for message in messages.values() {
+            if message.body["custom_id"].is_string() {
+                world.submit(GM, message, "Ruby").await.assert_refused("expired");
+                continue;
+            }
+            for label in message.buttons() {
+                world.press(GM, message, label).await.assert_refused("expired");
+            }
+        }
+    }
 }
 
 #[tokio::test]

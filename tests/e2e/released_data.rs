@@ -110,6 +110,8 @@ async fn record_database() {
 async fn every_format_opens_whole() {
     for format in ["database/3", "database/4", "database/5", "database/8", "database/9"] {
         keeps_its_tables_history_macros_and_settings(fixtures::open(format).await.0).await;
+    }
+    for format in ["database/4", "database/5", "database/8", "database/9"] {
         keeps_its_buttons_and_forms(fixtures::open(format).await).await;
     }
 }
@@ -139,7 +141,7 @@ async fn format_8_keeps_its_characters_fights_hoard_and_luck() {
     world.press(ANA, &messages["haul"], "Trail").await.assert_says("2) Opal");
     world.press(ANA, &messages["haul"], "Take").await.assert_says("+2 × Opal");
     world.press(GM, &messages["gamble"], "Read on").await.assert_says("party now has 5 shields");
-    paste(&world, ANA, "/hoard log").await.assert_says("<@4> gave: party −20 gp · Wren +20 gp");
+    paste(&world, ANA, "/hoard log").await.assert_says("Cy gave: party −20 gp · Wren +20 gp");
     paste(&world, ANA, "/hoard remove items:5 gp holder:Wren")
         .await
         .assert_refused("Wren's player");
@@ -163,7 +165,7 @@ pub async fn keeps_its_tables_history_macros_and_settings(world: World) {
     on(ANA, "pm show", "trinkets").await.assert_says("200 rows");
     on(ANA, "pm reset", "gems").await.assert_refused("locked");
     on(ANA, "pm reset", "mood").await.assert_says("Emptied");
-    on(GM, "pm undo", "old").await.assert_says("Relic").assert_says("<@3>");
+    on(GM, "pm undo", "old").await.assert_says("Relic").assert_says("Gale");
     on(GM, "pm undo", "gems").await.assert_says("Restored stones");
     on(ANA.in_dm(), "pm choose", "mine").await.assert_says("Lute");
 

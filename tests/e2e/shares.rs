@@ -88,7 +88,7 @@ async fn a_flood_of_large_adds_takes_only_its_senders_room_in_the_log() {
     let bytes = "SELECT CAST(SUM(bytes) AS BIGINT) FROM documents";
     assert!(database::number(&world.folder, bytes).await < 1_500_000);
     let log = paste(&world, GM, "/hoard log").await;
-    log.assert_says("<@3> added: party +crown").assert_says("<@1> added: party +lute");
+    log.assert_says("Gale added: party +crown").assert_says("Ana added: party +lute");
     paste(&world, GM, "/hoard undo").await.assert_says("now has 26,100 × z");
 }
 

@@ -1,6 +1,7 @@
 //! What `serve` does with each setting, and with a token or database that will not do.
 
 use std::fs;
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -76,6 +77,25 @@ async fn a_refused_registration_stops_the_bot() {
 }
 
 #[tokio::test]
+async fn a_passing_failure_to_register_does_not_stop_the_bot() {
+    let mut world = World::start().await;
+    (0..5).for_each(|_| world.discord.fail_next("/commands", Fault::Refuse(503)));
+    world.restart().await;
+    assert!(world.bot.log().contains("not registered yet"));
+    world.slash(ANA, "roll", json!({ "dice": "d20" })).await.assert_says("d20");
+}
+
+#[tokio::test]
+async fn an_activitys_command_is_kept() {
+    let discord = Discord::start().await;
+    discord.state().has_entry_point = true;
+    let mut world = World::spawn(discord, Folder::new(), &[]);
+    world.bot.wait_for_log("\"connected\"").await;
+    assert_eq!(world.discord.state().commands[0]["name"], "launch");
+    world.slash(ANA, "roll", json!({ "dice": "d20" })).await.assert_says("d20");
+}
+
+#[tokio::test]
 async fn a_read_only_database_stops_the_bot() {
     // Permission bits do not stop root, whom tests may run as, so SQLite is told instead.
     let settings = [("DATABASE_URL", "sqlite://oddtome.db?mode=ro")];
@@ -113,7 +133,10 @@ async fn another_programs_database_is_left_as_it_is() {
 #[tokio::test]
 async fn a_failed_gateway_lookup_never_leads_to_the_real_gateway() {
     let discord = Discord::start().await;
-    discord.fail_next("/v10/gateway", Fault::Refuse(502));
+    // Ours is refused and then retried, and serenity's own is refused.
+    for fault in [Fault::Refuse(502), Fault::Delay(Duration::ZERO), Fault::Refuse(502)] {
+        discord.fail_next("/v10/gateway", fault);
+    }
     let mut world = World::spawn(discord, Folder::new(), &[]);
     world.bot.wait_for_log("\"connected\"").await;
     assert!(world.discord.state().faults.is_empty());

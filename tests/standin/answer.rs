@@ -17,6 +17,8 @@ pub struct Answer {
     /// Whose install the message came through.
     pub owners: Value,
     pub was_deferred: bool,
+    /// Whether it was deferred with no placeholder, as only a press can be.
+    pub has_no_placeholder: bool,
     /// Whether it took the place of the message whose button was pressed.
     pub is_replacement: bool,
     pub acknowledged_after: Option<Duration>,

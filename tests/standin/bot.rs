@@ -73,11 +73,16 @@ impl Bot {
 
     /// Waits until the log holds `words`.
     pub async fn wait_for_log(&mut self, words: &str) {
+        self.wait_for_log_times(words, 1).await;
+    }
+
+    pub async fn wait_for_log_times(&mut self, words: &str, times: usize) {
         let deadline = tokio::time::Instant::now() + PATIENCE;
-        while !self.log().contains(words) {
+        let is_there = |bot: &Self| bot.log().matches(words).count() >= times;
+        while !is_there(self) {
             let is_running = matches!(self.process.try_wait(), Ok(None));
             let may_yet = is_running && tokio::time::Instant::now() < deadline;
-            assert!(may_yet || self.log().contains(words), "no {words:?} in:\n{}", self.log());
+            assert!(may_yet || is_there(self), "no {words:?} in:\n{}", self.log());
             tokio::time::sleep(std::time::Duration::from_millis(5)).await;
         }
     }

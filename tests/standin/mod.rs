@@ -4,11 +4,12 @@
 
 mod answer;
 mod bot;
+mod channel;
 mod folder;
 mod gateway;
 mod limits;
 pub mod loads;
-mod payload;
+pub mod payload;
 mod rest;
 mod server;
 mod world;

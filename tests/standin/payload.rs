@@ -7,6 +7,7 @@ use super::limits::items;
 pub const APPLICATION: u64 = 900;
 const MANAGE_SERVER: u64 = 1 << 5;
 const SEND_MESSAGES: u64 = 1 << 11;
+const SEND_MESSAGES_IN_THREADS: u64 = 1 << 38;
 const USE_EXTERNAL_APPS: u64 = 1 << 50;
 const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
@@ -18,6 +19,8 @@ pub struct Person {
     /// `None` in a DM.
     pub server: Option<u64>,
     pub channel: u64,
+    /// They may then write there, and not in its channel.
+    pub is_in_thread: bool,
     pub manages_server: bool,
     pub role: Option<u64>,
     /// Whether they brought the app along, to a place that has not added it.
@@ -31,6 +34,7 @@ pub const ANA: Person = Person {
     name: "Ana",
     server: Some(800),
     channel: 500,
+    is_in_thread: false,
     manages_server: false,
     role: None,
     own_install: false,
@@ -66,15 +70,17 @@ pub fn interaction(id: u64, person: Person, kind: u8, data: Value) -> Value {
         "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
         "token": format!("interaction-token-{id}"), "version": 1, "locale": "en-US",
         "entitlements": [], "attachment_size_limit": 10 << 20, "channel_id": person.channel.to_string(),
+        "channel": { "id": person.channel.to_string(), "type": if person.is_in_thread { 11 } else { 0 } },
         "authorizing_integration_owners": owners,
     });
     let account = user(person.id, person.name);
     match person.server {
         None => event["user"] = account,
         Some(server) => {
-            let permissions = SEND_MESSAGES
-                | if person.manages_server { MANAGE_SERVER } else { 0 }
-                | if person.may_use_external_apps { USE_EXTERNAL_APPS } else { 0 };
+            let permissions =
+                if person.is_in_thread { SEND_MESSAGES_IN_THREADS } else { SEND_MESSAGES }
+                    | if person.manages_server { MANAGE_SERVER } else { 0 }
+                    | if person.may_use_external_apps { USE_EXTERNAL_APPS } else { 0 };
             let roles: Vec<_> = person.role.iter().map(u64::to_string).collect();
             event["guild_id"] = json!(server.to_string());
             event["member"] = json!({
@@ -94,12 +100,34 @@ pub fn message(flags: u64) -> Value {
     })
 }
 
+/// What a message says of the command that it answers.
+pub fn origin(owners: &Value) -> Value {
+    json!({ "id": "601", "type": 2, "user": user(1, "Ana"), "authorizing_integration_owners": owners })
+}
+
 pub fn typed(id: u64, person: Person, text: &str) -> Value {
+    let mut event = message(0);
+    event["id"] = json!(id.to_string());
+    event["type"] = json!(0);
+    event["channel_id"] = json!(person.channel.to_string());
+    event["guild_id"] = json!(person.server.map(|it| it.to_string()));
+    event["author"] = user(person.id, person.name);
+    event["content"] = json!(text.replace("@bot", &format!("<@{APPLICATION}>")));
+    event
+}
+
+/// A server in which the invite has made the bot this role.
+pub fn server(id: u64, own_role: u64) -> Value {
+    let mut own_role = role(&own_role.to_string());
+    own_role["tags"] = json!({ "bot_id": APPLICATION.to_string() });
     json!({
-        "id": id.to_string(), "channel_id": person.channel.to_string(),
-        "guild_id": person.server.map(|it| it.to_string()),
-        "author": user(person.id, person.name), "type": 0,
-        "content": text.replace("@bot", &format!("<@{APPLICATION}>")),
+        "id": id.to_string(), "name": "server", "owner_id": "3", "preferred_locale": "en-US",
+        "verification_level": 0, "default_message_notifications": 0, "explicit_content_filter": 0,
+        "mfa_level": 0, "system_channel_flags": 0, "premium_tier": 0, "nsfw_level": 0,
+        "large": false, "premium_progress_bar_enabled": false, "joined_at": LONG_AGO,
+        "member_count": 1, "roles": [own_role], "members": [], "channels": [], "emojis": [],
+        "features": [], "stickers": [], "voice_states": [], "threads": [], "presences": [],
+        "stage_instances": [], "guild_scheduled_events": [],
     })
 }
 

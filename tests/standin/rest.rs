@@ -4,13 +4,13 @@ use axum::Json;
 use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, Multipart, Request, State as Shared};
 use axum::http::StatusCode;
-use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, DATE, RETRY_AFTER};
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, EPHEMERAL};
 use super::limits::{Problems, items};
-use super::payload::message;
+use super::payload::{message, user};
 use super::server::{Discord, Fault, State, TOKEN};
 
 /// What the bot fills a placeholder with when the real answer must come as a follow-up.
@@ -83,13 +83,32 @@ fn route(
             },
         }),
         ("GET", ["oauth2", "applications", "@me"]) => state.application.clone(),
+        ("GET", ["guilds", _, "members", id] | ["users", id]) => {
+            let id = id.parse().unwrap_or_default();
+            let Some(name) = state.names.get(&id) else { return failure(404, 10_013) };
+            if parts[0] == "users" { user(id, name) } else { json!({ "user": user(id, name) }) }
+        }
+        ("GET", ["applications", _, "commands"]) => {
+            let launch =
+                json!({ "type": 4, "handler": 2, "name": "launch", "description": "Play" });
+            let own = items(&state.commands).iter().filter(|it| it["type"] != 4).cloned();
+            own.chain(state.has_entry_point.then_some(launch)).collect()
+        }
         ("PUT", ["applications", .., "commands"]) => {
+            if state.has_entry_point && !items(&body.json).iter().any(|it| it["type"] == 4) {
+                return failure(400, 50_240);
+            }
             items(&body.json).iter().for_each(|command| problems.command(command));
             state.registrations.push((path.to_owned(), items(&body.json).len()));
             state.commands = body.json;
             json!([])
         }
-        ("POST", ["channels", _, "messages"]) => {
+        ("POST", ["channels", id, "messages"]) => {
+            let channel = state.channels.entry(id.parse().unwrap_or_default()).or_default();
+            if channel.refuses(&body.json) {
+                return failure(403, 50_013);
+            }
+            problems.0.extend(channel.is_flooded_by_another().then(|| "it is too soon".into()));
             problems.message(&body.json, &body.files);
             state.posts.push(Answer { body: body.json, files: body.files, ..Answer::default() });
             message(0)
@@ -107,6 +126,7 @@ fn route(
             let Some(pending) = state.pending.get(*token) else { return failure(400, 40_060) };
             let mut answer = pending.answer.borrow().clone();
             let is_done = match (parts[0], answer.acknowledged_after) {
+                ("interactions", _) if pending.is_expired => return failure(404, 10_062),
                 ("interactions", Some(_)) => return failure(400, 40_060),
                 ("interactions", None) => acknowledge(&mut answer, body, problems),
                 (_, None) => return failure(404, 10_015),
@@ -124,7 +144,10 @@ fn route(
             Value::Null
         }
     };
-    ([(DATE, httpdate::fmt_http_date(state.now()))], Json(json)).into_response()
+    if parts[0] == "interactions" || method == "DELETE" {
+        return StatusCode::NO_CONTENT.into_response();
+    }
+    Json(json).into_response()
 }
 
 fn is_answered(state: &State, token: &str) -> bool {
@@ -141,13 +164,14 @@ fn acknowledge(
     match kind {
         Some(4 | 7) => problems.message(&data, &files),
         Some(5) => answer.was_deferred = true,
+        Some(6) => (answer.was_deferred, answer.has_no_placeholder) = (true, true),
         Some(8) => problems.choices(&data["choices"]),
         Some(9) => problems.form(&data),
         _ => problems.0.push("there is no such callback".into()),
     }
     // A replacement is seen by whoever saw the message before it.
     answer.is_replacement = kind == Some(7);
-    if !answer.is_replacement {
+    if !answer.is_replacement && !answer.has_no_placeholder {
         answer.is_private = is_private(&data);
     }
     (answer.body, answer.files) = (data, files);
@@ -157,8 +181,9 @@ fn acknowledge(
 /// An edit, or a follow-up. Tells whether it is the answer itself.
 fn write_late(answer: &mut Answer, method: &str, body: Body, problems: &mut Problems) -> bool {
     problems.message(&body.json, &body.files);
+    answer.is_replacement = answer.has_no_placeholder && method == "PATCH";
     if method == "POST" {
-        if answer.markdown().is_empty() {
+        if answer.markdown().is_empty() && !answer.has_no_placeholder {
             problems.0.push("a follow-up took the place of a deferred answer".into());
         }
         answer.is_private = is_private(&body.json);
@@ -173,7 +198,11 @@ fn is_private(message: &Value) -> bool {
 
 fn failure(status: u16, code: u32) -> Response {
     let status = StatusCode::from_u16(status).expect("a valid status");
-    let body = Json(json!({ "code": code, "message": status.canonical_reason() }));
+    let mut body = Json(json!({ "code": code, "message": status.canonical_reason() }));
+    if status == StatusCode::BAD_REQUEST {
+        let problem = json!({ "code": "BASE_TYPE_MAX_LENGTH", "message": "“xyzzy” is too long" });
+        body["errors"] = json!({ "embeds": { "0": { "description": { "_errors": [problem] } } } });
+    }
     if status == StatusCode::TOO_MANY_REQUESTS {
         return (status, [(RETRY_AFTER, "0.3")], body).into_response();
     }

@@ -13,6 +13,7 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 
 use super::answer::Answer;
+use super::channel::Channel;
 use super::payload::APPLICATION;
 use super::{gateway, rest};
 
@@ -54,6 +55,11 @@ pub struct State {
     pub intents: u64,
     /// Whether the application has the Message Content intent switched on.
     pub may_read_content: bool,
+    /// Of everyone who has used a command.
+    pub names: HashMap<u64, &'static str>,
+    /// Whether the application has an Activity, whose command must be kept.
+    pub has_entry_point: bool,
+    pub channels: HashMap<u64, Channel>,
     /// What the bot has posted in channels.
     pub posts: Vec<Answer>,
     /// The messages that have followed an interaction's answer, until a test takes them.
@@ -88,6 +94,8 @@ pub enum Fault {
 /// An interaction that the bot may still answer.
 pub struct Pending {
     pub sent: Instant,
+    /// Whether its 3 seconds were over before it was sent.
+    pub is_expired: bool,
     pub is_forced_private: bool,
     pub answer: watch::Sender<Answer>,
 }

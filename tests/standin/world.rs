@@ -118,11 +118,21 @@ impl World {
 
     /// Sends an ordinary message, in which `@bot` is a mention, as far as the intents let it through.
     pub fn send_message(&self, person: Person, text: &str) -> String {
+        self.send_message_with(person, text, json!({}))
+    }
+
+    /// [`Self::send_message`] with more fields. One that replies to the bot is always readable.
+    pub fn send_message_with(&self, person: Person, text: &str, fields: Value) -> String {
         let mut state = self.discord.state();
         let is_readable = state.intents & MESSAGE_CONTENT != 0
             || person.server.is_none()
-            || text.contains("@bot");
-        let event = payload::typed(state.next_id(), person, if is_readable { text } else { "" });
+            || text.contains("@bot")
+            || fields.get("referenced_message").is_some();
+        let mut event =
+            payload::typed(state.next_id(), person, if is_readable { text } else { "" });
+        for (name, value) in fields.as_object().into_iter().flatten() {
+            event[name] = value.clone();
+        }
         let id = event["id"].as_str().unwrap_or_default().to_owned();
         if state.intents & MESSAGES == MESSAGES {
             state.session().dispatch("MESSAGE_CREATE", event);
@@ -132,9 +142,13 @@ impl World {
 
     /// Sends a message, and waits for the reply to it.
     pub async fn say(&self, person: Person, text: &str) -> Answer {
-        let id = self.send_message(person, text);
-        let is_reply = |post: &Answer| post.body["message_reference"]["message_id"] == id;
-        self.discord.wait_until(text, |state| state.posts.iter().any(is_reply)).await;
+        self.post_for(&self.send_message(person, text)).await
+    }
+
+    /// Waits for what the bot posts in answer to the message with this id.
+    pub async fn post_for(&self, id: &str) -> Answer {
+        let is_reply = |post: &Answer| post.body["nonce"] == id;
+        self.discord.wait_until("the bot replies", |state| state.posts.iter().any(is_reply)).await;
         self.discord.state().posts.iter().find(|it| is_reply(it)).cloned().unwrap_or_default()
     }
 
@@ -175,16 +189,19 @@ impl World {
             event["message"] = payload::message(if is_private { EPHEMERAL } else { 0 });
             if !source.owners.is_null() {
                 event[OWNERS] = source.owners.clone();
-                event["message"]["interaction_metadata"] = json!({ OWNERS: source.owners });
+                event["message"]["interaction_metadata"] = payload::origin(&source.owners);
             }
         }
         let owners = event[OWNERS].clone();
         let (answer, receiver) = watch::channel(Answer { is_private, owners, ..Answer::default() });
         let token = event["token"].as_str().unwrap_or_default().to_owned();
+        let is_expired = state.delay.as_secs() >= 3;
+        state.names.insert(person.id, person.name);
         state.pending.insert(
             token,
             Pending {
                 sent: Instant::now(),
+                is_expired,
                 is_forced_private: person.own_install && !person.may_use_external_apps,
                 answer,
             },

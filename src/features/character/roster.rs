@@ -141,7 +141,7 @@ impl Command for DeleteCharacter {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let character = stored::named(call, &self.name).await?;
-        let mut change = call.store().await?.begin_change(own_realm(call)).await?;
+        let mut change = call.begin_change(own_realm(call)).await?;
         change.delete_document::<Character>(&Character::key(&self.name)).await?;
         change.commit().await?;
         let line = Line::from("Deleted ").user_bold(&character.name).text(".");

@@ -130,7 +130,7 @@ impl Draft<'_> {
         let Booked { hoard, ledger, entry, sum } =
             self.call.compute(move || booking.work_out()).await??;
 
-        let mut change = self.call.store().await?.begin_change(self.call.caller.realm).await?;
+        let mut change = self.call.begin_change(self.call.caller.realm).await?;
         if change.document_revision::<Ledger>(NAME).await? != self.revision {
             return Err(Error::Overtaken);
         }

@@ -56,7 +56,7 @@ pub async fn read(call: &Call) -> Result<(Encounter, Actor)> {
 pub async fn start(call: &Call, pings: bool) -> Result<Encounter> {
     let is_gm = call.is_gm().await?;
     let name = document_name(call);
-    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    let mut change = call.begin_change(call.caller.realm).await?;
     let old: Option<Encounter> = change.document(&name).await?;
     if old.as_ref().is_some_and(|it| !it.fight.is_over) {
         return Err(Error::input("This channel has a fight already. End it first.")
@@ -107,9 +107,9 @@ impl Held {
     /// The channel's fight, even if it is over.
     pub async fn latest(call: &Call) -> Result<Self> {
         let is_gm = call.is_gm().await?;
-        let store = call.app.existing_store().await?.ok_or_else(no_fight)?;
+        call.app.existing_store().await?.ok_or_else(no_fight)?;
         let name = document_name(call);
-        let mut change = store.begin_change(call.caller.realm).await?;
+        let mut change = call.begin_change(call.caller.realm).await?;
         let encounter: Encounter = change.document(&name).await?.ok_or_else(no_fight)?;
         Ok(Self { change, name, actor: encounter.actor(call.caller.user, is_gm), encounter })
     }

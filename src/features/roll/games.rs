@@ -191,7 +191,7 @@ impl Command for AddGame {
         };
         let game = call.compute(check).await?.map_err(refusal)?;
 
-        let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+        let mut change = call.begin_change(call.caller.realm).await?;
         let stored = change.games().await?;
         let old = stored.iter().find(|(word, _)| word == game.word());
         if old.is_none() && stored.len() >= MAX_GAMES {
@@ -255,7 +255,7 @@ impl Command for RemoveGame {
         let word = titled
             .filter(|_| games.own().iter().all(|it| it.word() != typed))
             .map_or(typed.as_str(), |game| game.word());
-        let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+        let mut change = call.begin_change(call.caller.realm).await?;
         let source = change.delete_game(word).await?.ok_or_else(|| {
             Error::input(format!(
                 "No game “{}” has been added here, and a built-in one stays.",

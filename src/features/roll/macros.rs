@@ -95,7 +95,7 @@ impl Command for SaveMacro {
 
 /// Saves a macro if there is room, and returns the dice that its name had before.
 async fn store(call: &Call, realm: Realm, name: &str, dice: &str) -> Result<Option<String>> {
-    let mut change = call.store().await?.begin_change(realm).await?;
+    let mut change = call.begin_change(realm).await?;
     let macros = change.macros().await?;
     let old = macros.iter().find(|(saved, _)| saved == name).map(|(_, dice)| dice.clone());
     if old.is_none() && macros.len() >= MAX_MACROS {
@@ -177,7 +177,7 @@ impl Command for DeleteMacro {
             return Err(missing());
         }
         let realm = realm_to_change(call, shared).await?;
-        let mut change = call.store().await?.begin_change(realm).await?;
+        let mut change = call.begin_change(realm).await?;
         let dice = change.delete_macro(&name).await?.ok_or_else(missing)?;
         change.commit().await?;
         let undo = save_example(&name, &dice);

@@ -187,6 +187,7 @@ impl RollDice {
         };
         let (reply, (follow_ups, tally)) = call.compute(work).await?.map_err(refusal)?;
         if let Some(tally) = tally.filter(|it| it.rolls > 0) {
+            call.may_change().await;
             call.store().await?.count_luck(call.caller.realm, call.caller.user, &tally);
         }
 

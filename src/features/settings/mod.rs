@@ -98,7 +98,7 @@ impl Command for ChangeSettings {
         if self.luck == Some(false) {
             call.store().await?.drop_unsaved_luck(|other, _| other == realm).await;
         }
-        let mut change = call.store().await?.begin_change(realm).await?;
+        let mut change = call.begin_change(realm).await?;
         let mut settings = change.settings().await?;
         settings.charts = self.charts.unwrap_or(settings.charts);
         settings.dialect = self.dialect.unwrap_or(settings.dialect);

@@ -33,7 +33,7 @@ impl Changes {
         }
         let (store, is_touched) =
             (call.store().await?, |info: &&TableInfo| self.names.contains(&info.name));
-        let mut change = store.begin_change(call.caller.realm).await?;
+        let mut change = call.begin_change(call.caller.realm).await?;
         let listed = change.tables().await?;
         if !listed.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {
             return Err(Error::Overtaken);

@@ -57,7 +57,7 @@ pub async fn with_tables<T: Send + 'static>(
 }
 
 async fn mark_as_gms(call: &Call, viewer: Viewer) -> Result<()> {
-    let mut change = call.store().await?.begin_change(call.caller.realm).await?;
+    let mut change = call.begin_change(call.caller.realm).await?;
     change.set_maker_is_gm(viewer.user, true).await?;
     Ok(change.commit().await?)
 }

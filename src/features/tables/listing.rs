@@ -102,7 +102,7 @@ impl Listing<'_> {
         let (text, real) = (self.text_of(row, secrets), odds.chance(row));
         let line = Line::new().code(format!("#{}", row + 1)).text(" ");
         if stored.drawn.contains(&row) {
-            return line.span(Span::User(text, Style::Struck)).text(" · out");
+            return line.row(text, Style::Struck).text(" · out");
         }
         let set = match stored.table.definition().rows[row].chance {
             Chance::Fixed(set) if percent(set.to_f64()) == percent(real) => String::new(),
@@ -110,7 +110,7 @@ impl Listing<'_> {
             Chance::Weight(weight) => format!(" (x{weight})"),
             Chance::Range(range) => format!(" (rolls {range})"),
         };
-        let line = if self.lit == Some(row) { line.user_bold(text) } else { line.user(text) };
+        let line = line.row(text, if self.lit == Some(row) { Style::Bold } else { Style::Plain });
         line.text(format!(" · {}{set}", percent(real)))
     }
 
@@ -122,7 +122,9 @@ impl Listing<'_> {
             _ => "",
         };
         let text = self.text_of(definition.rows.len(), secrets);
-        Line::from("Default: ").user(text).text(format!(" · {}{note}", percent(odds.default())))
+        Line::from("Default: ")
+            .row(text, Style::Plain)
+            .text(format!(" · {}{note}", percent(odds.default())))
     }
 
     fn text_of(&self, choice: usize, secrets: &Secrets) -> String {

@@ -8,9 +8,9 @@ use super::view::View;
 use super::wording::{missing_table, quoted};
 use crate::command::{Call, Caller, Command};
 use crate::features::hoard::take::Take;
-use crate::reply::{Action, Audience, Button, Line, Reply, fitted};
+use crate::reply::{Action, Audience, Button, Line, Reply, Style, fitted};
 use crate::table::{
-    A_SECRET, Access, Draw, Drawn, LinkedTables, Odds, Order, Outcome, Step, Style, TableSource,
+    self, A_SECRET, Access, Draw, Drawn, LinkedTables, Odds, Order, Outcome, Step, TableSource,
 };
 use crate::words::{counted, grouped, percent, shortened};
 
@@ -102,7 +102,8 @@ impl Results<'_> {
             .map(|it| self.origin(it, &odds));
         let title = self.title().user(origin.unwrap_or_default());
         let items = Vec::from_iter(self.items());
-        let brief = vec![self.title().text(": ").user_bold(fitted(&items.join(", "), MAX_BRIEF))];
+        let brief =
+            vec![self.title().text(": ").row(fitted(&items.join(", "), MAX_BRIEF), Style::Bold)];
         let reply =
             Reply { brief, ..Reply::public() }.to(view.audience).title(title).chart(chart.build());
         let reply = self
@@ -123,7 +124,8 @@ impl Results<'_> {
         }
         let room = self.caller.limits.scaled(MAX_TRAIL / self.order.count);
         let trail = paths.flat_map(|(draws, path)| {
-            let line = Line::from(self.number_of(draws)).user(shortened(&joined(draws), room));
+            let line = Line::from(self.number_of(draws))
+                .row(shortened(&joined(draws), room), Style::Plain);
             [line.user(self.origin(draws, &odds))].into_iter().chain(path)
         });
         match self.caller.limits.buttons {
@@ -168,7 +170,7 @@ impl Results<'_> {
         });
         // Once a row has been used up, the odds are no longer those that the command began with.
         let odds_hold =
-            draws[0].number == 0 || !(self.order.unique || definition.style == Style::Deck);
+            draws[0].number == 0 || !(self.order.unique || definition.style == table::Style::Deck);
         let choices = draws.iter().take(MAX_STEPS_SHOWN).map(|draw| {
             let row = self.row_name(LinkedTables::ROOT, draw.index);
             if odds_hold { format!("{row} ({})", percent(odds.chance(draw.index))) } else { row }
@@ -237,7 +239,7 @@ impl Results<'_> {
         start
             .map(|start| Line::from("It begins: ").user(start))
             .into_iter()
-            .chain(items.map(|it| Line::new().user(it)))
+            .chain(items.map(|it| Line::new().row(it, Style::Plain)))
     }
 
     fn cards_left(&self) -> Option<Line> {

@@ -139,7 +139,7 @@ async fn every_change_can_be_undone_in_turn() {
     ana.pm("undo", "swag").await.assert_says("Restored loot");
     ana.pm("undo", "loot").await.assert_says("so it is gone");
     while let Some(before) = shown.pop() {
-        ana.pm("undo", "loot").await.assert_says("by <@1>");
+        ana.pm("undo", "loot").await.assert_says("by Ana");
         assert_eq!(ana.pm("show", "loot").await.text(), before);
     }
 }

@@ -51,7 +51,7 @@ async fn access_decides_who_edits_and_who_manages() {
 
     ana.set("loot", "access", "open").await;
     borin.add("loot", "Torch").await;
-    borin.pm("undo", "loot").await.assert_says("by <@2>");
+    borin.pm("undo", "loot").await.assert_says("by Borin");
     for (command, options) in [
         ("undo", json!({})),
         ("delete", json!({})),
