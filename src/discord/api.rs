@@ -39,6 +39,8 @@ pub struct Effort {
     pub until: Option<Instant>,
     /// How much each try uploads.
     pub bytes: usize,
+    /// The least pause after a 429.
+    pub window: Duration,
 }
 
 impl Effort {
@@ -142,6 +144,10 @@ where
     attempt
         .retry(effort.pauses())
         .when(|error| error.may_pass() && effort.until.is_none_or(|end| Instant::now() < end))
+        .adjust(|error, pause| match error.status() {
+            Some(StatusCode::TOO_MANY_REQUESTS) => Some(pause?.max(effort.window)),
+            _ => pause,
+        })
         .notify(|error, _| tracing::warn!(%error, "retrying a request"))
         .await
 }
@@ -165,7 +171,7 @@ mod tests {
                 tries += 1;
                 ready(Err::<(), _>(ApiError::Unreachable(String::new())))
             };
-            retried(Effort { until, bytes: 0 }, attempt).await.unwrap_err();
+            retried(Effort { until, ..Effort::default() }, attempt).await.unwrap_err();
             assert_eq!(tries, expected);
         }
     }
@@ -176,7 +182,9 @@ mod tests {
             tokio::time::sleep(Duration::from_secs(300)).await;
             Ok(())
         };
-        assert!(api().unlimited(Effort { until: None, bytes: 10 << 20 }, upload).await.is_ok());
+        assert!(
+            api().unlimited(Effort { bytes: 10 << 20, ..Effort::default() }, upload).await.is_ok()
+        );
         assert!(api().unlimited(Effort::default(), upload).await.is_err());
     }
 

@@ -1,12 +1,13 @@
 //! Posting in a channel, at Discord's pace and as far as its permissions allow.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lru::LruCache;
 use serenity::all::{Builder, ChannelId, CreateMessage, MessageReference, Nonce, StatusCode};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Semaphore, SemaphorePermit, watch};
 use tokio::time::Instant;
 
 use super::api::{Api, Effort, delivered};
@@ -39,6 +40,9 @@ impl Channels {
                 id,
                 pace: Pace::new(MAX_POSTS, WINDOW),
                 waiting: Semaphore::new(MAX_WAITING),
+                trial: Semaphore::new(1),
+                has_taken_a_post: AtomicBool::new(false),
+                posting: Semaphore::new(1),
                 learnt: watch::Sender::new((Allowed::Everything, Instant::now())),
             })
         };
@@ -57,16 +61,29 @@ pub struct Channel {
     id: ChannelId,
     pace: Pace,
     waiting: Semaphore,
+    /// Until the channel has taken a post, one command at a time is risked in it.
+    trial: Semaphore,
+    has_taken_a_post: AtomicBool,
+    /// One at a time, so that only one runs into a limit that is tighter than ours.
+    posting: Semaphore,
     /// What the last 403 showed, and when.
     learnt: watch::Sender<(Allowed, Instant)>,
 }
 
+/// The right to run one command and post its answer.
+pub struct Turn<'a> {
+    pub place: Place,
+    _trial: Option<SemaphorePermit<'a>>,
+}
+
 impl Channel {
-    /// Waits for the right to one post. There is none where it is forbidden or too many wait.
-    pub async fn place(&self) -> Option<Place> {
+    /// There is none where posting is forbidden or too many wait.
+    pub async fn turn(&self) -> Option<Turn<'_>> {
         let _waiting = self.waiting.try_acquire().ok()?;
         let place = self.pace.place().await;
-        (self.allowed() > Allowed::Nothing).then_some(place)
+        let trial = self.trial.acquire().await.ok();
+        let trial = trial.filter(|_| !self.has_taken_a_post.load(Ordering::Relaxed));
+        (self.allowed() > Allowed::Nothing).then_some(Turn { place, _trial: trial })
     }
 
     pub async fn reply(
@@ -104,9 +121,12 @@ impl Channel {
     ) -> Result<(), ApiError> {
         // With a nonce, a request that is retried cannot post twice.
         let post = post.nonce(Nonce::String(to.id.to_string())).enforce_nonce(true);
-        let effort = Effort { until: Some(Instant::now() + POST_PATIENCE), bytes };
+        let _alone = self.posting.acquire().await;
+        let effort = Effort { until: Some(Instant::now() + POST_PATIENCE), bytes, window: WINDOW };
         let request = || post.clone().execute(&api.http, (self.id, to.guild_id));
-        delivered(api.limited(effort, request).await)
+        let outcome = delivered(api.limited(effort, request).await);
+        self.has_taken_a_post.store(outcome.is_ok(), Ordering::Relaxed);
+        outcome
     }
 
     fn allowed(&self) -> Allowed {
@@ -134,11 +154,11 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_forbidden_channel_is_left_alone_for_five_minutes() {
         let channels = Channels::default();
-        let has_place = async |id| channels.get(ChannelId::new(id)).place().await.is_some();
+        let has_turn = async |id| channels.get(ChannelId::new(id)).turn().await.is_some();
         channels.get(ChannelId::new(1)).learn(Allowed::Nothing);
         tokio::time::advance(Duration::from_secs(299)).await;
-        assert_eq!((has_place(1).await, has_place(2).await), (false, true));
+        assert_eq!((has_turn(1).await, has_turn(2).await), (false, true));
         tokio::time::advance(Duration::from_secs(1)).await;
-        assert!(has_place(1).await);
+        assert!(has_turn(1).await);
     }
 }

@@ -148,7 +148,8 @@ impl<'a> Exchange<'a> {
     }
 
     fn while_token_lives(&self, message: &Message) -> Effort {
-        Effort { until: Some(self.received + TOKEN_LIFE), bytes: message.upload_size() }
+        let until = Some(self.received + TOKEN_LIFE);
+        Effort { until, bytes: message.upload_size(), ..Effort::default() }
     }
 
     async fn acknowledge(&self, response: Response, bytes: usize) -> Result {
@@ -156,7 +157,7 @@ impl<'a> Exchange<'a> {
 
         let Address { id, token } = self.address;
         let request = || response.clone().execute(&self.api.http, (*id, token));
-        match self.api.unlimited(Effort { until: None, bytes }, request).await {
+        match self.api.unlimited(Effort { bytes, ..Effort::default() }, request).await {
             // An attempt that seemed to fail had got through.
             Err(ApiError::Refused { code: ALREADY_ACKNOWLEDGED, .. }) => Ok(()),
             outcome => outcome,

@@ -85,7 +85,8 @@ impl Reading {
             (false, true) => (content.trim() == text.trim() && mentioned.is_some())
                 .then(|| Asked::Line("help".into())),
             (false, false) if is_reply && !line.is_empty() => {
-                Some(Asked::InReply(if inline.is_empty() { vec![line.to_owned()] } else { inline }))
+                let dice = if first.eq_ignore_ascii_case("roll") { rest } else { line };
+                Some(Asked::InReply(if inline.is_empty() { vec![dice.to_owned()] } else { inline }))
             }
             (false, false) => (!inline.is_empty()).then_some(Asked::Inline(inline)),
         }

@@ -23,7 +23,7 @@ pub async fn on_message(bot: &Bot, message: &Incoming, own_id: serenity::all::Us
     let Some(asked) = asked_by(bot, message, own_id) else { return };
     // Nothing is run until it can be answered.
     let channel = bot.channels.get(message.channel_id);
-    let Some(place) = channel.place().await.filter(|_| !bot.is_leaving()) else { return };
+    let Some(turn) = channel.turn().await.filter(|_| !bot.is_leaving()) else { return };
     let call = Call::new(bot.app.clone(), caller(message));
     // To say "busy" in the channel would only add to the flood.
     let Ok(_ticket) = bot.commands.try_enter(&call.caller) else { return };
@@ -42,7 +42,7 @@ pub async fn on_message(bot: &Bot, message: &Incoming, own_id: serenity::all::Us
     let post = Post::from(reply.to(Audience::Channel));
     let answer = Message::prepare(post, &call, &bot.names, &bot.api).await;
     let (id, outcome) = (message.id.get(), channel.reply(&bot.api, message, &answer).await);
-    place.spend();
+    turn.place.spend();
     match &outcome {
         Ok(()) => tracing::info!(id, "answered a message"),
         Err(error) => tracing::warn!(id, %error, "the answer to a message was lost"),

@@ -50,13 +50,14 @@ impl Watchdog {
             sleep(self.pause - shorter).await;
         }
 
-        let opened = Instant::now();
-        let is_again = self.link.is_trying() || self.link.connected() == self.shards as usize;
+        let (opened, was_refused) = (Instant::now(), self.link.is_trying());
+        let is_again = was_refused || self.link.connected() == self.shards as usize;
         let attempt = self.let_through().await;
         let was_calm = attempt - opened >= MAX_PAUSE / self.shards;
+        let longest = if was_refused { MAX_PAUSE_WHILE_REFUSED } else { MAX_PAUSE };
         self.pause =
-            if was_calm { FIRST_PAUSE } else { (self.pause * 2).clamp(FIRST_PAUSE, MAX_PAUSE) };
-        if is_again || was_calm {
+            if was_calm { FIRST_PAUSE } else { (self.pause * 2).clamp(FIRST_PAUSE, longest) };
+        if is_again {
             tracing::warn!(pause = ?self.pause, "the gateway connection ended; reconnecting");
         }
         self.link.note_attempt(attempt);
@@ -131,6 +132,7 @@ mod tests {
             }
         };
         timeout(span, async { tokio::join!(shard, watch) }).await.unwrap_err();
+        assert!(is_accepted || watchdog.pause <= MAX_PAUSE_WHILE_REFUSED);
         count
     }
 

@@ -92,18 +92,17 @@ async fn with_messages_off_only_the_servers_intent_is_asked_for() {
 }
 
 #[tokio::test]
-async fn a_forbidden_channel_is_logged_once_and_then_runs_nothing() {
+async fn a_forbidden_channel_is_logged_once_and_runs_only_the_first_command() {
     let mut world = World::start().await;
     let closed = Person { channel: 501, ..ANA };
     world.discord.state().channels.entry(501).or_default().is_forbidden = true;
-    world.send_message(closed, "@bot d6");
+    (0..201).for_each(|_| drop(world.send_message(closed, "@bot hoard add '1 gp'")));
     world.bot.wait_for_log("the answer to a message was lost").await;
-    (0..200).for_each(|_| drop(world.send_message(closed, "@bot hoard add '1 gp'")));
     assert_ignored(&mut world, &[]).await;
     assert_eq!(world.bot.log().matches("a permission is missing").count(), 1);
     assert_eq!(world.discord.state().channels[&501].refusals, 2);
     world.start_again().await;
-    paste(&world, ANA, "/hoard undo").await.assert_refused("nothing to undo");
+    paste(&world, ANA, "/hoard show").await.assert_says("party · 1 gp in coins");
 }
 
 #[tokio::test]
@@ -135,7 +134,10 @@ async fn a_reply_to_the_bot_rolls_and_a_mention_of_its_role_gets_a_hint() {
     let mut world = World::start().await;
     world.discord.state().session().dispatch("GUILD_CREATE", server(800, 55));
     let reply = json!({ "type": 19, "referenced_message": message(0) });
-    world.post_for(&world.send_message_with(ANA, "3d1", reply.clone())).await.assert_says("= 3");
+    world
+        .post_for(&world.send_message_with(ANA, "roll 3d1", reply.clone()))
+        .await
+        .assert_says("= 3");
     let by_role = world.send_message_with(ANA, "d20", json!({ "mention_roles": ["55"] }));
     world.post_for(&by_role).await.assert_says("my role");
 
