@@ -7,8 +7,9 @@
 //! - `steady`: rows are rewritten and not added, so the cached tables stay one size
 //! - `quiet`: no one reads a billion times meanwhile
 //! - `luck`: a bot that counts no luck takes turns too
+//! - `two`: so do two processes that share PostgreSQL
 //!
-//! With `ODDTOME_TEST_POSTGRES` set, so do one process and two on that server. It needs Linux.
+//! With `ODDTOME_TEST_POSTGRES` set, each build runs on that server too. It needs Linux.
 
 #[expect(dead_code, unused_imports, reason = "the tests use the rest of the stand-in")]
 #[path = "../tests/standin/mod.rs"]
@@ -85,7 +86,7 @@ fn sample(answer: &Answer) -> Sample {
 
 /// One way of running the bot, and what has been measured of it.
 struct Contender {
-    name: &'static str,
+    name: String,
     world: World,
     /// The process with the other shard.
     second: Option<Bot>,
@@ -94,7 +95,7 @@ struct Contender {
 }
 
 impl Contender {
-    async fn start(name: &'static str, binary: &str, folder: Folder, shards: &[&str]) -> Self {
+    async fn start(name: &str, binary: &str, folder: Folder, shards: &[&str]) -> Self {
         let (discord, mut bots) = (Discord::start().await, Vec::new());
         // Earlier releases need more of the application than this one reads.
         let more = json!({ "name": "oddtome", "description": "", "verify_key": "", "bot_public": true, "bot_require_code_grant": false });
@@ -108,8 +109,13 @@ impl Contender {
             bots.push(bot);
         }
         let world = World { discord, bot: bots.remove(0), folder };
-        let mut it =
-            Self { name, world, second: bots.pop(), idle_megabytes: 0.0, rounds: Vec::new() };
+        let mut it = Self {
+            name: name.to_owned(),
+            world,
+            second: bots.pop(),
+            idle_megabytes: 0.0,
+            rounds: Vec::new(),
+        };
         it.idle_megabytes = it.sum(|bot| bot.megabytes("VmRSS"));
         it.in_every_server("pm add", json!({ "table": "loot", "choice": "Healing potion" })).await;
         if it.world.discord.state().commands.to_string().contains("\"character\"") {
@@ -166,7 +172,7 @@ impl Contender {
             self.idle_megabytes,
             self.sum(|bot| bot.megabytes("VmHWM")),
         ];
-        print_line(self.name, figures, 0);
+        print_line(&self.name, figures, 0);
         self.rounds.push(figures);
     }
 
@@ -189,9 +195,10 @@ async fn main() {
     let words = Vec::from_iter(std::env::args());
     let has = |word: &str| words.iter().any(|it| it == word);
 
+    let others = Vec::from_iter(words.iter().filter_map(|word| word.strip_prefix("against=")));
     let mut all = Vec::new();
-    if let Some(binary) = words.iter().find_map(|word| word.strip_prefix("against=")) {
-        all.push(Contender::start("the other build", binary, Folder::sqlite(), &["0/1"]).await);
+    for binary in &others {
+        all.push(Contender::start(binary, binary, Folder::sqlite(), &["0/1"]).await);
     }
     if has("luck") {
         let without = Contender::start("without luck", OURS, Folder::sqlite(), &["0/1"]).await;
@@ -199,11 +206,17 @@ async fn main() {
         all.push(without);
     }
     all.push(Contender::start("SQLite", OURS, Folder::sqlite(), &["0/1"]).await);
+    let on_sqlite = all.len();
     if let Ok(server) = std::env::var(SERVER_VARIABLE) {
+        for binary in &others {
+            let name = format!("{binary} on PostgreSQL");
+            all.push(Contender::start(&name, binary, Folder::on(&server), &["0/1"]).await);
+        }
         all.push(Contender::start("PostgreSQL", OURS, Folder::on(&server), &["0/1"]).await);
-        all.push(
-            Contender::start("two processes", OURS, Folder::on(&server), &["0/2", "1/2"]).await,
-        );
+        if has("two") {
+            let shards = &["0/2", "1/2"];
+            all.push(Contender::start("two processes", OURS, Folder::on(&server), shards).await);
+        }
     }
 
     println!("| | {} |", FIGURES.join(" | "));
@@ -215,10 +228,13 @@ async fn main() {
             all[turn].round(has("steady"), readers).await;
         }
     }
-    println!("\nMedians, and their ratios to the first's:");
-    all.iter().for_each(|it| print_line(it.name, it.medians(), 0));
-    for it in &all[1..] {
-        let (own, first) = (it.medians(), all[0].medians());
-        print_line(it.name, std::array::from_fn(|at| own[at] / first[at]), 2);
+    println!("\nMedians, and their ratios to the first's on the same engine:");
+    all.iter().for_each(|it| print_line(&it.name, it.medians(), 0));
+    for engine in <[_; 2]>::from(all.split_at(on_sqlite)) {
+        let Some((first, rest)) = engine.split_first() else { continue };
+        for it in rest {
+            let (own, first) = (it.medians(), first.medians());
+            print_line(&it.name, std::array::from_fn(|at| own[at] / first[at]), 2);
+        }
     }
 }

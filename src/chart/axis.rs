@@ -1,4 +1,9 @@
-//! Scales, and the round numbers that mark them.
+//! What an axis counts, and how its marks are worded. plotters finds the round numbers.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
 
 use crate::words::{decimal, grouped};
 
@@ -8,6 +13,7 @@ pub struct Axis {
     low: f64,
     high: f64,
     scale: Scale,
+    most_marks: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,25 +25,29 @@ enum Scale {
 }
 
 impl Axis {
+    fn new(low: f64, high: f64, scale: Scale) -> Self {
+        Self { low, high, scale, most_marks: 0 }
+    }
+
     /// Counts or totals, marked at whole numbers only.
     pub fn whole(low: f64, high: f64) -> Self {
-        Self { low, high: high.max(low + 1.0), scale: Scale::Whole }
+        Self::new(low, high.max(low + 1.0), Scale::Whole)
     }
 
     /// Means and the like, marked as finely as their range needs.
     pub fn decimal(low: f64, high: f64) -> Self {
-        Self { low, high: high.max(low + 1e-3), scale: Scale::Decimal }
+        Self::new(low, high.max(low + 1e-3), Scale::Decimal)
     }
 
     /// Counts from 1 up, marked at powers of ten.
     pub fn logarithmic(low: f64, high: f64) -> Self {
         let low = low.max(1.0);
-        Self { low, high: high.max(low * 10.0), scale: Scale::Logarithmic }
+        Self::new(low, high.max(low * 10.0), Scale::Logarithmic)
     }
 
     /// Chances from 0 to `high`, marked as percentages.
     pub fn chance(high: f64) -> Self {
-        Self { low: 0.0, high: high.max(1e-9), scale: Scale::Chance }
+        Self::new(0.0, high.max(1e-9), Scale::Chance)
     }
 
     /// How far along the axis a value lies, from 0 to 1.
@@ -50,38 +60,67 @@ impl Axis {
         }
     }
 
-    /// At most `most` marks, each with its label.
-    pub fn ticks(self, most: usize) -> Vec<(f64, String)> {
-        let most = most.max(1);
-        if self.scale == Scale::Logarithmic {
-            let powers = self.low.log10().ceil() as i32..self.high.log10().floor() as i32 + 1;
-            let stride = powers.len().div_ceil(most).max(1);
-            let values = powers.step_by(stride).map(|power| 10_f64.powi(power));
-            return values.map(|value| (value, count_label(value, value))).collect();
-        }
-        let step = self.step(most);
-        let first = (self.low / step).ceil();
-        let values = (0..most).map(|index| (first + index as f64) * step);
-        let label = |value: f64| match self.scale {
-            Scale::Chance => format!("{}%", decimal(value * 100.0, 9)),
-            _ if step < 1.0 => decimal(value, 9),
-            _ => count_label(value, step),
-        };
-        values.filter(|&value| value - self.high <= step * 1e-9).map(|v| (v, label(v))).collect()
+    pub fn with_marks(self, most_marks: usize) -> Self {
+        Self { most_marks, ..self }
     }
 
-    /// The smallest of 1, 2, 5, 10, 20… times a power of ten that gives no more than `most` marks.
-    fn step(self, most: usize) -> f64 {
-        let smallest = if self.scale == Scale::Whole { 0 } else { -10 };
-        let marks = |step: f64| (self.high / step + 1e-9).floor() - (self.low / step).ceil() + 1.0;
-        (smallest..20)
-            .flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)))
-            .find(|&step| marks(step) <= most as f64)
-            .unwrap_or(self.high - self.low)
+    pub fn marks(self) -> Vec<f64> {
+        let round_numbers = |low: f64, high: f64| {
+            // Without it, rounding can lose a mark that is at the very end.
+            let slack = (high - low) * 1e-13;
+            RangedCoordf64::from(low..high + slack).key_points(self.most_marks)
+        };
+        let whole_numbers = |low, high| {
+            let is_whole = |number: &f64| (number - number.round()).abs() < 1e-6;
+            round_numbers(low, high).into_iter().filter(is_whole).map(f64::round)
+        };
+        match self.scale {
+            Scale::Whole => whole_numbers(self.low, self.high).collect(),
+            Scale::Decimal | Scale::Chance => round_numbers(self.low, self.high),
+            Scale::Logarithmic => {
+                let powers = whole_numbers(self.low.log10(), self.high.log10());
+                powers.map(|power| 10_f64.powf(power)).collect()
+            }
+        }
+    }
+
+    pub fn label(self, mark: f64) -> String {
+        let range = self.high - self.low;
+        match self.scale {
+            Scale::Chance => format!("{}%", decimal(mark * 100.0, 9)),
+            Scale::Logarithmic => count_label(mark, mark),
+            Scale::Decimal if range < 20.0 => decimal(mark, 9),
+            Scale::Whole | Scale::Decimal => {
+                count_label(mark.round(), range / self.most_marks as f64)
+            }
+        }
     }
 }
 
-/// `25,000`, or `2.5M` where marks this far apart lose nothing by it.
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, &value: &f64, (start, end): (i32, i32)) -> i32 {
+        start + (f64::from(end - start) * self.position(value)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        if hint.weight().allow_light_points() { Vec::new() } else { self.marks() }
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.low..self.high
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, &mark: &f64) -> String {
+        self.label(mark)
+    }
+}
+
+/// `25,000`, or `2.5M` where marks at least `step` apart lose nothing by it.
 fn count_label(value: f64, step: f64) -> String {
     [(1e12, "T"), (1e9, "B"), (1e6, "M")]
         .into_iter()
@@ -94,7 +133,8 @@ mod tests {
     use super::*;
 
     fn labels(axis: Axis, most: usize) -> String {
-        axis.ticks(most).into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
+        let axis = axis.with_marks(most);
+        axis.marks().into_iter().map(|mark| axis.label(mark)).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
@@ -110,5 +150,21 @@ mod tests {
     fn chances_and_powers_have_their_own_marks() {
         assert_eq!(labels(Axis::chance(0.15), 5), "0% 5% 10% 15%");
         assert_eq!(labels(Axis::logarithmic(0.0, 1e9), 4), "1 1,000 1M 1B");
+    }
+
+    #[test]
+    fn any_range_has_few_marks_and_all_within_it() {
+        let sizes = (0..63).flat_map(|power| [1.0, 1.37].map(|it| it * 2_f64.powi(power)));
+        for (start, length) in sizes.clone().flat_map(|a| sizes.clone().map(move |b| (a, b))) {
+            for axis in [Axis::whole(start, start + length), Axis::decimal(-start, length)] {
+                for most in 1..=12 {
+                    let marks = axis.with_marks(most).marks();
+                    let slack = axis.high.max(start) * 1e-12;
+                    let range = axis.low - slack..=axis.high + slack;
+                    assert!(marks.len() <= 30, "{axis:?}: {marks:?}");
+                    assert!(marks.iter().all(|mark| range.contains(mark)), "{axis:?}: {marks:?}");
+                }
+            }
+        }
     }
 }

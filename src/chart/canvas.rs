@@ -1,12 +1,15 @@
 //! Drawing in pixels, from the top left corner.
 
-use plotters::coord::Shift;
-use plotters::element::{Circle, PathElement, Polygon, Rectangle, Text};
-use plotters::prelude::{DrawingArea, IntoDrawingArea};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{Color, FontDesc, FontFamily, FontStyle, RGBColor};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::backend::{SCALE, SheetBackend};
+use plotters::coord::Shift;
+use plotters::element::{Circle, Polygon, Rectangle, Text};
+use plotters::prelude::DrawingArea;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{Color, FontDesc, FontFamily, FontStyle, RGBColor, ShapeStyle, TextStyle};
+
+use super::backend::SCALE;
 use super::font::Face;
 use super::sheet::Sheet;
 use super::{ChartError, theme};
@@ -49,33 +52,32 @@ impl Label {
         Self { face: Face { bold: true, ..self.face }, ..self }
     }
 
-    pub const fn centered(self) -> Self {
-        Self { anchor: HPos::Center, ..self }
-    }
-
     pub const fn right_aligned(self) -> Self {
         Self { anchor: HPos::Right, ..self }
     }
+
+    pub fn style(self) -> TextStyle<'static> {
+        let weight = if self.face.bold { FontStyle::Bold } else { FontStyle::Normal };
+        let font = FontDesc::new(FontFamily::SansSerif, self.face.size * SCALE, weight);
+        font.color(&self.color).pos(Pos::new(self.anchor, VPos::Center))
+    }
 }
 
-pub struct Canvas<'a> {
-    area: DrawingArea<SheetBackend<'a>, Shift>,
+pub struct Canvas {
+    pub area: DrawingArea<Sheet, Shift>,
     pub width: f64,
     pub height: f64,
 }
 
 /// Runs `draw` on a blank canvas and encodes the result.
 pub fn render(height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Vec<u8>, ChartError> {
-    let mut sheet = Sheet::blank(height)?;
-    draw(&Canvas {
-        area: SheetBackend(&mut sheet).into_drawing_area(),
-        width: theme::WIDTH.into(),
-        height: height.into(),
-    })?;
-    sheet.into_png()
+    let sheet = Rc::new(RefCell::new(Sheet::blank(height)));
+    let area = DrawingArea::from(&sheet);
+    draw(&Canvas { area, width: theme::WIDTH.into(), height: height.into() })?;
+    sheet.borrow().to_png()
 }
 
-impl Canvas<'_> {
+impl Canvas {
     /// The height of the band that [`Self::title`] fills.
     pub const TITLE_HEIGHT: f64 = 60.0;
 
@@ -87,50 +89,34 @@ impl Canvas<'_> {
 
     /// Writes one line. Pass a person's text through [`super::font::drawable`] first.
     pub fn text(&self, text: &str, at: Point, label: Label) -> Drawn {
-        let weight = if label.face.bold { FontStyle::Bold } else { FontStyle::Normal };
-        let font = FontDesc::new(FontFamily::SansSerif, label.face.size * SCALE, weight);
-        let style = font.color(&label.color).pos(Pos::new(label.anchor, VPos::Center));
-        Ok(self.area.draw(&Text::new(text, units(at), style))?)
+        Ok(self.area.draw(&Text::new(text, in_units(at), label.style()))?)
     }
 
-    /// Fills a rectangle. One with whole-pixel corners is crisper.
     pub fn rectangle(&self, corner: Point, opposite: Point, color: impl Color) -> Drawn {
-        Ok(self.area.draw(&Rectangle::new([units(corner), units(opposite)], color.filled()))?)
-    }
-
-    pub fn line(
-        &self,
-        points: impl IntoIterator<Item = Point>,
-        width: f64,
-        color: impl Color,
-    ) -> Drawn {
-        let points: Vec<_> = points.into_iter().map(units).collect();
-        Ok(self.area.draw(&PathElement::new(points, color.stroke_width((width * SCALE) as u32)))?)
-    }
-
-    pub fn dashed_line(&self, from: Point, to: Point, color: RGBColor) -> Drawn {
-        const DASH: f64 = 7.0;
-        let length = (to.0 - from.0).hypot(to.1 - from.1);
-        let along = |distance: f64| {
-            let part = (distance / length).min(1.0);
-            (from.0 + (to.0 - from.0) * part, from.1 + (to.1 - from.1) * part)
-        };
-        (0..(length / DASH) as u32).step_by(2).try_for_each(|dash| {
-            let start = f64::from(dash) * DASH;
-            self.line([along(start), along(start + DASH)], 2.0, color)
-        })
+        let corners = [corner, opposite].map(in_units);
+        Ok(self.area.draw(&Rectangle::new(corners, color.filled()))?)
     }
 
     pub fn polygon(&self, corners: impl IntoIterator<Item = Point>, color: impl Color) -> Drawn {
-        let corners: Vec<_> = corners.into_iter().map(units).collect();
+        let corners: Vec<_> = corners.into_iter().map(in_units).collect();
         Ok(self.area.draw(&Polygon::new(corners, color.filled()))?)
     }
 
     pub fn dot(&self, center: Point, radius: f64, color: impl Color) -> Drawn {
-        Ok(self.area.draw(&Circle::new(units(center), (radius * SCALE) as u32, color.filled()))?)
+        Ok(self.area.draw(&Circle::new(in_units(center), units(radius), color.filled()))?)
     }
 }
 
-fn units((x, y): Point) -> (i32, i32) {
-    ((x * SCALE).round() as i32, (y * SCALE).round() as i32)
+/// A length in pixels, as plotters is given it.
+pub fn units(pixels: f64) -> i32 {
+    (pixels * SCALE).round() as i32
+}
+
+/// The style of a line that is so many pixels wide.
+pub fn pen(color: impl Color, width: f64) -> ShapeStyle {
+    color.stroke_width(units(width).unsigned_abs())
+}
+
+fn in_units((x, y): Point) -> (i32, i32) {
+    (units(x), units(y))
 }

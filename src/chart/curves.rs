@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Drawn, Label, Picture};
-use super::plot::{Bounds, LABEL_HEIGHT, Plot};
+use super::plot::{Bounds, Layout, Plot};
 use super::{font, theme};
 use crate::words::{decimal, percent, shortened};
 
@@ -72,39 +72,37 @@ impl Picture for Curves {
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.title(&self.title())?;
-        let whole =
-            Bounds::below(Canvas::TITLE_HEIGHT + LEGEND * self.curves.len() as f64 + 18.0, canvas);
-        canvas.text(
-            &self.name,
-            (canvas.width / 2.0, whole.bottom - 12.0),
-            Label::FAINT.centered(),
-        )?;
-        let values = self.curves.iter().flat_map(|(_, values)| values);
-        let (low, high) =
-            values.fold((0.0_f64, 0.0_f64), |(low, high), &it| (low.min(it), high.max(it)));
-        let heights = match self.are_chances {
-            true => Axis::chance((high * 1.05).min(1.0)),
-            false => Axis::decimal(low * 1.05, high * 1.05),
+        let values = self.curves.iter().flat_map(|(_, values)| values).copied();
+        let low = values.clone().fold(0.0, f64::min);
+        let high = values.fold(0.0, f64::max);
+        let heights = if self.are_chances {
+            Axis::chance((high * 1.05).min(1.0))
+        } else {
+            Axis::decimal(low * 1.05, high * 1.05)
         };
-        let (first, count) = (self.first as f64, self.curves.first().map_or(1, |it| it.1.len()));
-        let numbers = Axis::whole(first - 0.3, first + count as f64 - 0.7);
-        let plot = Plot::new(
-            Bounds { bottom: whole.bottom - LABEL_HEIGHT + 4.0, ..whole },
-            numbers,
-            heights,
-        );
-        plot.draw_axes(canvas)?;
-        for (index, ((name, values), color)) in
-            self.curves.iter().zip([theme::BLUE, theme::GOLD]).enumerate()
-        {
+        let first = self.first as f64;
+        let count = self.curves.first().map_or(1, |(_, values)| values.len());
+        let top = Canvas::TITLE_HEIGHT + LEGEND * self.curves.len() as f64 + 18.0;
+        let layout = Layout {
+            bounds: Bounds::below(top, canvas),
+            x: Axis::whole(first - 0.3, first + count as f64 - 0.7),
+            y: heights,
+            caption: Some(&self.name),
+            has_y_marks: true,
+        };
+        let mut plot = Plot::new(canvas, layout)?;
+
+        let colored = self.curves.iter().zip([theme::BLUE, theme::GOLD]);
+        for (index, ((name, values), color)) in colored.enumerate() {
             let y = Canvas::TITLE_HEIGHT + 10.0 + LEGEND * index as f64;
             canvas.dot((theme::MARGIN + 8.0, y), 8.0, color)?;
             let name = Label::PLAIN.face.fitted(name, canvas.width - 2.0 * theme::MARGIN - 26.0);
             canvas.text(&name, (theme::MARGIN + 26.0, y), Label::PLAIN)?;
-            let points =
-                (0..).zip(values).map(|(step, &value)| plot.at(first + f64::from(step), value));
-            canvas.line(points.clone(), theme::LINE_WIDTH, color)?;
-            points.filter(|_| count <= 40).try_for_each(|point| canvas.dot(point, 5.0, color))?;
+            let points = (0..).zip(values).map(|(step, &value)| (first + f64::from(step), value));
+            plot.line(points.clone(), theme::LINE_WIDTH, color)?;
+            if count <= 40 {
+                plot.dots(points, 5.0, color)?;
+            }
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Drawn, Label, Picture};
-use super::plot::{Bounds, Plot};
+use super::plot::{Bar, Bounds, Layout, Plot};
 use super::theme;
 use crate::words::{counted, grouped};
 
@@ -51,27 +51,23 @@ impl Picture for FacesChart {
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.title(&self.title())?;
         canvas.text(&self.legend(), (theme::MARGIN, Canvas::TITLE_HEIGHT + 10.0), Label::FAINT)?;
-        let ((low, high), right) = (self.band, self.counts.len() as f64 + 0.5);
-        let top = self.counts.iter().fold(high, |top, &it| top.max(it)) as f64 * 1.25;
-        let plot = Plot::new(
-            Bounds::below(Canvas::TITLE_HEIGHT + 48.0, canvas),
-            Axis::whole(0.5, right),
-            Axis::whole(0.0, top),
-        );
-        plot.draw_axes(canvas)?;
-        canvas.rectangle(
-            plot.at(0.5, low as f64),
-            plot.at(right, high as f64),
-            theme::GREEN.mix(0.25),
-        )?;
-        for (face, &count) in (1..).map(f64::from).zip(&self.counts) {
+        let (low, high) = self.band;
+        let right = self.counts.len() as f64 + 0.5;
+        let tallest = self.counts.iter().copied().fold(high, u64::max);
+        let layout = Layout {
+            bounds: Bounds::below(Canvas::TITLE_HEIGHT + 48.0, canvas),
+            x: Axis::whole(0.5, right),
+            y: Axis::whole(0.0, tallest as f64 * 1.25),
+            caption: None,
+            has_y_marks: true,
+        };
+        let mut plot = Plot::new(canvas, layout)?;
+        let edge = |count: u64| [(0.5, count as f64), (right, count as f64)];
+        plot.band(&edge(low), &edge(high), theme::GREEN.mix(0.25))?;
+        let bar = |(place, &count): (usize, &u64)| {
             let color = if (low..=high).contains(&count) { theme::BLUE } else { theme::RED };
-            canvas.rectangle(
-                plot.at(face - 0.35, 0.0),
-                plot.at(face + 0.35, count as f64),
-                color,
-            )?;
-        }
-        Ok(())
+            (count > 0).then_some(Bar { place, height: count as f64, color, set: 0 })
+        };
+        plot.bars(self.counts.len(), 1, self.counts.iter().enumerate().filter_map(bar))
     }
 }

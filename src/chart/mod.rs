@@ -5,7 +5,6 @@ mod backend;
 pub mod book;
 mod canvas;
 pub mod curves;
-mod deflate;
 pub mod distribution;
 mod error;
 pub mod faces;
@@ -14,7 +13,6 @@ mod palette;
 mod plot;
 pub mod rows;
 mod sheet;
-mod stencil;
 mod theme;
 
 use canvas::Picture;

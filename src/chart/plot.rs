@@ -1,8 +1,23 @@
-//! A gridded region of a canvas with two axes, and the way from values to pixels.
+//! A plotters chart on a part of a canvas, in the product's one style.
+
+use plotters::coord::cartesian::Cartesian2d;
+use plotters::element::{Circle, Polygon, Rectangle};
+use plotters::prelude::{AreaSeries, ChartBuilder, ChartContext, LabelAreaPosition, LineSeries};
+use plotters::series::DashedLineSeries;
+use plotters::style::{Color, RGBAColor, RGBColor};
 
 use super::axis::Axis;
-use super::canvas::{Canvas, Drawn, Label, Point};
-use super::theme;
+use super::backend::SCALE;
+use super::canvas::{Canvas, Drawn, Label, Point, pen, units};
+use super::sheet::Sheet;
+use super::{ChartError, theme};
+
+/// The room under a plot for the labels of its marks, and under those for its caption.
+const LABEL_HEIGHT: f64 = 32.0;
+const CAPTION_HEIGHT: f64 = 26.0;
+/// plotters puts a label twice this far from its axis.
+const MARK_LENGTH: f64 = 7.0;
+const LABEL_GAP: f64 = 10.0;
 
 /// Edges in pixels.
 #[derive(Clone, Copy, Debug)]
@@ -25,69 +40,157 @@ impl Bounds {
     }
 }
 
-pub struct Plot {
-    /// Where the data go: the bounds given, less the room for the marks' labels.
-    pub inner: Bounds,
-    x: Axis,
-    y: Axis,
-    y_ticks: Vec<(f64, String)>,
+/// What a plot is laid out from.
+pub struct Layout<'a> {
+    pub bounds: Bounds,
+    pub x: Axis,
+    pub y: Axis,
+    /// What the horizontal axis counts.
+    pub caption: Option<&'a str>,
+    /// False where heights are only compared with each other.
+    pub has_y_marks: bool,
 }
 
-/// The height of a line of labels.
-pub const LABEL_HEIGHT: f64 = 32.0;
-const GAP: f64 = 10.0;
+/// Its methods take values, and hold any that are off an axis at its end.
+pub struct Plot {
+    chart: ChartContext<'static, Sheet, Cartesian2d<Axis, Axis>>,
+    /// Where the data go: the layout's bounds, less the room for labels.
+    pub inner: Bounds,
+}
+
+/// One of a row of bars, which share a plot's width equally.
+pub struct Bar {
+    pub place: usize,
+    pub height: f64,
+    pub color: RGBColor,
+    /// Which of the bars that stand side by side in its place it is.
+    pub set: usize,
+}
 
 impl Plot {
-    /// Lays out a plot with labelled marks on both axes.
-    pub fn new(bounds: Bounds, x: Axis, y: Axis) -> Self {
-        let y_ticks = y.ticks(((bounds.bottom - bounds.top) / 56.0).max(3.0) as usize);
-        let left = (bounds.left + widest(&y_ticks) + GAP).round();
-        Self { y_ticks, ..Self::without_y_marks(Bounds { left, ..bounds }, x, y) }
-    }
-
-    /// Lays out a plot whose heights are only compared with each other.
-    pub fn without_y_marks(bounds: Bounds, x: Axis, y: Axis) -> Self {
-        let inner = Bounds { bottom: bounds.bottom - LABEL_HEIGHT, ..bounds };
-        Self { inner, x, y, y_ticks: Vec::new() }
-    }
-
-    /// The pixel for a pair of values. Values off an axis are held at its end.
-    pub fn at(&self, x: f64, y: f64) -> Point {
-        let Bounds { left, top, right, bottom } = self.inner;
-        (left + (right - left) * self.x.position(x), bottom - (bottom - top) * self.y.position(y))
-    }
-
-    /// Draws the grid and the marks. Call it before drawing the data.
-    pub fn draw_axes(&self, canvas: &Canvas) -> Drawn {
-        let Bounds { left, right, bottom, .. } = self.inner;
-        for (value, text) in &self.y_ticks {
-            let y = self.at(0.0, *value).1.round();
-            canvas.rectangle((left, y), (right, y + 1.0), theme::GRID)?;
-            canvas.text(text, (left - GAP, y), Label::FAINT.right_aligned())?;
+    /// Draws the grid, the marks and the caption.
+    pub fn new(canvas: &Canvas, layout: Layout) -> Result<Self, ChartError> {
+        let Layout { bounds, x, mut y, caption, has_y_marks } = layout;
+        let x_label_room = LABEL_HEIGHT + caption.map_or(0.0, |_| CAPTION_HEIGHT);
+        let mut y_label_room = 0.0;
+        if has_y_marks {
+            y = y.with_marks(((bounds.bottom - bounds.top) / 56.0).max(3.0) as usize);
+            y_label_room = (widest_label(y) + LABEL_GAP).round();
         }
-        canvas.rectangle((left, bottom), (right, bottom + 2.0), theme::MUTED)?;
-        for (value, text) in self.x_ticks() {
-            let x = self.at(value, 0.0).0.round();
-            canvas.rectangle((x - 1.0, bottom), (x + 1.0, bottom + 7.0), theme::MUTED)?;
-            let half = Label::FAINT.face.width(&text) / 2.0 + 4.0;
-            let on_canvas = x.max(half).min(canvas.width - half);
-            canvas.text(&text, (on_canvas, bottom + 22.0), Label::FAINT.centered())?;
+        let left = bounds.left + y_label_room;
+        let inner = Bounds { left, bottom: bounds.bottom - x_label_room, ..bounds };
+
+        let mut chart = ChartBuilder::on(&canvas.area)
+            .margin_left(units(bounds.left))
+            .margin_top(units(bounds.top))
+            .margin_right(units(canvas.width - bounds.right))
+            .margin_bottom(units(canvas.height - bounds.bottom))
+            .x_label_area_size(units(x_label_room))
+            .y_label_area_size(units(y_label_room))
+            .build_cartesian_2d(with_clear_labels(x, inner.right - inner.left), y)?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_x_mesh()
+            .disable_y_axis()
+            .bold_line_style(pen(theme::GRID, 1.0))
+            .axis_style(pen(theme::MUTED, 2.0))
+            .label_style(Label::FAINT.style())
+            .set_tick_mark_size(LabelAreaPosition::Bottom, units(MARK_LENGTH))
+            .set_tick_mark_size(LabelAreaPosition::Left, units(LABEL_GAP / 2.0));
+        if let Some(caption) = caption {
+            mesh.x_desc(caption);
         }
+        mesh.draw()?;
+        Ok(Self { chart, inner })
+    }
+
+    /// The pixel for a pair of values.
+    pub fn at(&self, values: Point) -> Point {
+        let (x, y) = self.chart.backend_coord(&values);
+        (f64::from(x) / SCALE, f64::from(y) / SCALE)
+    }
+
+    pub fn line(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        width: f64,
+        color: impl Color,
+    ) -> Drawn {
+        self.chart.draw_series(LineSeries::new(points, pen(color, width)))?;
         Ok(())
     }
 
-    /// As many marks as leave their labels clear of each other, even when one at the edge of the
-    /// picture is moved inwards.
-    fn x_ticks(&self) -> Vec<(f64, String)> {
-        let are_clear = |ticks: &Vec<(f64, String)>| {
-            let needed = widest(ticks) * 1.5 + GAP;
-            let x = |tick: &(f64, String)| self.at(tick.0, 0.0).0;
-            ticks.windows(2).all(|pair| x(&pair[1]) - x(&pair[0]) >= needed)
+    /// A dashed line from side to side.
+    pub fn level(&mut self, height: f64, color: RGBColor) -> Drawn {
+        let across = self.chart.x_range();
+        let ends = [(across.start, height), (across.end, height)];
+        let dashes = DashedLineSeries::new(ends, units(7.0), units(7.0), pen(color, 2.0));
+        self.chart.draw_series(dashes)?;
+        Ok(())
+    }
+
+    pub fn dots(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        radius: f64,
+        color: RGBColor,
+    ) -> Drawn {
+        let dot = |point| Circle::new(point, units(radius), color.filled());
+        self.chart.draw_series(points.into_iter().map(dot))?;
+        Ok(())
+    }
+
+    /// Tints all that lies under a line.
+    pub fn area(&mut self, line: impl IntoIterator<Item = Point>, tint: RGBAColor) -> Drawn {
+        let floor = self.chart.y_range().start;
+        self.chart.draw_series(AreaSeries::new(line, floor, tint))?;
+        Ok(())
+    }
+
+    /// Fills what lies between two lines.
+    pub fn band(&mut self, lower: &[Point], upper: &[Point], color: impl Color) -> Drawn {
+        let outline: Vec<_> = lower.iter().chain(upper.iter().rev()).copied().collect();
+        self.chart.draw_series([Polygon::new(outline, color)])?;
+        Ok(())
+    }
+
+    /// Bars in so many places, with so many sets in each. However low, each keeps a sliver.
+    ///
+    /// Places are counted and not read off the axis, since past 2⁵³ that cannot tell them apart.
+    pub fn bars(&self, places: usize, sets: usize, bars: impl IntoIterator<Item = Bar>) -> Drawn {
+        let heights = self.chart.y_range();
+        let sliver = heights.end * 2.0 / (self.inner.bottom - self.inner.top);
+        let width = (self.inner.right - self.inner.left) / places as f64;
+        let gap = (width * 0.07).round();
+        let hairline = f64::from(gap == 0.0 && width >= 4.0);
+
+        let rectangle = |Bar { place, height, color, set }| {
+            let edge = |set: usize| place as f64 + set as f64 / sets as f64;
+            let corners = [(edge(set), 0.0), (edge(set + 1), height.max(sliver))];
+            let left = if set == 0 { gap } else { 0.0 };
+            let right = if set + 1 == sets { gap + hairline } else { 0.0 };
+            let mut rectangle = Rectangle::new(corners, color.filled());
+            rectangle.set_margin(0, 0, units(left).unsigned_abs(), units(right).unsigned_abs());
+            rectangle
         };
-        (1..=12).rev().map(|most| self.x.ticks(most)).find(are_clear).unwrap_or_default()
+        ChartBuilder::on(&self.chart.plotting_area().strip_coord_spec())
+            .build_cartesian_2d(0.0..places as f64, heights)?
+            .draw_series(bars.into_iter().map(rectangle))?;
+        Ok(())
     }
 }
 
-fn widest(ticks: &[(f64, String)]) -> f64 {
-    ticks.iter().map(|(_, text)| Label::FAINT.face.width(text)).fold(0.0, f64::max)
+/// The axis with as many marks as leave their labels clear of each other, even when one at the
+/// edge of the picture is moved inwards.
+fn with_clear_labels(axis: Axis, length: f64) -> Axis {
+    let is_clear = |axis: &Axis| {
+        let needed = widest_label(*axis) * 1.5 + LABEL_GAP;
+        let distance = |&[a, b]: &[f64; 2]| (axis.position(b) - axis.position(a)) * length;
+        axis.marks().array_windows().all(|pair| distance(pair) >= needed)
+    };
+    (1..=12).rev().map(|most| axis.with_marks(most)).find(is_clear).unwrap_or(axis)
+}
+
+fn widest_label(axis: Axis) -> f64 {
+    let widths = axis.marks().into_iter().map(|mark| Label::FAINT.face.width(&axis.label(mark)));
+    widths.fold(0.0, f64::max)
 }

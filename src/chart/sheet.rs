@@ -1,13 +1,13 @@
 //! The pixels under a canvas, and their encoding as a PNG.
+//!
+//! A pixel is one byte, where tiny-skia's `Pixmap` has four.
 
 use std::ops::Range;
 
 use super::palette::{Ink, Palette};
-use super::{ChartError, deflate, theme};
+use super::{ChartError, theme};
 
 const WIDTH: usize = theme::WIDTH as usize;
-/// As in a PNG, each row starts with a 0 to say that it is not filtered.
-const ROW: usize = 1 + WIDTH;
 
 pub struct Sheet {
     /// Each is the number of a colour.
@@ -16,133 +16,90 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn blank(height: u32) -> Result<Self, ChartError> {
-        let pixels = vec![Palette::BACKGROUND; ROW * height as usize];
-        if pixels.is_empty() {
-            Err(ChartError::Empty)
-        } else {
-            Ok(Self { pixels, palette: Palette::new() })
-        }
+    pub fn blank(height: u32) -> Self {
+        Self { pixels: vec![Palette::BACKGROUND; WIDTH * height as usize], palette: Palette::new() }
     }
 
-    pub fn size(&self) -> (u32, u32) {
-        (theme::WIDTH, (self.pixels.len() / ROW) as u32)
+    pub fn height(&self) -> u32 {
+        (self.pixels.len() / WIDTH) as u32
     }
 
-    /// Inks through a stencil, whose rows of `width` say how much of each pixel is covered.
-    pub fn stamp(&mut self, (left, top): (i32, i32), width: usize, stencil: &[u8], ink: Ink) {
-        let (start, cut) =
-            ((left.max(0) as usize).min(WIDTH), (left.min(0).unsigned_abs() as usize).min(width));
-        let rows = self.pixels.chunks_mut(ROW).skip(top.max(0) as usize);
-        for (row, coverages) in
-            rows.zip(stencil.chunks(width.max(1)).skip(top.min(0).unsigned_abs() as usize))
-        {
-            // Most of a line's stencil is empty, and is passed over in strides.
-            for (pixels, coverages) in
-                row[1 + start..].chunks_mut(32).zip(coverages[cut..].chunks(32))
-            {
-                if coverages.iter().fold(0, |any, coverage| any | coverage) != 0 {
-                    for (pixel, &coverage) in pixels.iter_mut().zip(coverages) {
-                        *pixel = self.palette.mix(*pixel, ink, coverage);
-                    }
+    /// Inks through a mask, whose rows of `width` say how much of each pixel is covered.
+    pub fn stamp(&mut self, (left, top): (i32, i32), width: usize, mask: &[u8], ink: Ink) {
+        const STRIDE: usize = 32;
+
+        let first_column = (left.max(0) as usize).min(WIDTH);
+        let columns_cut = (left.min(0).unsigned_abs() as usize).min(width);
+        let rows = self.pixels.chunks_mut(WIDTH).skip(top.max(0) as usize);
+        let mask_rows = mask.chunks(width.max(1)).skip(top.min(0).unsigned_abs() as usize);
+        for (row, mask_row) in rows.zip(mask_rows) {
+            let stretches = row[first_column..].chunks_mut(STRIDE);
+            for (pixels, coverages) in stretches.zip(mask_row[columns_cut..].chunks(STRIDE)) {
+                // Most of a line's mask is empty.
+                if coverages == [0; STRIDE] {
+                    continue;
+                }
+                for (pixel, &coverage) in pixels.iter_mut().zip(coverages) {
+                    *pixel = self.palette.mix(*pixel, ink, coverage);
                 }
             }
         }
     }
 
-    /// Fills a rectangle, whose edges may cut through pixels.
-    pub fn fill(&mut self, across: Range<f32>, down: Range<f32>, ink: Ink) {
-        for (rows, high) in bands(down, self.pixels.len() / ROW) {
-            for (columns, wide) in bands(across.clone(), WIDTH) {
-                let coverage = (high * wide * 255.0).round() as u8;
-                let is_solid = coverage == u8::MAX && self.palette.is_opaque(ink);
-                for row in rows.clone() {
-                    let pixels = &mut self.pixels[row * ROW + 1..][columns.clone()];
-                    if is_solid {
-                        pixels.fill(self.palette.mix(Palette::BACKGROUND, ink, coverage));
-                    } else {
-                        pixels.iter_mut().for_each(|it| *it = self.palette.mix(*it, ink, coverage));
-                    }
-                }
+    pub fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, ink: Ink) {
+        let columns = columns.start.min(WIDTH)..columns.end.max(columns.start).min(WIDTH);
+        for row in self.pixels.chunks_mut(WIDTH).take(rows.end).skip(rows.start) {
+            let pixels = &mut row[columns.clone()];
+            if self.palette.is_opaque(ink) {
+                pixels.fill(self.palette.mix(Palette::BACKGROUND, ink, u8::MAX));
+            } else {
+                pixels.iter_mut().for_each(|pixel| *pixel = self.palette.mix(*pixel, ink, u8::MAX));
             }
         }
     }
 
-    pub fn into_png(self) -> Result<Vec<u8>, ChartError> {
-        let (mut bytes, (width, height)) = (Vec::new(), self.size());
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    pub fn to_png(&self) -> Result<Vec<u8>, ChartError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, theme::WIDTH, self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(self.palette.bytes());
+        // Level 1 is little quicker, and its files are half as large again.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;
-        writer.write_chunk(png::chunk::IDAT, &deflate::zlib::<ROW>(&self.pixels))?;
+        writer.write_image_data(&self.pixels)?;
         writer.finish()?;
         Ok(bytes)
     }
-}
-
-/// The pixels under a span's first edge, its middle and its last edge, with how much of each it covers.
-fn bands(span: Range<f32>, size: usize) -> impl Iterator<Item = (Range<usize>, f32)> {
-    let [start, end] = [span.start, span.end].map(|edge| edge.clamp(0.0, size as f32));
-    let cuts = [start.floor(), start.ceil(), end.floor().max(start.ceil()), end.ceil()];
-    let band = move |at: usize| {
-        (cuts[at] as usize..cuts[at + 1] as usize, end.min(cuts[at] + 1.0) - start.max(cuts[at]))
-    };
-    (0..3).map(band).filter(|(pixels, covered)| !pixels.is_empty() && *covered > 0.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_span_covers_just_its_length_and_stays_on_the_sheet() {
-        let of = |span| Vec::from_iter(bands(span, 10));
-        assert_eq!(of(1.5..4.25), [(1..2, 0.5), (2..4, 1.0), (4..5, 0.25)]);
-        assert_eq!(of(1.25..1.75), [(1..2, 0.5)]);
-        assert_eq!(of(2.0..2.5), [(2..3, 0.5)]);
-        assert_eq!(of(-3.0..30.0), [(0..10, 1.0)]);
-        assert_eq!([of(5.0..4.0), of(4.5..4.5), of(11.0..12.0)].concat(), []);
+    fn inked(sheet: &Sheet) -> Vec<usize> {
+        let places = 0..sheet.pixels.len();
+        places.filter(|&place| sheet.pixels[place] != Palette::BACKGROUND).collect()
     }
 
     #[test]
-    fn another_decoder_gets_every_pixel_back() {
-        let mut generator = crate::random::Seed::new("pixels").generator();
-        let mut below = |end: usize| generator.next_word() as usize % end;
-        let every_length: Vec<u8> =
-            (1..520).flat_map(|length| vec![length as u8; length]).collect();
-        let noise = Vec::from_iter((0..9_000).map(|_| below(256) as u8));
-        let patched_rows = (0..400).flat_map(|_| {
-            let mut row = noise[..WIDTH].to_vec();
-            (0..6).for_each(|_| row[below(WIDTH)] = 0);
-            row
-        });
-        // Counts that make the deepest tree.
-        let counts = std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).take(22);
-        let mut lopsided =
-            Vec::from_iter((1..).zip(counts).flat_map(|(value, (count, _))| vec![value; count]));
-        let patched_rows = patched_rows.collect();
-        (1..lopsided.len()).for_each(|at| lopsided.swap(at, below(at)));
-
-        for mut pixels in [vec![0], every_length, patched_rows, lopsided, noise] {
-            pixels.resize(pixels.len().next_multiple_of(WIDTH), 0);
-            let mut sheet = Sheet::blank((pixels.len() / WIDTH) as u32).unwrap();
-            sheet.pixels = pixels.chunks(WIDTH).flat_map(|row| [&[0], row].concat()).collect();
-            let mut decoder = png::Decoder::new(std::io::Cursor::new(sheet.into_png().unwrap()));
-            decoder.ignore_checksums(false);
-            let mut decoded = vec![0; pixels.len()];
-            decoder.read_info().unwrap().next_frame(&mut decoded).unwrap();
-            assert!(decoded == pixels);
-        }
-    }
-
-    #[test]
-    fn a_stencil_is_cut_at_every_edge() {
-        let mut sheet = Sheet::blank(2).unwrap();
+    fn a_mask_is_cut_at_every_edge() {
+        let mut sheet = Sheet::blank(2);
         let ink = sheet.palette.ink([255; 3], 255);
         for corner in [(-1, -1), (799, 1), (-9, 0), (900, 0), (5, -9), (5, 9)] {
             sheet.stamp(corner, 2, &[255; 4], ink);
         }
-        let inked = (0..).zip(&sheet.pixels).filter(|(_, pixel)| **pixel != Palette::BACKGROUND);
-        assert_eq!(Vec::from_iter(inked.map(|(at, _)| at)), [1, 2 * ROW - 1]);
+        assert_eq!(inked(&sheet), [0, 2 * WIDTH - 1]);
+    }
+
+    #[test]
+    #[expect(clippy::reversed_empty_ranges, reason = "a bar's margins can be wider than it is")]
+    fn a_rectangle_is_cut_too_and_may_be_empty() {
+        let mut sheet = Sheet::blank(2);
+        let ink = sheet.palette.ink([255; 3], 255);
+        for (columns, rows) in [(798..900, 1..9), (5..4, 0..2), (900..901, 0..2), (0..9, 2..1)] {
+            sheet.fill(columns, rows, ink);
+        }
+        assert_eq!(inked(&sheet), [2 * WIDTH - 2, 2 * WIDTH - 1]);
     }
 }

@@ -48,6 +48,11 @@ impl App {
         self.store().await.map(Some)
     }
 
+    /// The store if it is open already.
+    pub fn open_store(&self) -> Option<&Store> {
+        self.store.get()
+    }
+
     pub async fn save_luck(&self) {
         if let Some(store) = self.store.get()
             && let Err(error) = store.save_luck().await

@@ -3,7 +3,7 @@
 use super::Call;
 use crate::ids::Timestamp;
 use crate::reply::{Action, Audience, Block, Button, Line, Pressers, Reply, Span};
-use crate::store::settings::Charts;
+use crate::store::settings::{Charts, Settings};
 
 impl Call {
     /// Who sees a reply that is meant for the channel, unless it is `private`.
@@ -39,21 +39,25 @@ impl Call {
     }
 
     /// Moves the graph of a roll or a draw behind a button, or its odds too, if the realm asks for that.
-    pub async fn obeying_settings(&self, mut reply: Reply) -> Reply {
+    pub async fn obeying_settings(&self, reply: Reply) -> Reply {
+        // The dice have fallen, and an outage must not lose them.
+        self.obeying(self.settings().await.unwrap_or_default(), reply)
+    }
+
+    /// [`Self::obeying_settings`] for a job, which must be given them.
+    pub fn obeying(&self, settings: Settings, mut reply: Reply) -> Reply {
         if reply.buttons.len() >= self.caller.limits.buttons {
             return reply;
         }
-        // The dice have fallen, and an outage must not lose them.
-        let (settings, show) = (self.settings().await.unwrap_or_default(), |label, it: Reply| {
-            Button::new(label, Action::Show(Box::new(it)))
-        });
+        let show = |label, shown: Reply| Button::new(label, Action::Show(Box::new(shown)));
         if settings.brief && !reply.brief.is_empty() {
-            let (blocks, chart) = (std::mem::take(&mut reply.blocks), reply.chart.take());
-            let warnings =
-                Vec::from_iter(blocks.iter().filter(|it| matches!(it, Block::Warning(_))).cloned());
-            let odds = show("Odds", Reply { blocks, chart, tone: reply.tone, ..Reply::private() });
-            reply.blocks = reply.brief.drain(..).map(Block::Line).chain(warnings).collect();
-            return Reply { is_plain: true, ..reply }.button(odds);
+            let blocks = std::mem::take(&mut reply.blocks);
+            let warnings = blocks.iter().filter(|block| matches!(block, Block::Warning(_)));
+            let brief = reply.brief.drain(..).map(Block::Line);
+            reply.blocks = brief.chain(warnings.cloned()).collect();
+            let odds =
+                Reply { blocks, chart: reply.chart.take(), tone: reply.tone, ..Reply::private() };
+            return Reply { is_plain: true, ..reply }.button(show("Odds", odds));
         }
         match reply.chart.take_if(|_| settings.charts == Charts::Button) {
             Some(chart) => reply.button(show("Graph", Reply::private().chart(chart))),

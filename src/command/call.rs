@@ -1,7 +1,7 @@
 //! One run of one command: who asked, and the services that it may draw on.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{OnceCell, OwnedSemaphorePermit, watch};
@@ -9,7 +9,7 @@ use tokio::sync::{OnceCell, OwnedSemaphorePermit, watch};
 use super::{App, Caller, Error, Progress, Result};
 use crate::ids::Realm;
 use crate::random::Seed;
-use crate::reply::Audience;
+use crate::reply::{Audience, File};
 use crate::store::settings::Settings;
 use crate::store::{self, Store, Transaction};
 
@@ -24,6 +24,8 @@ pub struct Call {
     /// A failure is kept too, so that an outage is waited for only once.
     settings: Arc<OnceCell<store::Result<Settings>>>,
     did_without: Arc<AtomicBool>,
+    /// The file that came beside the options, until the command takes it.
+    upload: Arc<Mutex<Option<File>>>,
     outlook: watch::Sender<Outlook>,
 }
 
@@ -48,6 +50,7 @@ impl Call {
             has_computed: Arc::default(),
             settings: Arc::default(),
             did_without: Arc::default(),
+            upload: Arc::default(),
             outlook: watch::Sender::new(outlook),
         }
     }
@@ -55,6 +58,15 @@ impl Call {
     /// The seed that the caller gave, or else a fresh one.
     pub fn seed(&self) -> Seed {
         self.caller.seed.clone().unwrap_or_else(Seed::fresh)
+    }
+
+    pub fn attach(&self, upload: File) {
+        *self.upload.lock().unwrap_or_else(PoisonError::into_inner) = Some(upload);
+    }
+
+    /// The value of the command's option of the kind `File` or `Piped`, if it was given.
+    pub fn take_upload(&self) -> Option<File> {
+        self.upload.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     pub async fn store(&self) -> Result<&Store> {

@@ -46,11 +46,6 @@ impl Call {
             .await??)
     }
 
-    /// For a job that needs the store. Never wait for another job: it may be behind this one.
-    pub fn wait_for<T>(&self, work: impl Future<Output = T>) -> T {
-        tokio::runtime::Handle::current().block_on(work)
-    }
-
     fn slow_crew(&self) -> &Crew {
         if self.caller.limits.is_alone() { &self.app.jobs.alone } else { &self.app.jobs.slow }
     }
@@ -73,7 +68,7 @@ impl Call {
         };
         // A panic's message may quote a person's text; the panic hook has logged its place.
         let (outcome, steps) =
-            crew.workers.run(job).await.ok_or_else(|| Error::internal("a job panicked"))?;
+            crew.spawn(job).await.map_err(|_| Error::internal("a job panicked"))?;
         self.steps.fetch_add(steps, Ordering::Relaxed);
         Ok(outcome)
     }

@@ -11,7 +11,6 @@ mod jobs;
 mod lane;
 mod option;
 mod reader;
-mod workers;
 
 pub use app::App;
 pub use call::Call;

@@ -41,9 +41,9 @@ pub enum Kind {
     Role,
     /// A user's id, as a `u64`.
     Person,
-    /// A `File`.
+    /// A file. It has no field: the command takes it from its `Call`.
     File,
-    /// A `File` of standard input, if that is not a keyboard. It is not typed.
+    /// Such a file of standard input, if that is not a keyboard. It is not typed.
     Piped,
     /// No field: it names the file to which the terminal writes the reply's stream.
     Output,

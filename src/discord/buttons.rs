@@ -11,8 +11,7 @@ use crate::features;
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::random::Seed;
 use crate::reply::{Action, Audience, Button, Pressers, Request};
-use crate::store::NewButtons;
-use crate::store::buttons::MAX_BUTTON_DAYS;
+use crate::store::buttons::{MAX_BUTTON_DAYS, NewButtons};
 
 const VERSION: &str = "v2:";
 const STORED: char = '#';
@@ -36,7 +35,7 @@ pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
     if !stored.is_empty() {
         let Caller { realm, user: owner, .. } = call.caller;
         let new = NewButtons { realm, owner, made: Timestamp::now(), buttons: stored };
-        call.store().await?.buttons.save(new).await?;
+        call.store().await?.save_buttons(&new).await?;
     }
     Ok(ids)
 }

@@ -1,13 +1,13 @@
 //! Posting in a channel, at Discord's pace and as far as its permissions allow.
 
-use std::num::NonZeroUsize;
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use lru::LruCache;
+use quick_cache::sync::Cache;
 use serenity::all::{Builder, ChannelId, CreateMessage, MessageReference, Nonce, StatusCode};
-use tokio::sync::{Semaphore, SemaphorePermit, watch};
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::Instant;
 
 use super::api::{Api, Effort, delivered};
@@ -15,7 +15,7 @@ use super::message::Message;
 use super::pace::{Pace, Place};
 use super::refusal::ApiError;
 
-const MAX_CHANNELS: NonZeroUsize = NonZeroUsize::new(10_000).expect("it is not 0");
+const MAX_CHANNELS: usize = 10_000;
 const MAX_POSTS: usize = 5;
 const WINDOW: Duration = Duration::from_secs(5);
 /// The last of them waits 100 seconds.
@@ -24,29 +24,30 @@ const POST_PATIENCE: Duration = Duration::from_secs(60);
 /// For how long a 403 is remembered. Each counts towards a ban of the host's address.
 const MEMORY: Duration = Duration::from_secs(5 * 60);
 
-/// The latest in which the bot has been spoken to.
-pub struct Channels(Mutex<LruCache<ChannelId, Arc<Channel>>>);
+/// The latest channels in which the bot has been spoken to.
+pub struct Channels(Cache<ChannelId, Arc<Channel>>);
 
 impl Default for Channels {
     fn default() -> Self {
-        Self(LruCache::new(MAX_CHANNELS).into())
+        Self(Cache::new(MAX_CHANNELS))
     }
 }
 
 impl Channels {
     pub fn get(&self, id: ChannelId) -> Arc<Channel> {
         let new = || {
-            Arc::new(Channel {
+            Ok::<_, Infallible>(Arc::new(Channel {
                 id,
                 pace: Pace::new(MAX_POSTS, WINDOW),
                 waiting: Semaphore::new(MAX_WAITING),
                 trial: Semaphore::new(1),
                 has_taken_a_post: AtomicBool::new(false),
                 posting: Semaphore::new(1),
-                learnt: watch::Sender::new((Allowed::Everything, Instant::now())),
-            })
+                learnt: Mutex::new((Allowed::Everything, Instant::now())),
+            }))
         };
-        Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(id, new))
+        let Ok(channel) = self.0.get_or_insert_with(&id, new);
+        channel
     }
 }
 
@@ -67,7 +68,7 @@ pub struct Channel {
     /// One at a time, so that only one runs into a limit that is tighter than ours.
     posting: Semaphore,
     /// What the last 403 showed, and when.
-    learnt: watch::Sender<(Allowed, Instant)>,
+    learnt: Mutex<(Allowed, Instant)>,
 }
 
 /// The right to run one command and post its answer.
@@ -129,14 +130,18 @@ impl Channel {
         outcome
     }
 
+    fn learnt(&self) -> MutexGuard<'_, (Allowed, Instant)> {
+        self.learnt.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn allowed(&self) -> Allowed {
-        let (allowed, at) = *self.learnt.borrow();
+        let (allowed, at) = *self.learnt();
         if at.elapsed() < MEMORY { allowed } else { Allowed::Everything }
     }
 
     fn learn(&self, allowed: Allowed) {
         let before = self.allowed();
-        self.learnt.send_replace((allowed.min(before), Instant::now()));
+        *self.learnt() = (allowed.min(before), Instant::now());
         if before == Allowed::Everything {
             tracing::warn!(
                 channel = self.id.get(),

@@ -33,13 +33,16 @@ fn call_of(bot: &Bot, arrival: &Arrival<'_>) -> Call {
 pub async fn on_command(bot: &Bot, interaction: &CommandInteraction, path: &str) {
     let arrival = Arrival::from(interaction);
     let call = &call_of(bot, &arrival);
+    let command = features::find(path).ok();
     let work = async {
-        let command = features::find(path)?;
-        let options = options::all(bot, call, command, &interaction.data).await;
-        let (options, _ticket) = options.map_err(|error| command.explaining(error))?;
+        let command = command.ok_or(Error::Unreadable)?;
+        let explained = |error| command.explaining(error);
+        let data = &interaction.data;
+        let options = options::typed(call, command, data).await.map_err(explained)?;
+        let _ticket = options::attach(bot, call, command, data).await.map_err(explained)?;
         Ok(features::run(Request { command: path.to_owned(), options }, call).await?.into())
     };
-    let name = features::find(path).map_or("unknown", |command| command.path);
+    let name = command.map_or("unknown", |command| command.path);
     let exchange = Exchange::new(&bot.api, &arrival.address, None);
     conduct(name, bot, &exchange, call, Box::pin(work)).await;
 }

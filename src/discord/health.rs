@@ -1,19 +1,18 @@
 //! `GET /healthz` and `GET /metrics`.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use hyper::body::Incoming;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use axum::Router;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use axum::routing::get;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use super::bot::Bot;
 use super::metrics::{self, Level};
@@ -33,51 +32,20 @@ pub struct Health {
 
 impl Health {
     pub async fn serve(self, listener: TcpListener) {
-        loop {
-            let Ok((stream, _)) = listener.accept().await else {
-                // Out of file descriptors, most likely, which waiting may mend.
-                sleep(PATIENCE).await;
-                continue;
-            };
-            let health = self.clone();
-            tokio::spawn(async move {
-                let service = service_fn(|request| health.answer(request));
-                let connection = http1::Builder::new()
-                    .keep_alive(false)
-                    .serve_connection(TokioIo::new(stream), service);
-                // A client that stalls or hangs up is its own affair.
-                let _ = timeout(PATIENCE * 2, connection).await;
-            });
-        }
-    }
-
-    async fn answer(&self, request: Request<Incoming>) -> Result<Response<String>, Infallible> {
-        const JSON: &str = "application/json";
-        let (status, kind, body) = match request.uri().path() {
-            "/healthz" => {
-                let (is_well, report) = self.report().await;
-                let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-                (status, JSON, format!("{report}\n"))
-            }
-            "/metrics" => {
-                (StatusCode::OK, metrics::CONTENT_TYPE, self.bot.metrics.page(self.levels().await))
-            }
-            _ => {
-                let error = json!({ "error": "only /healthz and /metrics are served" });
-                (StatusCode::NOT_FOUND, JSON, format!("{error}\n"))
-            }
-        };
-        let mut response = Response::new(body);
-        *response.status_mut() = status;
-        response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
-        Ok(response)
+        let router = Router::new()
+            .route("/healthz", get(health_page))
+            .route("/metrics", get(metrics_page))
+            .fallback(no_such_page)
+            .with_state(self);
+        // It deals with a failure to accept by itself, and never returns.
+        let _ = axum::serve(listener, router).await;
     }
 
     /// A standby is well, or whatever watches it would keep restarting it.
     async fn report(&self) -> (bool, Value) {
         let gateway = self.bot.link.connected() == self.shards.count();
-        let (database, is_standby) =
-            (self.has_database().await, self.is_standby.load(Ordering::Relaxed));
+        let database = self.has_database().await;
+        let is_standby = self.is_standby.load(Ordering::Relaxed);
         let mut report = json!({ "gateway": gateway, "database": database });
         if is_standby {
             report["standby"] = true.into();
@@ -86,7 +54,8 @@ impl Health {
     }
 
     async fn levels(&self) -> [Level; 7] {
-        let (bot, one) = (&self.bot, |value| vec![(None, value)]);
+        let bot = &self.bot;
+        let one = |value| vec![(None, value)];
         let store = bot.app.store().await.ok();
         let lanes = [
             ("commands", &bot.commands),
@@ -102,7 +71,7 @@ impl Health {
             ("queue_running", "What is under way in each queue", of_lanes(Lane::running)),
             ("queue_waiting", "What waits for its turn in each queue", waiting),
             ("shards", "This process's share of the shards", one(self.shards.count())),
-            ("shards_connected", "Those that are connected", one(self.bot.link.connected())),
+            ("shards_connected", "The shards that are connected", one(self.bot.link.connected())),
             (
                 "standby",
                 "Whether another process holds them",
@@ -121,4 +90,21 @@ impl Health {
         let ping = async { self.bot.app.store().await?.ping().await };
         matches!(timeout(PATIENCE, ping).await, Ok(Ok(())))
     }
+}
+
+async fn health_page(State(health): State<Health>) -> impl IntoResponse {
+    let (is_well, report) = health.report().await;
+    json_page(if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, &report)
+}
+
+async fn metrics_page(State(health): State<Health>) -> impl IntoResponse {
+    ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], health.bot.metrics.page(health.levels().await))
+}
+
+async fn no_such_page() -> impl IntoResponse {
+    json_page(StatusCode::NOT_FOUND, &json!({ "error": "only /healthz and /metrics are served" }))
+}
+
+fn json_page(status: StatusCode, body: &Value) -> impl IntoResponse + use<> {
+    (status, [(CONTENT_TYPE, "application/json")], format!("{body}\n"))
 }

@@ -3,12 +3,12 @@
 //! Names are looked up as a reply is sent, so that none is stored.
 
 use std::collections::{BTreeSet, HashMap};
-use std::num::{NonZeroU64, NonZeroUsize};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::num::NonZeroU64;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use lru::LruCache;
+use quick_cache::sync::Cache;
 use regex::{Captures, Regex};
 use serde::Deserialize;
 use serenity::all::{Route, StatusCode};
@@ -20,7 +20,7 @@ use super::refusal::ApiError;
 use crate::command::Caller;
 use crate::ids::Realm;
 
-const MAX_KEPT: NonZeroUsize = NonZeroUsize::new(10_000).expect("it is not 0");
+const MAX_KEPT: usize = 10_000;
 const MEMORY: Duration = Duration::from_secs(10 * 60);
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -28,13 +28,12 @@ const PATIENCE: Duration = Duration::from_secs(5);
 static MENTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("<@([0-9]+)>").expect("the pattern is sound"));
 
-type Known = LruCache<(Realm, NonZeroU64), (String, Instant)>;
-
-pub struct Names(Mutex<Known>);
+/// Each with when it was looked up.
+pub struct Names(Cache<(Realm, NonZeroU64), (String, Instant)>);
 
 impl Default for Names {
     fn default() -> Self {
-        Self(LruCache::new(MAX_KEPT).into())
+        Self(Cache::new(MAX_KEPT))
     }
 }
 
@@ -64,18 +63,14 @@ impl Names {
             return caller.name.clone();
         }
         let key = (caller.realm, id);
-        let known = self.known().get(&key).cloned();
+        let known = self.0.get(&key);
         if let Some((name, _)) = known.filter(|(_, at)| at.elapsed() < MEMORY) {
             return Some(name);
         }
         let name = look_up(api, caller.realm, id).await;
         let name = name.inspect_err(|error| tracing::warn!(%error, "a name is unknown")).ok()?;
-        self.known().put(key, (name.clone(), Instant::now()));
+        self.0.insert(key, (name.clone(), Instant::now()));
         Some(name)
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

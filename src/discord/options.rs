@@ -60,22 +60,21 @@ pub async fn typed(call: &Call, command: &Declaration, data: &CommandData) -> Re
     Ok(options)
 }
 
-/// All the options, and a ticket to hold for as long as a large attachment is in memory.
-pub async fn all(
+/// Gives the call any attachment, and returns a ticket to hold while a large one is in memory.
+pub async fn attach(
     bot: &Bot,
     call: &Call,
     command: &Declaration,
     data: &CommandData,
-) -> Result<(Options, Option<Ticket>)> {
-    let (mut options, mut ticket) = (typed(call, command, data).await?, None);
-    for (option, value) in given(command, data) {
-        let Given::Attachment(id) = value else { continue };
-        let attachment = data.resolved.attachments.get(id).ok_or(Error::Unreadable)?;
-        if attachment.size > MAX_SMALL_FILE && ticket.is_none() {
-            ticket = Some(bot.attachments.enter(&call.caller, false).await?);
-        }
-        let file = download(attachment, &bot.api.client).await?;
-        options.insert(option.name.to_owned(), call.compute(move || json!(file)).await?);
+) -> Result<Option<Ticket>> {
+    let Some(id) = given(command, data).find_map(|(_, value)| value.as_attachment_id()) else {
+        return Ok(None);
+    };
+    let attachment = data.resolved.attachments.get(&id).ok_or(Error::Unreadable)?;
+    let mut ticket = None;
+    if attachment.size > MAX_SMALL_FILE {
+        ticket = Some(bot.attachments.enter(&call.caller, false).await?);
     }
-    Ok((options, ticket))
+    call.attach(download(attachment, &bot.api.client).await?);
+    Ok(ticket)
 }

@@ -1,19 +1,17 @@
 //! Drawing a reply's chart, or finding it drawn.
 
-use std::num::NonZeroUsize;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-use lru::LruCache;
+use quick_cache::sync::Cache;
 
 use crate::chart::Chart;
 use crate::command::{Call, Error, Result};
 
 /// Enough for every face of a d20 with each usual bonus, in about 2 MB.
-const MAX_KEPT: NonZeroUsize = NonZeroUsize::new(512).expect("it is not 0");
+const MAX_KEPT: usize = 512;
 
 /// The latest rolls' strips, by their JSON. No other chart is small, or likely to come again.
-static STRIPS: LazyLock<Mutex<LruCache<String, Picture>>> =
-    LazyLock::new(|| LruCache::new(MAX_KEPT).into());
+static STRIPS: LazyLock<Cache<String, Picture>> = LazyLock::new(|| Cache::new(MAX_KEPT));
 
 #[derive(Clone)]
 pub struct Picture {
@@ -22,10 +20,11 @@ pub struct Picture {
 }
 
 pub async fn of(chart: Chart, call: &Call) -> Result<Picture> {
-    let strips = || STRIPS.lock().unwrap_or_else(PoisonError::into_inner);
-    let key =
-        matches!(chart, Chart::Strip(_)).then(|| serde_json::to_string(&chart).ok()).flatten();
-    if let Some(picture) = key.as_ref().and_then(|key| strips().get(key).cloned()) {
+    let key = match chart {
+        Chart::Strip(_) => serde_json::to_string(&chart).ok(),
+        _ => None,
+    };
+    if let Some(picture) = key.as_ref().and_then(|key| STRIPS.get(key)) {
         return Ok(picture);
     }
     let draw = move || {
@@ -36,7 +35,7 @@ pub async fn of(chart: Chart, call: &Call) -> Result<Picture> {
     };
     let picture = call.compute(draw).await??;
     if let Some(key) = key {
-        strips().put(key, picture.clone());
+        STRIPS.insert(key, picture.clone());
     }
     Ok(picture)
 }

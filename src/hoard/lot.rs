@@ -59,7 +59,7 @@ fn abridged(name: String) -> String {
     }
     let start = shortened(&name, MAX_NAME - END - DIGEST - " #".len());
     let end: String = name.chars().skip(length - END).collect();
-    let digest = format!("{:x}", Sha256::digest(key_of(&name)));
+    let digest = hex::encode(Sha256::digest(key_of(&name)));
     format!("{start}{} #{}", end.trim_start(), &digest[..DIGEST])
 }
 

@@ -12,4 +12,4 @@ pub use file::{File, Stream};
 pub use line::{Line, MAX_NAME_SIZE, Span, Style, escaped, fitted, is_commanding, on_one_line};
 pub use message::{Action, Audience, Block, Button, Delivery, Pressers, Reply, Tone};
 pub use page::{Page, page_turns};
-pub use request::{Form, Options, Request};
+pub use request::{Form, FormText, Options, Request};

@@ -52,7 +52,7 @@ pub async fn back_up(source: &Location, file: &str) -> Result<()> {
     }
     // This takes a file of any format as it is.
     let mut connection = source.connect_to_read().await.map_err(CopyError::Source)?;
-    let written = sql("VACUUM INTO $1").bind(file).run(&mut connection).await;
+    let written = sql("VACUUM INTO $1").bind(file).execute(&mut connection).await;
     written.map_err(|error| match error {
         StoreError::Unwritable => CopyError::Target(error),
         _ => CopyError::Source(error),
@@ -78,7 +78,7 @@ pub async fn copy(source: &Location, target: &Location) -> Result<u64> {
         "SELECT setval('loot_tables_id_seq', MAX(id)) FROM loot_tables;
          SELECT setval('loot_undo_id_seq', MAX(id)) FROM loot_undo; COMMIT",
     );
-    script(commit).run(&mut to).await.map_err(CopyError::Target)?;
+    script(commit).execute(&mut to).await.map_err(CopyError::Target)?;
     to.close().await.map_err(CopyError::Target)?;
     from.close().await.map_err(CopyError::Source).map(|()| count)
 }
@@ -90,22 +90,25 @@ async fn open_source(source: &Location) -> super::Result<Connection> {
     source.prepare().await?;
     let mut connection = source.connect().await?;
     if source.engine() == Engine::Postgres {
-        script(NO_HURRY).run(&mut connection).await?;
+        script(NO_HURRY).execute(&mut connection).await?;
     }
-    source.engine().snapshot().run(&mut connection).await.map(|_| connection)
+    script(source.engine().snapshot()).execute(&mut connection).await?;
+    Ok(connection)
 }
 
 /// In a transaction that keeps every other writer out. `None` if it holds data.
 async fn open_target(target: &Location) -> super::Result<Option<Connection>> {
     // One of an earlier format has been in use, and is not to be migrated only to be refused.
     match target.format().await {
-        Ok(format) if format == 0 || format == target.latest_format() => target.prepare().await?,
+        Ok(format) if format == 0 || format == target.engine().latest_format() => {
+            target.prepare().await?
+        }
         Ok(_) | Err(StoreError::Foreign | StoreError::Newer { .. }) => return Ok(None),
         Err(error) => return Err(error),
     }
     let (mut connection, names) = (target.connect().await?, TABLES.map(|(name, _)| name));
     let lock = format!("{NO_HURRY}; BEGIN; LOCK {} IN EXCLUSIVE MODE", names.join(", "));
-    script(target.engine().pick("BEGIN IMMEDIATE".into(), lock)).run(&mut connection).await?;
+    script(target.engine().pick("BEGIN IMMEDIATE".into(), lock)).execute(&mut connection).await?;
     let has_rows = names.map(|name| format!("EXISTS (SELECT 1 FROM {name})")).join(" OR ");
     let has_rows: bool = sql("SELECT").then(&has_rows).one(&mut connection).await?;
     Ok((!has_rows).then_some(connection))
@@ -152,11 +155,5 @@ async fn insert(
 ) -> Result<()> {
     let Some(target) = target.filter(|_| !rows.is_empty()) else { return Ok(()) };
     let rows = rows.into_iter().map(|row| row.into_iter().map(|(_, value)| value));
-    sql("INSERT INTO")
-        .then(table)
-        .values(rows)
-        .run(target)
-        .await
-        .map(drop)
-        .map_err(CopyError::Target)
+    sql("INSERT INTO").then(table).values(rows).execute(target).await.map_err(CopyError::Target)
 }

@@ -190,7 +190,7 @@ impl Transaction {
         name: &str,
         document: Encoded<D>,
     ) -> Result<()> {
-        saving([(&*self.realm, name, document)]).post(self).await
+        saving([(&*self.realm, name, document)]).execute(self).await
     }
 
     /// Replaces a document's JSON, and leaves its expiry as it is.
@@ -204,13 +204,13 @@ impl Transaction {
             "UPDATE documents SET bytes = $4, json = $5, revision = revision + 1
              WHERE realm = $1 AND kind = $2 AND name = $3",
         );
-        query.bind(D::KIND).bind(name).bind(json.len() as u64).bind(json).post(self).await
+        query.bind(D::KIND).bind(name).bind(json.len() as u64).bind(json).execute(self).await
     }
 
     /// Tells whether it was there.
     pub async fn delete_document<D: Document>(&mut self, name: &str) -> Result<bool> {
         let query = self.sql("DELETE FROM documents WHERE realm = $1 AND kind = $2 AND name = $3");
-        Ok(query.bind(D::KIND).bind(name).run(self).await? > 0)
+        Ok(query.bind(D::KIND).bind(name).count_changes(self).await? > 0)
     }
 }
 

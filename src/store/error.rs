@@ -67,6 +67,7 @@ impl From<sqlx::Error> for StoreError {
             error.as_database_error().map_or_else(|| error.to_string(), |it| it.message().into());
         let known = match error {
             sqlx::Error::Io(_) | sqlx::Error::Tls(_) => Some(Self::Away(text.clone())),
+            sqlx::Error::PoolTimedOut => Some(Self::Locked),
             sqlx::Error::Database(error) => match error.try_downcast_ref::<PgDatabaseError>() {
                 Some(error) => of_postgres(error),
                 None => error.code().and_then(|code| of_sqlite(code.parse().ok()?)),

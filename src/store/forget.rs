@@ -47,7 +47,7 @@ impl Store {
                 change.forget_realm().await?;
                 change.commit().await?;
                 has_deleted = true;
-                tables.iter().for_each(|table| drop(self.cache.remove(table.revision)));
+                tables.iter().for_each(|table| self.cache.remove(table.revision));
             }
             self.empty_log().await
         };
@@ -85,13 +85,13 @@ impl Transaction {
                 sql(format!("DELETE FROM {table}"))
             };
             let query = query.then(&format!("WHERE realm = $1 AND {column} = $2"));
-            query.bind(&*self.realm).bind(person).bind(stand_in).post(self).await?;
+            query.bind(&*self.realm).bind(person).bind(stand_in).execute(self).await?;
         }
         let query = self.sql(
             "UPDATE documents SET json = REPLACE(json, $2, $3), revision = revision + 1
              WHERE realm = $1 AND",
         );
-        query.then(MENTIONS).bind(as_json(person)).bind(as_json(stand_in)).post(self).await
+        query.then(MENTIONS).bind(as_json(person)).bind(as_json(stand_in)).execute(self).await
     }
 
     /// Takes a person's names out of the realm's fights, which then expire no later than before.
@@ -113,7 +113,7 @@ impl Transaction {
 
     pub(super) async fn forget_realm(&mut self) -> Result<()> {
         for table in BY_REALM {
-            self.sql("DELETE FROM").then(table).then("WHERE realm = $1").post(self).await?;
+            self.sql("DELETE FROM").then(table).then("WHERE realm = $1").execute(self).await?;
         }
         Ok(())
     }

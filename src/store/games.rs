@@ -13,7 +13,7 @@ impl Transaction {
             "INSERT INTO games (realm, word, source) VALUES ($1, $2, $3)
              ON CONFLICT (realm, word) DO UPDATE SET source = $3",
         );
-        query.bind(word).bind(source).post(self).await
+        query.bind(word).bind(source).execute(self).await
     }
 
     /// Deletes a game and returns its file, if it was there.

@@ -5,11 +5,11 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Result;
-use super::engine::{Connection, Link, Location, Outcome, PATIENCE, Query, sql};
+use super::engine::{Connection, Executor, Location, Outcome, PATIENCE, Query, sql};
+use super::{Result, StoreError};
 use crate::random::Seed;
 
 /// The first half of a lock's key. Processes of different releases must agree on it.
@@ -23,21 +23,21 @@ const MAX_SILENCE: Duration = Duration::from_secs(7);
 const HEAD_START: Duration = Duration::from_secs(6);
 
 /// A connection for locks alone.
-struct Line(Connection);
+struct LockConnection(Connection);
 
-impl Line {
+impl LockConnection {
     async fn open(location: &Location, name: &str) -> Result<Self> {
         let mut line = Self(location.connect().await?);
         let settings = sql("SELECT set_config('application_name', $1, FALSE),
                                    set_config('idle_session_timeout', $2, FALSE)");
-        settings.bind(name).bind(MAX_SILENCE.as_millis().to_string()).run(&mut line).await?;
+        settings.bind(name).bind(MAX_SILENCE.as_millis().to_string()).execute(&mut line).await?;
         Ok(line)
     }
 }
 
-impl Link for Line {
+impl Executor for LockConnection {
     async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        self.0.send_within(PATIENCE, query).await
+        timeout(PATIENCE, self.0.send(query)).await.or(Err(StoreError::Silent))?
     }
 }
 
@@ -55,7 +55,7 @@ struct Claim {
     name: String,
     shards: RangeInclusive<u32>,
     /// With whether it holds the locks.
-    line: Option<(Line, bool)>,
+    line: Option<(LockConnection, bool)>,
 }
 
 impl Claim {
@@ -74,18 +74,20 @@ impl Claim {
     async fn try_renew(&mut self) -> Result<Holder> {
         let (mut line, is_held) = match self.line.take() {
             Some(line) => line,
-            None => (Line::open(&self.location, &self.name).await?, false),
+            None => (LockConnection::open(&self.location, &self.name).await?, false),
         };
-        let holder = match is_held {
-            true => sql("SELECT").run(&mut line).await.map(|_| Holder::Us)?,
-            false => self.try_lock(&mut line).await?,
+        let holder = if is_held {
+            sql("SELECT").execute(&mut line).await?;
+            Holder::Us
+        } else {
+            self.try_lock(&mut line).await?
         };
         self.line = Some((line, holder == Holder::Us));
         Ok(holder)
     }
 
     /// Takes all or none. It stops at the first that is taken, so of two rivals one gets them all.
-    async fn try_lock(&self, line: &mut Line) -> Result<Holder> {
+    async fn try_lock(&self, line: &mut LockConnection) -> Result<Holder> {
         let [first, last] = [self.shards.start(), self.shards.end()].map(|&id| i64::from(id));
         let taken = sql("SELECT shard FROM generate_series($2, $3) AS shard
                          WHERE NOT pg_try_advisory_lock($1::INT, shard::INT) LIMIT 1");
@@ -93,7 +95,7 @@ impl Claim {
         else {
             return Ok(Holder::Us);
         };
-        sql("SELECT pg_advisory_unlock_all()").run(line).await?;
+        sql("SELECT pg_advisory_unlock_all()").execute(line).await?;
         let is_anothers = sql(
             "SELECT EXISTS (SELECT FROM pg_locks JOIN pg_stat_activity USING (pid)
              WHERE locktype = 'advisory' AND (classid::BIGINT, objid::BIGINT, objsubid) = ($1, $2, 2)

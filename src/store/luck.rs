@@ -6,7 +6,7 @@ use std::sync::{MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::documents::{Encoded, decoded, saving};
-use super::engine::{Engine, Session, sql};
+use super::engine::{Engine, sql};
 use super::{Document, Result, Store, StoreError, Transaction};
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::luck::Tally;
@@ -55,7 +55,7 @@ impl Store {
             match self.save_luck_of(first, others).await {
                 Ok(saved) => left.retain(|realm| !saved.contains(realm)),
                 // On PostgreSQL that is this realm's trouble alone.
-                Err(StoreError::Locked) if self.engine == Engine::Postgres => {
+                Err(StoreError::Locked) if self.engine() == Engine::Postgres => {
                     outcome = Err(StoreError::Locked)
                 }
                 Err(error) => return Err(error),
@@ -66,7 +66,7 @@ impl Store {
 
     /// Saves the tallies of one realm, and of those others that are free. Gives the realms.
     async fn save_luck_of(&self, first: Realm, others: &[Realm]) -> Result<HashSet<Realm>> {
-        let mut change = self.writers.begin(&first.to_string()).await?;
+        let mut change = self.begin_change(first).await?;
         let held = self.writers.widen(&mut change, [&[first], others].concat()).await?;
         let held = HashSet::from_iter(held);
         // Only now, so that no one waits for this while it waits for a realm.
@@ -104,7 +104,7 @@ impl Store {
 }
 
 /// Adds each tally to its player's hour.
-async fn write(mut change: Session, batch: &[((Realm, UserId), Tally)]) -> Result<()> {
+async fn write(mut change: Transaction, batch: &[((Realm, UserId), Tally)]) -> Result<()> {
     let hour = hour_of(Timestamp::now());
     let named = |((realm, player), _): &((Realm, UserId), Tally)| {
         (realm.to_string(), format!("{hour} {}", player.0))
@@ -132,7 +132,7 @@ async fn write(mut change: Session, batch: &[((Realm, UserId), Tally)]) -> Resul
         sums.push((realm.as_str(), name.as_str(), Encoded::new(&sum)?));
     }
     if !sums.is_empty() {
-        saving(sums).post(&mut change).await?;
+        saving(sums).execute(&mut change).await?;
     }
     change.commit().await
 }
@@ -140,6 +140,6 @@ async fn write(mut change: Session, batch: &[((Realm, UserId), Tally)]) -> Resul
 impl Transaction {
     pub async fn delete_luck(&mut self) -> Result<()> {
         let query = self.sql("DELETE FROM documents WHERE realm = $1 AND kind = $2");
-        query.bind(Hour::KIND).post(self).await
+        query.bind(Hour::KIND).execute(self).await
     }
 }

@@ -40,7 +40,7 @@ impl Transaction {
             "INSERT INTO macros (realm, name, dice) VALUES ($1, $2, $3)
              ON CONFLICT (realm, name) DO UPDATE SET dice = $3",
         );
-        query.bind(name).bind(dice).post(self).await
+        query.bind(name).bind(dice).execute(self).await
     }
 
     /// Deletes a macro and returns its dice, if it was there.

@@ -1,10 +1,8 @@
 //! The database. Each file adds the queries of one subject to [`Store`] and [`Transaction`].
 
-mod button_queue;
 pub mod buttons;
 mod cache;
 mod characters;
-mod connection;
 pub mod copy;
 mod documents;
 mod engine;
@@ -12,6 +10,7 @@ mod error;
 mod fights;
 mod forget;
 mod games;
+mod handle;
 pub mod locks;
 pub mod luck;
 pub mod macros;
@@ -21,8 +20,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use button_queue::NewButtons;
-pub use connection::{Store, Transaction};
 pub use documents::{Authored, Document, Encoded, Fetched};
 pub use engine::Location;
 pub use error::{Result, StoreError};
+pub use handle::{Store, Transaction};

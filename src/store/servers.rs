@@ -20,7 +20,7 @@ impl Store {
             "DELETE FROM application WHERE id <> $1",
             "INSERT INTO application (id) VALUES ($1) ON CONFLICT DO NOTHING",
         ] {
-            sql(statement).bind(application).post(&mut change).await?;
+            sql(statement).bind(application).execute(&mut change).await?;
         }
         let dev_guild = sql("SELECT dev_guild FROM application").one(&mut change).await?;
         change.commit().await.map(|()| dev_guild)
@@ -53,7 +53,7 @@ impl Store {
                        WHERE application.id = $1
                        ON CONFLICT (id) DO UPDATE SET removed_at = excluded.removed_at",
                 );
-            query.post(&mut change).await?;
+            query.execute(&mut change).await?;
             change.commit().await?;
         }
         Ok(())
@@ -63,7 +63,8 @@ impl Store {
     pub async fn expire_server(&self, id: u64, now: Timestamp) -> Result<bool> {
         let mut change = self.begin_change(Realm::Server(id)).await?;
         let query = sql("DELETE FROM servers WHERE id = $1 AND removed_at < $2").bind(id);
-        let is_due = query.bind(now.days_earlier(MAX_REMOVED_DAYS)).run(&mut change).await? > 0;
+        let is_due =
+            query.bind(now.days_earlier(MAX_REMOVED_DAYS)).count_changes(&mut change).await? > 0;
         if is_due {
             change.forget_realm().await?;
             change.commit().await?;

@@ -70,7 +70,7 @@ impl Transaction {
         .bind(settings.typed)
         .bind(settings.guards_hoard)
         .bind(settings.ignores_luck)
-        .post(self)
+        .execute(self)
         .await
     }
 }

@@ -9,7 +9,7 @@ pub async fn open(folder: &tempfile::TempDir) -> Store {
 }
 
 #[tokio::test]
-async fn a_change_that_is_dropped_or_fails_takes_nothing_from_its_group() {
+async fn a_change_that_is_dropped_or_fails_leaves_nothing_and_spoils_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let store = open(&folder).await;
     let change = async |number: u64| {
@@ -20,10 +20,7 @@ async fn a_change_that_is_dropped_or_fails_takes_nothing_from_its_group() {
             1 => assert_eq!(change.macros().await.unwrap().len(), 1),
             _ => {
                 let faulty = sql("INSERT INTO macros (realm) VALUES ('')");
-                match number % 2 {
-                    0 => assert!(faulty.run(&mut change).await.is_err()),
-                    _ => faulty.post(&mut change).await.unwrap(),
-                }
+                assert!(faulty.execute(&mut change).await.is_err());
                 assert!(change.commit().await.is_err());
             }
         }
@@ -36,7 +33,7 @@ async fn a_change_that_is_dropped_or_fails_takes_nothing_from_its_group() {
 }
 
 #[tokio::test]
-async fn no_change_is_confirmed_if_sqlite_has_ended_its_group() {
+async fn no_change_is_confirmed_if_sqlite_has_rolled_it_back() {
     let folder = tempfile::tempdir().unwrap();
     let store = open(&folder).await;
     let change = async |number: u64| {
@@ -44,7 +41,7 @@ async fn no_change_is_confirmed_if_sqlite_has_ended_its_group() {
         change.save_macro("hit", "d20").await?;
         if number % 4 == 2 {
             // It takes back the whole transaction, as a full disk does.
-            sql("INSERT OR ROLLBACK INTO macros (realm) VALUES ('')").run(&mut change).await?;
+            sql("INSERT OR ROLLBACK INTO macros (realm) VALUES ('')").execute(&mut change).await?;
         }
         change.commit().await
     };

@@ -1,9 +1,8 @@
 //! A table's die, as the number of ways to roll each total.
 
-use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
-use lru::LruCache;
+use quick_cache::sync::Cache;
 
 use super::{TableError, limits};
 use crate::dice::{Effort, Expression};
@@ -33,16 +32,13 @@ fn unusable(die: &str, cause: String) -> TableError {
 impl Die {
     /// Remembers the latest few, since tables share their dice and every edit asks again.
     pub fn parse(text: &str) -> Result<Arc<Self>, TableError> {
-        const MAX_KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
-        static KEPT: LazyLock<Mutex<LruCache<String, Arc<Die>>>> =
-            LazyLock::new(|| Mutex::new(LruCache::new(MAX_KEPT)));
+        static KEPT: LazyLock<Cache<String, Arc<Die>>> = LazyLock::new(|| Cache::new(32));
 
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(die) = kept().get(text) {
-            return Ok(Arc::clone(die));
+        if let Some(die) = KEPT.get(text) {
+            return Ok(die);
         }
         let die = Arc::new(Self::work_out(text)?);
-        kept().put(text.to_owned(), Arc::clone(&die));
+        KEPT.insert(text.to_owned(), Arc::clone(&die));
         Ok(die)
     }
 

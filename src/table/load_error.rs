@@ -2,12 +2,9 @@
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
-    #[error("a table changed while it was being read")]
-    Changed,
+    /// The work is done again once it has been, so no one is told of this.
+    #[error("a table has not been fetched")]
+    NotFetched,
     #[error("The table “{0}” is damaged, and cannot be read. Undo its last change, or delete it.")]
     Damaged(String),
-    #[error("the database is away")]
-    Away,
-    #[error("{0}")]
-    Failed(String),
 }

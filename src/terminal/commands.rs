@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Failure, input};
 use crate::command::{Declaration, Kind, Opt, Place};
 use crate::features;
-use crate::reply::{Options, Request};
+use crate::reply::{File, Options, Request};
 
 pub fn all() -> Vec<Command> {
     features::tree(command, |name, about, commands| {
@@ -69,39 +69,49 @@ fn argument(option: &Opt, id: &str) -> Arg {
     }
 }
 
-/// An option that names a file for the reply's stream, and that file.
-type Output = (&'static str, PathBuf);
-
-pub fn request(mut matches: &ArgMatches) -> Result<(Request, Option<Output>), Failure> {
-    let mut path = Vec::new();
-    while let Some((name, inner)) = matches.subcommand() {
-        path.push(name);
-        matches = inner;
-    }
-    let (command, mut options, mut output) = (path.join(" "), Options::new(), None);
-    for option in features::find(&command)?.options(Place::Terminal) {
-        let is_in_place = option.is_positional && matches.contains_id(option.name);
-        let id = if is_in_place { option.name.to_owned() } else { flag_name(option.name) };
-        if option.kind == Kind::Output {
-            output = matches.get_one(&id).cloned().map(|file| (option.name, file));
-        }
-        options.extend(value(matches, &id, option.kind)?.map(|it| (option.name.to_owned(), it)));
-    }
-    Ok((Request { command, options }, output))
+/// What a command line comes to.
+pub struct Invocation {
+    pub request: Request,
+    pub upload: Option<File>,
+    /// An option that names a file for the reply's stream, and that file.
+    pub output: Option<(&'static str, PathBuf)>,
 }
 
-fn value(matches: &ArgMatches, id: &str, kind: Kind) -> Result<Option<Value>, Failure> {
+pub fn invocation(mut matches: &ArgMatches) -> Result<Invocation, Failure> {
+    let mut words = Vec::new();
+    while let Some((name, inner)) = matches.subcommand() {
+        words.push(name);
+        matches = inner;
+    }
+    let request = Request { command: words.join(" "), options: Options::new() };
+    let mut invocation = Invocation { request, upload: None, output: None };
+    for option in features::find(&invocation.request.command)?.options(Place::Terminal) {
+        let is_in_place = option.is_positional && matches.contains_id(option.name);
+        let id = if is_in_place { option.name.to_owned() } else { flag_name(option.name) };
+        let path = || matches.get_one::<PathBuf>(&id);
+        match option.kind {
+            Kind::File => invocation.upload = path().map(|path| input::file(path)).transpose()?,
+            Kind::Piped => invocation.upload = input::piped()?,
+            Kind::Output => invocation.output = path().map(|path| (option.name, path.clone())),
+            kind => {
+                if let Some(value) = value(matches, &id, kind) {
+                    invocation.request.options.insert(option.name.to_owned(), value);
+                }
+            }
+        }
+    }
+    Ok(invocation)
+}
+
+fn value(matches: &ArgMatches, id: &str, kind: Kind) -> Option<Value> {
     let text = || Some(matches.get_many::<String>(id)?.cloned().collect::<Vec<_>>().join(" "));
-    let path = || matches.get_one::<PathBuf>(id);
-    Ok(match kind {
+    match kind {
         Kind::Text | Kind::Count => text().map(Value::from),
         Kind::Choice(_) => text().map(|word| word.to_lowercase().into()),
         Kind::Flag => Some(matches.get_flag(id).into()),
         Kind::Switch => matches.get_one::<bool>(id).map(|&is_on| is_on.into()),
         Kind::Integer => matches.get_one::<i64>(id).map(|&number| number.into()),
         Kind::Role | Kind::Person => matches.get_one::<u64>(id).map(|&id| id.into()),
-        Kind::File => path().map(|path| input::file(path)).transpose()?.map(|file| json!(file)),
-        Kind::Piped => input::piped()?.map(|file| json!(file)),
-        Kind::Output => None,
-    })
+        Kind::File | Kind::Piped | Kind::Output => None,
+    }
 }

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::runtime::{Builder, Runtime};
 
 use super::cli::Common;
+use super::commands::Invocation;
 use super::{Failure, commands, input, output, render};
 use crate::command::{self, App, Call, Caller, Progress};
 use crate::config::Config;
@@ -21,14 +22,16 @@ use crate::reply::{Audience, Delivery, Stream};
 
 /// Runs one command and prints its reply.
 pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<(), Failure> {
-    let (request, stream_file) = commands::request(matches)?;
+    let Invocation { request, upload, output: stream_file } = commands::invocation(matches)?;
     // DATABASE_URL is often some other project's, which must not stop what needs no database.
     let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
     let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
-    let (seed, dialect) = (common.seed.clone().map(Seed::new), common.dialect.as_ref());
-    let caller =
-        Caller { dialect: dialect.and_then(|it| it.parse().ok()), ..Caller::host(realm, seed) };
-    let call = Call::new(app, caller);
+    let seed = common.seed.clone().map(Seed::new);
+    let dialect = common.dialect.as_ref().and_then(|name| name.parse().ok());
+    let call = Call::new(app, Caller { dialect, ..Caller::host(realm, seed) });
+    if let Some(upload) = upload {
+        call.attach(upload);
+    }
     let session = Session { runtime: runtime()?, call };
 
     let run = |request| session.wait_for(features::run(request, &session.call));

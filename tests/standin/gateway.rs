@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket};
-use axum::extract::{State as Shared, WebSocketUpgrade};
-use axum::response::Response;
+use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
 use super::payload::{APPLICATION, user};
 use super::server::{Discord, State, TOKEN};
@@ -55,15 +56,19 @@ impl Session {
 }
 
 fn close(connection: &Connection, code: Option<u16>) {
-    let _ =
-        connection.send(Message::Close(code.map(|code| CloseFrame { code, reason: "".into() })));
+    let frame = code.map(|code| CloseFrame { code: code.into(), reason: "".into() });
+    let _ = connection.send(Message::Close(frame));
 }
 
-pub async fn upgrade(Shared(discord): Shared<Discord>, request: WebSocketUpgrade) -> Response {
-    request.on_upgrade(|socket| converse(discord, socket))
+pub async fn serve(discord: Discord, listener: TcpListener) {
+    while let Ok((stream, _)) = listener.accept().await {
+        tokio::spawn(converse(discord.clone(), stream));
+    }
 }
 
-async fn converse(discord: Discord, mut socket: WebSocket) {
+async fn converse(discord: Discord, stream: TcpStream) {
+    let _ = stream.set_nodelay(true);
+    let Ok(mut socket) = tokio_tungstenite::accept_async(stream).await else { return };
     let (connection, mut outgoing) = unbounded_channel();
     send(&connection, json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } }));
     loop {
@@ -73,10 +78,10 @@ async fn converse(discord: Discord, mut socket: WebSocket) {
                     return;
                 }
             }
-            incoming = socket.recv() => match incoming {
+            incoming = socket.next() => match incoming {
                 Some(Ok(Message::Text(text))) => {
                     let frame = serde_json::from_str(&text).expect("the bot sends JSON");
-                    receive(&discord.address, &mut discord.state(), &connection, &frame);
+                    receive(&discord.gateway, &mut discord.state(), &connection, &frame);
                 }
                 Some(Ok(_)) => {}
                 _ => return,
@@ -89,7 +94,7 @@ fn send(connection: &Connection, frame: Value) {
     let _ = connection.send(Message::text(frame.to_string()));
 }
 
-fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Value) {
+fn receive(gateway: &str, state: &mut State, connection: &Connection, frame: &Value) {
     const HEARTBEAT: u64 = 1;
     const IDENTIFY: u64 = 2;
     const RESUME: u64 = 6;
@@ -125,7 +130,7 @@ fn receive(address: &str, state: &mut State, connection: &Connection, frame: &Va
                 servers.map(|id| json!({ "id": id.to_string(), "unavailable": true })).collect();
             let ready = json!({
                 "v": 10, "user": user(APPLICATION, "oddtome"), "guilds": servers, "shard": data["shard"],
-                "session_id": shard.to_string(), "resume_gateway_url": format!("ws://{address}/gateway"),
+                "session_id": shard.to_string(), "resume_gateway_url": gateway,
                 "application": { "id": APPLICATION.to_string(), "flags": 0 },
             });
             session.dispatch("READY", ready);

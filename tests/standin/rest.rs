@@ -1,8 +1,7 @@
 //! The REST routes that the bot uses, refusing what Discord would refuse.
 
-use axum::Json;
-use axum::body::{Bytes, to_bytes};
-use axum::extract::{FromRequest, Multipart, Request, State as Shared};
+use axum::body::to_bytes;
+use axum::extract::{Request, State as Shared};
 use axum::http::StatusCode;
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
 use axum::response::{IntoResponse, Response};
@@ -51,7 +50,7 @@ pub async fn handle(Shared(discord): Shared<Discord>, request: Request) -> Respo
         return failure(401, 0);
     }
     let mut problems = Problems::default();
-    let response = route(&discord.address, &mut state, &method, &path, body, &mut problems);
+    let response = route(&discord.gateway, &mut state, &method, &path, body, &mut problems);
     state.violations.extend(problems.0.iter().map(|problem| format!("{method} {path}: {problem}")));
     match fault {
         Some(Fault::LoseAnswer(status)) => failure(status, 0),
@@ -61,7 +60,7 @@ pub async fn handle(Shared(discord): Shared<Discord>, request: Request) -> Respo
 }
 
 fn route(
-    address: &str,
+    gateway: &str,
     state: &mut State,
     method: &str,
     path: &str,
@@ -76,7 +75,7 @@ fn route(
     }
     let json = match (method, parts.as_slice()) {
         ("GET", ["gateway", ..]) => json!({
-            "url": format!("ws://{address}/gateway"), "shards": state.recommended_shards,
+            "url": gateway, "shards": state.recommended_shards,
             "session_start_limit": {
                 "total": 1_000, "remaining": state.connections_left, "reset_after": 86_400_000,
                 "max_concurrency": 1,
@@ -147,7 +146,11 @@ fn route(
     if parts[0] == "interactions" || method == "DELETE" {
         return StatusCode::NO_CONTENT.into_response();
     }
-    Json(json).into_response()
+    json_response(&json)
+}
+
+fn json_response(json: &Value) -> Response {
+    ([(CONTENT_TYPE, "application/json")], json.to_string()).into_response()
 }
 
 fn is_answered(state: &State, token: &str) -> bool {
@@ -198,24 +201,27 @@ fn is_private(message: &Value) -> bool {
 
 fn failure(status: u16, code: u32) -> Response {
     let status = StatusCode::from_u16(status).expect("a valid status");
-    let mut body = Json(json!({ "code": code, "message": status.canonical_reason() }));
+    let mut body = json!({ "code": code, "message": status.canonical_reason() });
     if status == StatusCode::BAD_REQUEST {
         let problem = json!({ "code": "BASE_TYPE_MAX_LENGTH", "message": "“xyzzy” is too long" });
         body["errors"] = json!({ "embeds": { "0": { "description": { "_errors": [problem] } } } });
     }
     if status == StatusCode::TOO_MANY_REQUESTS {
-        return (status, [(RETRY_AFTER, "0.3")], body).into_response();
+        return (status, [(RETRY_AFTER, "0.3")], json_response(&body)).into_response();
     }
-    (status, body).into_response()
+    (status, json_response(&body)).into_response()
 }
 
 async fn read(request: Request) -> Option<Body> {
     let mut body = Body::default();
     if !request.headers().get(CONTENT_TYPE)?.as_bytes().starts_with(b"multipart/") {
-        body.json = serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?).ok()?;
+        body.json =
+            serde_json::from_slice(&to_bytes(request.into_body(), usize::MAX).await.ok()?).ok()?;
         return Some(body);
     }
-    let mut form = Multipart::from_request(request, &()).await.ok()?;
+    let boundary =
+        multer::parse_boundary(request.headers().get(CONTENT_TYPE)?.to_str().ok()?).ok()?;
+    let mut form = multer::Multipart::new(request.into_body().into_data_stream(), boundary);
     while let Some(field) = form.next_field().await.ok()? {
         match field.file_name().map(str::to_owned) {
             Some(name) => body.files.push((name, field.bytes().await.ok()?.into())),

@@ -5,8 +5,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use axum::Router;
-use axum::extract::DefaultBodyLimit;
-use axum::routing::get;
 use axum::serve::ListenerExt;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
@@ -24,6 +22,8 @@ pub const PATIENCE: Duration = Duration::from_secs(600);
 #[derive(Clone)]
 pub struct Discord {
     pub address: String,
+    /// The URL of the gateway.
+    pub gateway: String,
     state: Arc<Mutex<State>>,
 }
 
@@ -102,22 +102,19 @@ pub struct Pending {
 
 impl Discord {
     pub async fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.expect("loopback is available");
-        let address = listener.local_addr().expect("the listener is bound").to_string();
-        let (application, servers) = (json!({ "id": APPLICATION.to_string() }), [800].into());
+        let (listener, address) = listen().await;
+        let (gateway_listener, gateway_address) = listen().await;
         let state = State {
-            application,
-            servers,
+            application: json!({ "id": APPLICATION.to_string() }),
+            servers: [800].into(),
             recommended_shards: 1,
             connections_left: 1_000,
             ..State::default()
         };
-        let discord = Self { address, state: Arc::new(Mutex::new(state)) };
-        let router = Router::new()
-            .route("/gateway", get(gateway::upgrade))
-            .fallback(rest::handle)
-            .layer(DefaultBodyLimit::disable())
-            .with_state(discord.clone());
+        let gateway = format!("ws://{gateway_address}/gateway");
+        let discord = Self { address, gateway, state: Arc::new(Mutex::new(state)) };
+        tokio::spawn(gateway::serve(discord.clone(), gateway_listener));
+        let router = Router::new().fallback(rest::handle).with_state(discord.clone());
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         tokio::spawn(axum::serve(listener, router).into_future());
         discord
@@ -147,6 +144,12 @@ impl Discord {
         state.attachments.push(bytes);
         value
     }
+}
+
+async fn listen() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.expect("loopback is available");
+    let address = listener.local_addr().expect("the listener is bound").to_string();
+    (listener, address)
 }
 
 impl State {

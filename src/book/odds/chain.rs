@@ -8,11 +8,12 @@ use std::collections::hash_map::Entry;
 use super::Split;
 use super::binomial::{ln_at_least, ln_exactly};
 use crate::book::coin::Coin;
+use crate::budget::Allowance;
 
 /// Of a budget of multiplications, this many buy the room for one entry of the matrix.
 const WORK_PER_ENTRY: u64 = 256;
 /// What finding a row costs, in multiplications.
-const WORK_PER_ROW: u64 = 64;
+const WORK_PER_ROW: usize = 64;
 
 /// The first readings of a race.
 pub struct Chain {
@@ -29,7 +30,7 @@ impl Chain {
             coin: *coin,
             goal: target.div_ceil(2),
             rows: HashMap::new(),
-            work: budget,
+            work: Allowance::new(budget, 1),
             room: budget / WORK_PER_ENTRY,
         };
         let mut split = Split::default();
@@ -66,7 +67,7 @@ struct Matrix {
     /// The least number of pairs that meets the target.
     goal: u64,
     rows: HashMap<u64, Row>,
-    work: u64,
+    work: Allowance,
     room: u64,
 }
 
@@ -82,7 +83,7 @@ impl Matrix {
                     new.insert(Row::new(&self.coin, count, self.goal, &mut self.room)?)
                 }
             };
-            self.work = self.work.checked_sub(row.chances.len() as u64 + WORK_PER_ROW)?;
+            self.work.spend(row.chances.len() + WORK_PER_ROW)?;
             split.reached += chance * row.exits.reached;
             split.ruined += chance * row.exits.ruined;
             if row.chances.is_empty() {

@@ -14,8 +14,8 @@ const PADDING: f64 = 6.0;
 /// From a point to its label.
 const GAP: f64 = 13.0;
 
-pub struct Callouts<'a, 'pixels> {
-    canvas: &'a Canvas<'pixels>,
+pub struct Callouts<'a> {
+    canvas: &'a Canvas,
     room: Bounds,
     /// Places on the data, which a label should not cover.
     data: Vec<Point>,
@@ -23,26 +23,22 @@ pub struct Callouts<'a, 'pixels> {
     taken: Vec<Bounds>,
 }
 
-impl<'a, 'pixels> Callouts<'a, 'pixels> {
+impl<'a> Callouts<'a> {
     /// For a plot that shows the line through `points`.
-    pub fn new(
-        canvas: &'a Canvas<'pixels>,
-        plot: &Plot,
-        points: impl Iterator<Item = Point>,
-    ) -> Self {
+    pub fn new(canvas: &'a Canvas, plot: &Plot, points: impl Iterator<Item = Point>) -> Self {
         let Bounds { left, top, bottom, .. } = plot.inner;
         let room = Bounds { left, top: top - HEADROOM, right: canvas.width - 6.0, bottom };
         let mut callouts = Self { canvas, room, data: Vec::new(), taken: Vec::new() };
-        let points: Vec<_> = points.collect();
+        let points: Vec<_> = points.map(|point| plot.at(point)).collect();
         points.array_windows().for_each(|&[from, to]| callouts.avoid(from, to));
         callouts
     }
 
     /// Draws the target as a dashed line across the plot. Returns where its label may go.
-    pub fn target_line(&mut self, plot: &Plot, target: u64) -> Result<[Point; 2], ChartError> {
-        let y = plot.at(0.0, target as f64).1;
+    pub fn target_line(&mut self, plot: &mut Plot, target: u64) -> Result<[Point; 2], ChartError> {
+        plot.level(target as f64, theme::GREEN)?;
+        let (_, y) = plot.at((0.0, target as f64));
         let ends = [(plot.inner.left, y), (plot.inner.right, y)];
-        self.canvas.dashed_line(ends[0], ends[1], theme::GREEN)?;
         self.avoid(ends[0], ends[1]);
         Ok(ends)
     }
@@ -132,16 +128,23 @@ mod tests {
     use super::*;
     use crate::chart::axis::Axis;
     use crate::chart::canvas::render;
+    use crate::chart::plot::Layout;
 
     #[test]
     fn a_far_targets_label_leaves_a_crowded_top_alone() {
         let draw = |canvas: &Canvas| {
-            let bounds = Bounds::below(100.0, canvas);
-            let plot = Plot::new(bounds, Axis::whole(0.0, 40.0), Axis::whole(0.0, 10.0));
-            let zigzag = (0..=40).map(|x| plot.at(x.into(), if x % 2 == 0 { 10.0 } else { 5.0 }));
+            let layout = Layout {
+                bounds: Bounds::below(100.0, canvas),
+                x: Axis::whole(0.0, 40.0),
+                y: Axis::whole(0.0, 10.0),
+                caption: None,
+                has_y_marks: true,
+            };
+            let plot = Plot::new(canvas, layout)?;
+            let zigzag = (0..=40).map(|x| (x.into(), if x % 2 == 0 { 10.0 } else { 5.0 }));
             let mut callouts = Callouts::new(canvas, &plot, zigzag);
             let peak = "peak 1,000,000,037 at reading 469";
-            callouts.label(peak, &[plot.at(20.0, 10.0)], theme::GOLD)?;
+            callouts.label(peak, &[plot.at((20.0, 10.0))], theme::GOLD)?;
             callouts.target_label(1_000_000_000_000_000, None)?;
             let place = callouts.taken.pop().unwrap();
             assert_eq!(callouts.harm(&place), (0, 0));

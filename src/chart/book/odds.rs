@@ -3,11 +3,10 @@
 use plotters::style::{Color, RGBColor};
 use serde::{Deserialize, Serialize};
 
-use super::{CAPTION_HEIGHT, caption};
 use crate::book::{BookOdds, Plan};
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
-use crate::chart::plot::{Bounds, Plot};
+use crate::chart::plot::{Bounds, Layout, Plot};
 use crate::chart::{Picture, theme};
 use crate::words::{counted, grouped};
 
@@ -88,30 +87,32 @@ impl Picture for OddsChart {
         // A fate that comes late, as from a high start, is clearer on even steps.
         let early = self.moments.iter().rfind(|moment| moment.0 <= last / 20);
         let is_decided_early = early.is_some_and(|&(_, reached, alive)| alive - reached < 0.5);
-        let (readings, name, moments) = match last > LINEAR_READINGS && is_decided_early {
-            true => {
-                (Axis::logarithmic(1.0, last as f64), "readings (log scale)", &self.moments[1..])
-            }
-            false => (Axis::whole(0.0, last as f64), "readings", &self.moments[..]),
+        let (x, caption, moments) = if last > LINEAR_READINGS && is_decided_early {
+            (Axis::logarithmic(1.0, last as f64), "readings (log scale)", &self.moments[1..])
+        } else {
+            (Axis::whole(0.0, last as f64), "readings", &self.moments[..])
         };
-        let bounds = Bounds::below(top + LEGEND_HEIGHT, canvas);
-        let bounds = Bounds { bottom: bounds.bottom - CAPTION_HEIGHT, ..bounds };
-        let plot = Plot::new(bounds, readings, Axis::chance(1.0));
-        plot.draw_axes(canvas)?;
-        caption(canvas, &plot, name)?;
+        let layout = Layout {
+            bounds: Bounds::below(top + LEGEND_HEIGHT, canvas),
+            x,
+            y: Axis::chance(1.0),
+            caption: Some(caption),
+            has_y_marks: true,
+        };
+        let mut plot = Plot::new(canvas, layout)?;
 
         let edge = |height: fn(&(u64, f64, f64)) -> f64| -> Vec<_> {
-            moments.iter().map(|moment| plot.at(moment.0 as f64, height(moment))).collect()
+            moments.iter().map(|moment| (moment.0 as f64, height(moment))).collect()
         };
-        let edges = [edge(|_| 0.0), edge(|it| it.1), edge(|it| it.2), edge(|_| 1.0)];
-        let tints = [theme::GREEN.mix(0.5), theme::BLUE.mix(0.35), theme::RED.mix(0.09)];
-        for ([lower, upper], tint) in edges.array_windows().zip(tints) {
-            canvas.polygon(lower.iter().chain(upper.iter().rev()).copied(), tint)?;
+        let reached = edge(|&(_, reached, _)| reached);
+        let alive = edge(|&(_, _, alive)| alive);
+        plot.area(reached.clone(), theme::GREEN.mix(0.5))?;
+        plot.band(&reached, &alive, theme::BLUE.mix(0.35))?;
+        plot.band(&alive, &edge(|_| 1.0), theme::RED.mix(0.09))?;
+        plot.line(alive, theme::LINE_WIDTH, theme::BLUE)?;
+        if self.reached.is_some() {
+            plot.line(reached, theme::LINE_WIDTH, theme::GREEN)?;
         }
-        let [_, reached, alive, _] = edges;
-        canvas.line(alive, theme::LINE_WIDTH, theme::BLUE)?;
-        self.reached
-            .as_ref()
-            .map_or(Ok(()), |_| canvas.line(reached, theme::LINE_WIDTH, theme::GREEN))
+        Ok(())
     }
 }

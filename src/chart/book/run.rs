@@ -1,14 +1,14 @@
 //! One run: the count over the readings, with its peak, its end and its target.
 
+use plotters::style::Color;
 use serde::{Deserialize, Serialize};
 
 use super::callout::{Callouts, HEADROOM};
 use super::course::{Course, Frame};
-use super::{CAPTION_HEIGHT, caption};
 use crate::book::{BookRun, Noun, Plan};
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::font::drawable;
-use crate::chart::plot::Bounds;
+use crate::chart::plot::{Bounds, Plot};
 use crate::chart::{Picture, theme};
 use crate::words::{counted, grouped};
 
@@ -60,17 +60,16 @@ impl Picture for RunChart {
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.title(&self.title)?;
         let bounds = Bounds::below(Canvas::TITLE_HEIGHT + HEADROOM - 6.0, canvas);
-        let plot = self.frame.plot(Bounds { bottom: bounds.bottom - CAPTION_HEIGHT, ..bounds });
-        plot.draw_axes(canvas)?;
-        caption(canvas, &plot, self.frame.caption())?;
-        self.course.shade(canvas, &plot, theme::BLUE)?;
+        let mut plot = Plot::new(canvas, self.frame.layout(bounds))?;
+        plot.area(self.course.points(), theme::BLUE.mix(0.16))?;
 
-        let mut callouts = Callouts::new(canvas, &plot, self.course.points(&plot));
+        let mut callouts = Callouts::new(canvas, &plot, self.course.points());
         let in_view = self.target.filter(|&target| self.frame.holds(target));
-        let target_line = in_view.map(|target| callouts.target_line(&plot, target)).transpose()?;
-        self.course.draw(canvas, &plot, theme::BLUE)?;
+        let target_line =
+            in_view.map(|target| callouts.target_line(&mut plot, target)).transpose()?;
+        self.course.draw(&mut plot, theme::BLUE)?;
 
-        let at = |(reading, count): (u64, u64)| plot.at(reading as f64, count as f64);
+        let at = |(reading, count): (u64, u64)| plot.at((reading as f64, count as f64));
         let (peak, end) = (self.peak, self.course.end());
         let (end_text, end_color) = match end.1 {
             0 => ("all gone".to_owned(), theme::RED),

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::callout::{Callouts, HEADROOM};
 use super::course::{Course, Frame};
-use super::{CAPTION_HEIGHT, caption};
 use crate::book::{Plan, Trials};
 use crate::chart::canvas::{Canvas, Drawn, Label};
-use crate::chart::plot::Bounds;
+use crate::chart::plot::{Bounds, Plot};
 use crate::chart::{Picture, theme};
 use crate::words::{counted, grouped, percent, roughly};
 
@@ -55,18 +54,17 @@ impl TrialsChart {
 
     fn draw_fan(&self, canvas: &Canvas) -> Drawn {
         let bounds = Bounds::below(Canvas::TITLE_HEIGHT + HEADROOM - 6.0, canvas);
-        let plot = self.frame.plot(Bounds { bottom: FAN_BOTTOM - CAPTION_HEIGHT, ..bounds });
-        plot.draw_axes(canvas)?;
-        caption(canvas, &plot, self.frame.caption())?;
-        // A line of one pixel is drawn many times faster than a wider one.
+        let mut plot =
+            Plot::new(canvas, self.frame.layout(Bounds { bottom: FAN_BOTTOM, ..bounds }))?;
         let ink = theme::BLUE.mix(if self.fan.len() > 20 { 0.45 } else { 0.9 });
-        self.fan.iter().try_for_each(|course| canvas.line(course.points(&plot), 1.0, ink))?;
+        self.fan.iter().try_for_each(|course| plot.line(course.points(), 1.0, ink))?;
 
-        let mut callouts = Callouts::new(canvas, &plot, self.best.points(&plot));
+        let mut callouts = Callouts::new(canvas, &plot, self.best.points());
         let in_view = self.target.filter(|&target| self.frame.holds(target));
-        let target_line = in_view.map(|target| callouts.target_line(&plot, target)).transpose()?;
-        self.best.draw(canvas, &plot, theme::GOLD)?;
-        let peak = plot.at(self.peak.0 as f64, self.peak.1 as f64);
+        let target_line =
+            in_view.map(|target| callouts.target_line(&mut plot, target)).transpose()?;
+        self.best.draw(&mut plot, theme::GOLD)?;
+        let peak = plot.at((self.peak.0 as f64, self.peak.1 as f64));
         callouts.marker(peak, theme::GOLD)?;
         callouts.label(&format!("best peak {}", grouped(self.peak.1)), &[peak], theme::GOLD)?;
         self.target.map_or(Ok(()), |target| callouts.target_label(target, target_line))

@@ -4,7 +4,6 @@ use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 
 use crate::chart::axis::Axis;
-use crate::chart::plot::Plot;
 use crate::dice::Odds;
 
 /// Which totals each bar stands for.
@@ -64,18 +63,18 @@ impl Bins {
     }
 
     pub fn axis(self) -> Axis {
-        let totals = (self.count + 2 * self.padding()) as f64 * self.totals_in_a_bar as f64;
+        let totals = self.places() as f64 * self.totals_in_a_bar as f64;
         let low = self.first as f64 - (0.5 + self.padding() as f64) * self.stride as f64;
         Axis::whole(low, low + totals * self.stride as f64)
     }
 
-    /// The left and right edge of a bar in whole pixels, with a gap if there is room for one.
-    pub fn edges(self, bar: usize, plot: &Plot) -> (f64, f64) {
-        let width = (plot.inner.right - plot.inner.left) / (self.count + 2 * self.padding()) as f64;
-        let left = plot.inner.left + (bar + self.padding()) as f64 * width;
-        let gap = (width * 0.07).round();
-        let hairline = f64::from(gap == 0.0 && width >= 4.0);
-        (left.round() + gap, (left + width).round() - gap - hairline)
+    /// How many bars the axis has room for.
+    pub fn places(self) -> usize {
+        self.count + 2 * self.padding()
+    }
+
+    pub fn place_of(self, bar: usize) -> usize {
+        bar + self.padding()
     }
 
     /// Empty places on each side, so that one or two bars are not as wide as the picture.

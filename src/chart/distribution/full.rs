@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bars::Bins;
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
-use crate::chart::plot::{Bounds, LABEL_HEIGHT, Plot};
+use crate::chart::plot::{Bar, Bounds, Layout, Plot};
 use crate::chart::{Picture, font, theme};
 use crate::dice::{Condition, Odds};
 use crate::words::{decimal, grouped, percent, shortened};
@@ -116,28 +116,26 @@ impl Picture for Distribution {
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.title(&self.title)?;
         self.draw_legend(canvas, Canvas::TITLE_HEIGHT + 10.0)?;
-        let whole = Bounds::below(Canvas::TITLE_HEIGHT + 46.0, canvas);
-        let middle = (canvas.width / 2.0, whole.bottom - 12.0);
-        canvas.text(&self.caption(), middle, Label::FAINT.centered())?;
-
         let tallest = self.sets.iter().flat_map(|set| &set.chances).copied().fold(0.0, f32::max);
-        let heights = Axis::chance((f64::from(tallest) * 1.05).min(1.0));
-        let bounds = Bounds { bottom: whole.bottom - LABEL_HEIGHT + 4.0, ..whole };
-        let plot = Plot::new(bounds, self.bins.axis(), heights);
-        plot.draw_axes(canvas)?;
-        let floor = plot.inner.bottom;
+        let caption = self.caption();
+        let layout = Layout {
+            bounds: Bounds::below(Canvas::TITLE_HEIGHT + 46.0, canvas),
+            x: self.bins.axis(),
+            y: Axis::chance((f64::from(tallest) * 1.05).min(1.0)),
+            caption: Some(&caption),
+            has_y_marks: true,
+        };
+        let plot = Plot::new(canvas, layout)?;
+
+        let mut bars = Vec::new();
         for (index, (set, color)) in self.sets.iter().zip(COLORS).enumerate() {
             for (bar, &chance) in set.chances.iter().enumerate().filter(|it| *it.1 > 0.0) {
-                let (left, right) = self.bins.edges(bar, &plot);
-                let edge = |part: usize| {
-                    (left + (right - left) * part as f64 / self.sets.len() as f64).round()
-                };
-                let top = plot.at(0.0, chance.into()).1.round().min(floor - 1.0);
                 let color = if set.greyed.contains(&bar) { theme::MUTED } else { color };
-                canvas.rectangle((edge(index), top), (edge(index + 1), floor), color)?;
+                let place = self.bins.place_of(bar);
+                bars.push(Bar { place, height: chance.into(), color, set: index });
             }
         }
-        Ok(())
+        plot.bars(self.bins.places(), self.sets.len(), bars)
     }
 }
 

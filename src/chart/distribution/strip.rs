@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bars::Bins;
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
-use crate::chart::plot::{Bounds, Plot};
+use crate::chart::plot::{Bar, Bounds, Layout, Plot};
 use crate::chart::{Picture, font, theme};
 use crate::dice::{Condition, Odds};
 use crate::words::{grouped, shortened};
@@ -42,10 +42,17 @@ impl Panel {
         const MARKER: f64 = 16.0;
 
         let tallest = self.chances.iter().copied().fold(0.0, f32::max);
-        let bounds = Bounds { top: bounds.top + MARKER, ..bounds };
-        let plot = Plot::without_y_marks(bounds, self.bins.axis(), Axis::chance(tallest.into()));
-        plot.draw_axes(canvas)?;
-        let floor = plot.inner.bottom;
+        let layout = Layout {
+            bounds: Bounds { top: bounds.top + MARKER, ..bounds },
+            x: self.bins.axis(),
+            y: Axis::chance(tallest.into()),
+            caption: None,
+            has_y_marks: false,
+        };
+        let plot = Plot::new(canvas, layout)?;
+        let Bounds { left, right, bottom, .. } = plot.inner;
+
+        let mut bars = Vec::new();
         for (bar, &chance) in self.chances.iter().enumerate() {
             let is_lit = self.totals.iter().any(|&total| self.bins.bar_of(total) == Some(bar));
             let color = match bar {
@@ -54,16 +61,17 @@ impl Panel {
                 _ if (self.favoured.0..self.favoured.1).contains(&bar) => theme::BLUE,
                 _ => theme::MUTED,
             };
-            let (left, right) = self.bins.edges(bar, &plot);
-            let top = plot.at(0.0, chance.into()).1.round().min(floor - 2.0);
-            canvas.rectangle((left, top), (right, floor), color)?;
+            let place = self.bins.place_of(bar);
+            bars.push(Bar { place, height: chance.into(), color, set: 0 });
             if is_lit {
                 // A rare total has no bar to speak of, and is the one most worth finding.
-                let (x, tip) = ((left + right) / 2.0, top - 3.0);
+                let x = left + (right - left) * (place as f64 + 0.5) / self.bins.places() as f64;
+                let (_, top) = plot.at((0.0, chance.into()));
+                let tip = top.round().min(bottom - 2.0) - 3.0;
                 canvas.polygon([(x, tip), (x - 9.0, tip - 13.0), (x + 9.0, tip - 13.0)], color)?;
             }
         }
-        Ok(())
+        plot.bars(self.bins.places(), 1, bars)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::command::{Call, Command, Error, Kind, Opt, Place, Result};
 use crate::dice::{DiceError, MacroName, Macros};
 use crate::features::roll::visible::VisibleMacros;
 use crate::features::roll::{mistake, suggest};
-use crate::reply::{Delivery, Example, File, Form, Line, Pressers, Reply};
+use crate::reply::{Delivery, Example, File, Form, FormText, Line, Pressers, Reply};
 use crate::table::format::plain_text;
 use crate::words::{grouped, shortened};
 
@@ -126,9 +126,7 @@ impl Command for RemoveEntry {
 }
 
 #[derive(Deserialize)]
-pub struct EditCharacter {
-    text: Option<File>,
-}
+pub struct EditCharacter {}
 
 impl Command for EditCharacter {
     const PATH: &str = "character edit";
@@ -140,8 +138,10 @@ impl Command for EditCharacter {
     async fn run(self, call: &Call) -> Result<Reply> {
         let before = stored::in_use(call).await?;
         let (draft, limit) = (before.as_text(), call.caller.limits.form);
-        match (self.text, draft.encode_utf16().count()) {
-            (Some(text), _) => SaveSheet { before, text }.run(call).await,
+        match (call.take_upload(), draft.encode_utf16().count()) {
+            (Some(File { bytes, .. }), _) => {
+                SaveSheet { before, text: FormText { bytes } }.run(call).await
+            }
             (None, size) if size <= limit => ReopenSheet { before, draft }.run(call).await,
             (None, size) => {
                 let cause = format!(
@@ -167,7 +167,7 @@ impl Command for ReopenSheet {
     async fn run(self, _: &Call) -> Result<Reply> {
         let (title, label) =
             (format!("Edit {}", self.before.name), "A line for each entry, like: dex = 4".into());
-        let request = SaveSheet { before: self.before, text: File::unnamed([]) }.request();
+        let request = SaveSheet { before: self.before, text: FormText::default() }.request();
         Ok(Reply::private().delivered(Delivery::Form(Box::new(Form {
             title,
             label,
@@ -181,7 +181,7 @@ impl Command for ReopenSheet {
 #[derive(Serialize, Deserialize)]
 pub struct SaveSheet {
     before: Character,
-    text: File,
+    text: FormText,
 }
 
 impl Command for SaveSheet {

@@ -5,15 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::roster::json_of;
 use super::stored;
 use crate::character::{Character, Imported, import};
-use crate::command::{Call, Command, FileReader, Kind, Opt, Result};
-use crate::reply::{Example, File, Line, Reply};
+use crate::command::{Call, Command, Error, FileReader, Kind, Opt, Result};
+use crate::reply::{Example, Line, Reply};
 use crate::table::format::plain_text;
 use crate::words::shortened;
 
 #[derive(Deserialize)]
-pub struct ImportCharacter {
-    file: File,
-}
+pub struct ImportCharacter {}
 
 impl Command for ImportCharacter {
     const PATH: &str = "character import";
@@ -23,9 +21,10 @@ impl Command for ImportCharacter {
         &["character import file:borin.json · from Pathbuilder 2e or Foundry's dnd5e"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let reader = CharacterReader { file_name: shortened(&self.file.name, 60).into_owned() };
+        let file = call.take_upload().ok_or(Error::Unreadable)?;
+        let reader = CharacterReader { file_name: shortened(&file.name, 60).into_owned() };
         let Imported { character: mut new, source, left_out, unknown } =
-            call.read_file(reader, self.file.bytes).await?;
+            call.read_file(reader, file.bytes).await?;
         let (character, kept) = stored::change_and_play(call, Character::new(&new.name)?, |old| {
             let kept = new.keep_from(old.clone());
             *old = new;

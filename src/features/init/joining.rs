@@ -12,7 +12,7 @@ use crate::features::roll::visible::VisibleMacros;
 use crate::features::roll::{mistake, suggest};
 use crate::fight::{Combatant, Encounter, HitPoints, MAX_COMBATANTS};
 use crate::random::Generator;
-use crate::reply::{Delivery, Example, File, Form, Line, Reply};
+use crate::reply::{Delivery, Example, Form, FormText, Line, Reply};
 use crate::words::{grouped, is_digits, shortened};
 
 /// In a fight that they do not run.
@@ -159,7 +159,7 @@ impl Join {
 /// The Join button, and the form with which it asks for a roll.
 #[derive(Serialize, Deserialize)]
 pub struct PressJoin {
-    text: Option<File>,
+    text: Option<FormText>,
 }
 
 impl Command for PressJoin {

@@ -36,7 +36,7 @@ fn digest(rolled: &Rolled<'_>) -> String {
         _ => Vec::new(),
     });
     let faces: Vec<_> = faces.map(|face| face.text).collect();
-    format!("{:x}", Sha256::digest(format!("{} {}", rolled.total, faces.join(" "))))
+    hex::encode(Sha256::digest(format!("{} {}", rolled.total, faces.join(" "))))
 }
 
 impl FollowUp {

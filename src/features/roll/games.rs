@@ -9,7 +9,7 @@ use super::visible::VisibleMacros;
 use crate::command::{Call, Command, Error, FileReader, Kind, Opt, Result, Suggestion, Typing};
 use crate::dice::Script;
 use crate::games::{Game, GameError, Games, MAX_FILE_BYTES};
-use crate::reply::{Example, File, Line, Reply, escaped};
+use crate::reply::{Example, Line, Reply, escaped};
 use crate::words::{closest, grouped, shortened};
 
 /// For each server.
@@ -163,9 +163,7 @@ async fn must_be_gm(call: &Call) -> Result<()> {
 }
 
 #[derive(Deserialize)]
-pub struct AddGame {
-    file: File,
-}
+pub struct AddGame {}
 
 impl Command for AddGame {
     const PATH: &str = "game add";
@@ -177,7 +175,8 @@ impl Command for AddGame {
         must_be_gm(call).await?;
         let refusal =
             |cause: String| Error::input(cause).or_example(Example::of(GameSource::EXAMPLES[0]));
-        let source = call.read_file(GameReader {}, self.file.bytes).await;
+        let file = call.take_upload().ok_or(Error::Unreadable)?;
+        let source = call.read_file(GameReader {}, file.bytes).await;
         let source = source.map_err(|it| it.or_example(Example::of(GameSource::EXAMPLES[0])))?;
         let games = games(call).await?;
         let check = move || {

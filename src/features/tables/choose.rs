@@ -54,9 +54,9 @@ impl Command for Choose {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (seed, limits) = (call.seed(), call.caller.limits);
-        // Read now, so that the job does not hold its thread while they come.
-        let _ = call.settings().await;
+        let seed = call.seed();
+        let limits = call.caller.limits;
+        let settings = call.settings().await.unwrap_or_default();
         let (mut reply, take) = with_tables(call, move |tables| {
             let mut generator = seed.generator();
             let (root, call) = (tables.open(&self.table)?, &tables.call);
@@ -79,7 +79,7 @@ impl Command for Choose {
             let outcome = linked.draw(order, &mut generator)?;
             let results =
                 Results { caller: &call.caller, linked: &linked, order, outcome: &outcome };
-            let charted = |reply| call.wait_for(call.obeying_settings(reply));
+            let charted = |reply| call.obeying(settings, reply);
 
             let mut reply = results.reply(&view).lines(thrown);
             if view.audience == call.audience(false) {

@@ -57,7 +57,7 @@ impl Changes {
         found
             .iter()
             .filter(|it| replaced.contains(&it.id))
-            .for_each(|it| drop(store.cache.remove(it.revision)));
+            .for_each(|it| store.cache.remove(it.revision));
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::job::answer;
 use super::options::{ACCESS, TABLE};
 use super::wording::{example_for, quoted};
 use crate::command::{Call, Command, Error, Kind, Opt, Place, Result};
-use crate::reply::{Delivery, File, Form, Line, Pressers, Reply};
+use crate::reply::{Delivery, File, Form, FormText, Line, Pressers, Reply};
 use crate::store::tables::Change;
 use crate::table::format::{ImportedTable, form_text};
 use crate::table::{Access, Definition, Revision, StoredTable, TableName};
@@ -18,8 +18,6 @@ use crate::words::grouped;
 pub struct EditTable {
     table: String,
     access: Option<Access>,
-    /// Written without a look at the table, so it needs no form.
-    text: Option<File>,
 }
 
 impl Command for EditTable {
@@ -36,20 +34,22 @@ impl Command for EditTable {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let table: TableName = self.table.parse()?;
-        if let Some(text) = self.text {
+        // Piped text was written without a look at the table, so it needs no form.
+        if let Some(File { bytes, .. }) = call.take_upload() {
             let edit = Edit { table, access: self.access, began_at: Beginning::Anything };
-            return SaveEdit { edit, text }.save(call).await;
+            return SaveEdit { edit, text: FormText { bytes } }.save(call).await;
         }
         answer(call, move |tables| {
-            let (mut text, mut began_at) = (String::new(), Beginning::NoTable);
+            let mut text = String::new();
+            let mut began_at = Beginning::NoTable;
             if let Some(old) = tables.find(&table) {
                 // Now, and not only once the person has typed it all.
                 let old = tables.editable(old)?;
                 if self.access.is_some_and(|access| access != old.info.access) {
                     tables.viewer.must_manage(&old.info)?;
                 }
-                (text, began_at) =
-                    (form_text(old.table.definition()), Beginning::Revision(old.info.revision));
+                text = form_text(old.table.definition());
+                began_at = Beginning::Revision(old.info.revision);
             }
             text.truncate(text.trim_end().len());
             check_fit(&table, &text, tables.call.caller.limits.form)?;
@@ -86,7 +86,7 @@ impl Edit {
     fn form(self, text: String) -> Reply {
         let title = format!("Edit {}", self.table);
         let label = "Paste a table, or rows like: 25% | Potion".to_owned();
-        let request = SaveEdit { edit: self, text: File::unnamed([]) }.request();
+        let request = SaveEdit { edit: self, text: FormText::default() }.request();
         Reply::private().delivered(Delivery::Form(Box::new(Form { title, label, text, request })))
     }
 }
@@ -106,7 +106,7 @@ enum Beginning {
 pub struct SaveEdit {
     #[serde(flatten)]
     edit: Edit,
-    text: File,
+    text: FormText,
 }
 
 impl Command for SaveEdit {
@@ -122,7 +122,8 @@ impl Command for SaveEdit {
 
 impl SaveEdit {
     async fn save(self, call: &Call) -> Result<Reply> {
-        let import = read(call, self.text.clone(), Some(self.edit.table.clone()), None).await?;
+        let file = File::unnamed(self.text.bytes.clone());
+        let import = read(call, file, Some(self.edit.table.clone()), None).await?;
         answer(call, move |tables| {
             let plan = |_: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| {
                 self.check_unchanged(old)?;

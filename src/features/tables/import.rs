@@ -15,7 +15,6 @@ use crate::table::{Access, Definition, StoredTable, TableName};
 
 #[derive(Deserialize)]
 pub struct ImportTables {
-    file: File,
     table: Option<String>,
     column: Option<String>,
     existing: Option<Existing>,
@@ -53,7 +52,8 @@ impl Command for ImportTables {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Self { file, table, column, existing, access, link } = self;
+        let Self { table, column, existing, access, link } = self;
+        let file = call.take_upload().ok_or(Error::Unreadable)?;
         let table = table.map(|name| name.parse()).transpose()?;
         let import = read(call, file, table, column).await?;
         let save = move |tables: &mut VisibleTables| {
@@ -153,7 +153,7 @@ fn appended(old: &StoredTable, imported: &ImportedTable) -> Result<Definition> {
             Error::input(cause).or_example(Example::of("pm import file:loot.csv table:more loot"))
         );
     }
-    definition.rows.extend(imported.rows.unpacked());
+    definition.rows.extend_from_slice(&imported.rows);
     Ok(definition)
 }
 

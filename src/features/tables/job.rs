@@ -1,12 +1,14 @@
 //! Running a command's work on the tables, with no lock held.
 //!
-//! A job reads from a listing and notes its changes, which are written afterwards. If another
+//! All is loaded first, the job only computes, and its changes are written afterwards. If another
 //! command has changed the same tables meanwhile, the job is run again.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::access::Viewer;
 use super::commit::Changes;
+use super::fetched::{Fetched, Wanted};
 use super::visible::VisibleTables;
 use super::wording::quoted;
 use crate::command::{Call, Error, Result};
@@ -15,11 +17,24 @@ use crate::table::TableInfo;
 
 const MAX_ATTEMPTS: usize = 100;
 
+/// How one run of a job ended, short of a refusal.
+enum Run<T> {
+    Done(T, Changes),
+    Missed(Wanted),
+}
+
+type Job<T> = Arc<dyn Fn(&mut VisibleTables) -> Result<T> + Send + Sync>;
+
 pub async fn with_tables<T: Send + 'static>(
     call: &Call,
     job: impl Fn(&mut VisibleTables) -> Result<T> + Send + Sync + 'static,
 ) -> Result<T> {
-    let (job, viewer, mut turn) = (Arc::new(job), Viewer::of(call).await?, None);
+    until_committed(call, Arc::new(job)).await
+}
+
+async fn until_committed<T: Send + 'static>(call: &Call, job: Job<T>) -> Result<T> {
+    let viewer = Viewer::of(call).await?;
+    let mut turn = None;
     for attempt in 0..MAX_ATTEMPTS {
         let found: Arc<[_]> = match call.app.existing_store().await? {
             Some(store) => store.read(call.caller.realm).tables().await?.into(),
@@ -32,13 +47,7 @@ pub async fn with_tables<T: Send + 'static>(
             let _ = mark_as_gms(call, viewer).await;
             continue;
         }
-        let (job, own_call, listed) = (Arc::clone(&job), call.clone(), Arc::clone(&found));
-        let attempt = call.compute(move || {
-            let (call, listed) = (own_call.clone(), listed.to_vec());
-            let mut tables = VisibleTables { call, viewer, listed, changes: Changes::default() };
-            job(&mut tables).map(|result| (result, tables.changes))
-        });
-        let (result, changes) = match attempt.await? {
+        let (result, changes) = match work_out(call, viewer, &found, &job).await {
             Err(Error::Overtaken) => continue,
             outcome => outcome?,
         };
@@ -54,6 +63,41 @@ pub async fn with_tables<T: Send + 'static>(
         }
     }
     Err(Error::Overtaken)
+}
+
+/// Runs the job until it misses nothing.
+async fn work_out<T: Send + 'static>(
+    call: &Call,
+    viewer: Viewer,
+    listed: &Arc<[TableInfo]>,
+    job: &Job<T>,
+) -> Result<(T, Changes)> {
+    let mut fetched = Arc::new(Fetched::default());
+    loop {
+        let run = {
+            let (call, listed) = (call.clone(), Arc::clone(listed));
+            let (job, fetched) = (Arc::clone(job), Arc::clone(&fetched));
+            move || {
+                let mut tables = VisibleTables {
+                    call: call.clone(),
+                    viewer,
+                    listed: listed.to_vec(),
+                    changes: Changes::default(),
+                    fetched: Arc::clone(&fetched),
+                    missed: OnceCell::new(),
+                };
+                let result = job(&mut tables);
+                match tables.missed.take() {
+                    Some(wanted) => Ok(Run::Missed(wanted)),
+                    None => result.map(|result| Run::Done(result, tables.changes)),
+                }
+            }
+        };
+        match call.compute(run).await?? {
+            Run::Done(result, changes) => return Ok((result, changes)),
+            Run::Missed(wanted) => Arc::make_mut(&mut fetched).add(wanted, listed, call).await?,
+        }
+    }
 }
 
 async fn mark_as_gms(call: &Call, viewer: Viewer) -> Result<()> {

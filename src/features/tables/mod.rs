@@ -7,6 +7,7 @@ mod choose;
 mod commit;
 mod edit;
 mod export;
+mod fetched;
 mod import;
 mod job;
 mod link;

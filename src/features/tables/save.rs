@@ -97,7 +97,7 @@ impl VisibleTables {
         budget::spend(stored.table.bytes());
         // One table is likely to be wanted again; hundreds would only push other servers' out.
         if self.changes.writes.is_empty()
-            && let Ok(Some(store)) = self.call.wait_for(self.call.app.existing_store())
+            && let Some(store) = self.call.app.open_store()
         {
             store.cache.put(revision, Arc::clone(&stored.table));
         }

@@ -124,16 +124,12 @@ impl UndoChange {
 }
 
 impl VisibleTables {
-    fn history(&self, table: &TableInfo) -> Result<Vec<UndoStep>> {
-        self.ask(async |store| store.history(table.id).await)
-    }
-
     fn undo(&mut self, mut info: TableInfo) -> Result<Reply> {
         self.viewer.must_edit(&info)?;
-        let (history, was_secret) = (self.history(&info)?, info.is_secret());
+        let history = self.history(&info)?.to_vec();
+        let was_secret = info.is_secret();
         for (at, &step) in history.iter().enumerate() {
-            let snapshot = self.ask(async |store| store.snapshot(info.id, step).await)?;
-            let UndoSnapshot { name, drawn_bits, definition } = snapshot.ok_or(Error::Overtaken)?;
+            let UndoSnapshot { name, drawn_bits, definition } = self.snapshot(&info, step)?.clone();
             // A guest's undo of another's work is one more change, so that the work can come back.
             let is_guests = !self.viewer.manages(&info) && step.record.author != self.viewer.user;
             let record = is_guests.then(|| self.record(Change::Undo));

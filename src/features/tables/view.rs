@@ -15,12 +15,11 @@ pub struct View<'a> {
     pub audience: Audience,
     /// For each name the tables that have it, and then those that used to.
     named: OnceCell<HashMap<&'a TableName, Vec<&'a TableInfo>>>,
-    deleted: OnceCell<Vec<TableInfo>>,
 }
 
 impl VisibleTables {
     pub fn view(&self, audience: Audience) -> View<'_> {
-        View { tables: self, audience, named: OnceCell::new(), deleted: OnceCell::new() }
+        View { tables: self, audience, named: OnceCell::new() }
     }
 
     /// The view for a reply about `table`, which is for the channel unless either is private.
@@ -55,12 +54,7 @@ impl<'a> View<'a> {
         if first.is_some_and(is_trusted) {
             return first;
         }
-        let deleted = self.deleted.get_or_init(|| {
-            let realm = self.tables.call.caller.realm;
-            self.tables
-                .ask(async |store| store.deleted_tables(realm, None).await)
-                .unwrap_or_default()
-        });
+        let deleted = self.tables.all_deleted(None).unwrap_or_default();
         budget::spend(deleted.len());
         let mut all = named.iter().copied().chain(deleted.iter().filter(|it| it.name == *link));
         all.find(|it| it.is_secret() && is_trusted(it) && may_link(holder, it)).or(first)

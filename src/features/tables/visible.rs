@@ -1,18 +1,20 @@
 //! A realm's tables as one person sees them, for the length of one job.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::access::Viewer;
 use super::commit::Changes;
+use super::fetched::{Fetched, Wanted};
 use super::wording::{example_for, example_of_adding, quoted};
 use crate::budget;
 use crate::command::{Call, Error, Result};
 use crate::reply::Example;
-use crate::store::{self, Store};
+use crate::store::tables::{UndoSnapshot, UndoStep};
 use crate::table::{Definition, LoadError, StoredTable, Table, TableInfo, TableName};
 use crate::words::closest;
 
-/// The steps of fetching and decoding a stored byte.
+/// The steps of decoding a stored byte.
 const BYTE_COST: usize = 8;
 
 pub struct VisibleTables {
@@ -22,6 +24,9 @@ pub struct VisibleTables {
     /// they took their name.
     pub(super) listed: Vec<TableInfo>,
     pub(super) changes: Changes,
+    pub(super) fetched: Arc<Fetched>,
+    /// The first thing that the job missed. Once there is one, its result is thrown away.
+    pub(super) missed: OnceCell<Wanted>,
 }
 
 impl VisibleTables {
@@ -32,10 +37,33 @@ impl VisibleTables {
 
     /// The deleted tables that this person may see, with this name or with any, latest first.
     pub fn deleted(&self, name: Option<&TableName>) -> Result<Vec<TableInfo>> {
-        let realm = self.call.caller.realm;
-        let mut tables = self.ask(async |store| store.deleted_tables(realm, name).await)?;
-        tables.retain(|info| self.viewer.sees(info));
-        Ok(tables)
+        let tables = self.all_deleted(name)?.iter();
+        Ok(tables.filter(|info| self.viewer.sees(info)).cloned().collect())
+    }
+
+    /// [`Self::deleted`], secret or not.
+    pub(super) fn all_deleted(&self, name: Option<&TableName>) -> Result<&[TableInfo]> {
+        if self.call.app.open_store().is_none() {
+            return Ok(&[]);
+        }
+        let tables = self.fetched.deleted.get(&name.cloned());
+        Ok(tables.ok_or_else(|| self.miss(Wanted::Deleted(name.cloned())))?)
+    }
+
+    /// The changes to a table that can be taken back, latest first.
+    pub(super) fn history(&self, table: &TableInfo) -> Result<&[UndoStep]> {
+        let steps = self.fetched.histories.get(&table.id);
+        Ok(steps.ok_or_else(|| self.miss(Wanted::History { table: table.id }))?)
+    }
+
+    pub(super) fn snapshot(&self, table: &TableInfo, step: UndoStep) -> Result<&UndoSnapshot> {
+        let snapshot = self.fetched.snapshots.get(&step.id);
+        Ok(snapshot.ok_or_else(|| self.miss(Wanted::Snapshot { table: table.id, step }))?)
+    }
+
+    fn miss(&self, wanted: Wanted) -> LoadError {
+        let _ = self.missed.set(wanted);
+        LoadError::NotFetched
     }
 
     /// The table that this name means to this person. If they see two, it is the first so named.
@@ -60,30 +88,18 @@ impl VisibleTables {
     }
 
     pub(super) fn table(&self, info: &TableInfo) -> std::result::Result<Arc<Table>, LoadError> {
-        let store = self.call.wait_for(self.call.app.store()).map_err(failed)?;
-        store.cache.get_or_load(info.revision, || {
-            budget::spend(BYTE_COST * info.bytes as usize);
-            let json = match self.changes.definition_of(info) {
-                Some(json) => json.into(),
-                None => self
-                    .call
-                    .wait_for(store.definition(info))
-                    .map_err(failed)?
-                    .ok_or(LoadError::Changed)?,
-            };
-            let table = decoded(&json).and_then(|definition| Table::new(definition).ok());
+        let build = || {
+            let unwritten = self.changes.definition_of(info).map(str::as_bytes);
+            let stored = self.fetched.definitions.get(&info.revision).map(|json| json.as_slice());
+            let json =
+                unwritten.or(stored).ok_or_else(|| self.miss(Wanted::Definition(info.clone())))?;
+            budget::spend(BYTE_COST * json.len());
+            let table = decoded(json).and_then(|definition| Table::new(definition).ok());
             table.ok_or_else(|| LoadError::Damaged(info.name.to_string()))
-        })
-    }
-
-    /// Reads from the store, which has the empty answer until there is one.
-    pub(super) fn ask<T: Default>(
-        &self,
-        read: impl AsyncFnOnce(&Store) -> store::Result<T>,
-    ) -> Result<T> {
-        match self.call.wait_for(self.call.app.existing_store())? {
-            Some(store) => Ok(self.call.wait_for(read(store))?),
-            None => Ok(T::default()),
+        };
+        match self.call.app.open_store() {
+            Some(store) => store.cache.get_or_load(info.revision, build),
+            None => build().map(Arc::new),
         }
     }
 
@@ -106,8 +122,4 @@ impl VisibleTables {
 /// A stored definition, unless it is damaged.
 pub fn decoded(json: &[u8]) -> Option<Definition> {
     serde_json::from_slice(json).ok()
-}
-
-fn failed(error: store::StoreError) -> LoadError {
-    if error.is_outage() { LoadError::Away } else { LoadError::Failed(error.to_string()) }
 }

@@ -2,7 +2,6 @@
 
 use crate::command::Error;
 use crate::reply::Example;
-use crate::store::StoreError;
 use crate::table::format::ReadError;
 use crate::table::{Access, DrawError, LoadError, TableError, TableName};
 
@@ -60,10 +59,8 @@ impl From<DrawError> for Error {
 impl From<LoadError> for Error {
     fn from(error: LoadError) -> Self {
         match &error {
-            LoadError::Changed => Self::Overtaken,
+            LoadError::NotFetched => Self::internal(error),
             LoadError::Damaged(table) => Self::input(&error).or_example(example_for("undo", table)),
-            LoadError::Away => StoreError::Silent.into(),
-            LoadError::Failed(cause) => Self::internal(cause),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! How much work odds are worth before an estimate will do. It is counted in steps and not in time,
 //! so that the same roll is exact, or not, on every machine.
 
-use crate::budget;
+use crate::budget::Allowance;
 use crate::language::modifier::{Explosion, Modifier};
 use crate::language::tree::Node;
 
@@ -12,7 +12,7 @@ pub const MAX_VALUES: usize = 1_000_000;
 #[derive(Clone, Debug)]
 pub struct Effort {
     /// A step is about one multiplication and addition.
-    steps: u64,
+    steps: Allowance,
     /// How many dice an estimate may throw.
     pub sample_dice: u64,
 }
@@ -20,18 +20,17 @@ pub struct Effort {
 impl Effort {
     /// For the odds that come with a roll, which must not hold it up.
     pub const fn quick() -> Self {
-        Self { steps: 100_000_000, sample_dice: 1_000_000 }
+        Self { steps: Allowance::new(100_000_000, 1), sample_dice: 1_000_000 }
     }
 
     /// For odds that were asked for.
     pub const fn thorough() -> Self {
-        Self { steps: 4_000_000_000, sample_dice: 30_000_000 }
+        Self { steps: Allowance::new(4_000_000_000, 1), sample_dice: 30_000_000 }
     }
 
     /// An equal share of this, for one of several rolls.
-    pub fn split(&self, ways: usize) -> Self {
-        let ways = ways.max(1) as u64;
-        Self { steps: self.steps / ways, sample_dice: self.sample_dice / ways }
+    pub fn split(&self, among: usize) -> Self {
+        Self { steps: self.steps.share(among), sample_dice: self.sample_dice / among.max(1) as u64 }
     }
 
     /// `None` if there are not so many steps left.
@@ -46,7 +45,7 @@ impl Effort {
 
 /// The work on one tree. Whatever returns `None` for want of it gives the tree up.
 pub struct Work<'a> {
-    steps: &'a mut u64,
+    steps: &'a mut Allowance,
     is_endless: bool,
 }
 
@@ -56,10 +55,7 @@ impl Work<'_> {
 
     #[inline]
     pub fn spend(&mut self, count: usize, steps_each: usize) -> Option<()> {
-        let steps = count.checked_mul(steps_each)?;
-        *self.steps = self.steps.checked_sub(steps as u64)?;
-        budget::spend(steps);
-        Some(())
+        self.steps.spend(count.checked_mul(steps_each)?)
     }
 
     /// Whether explosions or rounds may give the tree totals without end.

@@ -31,6 +31,11 @@ impl Engine {
     pub fn pick<T>(self, sqlite: T, postgres: T) -> T {
         if self == Self::Sqlite { sqlite } else { postgres }
     }
+
+    /// Begins a transaction that sees one moment, and keeps no one waiting.
+    pub fn snapshot(self) -> &'static str {
+        self.pick("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    }
 }
 
 /// Not `Debug`, since it may hold a password.
@@ -104,17 +109,20 @@ impl Location {
         }
     }
 
+    /// The options of a connection that may change the file.
+    pub(super) fn tuned(options: &SqliteConnectOptions) -> SqliteConnectOptions {
+        options
+            .clone()
+            // A change that a player has seen confirmed must outlast a power cut.
+            .synchronous(SqliteSynchronous::Full)
+            // What someone asked to have deleted must not linger in the file.
+            .pragma("secure_delete", "ON")
+            .pragma("journal_size_limit", MAX_IDLE_LOG_BYTES.to_string())
+    }
+
     pub async fn connect(&self) -> Result<Connection> {
         match self {
-            Self::Sqlite(options) => {
-                let options = (options.clone())
-                    // A change that a player has seen confirmed must outlast a power cut.
-                    .synchronous(SqliteSynchronous::Full)
-                    // What someone asked to have deleted must not linger in the file.
-                    .pragma("secure_delete", "ON")
-                    .pragma("journal_size_limit", MAX_IDLE_LOG_BYTES.to_string());
-                Ok(Connection::Sqlite(options.connect().await?))
-            }
+            Self::Sqlite(options) => Ok(Connection::Sqlite(Self::tuned(options).connect().await?)),
             Self::Postgres(options) => {
                 let connected = tokio::time::timeout(PATIENCE, options.connect()).await;
                 // Whatever the cause, nothing has been done, and it may yet be mended.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use sqlx::migrate::Migrator;
 use sqlx::{ConnectOptions, Connection as _};
 
 use super::connection::Connection;
@@ -10,16 +9,7 @@ use super::location::{LOCK_PATIENCE, Location};
 use super::query::{script, sql};
 use crate::store::{Result, StoreError};
 
-static SQLITE: Migrator = sqlx::migrate!();
-static POSTGRES: Migrator = sqlx::migrate!("migrations/postgres");
-
 impl Location {
-    /// The format that this release writes.
-    pub fn latest_format(&self) -> i64 {
-        let migrations = self.engine().pick(&SQLITE, &POSTGRES).iter();
-        migrations.map(|migration| migration.version).max().unwrap_or(0)
-    }
-
     /// The last migration applied, or 0 if nothing is there. It only reads.
     pub async fn format(&self) -> Result<i64> {
         let mut connection = match self.connect_to_read().await {
@@ -41,7 +31,7 @@ impl Location {
             return Err(StoreError::Foreign);
         };
         connection.close().await?;
-        let known = self.latest_format();
+        let known = self.engine().latest_format();
         if found > known { Err(StoreError::Newer { found, known }) } else { Ok(found) }
     }
 
@@ -68,7 +58,7 @@ impl Location {
     ///
     /// Several processes may be starting at once, so the migrations share a transaction and a lock.
     pub async fn prepare(&self) -> Result<()> {
-        let is_behind = self.format().await? < self.latest_format();
+        let is_behind = self.format().await? < self.engine().latest_format();
         let mut connection = match self {
             Self::Sqlite(options) => {
                 let options = options.clone().create_if_missing(true);
@@ -86,17 +76,20 @@ impl Location {
             }
             Self::Postgres(_) => return Ok(()),
         };
+        if !is_behind {
+            return connection.close().await;
+        }
+        let migrator = self.engine().migrator();
         match &mut connection {
-            _ if !is_behind => {}
             Connection::Sqlite(connection) => {
                 let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-                SQLITE.run_direct(None, &mut *transaction, false).await?;
+                migrator.run_direct(None, &mut *transaction, false).await?;
                 transaction.commit().await?;
             }
             Connection::Postgres(connection) => {
                 let begin = "BEGIN; SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(0, 0)";
                 let mut transaction = connection.begin_with(begin).await?;
-                POSTGRES.run_direct(None, &mut *transaction, false).await?;
+                migrator.run_direct(None, &mut *transaction, false).await?;
                 transaction.commit().await?;
             }
         }
@@ -116,11 +109,11 @@ async fn must_suit(connection: &mut Connection) -> Result<()> {
 async fn use_write_ahead_log(connection: &mut Connection) -> Result<()> {
     let deadline = tokio::time::Instant::now() + LOCK_PATIENCE;
     loop {
-        match sql("PRAGMA journal_mode = WAL").run(connection).await {
+        match sql("PRAGMA journal_mode = WAL").execute(connection).await {
             Err(StoreError::Locked) if tokio::time::Instant::now() < deadline => {
                 tokio::time::sleep(Duration::from_millis(20)).await;
             }
-            outcome => return outcome.map(drop),
+            outcome => return outcome,
         }
     }
 }
@@ -129,17 +122,7 @@ async fn use_write_ahead_log(connection: &mut Connection) -> Result<()> {
 /// must be rewritten, once.
 async fn give_space_back(connection: &mut Connection) -> Result<()> {
     if sql("PRAGMA auto_vacuum").one::<i64>(connection).await? == 0 {
-        script("PRAGMA auto_vacuum = FULL; VACUUM").run(connection).await?;
+        script("PRAGMA auto_vacuum = FULL; VACUUM").execute(connection).await?;
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn both_engines_are_at_one_format() {
-        let [file, server] =
-            ["sqlite://a.db", "postgres://db/a"].map(|url| url.parse::<super::Location>().unwrap());
-        assert_eq!(file.latest_format(), server.latest_format());
-    }
 }

@@ -24,13 +24,8 @@ pub struct Outcome {
 }
 
 /// Whatever can run a query.
-pub trait Link: Send {
+pub trait Executor: Send {
     fn send(&mut self, query: &Query) -> impl Future<Output = Result<Outcome>> + Send;
-
-    /// May keep the query back, to go with the next one or with the commit.
-    fn post(&mut self, query: Query) -> impl Future<Output = Result<()>> + Send {
-        async move { self.send(&query).await.map(drop) }
-    }
 }
 
 /// One statement, in which `$1` is the first value to be bound.
@@ -70,59 +65,42 @@ impl Query {
         self.then("VALUES").then(&rows.join(", "))
     }
 
-    /// Adds another statement, with its values. Only SQLite can run the two as one.
-    pub(super) fn followed_by(mut self, next: &Self) -> Self {
-        let shifted = next.with_places(|place| format!("${}", self.values.len() + place));
-        self.text.to_mut().extend([";", &shifted]);
-        self.values.extend_from_slice(&next.values);
-        self.is_common &= next.is_common;
-        self
-    }
-
     /// The query with a `?` for each value, if it has many. SQLite looks each `$1` up among all the
     /// others, in time that grows with their square.
     pub(super) fn unnumbered(&self) -> Option<Self> {
-        (!self.is_common).then(|| {
-            let mut values = Vec::new();
-            let text = self.with_places(|place| {
-                values.push(self.values[place - 1].clone());
-                "?".to_owned()
-            });
-            Self { text: text.into(), values, ..*self }
-        })
-    }
-
-    /// The text, with each `$1` and the like written anew.
-    fn with_places(&self, mut written: impl FnMut(usize) -> String) -> String {
+        if self.is_common {
+            return None;
+        }
         let mut pieces = self.text.split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
+        let mut values = Vec::new();
         for piece in pieces {
             let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
-            let place = piece[..piece.len() - rest.len()].parse().expect("a number follows");
-            text.extend([&written(place), rest]);
+            let place: usize = piece[..piece.len() - rest.len()].parse().expect("a number follows");
+            values.push(self.values[place - 1].clone());
+            text.extend(["?", rest]);
         }
-        text
+        Some(Self { text: text.into(), values, ..*self })
     }
 
-    /// For a change whose outcome is not wanted. A failure may show only at a later step.
-    pub async fn post(self, link: &mut impl Link) -> Result<()> {
-        link.post(self).await
+    pub async fn execute(self, executor: &mut impl Executor) -> Result<()> {
+        executor.send(&self).await.map(drop)
     }
 
-    /// Tells how many rows it changed.
-    pub async fn run(self, link: &mut impl Link) -> Result<u64> {
-        Ok(link.send(&self).await?.changed)
+    /// Runs it, and tells how many rows it changed.
+    pub async fn count_changes(self, executor: &mut impl Executor) -> Result<u64> {
+        Ok(executor.send(&self).await?.changed)
     }
 
-    pub async fn all<T: Fields>(self, link: &mut impl Link) -> Result<Vec<T>> {
-        link.send(&self).await?.rows.iter_mut().map(T::read).collect()
+    pub async fn all<T: Fields>(self, executor: &mut impl Executor) -> Result<Vec<T>> {
+        executor.send(&self).await?.rows.iter_mut().map(T::read).collect()
     }
 
-    pub async fn optional<T: Fields>(self, link: &mut impl Link) -> Result<Option<T>> {
-        Ok(self.all(link).await?.pop())
+    pub async fn optional<T: Fields>(self, executor: &mut impl Executor) -> Result<Option<T>> {
+        Ok(self.all(executor).await?.pop())
     }
 
-    pub async fn one<T: Fields>(self, link: &mut impl Link) -> Result<T> {
-        self.optional(link).await?.ok_or(StoreError::Damaged("row"))
+    pub async fn one<T: Fields>(self, executor: &mut impl Executor) -> Result<T> {
+        self.optional(executor).await?.ok_or(StoreError::Damaged("row"))
     }
 }

@@ -17,7 +17,7 @@ pub enum Loss {
     OwnDraft,
     /// A version by someone else, of which a later one is kept.
     OthersDraft,
-    /// Such a table as it was when they deleted it.
+    /// A table of the person's own, as it was when they deleted it.
     OwnTable,
     /// Another's table, as someone else last left it.
     OthersWork,
@@ -72,9 +72,9 @@ impl Transaction {
             evicted.push(step.id);
         }
         for batch in evicted.chunks(MAX_BATCH) {
-            among(sql("DELETE FROM loot_undo WHERE id"), batch).post(self).await?;
+            among(sql("DELETE FROM loot_undo WHERE id"), batch).execute(self).await?;
         }
-        self.sql(PURGE).then("AND realm = $1").post(self).await?;
+        self.sql(PURGE).then("AND realm = $1").execute(self).await?;
         Ok(taken <= room)
     }
 }

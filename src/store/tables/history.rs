@@ -55,6 +55,7 @@ pub struct UndoStep {
 }
 
 /// A table as it was before a change.
+#[derive(Clone)]
 pub struct UndoSnapshot {
     pub name: String,
     pub drawn_bits: Vec<u8>,
@@ -90,14 +91,14 @@ impl Transaction {
                  $2 <> COALESCE((SELECT author FROM loot_undo
                                  WHERE table_id = loot_tables.id ORDER BY id DESC LIMIT 1), maker)
              FROM loot_tables LEFT JOIN loot_definitions ON table_id = id WHERE id";
-        among(recording(statement, record), tables).then("ORDER BY id").post(self).await?;
+        among(recording(statement, record), tables).then("ORDER BY id").execute(self).await?;
         let oldest =
             sql("DELETE FROM loot_undo WHERE id IN (SELECT old.id FROM loot_tables AS kept
              JOIN loot_undo AS old ON table_id = kept.id AND author = $1 AND old.id <=
                  (SELECT id FROM loot_undo WHERE table_id = kept.id AND author = $1
                   ORDER BY id DESC LIMIT 1 OFFSET $2)
              WHERE NOT holds_others_work AND kept.id");
-        among(oldest.bind(record.author).bind(MAX_UNDO_STEPS), tables).then(")").post(self).await
+        among(oldest.bind(record.author).bind(MAX_UNDO_STEPS), tables).then(")").execute(self).await
     }
 
     /// Notes that tables were not there before `record`'s change.
@@ -106,13 +107,13 @@ impl Transaction {
                  (table_id, realm, change, author, made_at, former_maker, bytes, name, drawn)
              SELECT id, realm, $1, $2, $3, $4, $5, name, $6 FROM loot_tables WHERE id";
         let query = recording(statement, record).bind(OVERHEAD_BYTES).bind(Vec::new());
-        among(query, tables).then("ORDER BY id").post(self).await
+        among(query, tables).then("ORDER BY id").execute(self).await
     }
 
     pub(super) async fn unwind(&mut self, table: i64, step: i64) -> Result<bool> {
         let query = sql("DELETE FROM loot_undo
              WHERE id = $2 AND id = (SELECT MAX(id) FROM loot_undo WHERE table_id = $1)");
-        Ok(query.bind(table).bind(step).run(self).await? > 0)
+        Ok(query.bind(table).bind(step).count_changes(self).await? > 0)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Listing a realm's tables, and fetching their definitions.
 
+use super::history::among;
 use super::summary::Summary;
 use crate::ids::Realm;
 use crate::store::engine::{Fields, Row, sql};
@@ -63,12 +64,19 @@ impl Store {
         query.bind(realm.to_string()).bind(name.map(TableName::key)).all(&mut self.readers()).await
     }
 
-    /// The JSON of a table's definition, unless the table has changed since it was listed.
-    pub async fn definition(&self, table: &TableInfo) -> Result<Option<Vec<u8>>> {
-        let query = sql(
-            "SELECT COALESCE(definition, '') FROM loot_tables LEFT JOIN loot_definitions ON table_id = id
-             WHERE id = $1 AND revision = $2 AND NOT deleted",
-        );
-        query.bind(table.id).bind(table.revision.0).optional(&mut self.readers()).await
+    /// The JSON of each table's definition, with the revision that it now has.
+    pub async fn definitions(&self, tables: &[&TableInfo]) -> Result<Vec<(Revision, Vec<u8>)>> {
+        /// So that no query holds a connection for long, however large the tables.
+        const BATCH: usize = 16;
+
+        let mut definitions = Vec::new();
+        for batch in tables.chunks(BATCH) {
+            let query = sql("SELECT revision, COALESCE(definition, '') FROM loot_tables
+                 LEFT JOIN loot_definitions ON table_id = id WHERE NOT deleted AND id");
+            let ids: Vec<_> = batch.iter().map(|table| table.id).collect();
+            let rows = among(query, &ids).all(&mut self.readers()).await?;
+            definitions.extend(rows.into_iter().map(|(revision, json)| (Revision(revision), json)));
+        }
+        Ok(definitions)
     }
 }

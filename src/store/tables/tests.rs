@@ -22,13 +22,17 @@ async fn save(change: &mut Transaction, id: i64, second: i64) -> TableInfo {
 async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
     let folder = tempfile::tempdir().unwrap();
     let (ours, theirs) = (open(&folder).await, open(&folder).await);
+    let is_given = async |table: &TableInfo| {
+        let found = ours.definitions(&[table]).await.unwrap();
+        found.iter().any(|(revision, _)| *revision == table.revision)
+    };
     let mut change = ours.begin_change(Realm::Local).await.unwrap();
     let first = save(&mut change, -1, 1).await;
     change.commit().await.unwrap();
 
     let abandoned = save(&mut ours.begin_change(Realm::Local).await.unwrap(), first.id, 2).await;
-    assert!(ours.definition(&first).await.unwrap().is_some());
-    assert!(ours.definition(&abandoned).await.unwrap().is_none());
+    assert!(is_given(&first).await);
+    assert!(!is_given(&abandoned).await);
 
     // Another process makes a table with the same name and, once the first is gone, the same id.
     let mut change = theirs.begin_change(Realm::Local).await.unwrap();
@@ -39,7 +43,7 @@ async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
     change.trim_history(ANA, 0, Loss::OwnTable).await.unwrap();
     assert_eq!(save(&mut change, -1, 4).await.id, first.id);
     change.commit().await.unwrap();
-    assert!(ours.definition(&first).await.unwrap().is_none());
+    assert!(!is_given(&first).await);
 }
 
 #[tokio::test]

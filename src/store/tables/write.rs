@@ -78,15 +78,15 @@ impl Transaction {
                     let query = sql(
                         "UPDATE loot_tables SET deleted = TRUE, bytes = 0, drawn = $2 WHERE id = $1",
                     );
-                    query.bind(info.id).bind(Vec::new()).post(self).await?;
+                    query.bind(info.id).bind(Vec::new()).execute(self).await?;
                     sql("DELETE FROM loot_definitions WHERE table_id = $1")
                         .bind(info.id)
-                        .post(self)
+                        .execute(self)
                         .await?;
                 }
                 Write::Draw { info } => {
                     let query = sql("UPDATE loot_tables SET drawn = $2 WHERE id = $1");
-                    query.bind(info.id).bind(info.drawn_bits).post(self).await?;
+                    query.bind(info.id).bind(info.drawn_bits).execute(self).await?;
                 }
                 Write::Unwind { table, step } => {
                     if !self.unwind(table, step).await? {
@@ -110,7 +110,7 @@ impl Transaction {
         }
         let query = self.saving_infos(infos.clone());
         let ids: BTreeMap<String, i64> = if old.len() == tables.len() {
-            query.post(self).await?;
+            query.execute(self).await?;
             infos.map(|it| (it.name.key().to_owned(), it.id)).collect()
         } else {
             query.then("RETURNING name_key, id").all(self).await?.into_iter().collect()
@@ -120,7 +120,7 @@ impl Transaction {
                 tables.into_iter().map(|(info, json)| [ids[info.name.key()].into(), json.into()]),
             )
             .then("ON CONFLICT (table_id) DO UPDATE SET definition = excluded.definition")
-            .post(self)
+            .execute(self)
             .await?;
         let new: Vec<_> = ids.into_values().filter(|id| !old.contains(id)).collect();
         match record {
@@ -177,7 +177,7 @@ impl Transaction {
         let query = self.sql(
             "UPDATE loot_tables SET maker_is_gm = $3 WHERE realm = $1 AND maker = $2 AND maker_is_gm <> $3",
         );
-        query.bind(maker).bind(is_gm).post(self).await
+        query.bind(maker).bind(is_gm).execute(self).await
     }
 
     pub async fn table_usage(&mut self) -> Result<Usage> {

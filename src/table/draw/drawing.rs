@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::picker::Picker;
 use super::script::{Kind, Part, parts};
 use super::{Draw, DrawError, Order, Outcome, Step};
-use crate::budget::{self, Memo};
+use crate::budget::{Allowance, Memo};
 use crate::dice::DiceBudget;
 use crate::random::Generator;
 use crate::table::text::{Link, Piece};
@@ -20,7 +20,7 @@ pub struct Drawing<'a> {
     scripts: Memo<(usize, usize), Rc<[Part]>>,
     dice: DiceBudget,
     nested_draws: u64,
-    steps: usize,
+    tries: Allowance,
     /// The text and the path of the draw in hand.
     text: String,
     path: Vec<Step>,
@@ -47,7 +47,7 @@ impl<'a> Drawing<'a> {
             scripts: Memo::new(),
             dice: DiceBudget::new(),
             nested_draws: 0,
-            steps: 0,
+            tries: Allowance::new(limits::MAX_COMMAND_STEPS as u64, 20),
             text: String::new(),
             path: Vec::new(),
             outcome: Outcome::default(),
@@ -237,11 +237,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), DrawError> {
-        budget::spend(20 * steps);
-        self.steps += steps;
-        if self.steps <= limits::MAX_COMMAND_STEPS {
-            return Ok(());
-        }
-        Err(DrawError::TooMuchInAll(self.outcome.draws.last().map_or(0, |draw| draw.number)))
+        let made = self.outcome.draws.last().map_or(0, |draw| draw.number);
+        self.tries.spend(steps).ok_or(DrawError::TooMuchInAll(made))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::error::{Cause, ReadError};
@@ -10,7 +11,17 @@ use super::notes::Notes;
 
 /// The text with `\n` for every line end, and without terminal codes or a code fence round it.
 pub fn text_of(bytes: &[u8], notes: &mut Notes) -> Result<String, ReadError> {
-    let text = decoded(bytes, notes)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, is_damaged) = detector.guess(LOCALE, Utf8Detection::Allow).decode(bytes);
+    if is_damaged {
+        return Err(Cause::Encoding.into());
+    }
+    // UTF-16 has UTF-8 as its output encoding, and neither is a guess.
+    if encoding.output_encoding() != UTF_8 {
+        let name = encoding.name();
+        notes.explain(format!("Read as {name}. If letters look wrong, save the file as UTF-8."));
+    }
     let strays = text.chars().filter(|&c| is_stray(c) && c != ESCAPE).count();
     if strays > 8 && strays * 10 > text.len() {
         return Err(Cause::NotText.into());
@@ -19,47 +30,8 @@ pub fn text_of(bytes: &[u8], notes: &mut Notes) -> Result<String, ReadError> {
 }
 
 const ESCAPE: char = '\x1b';
-
-fn decoded<'a>(bytes: &'a [u8], notes: &mut Notes) -> Result<Cow<'a, str>, ReadError> {
-    let marked = Encoding::for_bom(bytes).or_else(|| Some((unmarked_utf16(bytes)?, 0)));
-    let (encoding, mark) = marked.unwrap_or((UTF_8, 0));
-    let body = &bytes[mark..];
-    if encoding != UTF_8 {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(body);
-        return text.ok_or_else(|| Cause::Encoding.into());
-    }
-    let first_fault = match str::from_utf8(body) {
-        Ok(text) => return Ok(text.into()),
-        Err(error) => error.valid_up_to(),
-    };
-    if marked.is_some() || !could_be_western(body) {
-        let line = 1 + body[..first_fault].iter().filter(|&&byte| byte == b'\n').count();
-        return Err(Cause::Encoding.at(line));
-    }
-    notes.explain("Read as Windows-1252. If letters look wrong, save the file as UTF-8.");
-    Ok(WINDOWS_1252.decode_without_bom_handling(body).0)
-}
-
-/// Latin text in UTF-16 has a zero in every other byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let sample = &bytes[..bytes.len().min(1_000)];
-    let zeros = |side| sample.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    let stands_out = even.abs_diff(odd) > 1 && even.abs_diff(odd) * 8 > sample.len();
-    stands_out.then_some(if odd > even { UTF_16LE } else { UTF_16BE })
-}
-
-/// Any bytes decode as Windows-1252, so rule out what would come out as nonsense: UTF-8 with a
-/// few damaged bytes, and other alphabets, whose words are runs of different bytes past ASCII.
-fn could_be_western(bytes: &[u8]) -> bool {
-    let (mut sound, mut damaged) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        damaged += chunk.invalid().len();
-    }
-    let is_foreign_word = |run: &[u8]| run.chunk_by(u8::eq).count() >= 6;
-    sound < damaged && !bytes.split(u8::is_ascii).any(is_foreign_word)
-}
+/// The bot speaks English. Told nothing, the detector takes the £ of a short file for a Polish Ł.
+const LOCALE: Option<&[u8]> = Some(b"uk");
 
 fn is_stray(c: char) -> bool {
     is_dropped(c) && !c.is_whitespace()
@@ -128,8 +100,6 @@ mod tests {
             format!("\u{feff}{text}").into_bytes(),
             utf16("\u{feff}", u16::to_le_bytes),
             utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
             b"1\x962 \xc9p\xe9e\r\n3 Bow".to_vec(),
             "1–2 \x1b[32mÉpée\x1b[0m\0\r3 Bow".into(),
         ] {
@@ -138,12 +108,23 @@ mod tests {
     }
 
     #[test]
-    fn what_would_decode_to_nonsense_is_refused_with_its_line() {
-        let cyrillic = b"Sword\n\xca\xe8\xed\xe6\xe0\xeb";
-        let damaged = b"\xc3\x89p\xc3\xa9e\nD\xc3";
-        for bytes in [&cyrillic[..], damaged] {
-            assert!(read(bytes).unwrap_err().starts_with("Line 2: "));
+    fn a_short_file_of_any_alphabet_is_read() {
+        for (text, encoding) in [
+            ("3,£5 note", encoding_rs::WINDOWS_1252),
+            ("Naïve squire", encoding_rs::WINDOWS_1252),
+            ("Sword\nКинжал", encoding_rs::WINDOWS_1251),
+            ("回復薬\n剣", encoding_rs::SHIFT_JIS),
+        ] {
+            assert_eq!(read(&encoding.encode(text).0).as_deref(), Ok(text));
         }
+    }
+
+    #[test]
+    fn damaged_text_and_utf_16_without_its_mark_are_refused() {
+        assert!(read(b"\xef\xbb\xbfD\xc3").unwrap_err().contains("as UTF-8"));
+        let unmarked: Vec<_> =
+            "1-2 Sword\n3 Bow".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert!(read(&unmarked).unwrap_err().contains("as UTF-8"));
     }
 
     #[test]

@@ -83,9 +83,12 @@ pub enum Cause {
 
     #[error("This is {format}, which cannot be imported. {advice}")]
     Unsupported { format: &'static str, advice: &'static str },
-    #[error("This is not a text file. Tables are read from text, JSON and xlsx or ods workbooks.")]
+    #[error(
+        "This is not a text file, nor an xlsx or ods workbook. If it holds text, save it again \
+         as UTF-8."
+    )]
     NotText,
-    #[error("The text is not in UTF-8, UTF-16 or Windows-1252. Save the file again as UTF-8.")]
+    #[error("Some letters of the text are damaged. Save the file again as UTF-8.")]
     Encoding,
     #[error("There are no rows to read. Write one a line, such as “1-3 Goblin” or “25%, Potion”.")]
     NoRows,

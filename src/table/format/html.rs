@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use html5gum::{DefaultEmitter, IoReader, StartTag, Token, Tokenizer};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use regex::{Captures, Regex};
 
-use super::metered::Metered;
 use crate::budget;
 
 const BREAKS: [&str; 16] = [
@@ -79,9 +78,7 @@ pub fn tidied(text: &str) -> String {
 pub fn tokens(markup: &str) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(IoReader::new(Metered::new(markup.as_bytes())), emitter)
-        .flatten()
-        .inspect(|_| budget::spend(200))
+    Tokenizer::new_with_emitter(markup, emitter).flatten().inspect(|_| budget::spend(200))
 }
 
 pub fn attribute<'a>(tag: &'a StartTag<usize>, name: &str) -> Option<&'a str> {

@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Cause, ReadError};
 use super::notes::{Lines, Notes};
-use super::packed::PackedRows;
 use super::settings::Settings;
 use crate::budget;
 use crate::table::die::Die;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
-use crate::table::{Chance, Definition, TableError, limits};
+use crate::table::{Chance, Definition, Row, TableError, limits};
 
 /// The tables, random or not, that are looked at in one file.
 pub const MAX_CANDIDATES: usize = 10 * MAX_TABLES_IN_A_FILE;
@@ -20,7 +19,7 @@ pub struct ImportedTable {
     #[serde(skip)]
     pub(super) label: Label,
     /// The rows, in the order that decides their odds.
-    pub rows: PackedRows,
+    pub rows: Vec<Row>,
     /// The die, stated or implied, if the rows have ranges.
     pub die: Option<String>,
     /// Whichever settings the file states.
@@ -34,7 +33,7 @@ impl ImportedTable {
     pub fn over(&self, base: &Definition) -> Definition {
         let Settings { default, leftover, style, access, drawn } = self.settings.clone();
         Definition {
-            rows: self.rows.unpacked().collect(),
+            rows: self.rows.clone(),
             die: self.die.clone(),
             default: default.unwrap_or_else(|| base.default.clone()),
             leftover: leftover.unwrap_or(base.leftover),
@@ -110,7 +109,7 @@ pub struct SetAside {
 /// Collects rows. Past a limit it only counts them, so that the refusal can give the total.
 #[derive(Default)]
 pub struct Rows {
-    kept: PackedRows,
+    kept: Vec<Row>,
     count: usize,
     bytes: usize,
     blank: usize,
@@ -143,12 +142,12 @@ impl Rows {
         self.count += 1;
         self.bytes += text.len();
         if self.count <= limits::MAX_ROWS && self.bytes <= limits::MAX_TABLE_TEXT_BYTES {
-            self.kept.push(text, chance);
+            self.kept.push(Row { text: text.to_owned(), chance });
         }
         Ok(())
     }
 
-    pub fn finish(self, notes: &mut Notes) -> Result<PackedRows, Cause> {
+    pub fn finish(self, notes: &mut Notes) -> Result<Vec<Row>, Cause> {
         if self.count > limits::MAX_ROWS {
             return Err(TableError::TooManyRows(self.count).into());
         }
@@ -187,7 +186,7 @@ impl ImportedTables {
             Some(Err(error)) => Err(Cause::from(error).into()),
             _ => Ok(table),
         });
-        let rows = table.iter().flat_map(|table| table.rows.unpacked());
+        let rows = table.iter().flat_map(|table| &table.rows);
         self.bytes += rows.map(|row| row.text.len() + Self::ROW_OVERHEAD).sum::<usize>();
         match (doubt, table) {
             (None, Ok(table)) => self.all.push(ImportedTable { label, ..table }),

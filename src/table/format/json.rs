@@ -9,7 +9,6 @@ use super::error::{Cause, ReadError};
 use super::foundry;
 use super::imported::{ImportedTable, ImportedTables, Label};
 use super::json_text::{self, parsed, text};
-use super::metered::Charge;
 use super::settings::Settings;
 use crate::table::{Access, Definition, Drawn, Leftover, Row, Style, TableName};
 
@@ -72,8 +71,6 @@ struct Read {
 struct Marks {
     oddtome: Option<u64>,
     results: Option<Box<RawValue>>,
-    #[serde(skip)]
-    _charge: Charge,
 }
 
 impl Marks {

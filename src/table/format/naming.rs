@@ -7,7 +7,7 @@ use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Title};
 use super::notes::{Notes, excerpt};
 use super::{decode, die, left_out};
 use crate::budget;
-use crate::table::{Row, TableName, limits, with_links_replaced};
+use crate::table::{TableName, limits, with_links_replaced};
 use crate::words::shortened;
 
 /// A file's name without its extension, and the extension in lower case.
@@ -104,8 +104,9 @@ fn renamed(name: TableName, mut table: ImportedTable) -> (TableName, ImportedTab
         let relinked = |text: &str| {
             with_links_replaced(text, |link| (link.table == own).then(|| link.pointed_at(&name)))
         };
-        let rows = table.rows.unpacked().map(|row| Row { text: relinked(&row.text), ..row });
-        table.rows = rows.collect();
+        for row in &mut table.rows {
+            row.text = relinked(&row.text);
+        }
         table.settings.default = table.settings.default.as_deref().map(relinked);
     }
     (name, table)

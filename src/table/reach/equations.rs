@@ -9,13 +9,13 @@ use std::rc::Rc;
 use super::linear::System;
 use super::repeats::{Repeats, RepeatsCache};
 use super::{Likelihood, Target};
-use crate::budget;
+use crate::budget::{self, Allowance};
 use crate::table::text::links;
 use crate::table::{LinkedTables, LoadError, Style};
 
 const MAX_ROUNDS: usize = 200;
 /// In multiplications, about: a second's work.
-const MAX_WORK: usize = 1_000_000_000;
+const MAX_WORK: u64 = 1_000_000_000;
 /// What one term of [`Repeats::any`] costs in those.
 const TERM_COST: usize = 100;
 
@@ -50,7 +50,8 @@ pub fn solve(linked: &LinkedTables, target: &Target) -> Result<Likelihood, LoadE
     let round_cost: usize = round_cost.map(|(_, repeats)| repeats.cost() * TERM_COST).sum();
 
     let mut q: Vec<f64> = is_live.iter().map(|&is_live| f64::from(is_live)).collect();
-    let (mut work, mut has_settled) = (0, false);
+    let mut work = Allowance::new(MAX_WORK, 1);
+    let mut has_settled = false;
     for _ in 0..MAX_ROUNDS {
         let mut system = System::new(q.len());
         let mut steps = vec![0.0; q.len()];
@@ -63,8 +64,7 @@ pub fn solve(linked: &LinkedTables, target: &Target) -> Result<Likelihood, LoadE
         let Ok(solving_cost) = system.solve(&mut steps) else { break };
         has_settled = steps.iter().zip(&q).all(|(step, q)| step.abs() <= q * 1e-11);
         q.iter_mut().zip(&steps).for_each(|(q, step)| *q = (*q + step).clamp(0.0, 1.0));
-        work += round_cost + solving_cost;
-        if has_settled || work > MAX_WORK {
+        if work.spend(round_cost + solving_cost).is_none() || has_settled {
             break;
         }
         // Rounding may keep the last digits restless, long after the promised ones are still.

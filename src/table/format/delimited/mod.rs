@@ -1,11 +1,11 @@
 //! CSV and its kin: cells between commas, semicolons, tabs or pipes.
 
-mod split;
+mod records;
 pub mod write;
 
 use std::cmp::Reverse;
 
-use self::split::Records;
+use self::records::records;
 use super::die;
 use super::error::{AtLine, ReadError};
 use super::grid::{Grid, Grids, Line};
@@ -17,6 +17,7 @@ use crate::words::is_digits;
 const SEPARATORS: [char; 4] = ['\t', '|', ';', ','];
 /// How many records are tried with each separator.
 const SAMPLE: usize = 100;
+const MAX_SAMPLE_BYTES: usize = 256 << 10;
 
 /// What shows that a text is delimited, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,14 +55,19 @@ pub fn sniff(text: &str) -> (char, Evidence) {
 /// Excel's `sep=;` line.
 fn declared(text: &str) -> Option<char> {
     let mut chars = text.lines().next()?.strip_prefix("sep=")?.chars();
-    chars.next().filter(|&separator| separator != '"' && chars.next().is_none())
+    chars
+        .next()
+        .filter(|&separator| separator.is_ascii() && separator != '"' && chars.next().is_none())
 }
 
 fn evidence(text: &str, separator: char) -> Evidence {
     let mut grid = Grid::separated_by(separator);
-    let mut records = Records::new(text, separator).map_while(Result::ok);
-    while let Some((number, cells)) = records.next().filter(|_| grid.lines.len() < SAMPLE) {
+    let start = &text[..text.floor_char_boundary(MAX_SAMPLE_BYTES)];
+    for (number, cells) in records(start, separator as u8).map_while(Result::ok) {
         grid.push(number, cells);
+        if grid.lines.len() == SAMPLE {
+            break;
+        }
     }
     let split = grid.lines.iter().filter(|line| line.lone().is_none()).count();
     let with_odds = grid.lines_with_odds();
@@ -149,7 +155,7 @@ pub fn headed_by_name(text: &str, stem: &str) -> Option<String> {
 pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<ImportedTables, ReadError> {
     let mut grids = Grids::new(picks);
     grids.start(Grid::separated_by(separator))?;
-    for record in Records::new(text, separator).skip(declared(text).iter().count()) {
+    for record in records(text, separator as u8).skip(declared(text).iter().count()) {
         let (number, cells) = record?;
         let line = Line { number, cells, follows_blank: false };
         let comment = line.lone().and_then(|text| text.strip_prefix("# "));

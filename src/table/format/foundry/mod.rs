@@ -10,12 +10,11 @@ use serde::Deserialize;
 use self::enrichers::Names;
 use super::error::{Cause, ReadError};
 use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Rows};
-use super::metered::Charge;
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
 use super::{decode, die};
 use crate::machine::Probability;
-use crate::table::{Chance, Definition, Leftover, Range, Row, Style, TableError, limits};
+use crate::table::{Chance, Definition, Leftover, Range, Style, TableError, limits};
 use crate::words::counted;
 
 /// Goes between the results that one roll gives together.
@@ -33,8 +32,6 @@ pub struct RollTable {
     /// A pack also holds folders, which have none.
     #[serde(default)]
     results: Vec<TableResult>,
-    #[serde(skip)]
-    _charge: Charge,
 }
 
 #[derive(Deserialize)]
@@ -168,10 +165,9 @@ impl RollTable {
         let die = match die::sides(&die).filter(|&sides| sides > MAX_SIDES) {
             Some(sides) => {
                 notes.explain("That die is very large, so each row has its exact chance instead.");
-                rows = rows
-                    .unpacked()
-                    .map(|row| Row { chance: share_of(row.chance, sides), ..row })
-                    .collect();
+                for row in &mut rows {
+                    row.chance = share_of(row.chance, sides);
+                }
                 None
             }
             None => Some(die),

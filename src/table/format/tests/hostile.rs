@@ -99,7 +99,7 @@ fn every_format_takes_10_000_rows_and_refuses_one_more() {
     ];
     for (start, row, end) in formats {
         let file = |rows| format!("{start}{}{end}", (1..=rows).map(row).collect::<String>());
-        assert_eq!(import("t", &file(10_000), None).tables[0].1.rows.unpacked().len(), 10_000);
+        assert_eq!(import("t", &file(10_000), None).tables[0].1.rows.len(), 10_000);
         assert_refused("t", &[(&file(10_001), "10,000 rows, and this one would have 10,001")]);
     }
 }

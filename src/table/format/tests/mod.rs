@@ -22,7 +22,7 @@ fn import(file_name: &str, text: &str, column: Option<&str>) -> Import {
 fn outline(import: &Import) -> String {
     let outline = |(name, imported): &(_, super::ImportedTable)| {
         Table::new(imported.over(&Definition::default())).unwrap();
-        let rows = imported.rows.unpacked().map(|row| format!("{} {}", row.chance, row.text));
+        let rows = imported.rows.iter().map(|row| format!("{} {}", row.chance, row.text));
         let name = if import.tables.len() > 1 { format!("{name} = ") } else { String::new() };
         let die = imported.die.as_ref().map(|die| format!("{die}: ")).unwrap_or_default();
         format!("{name}{die}{}", rows.collect::<Vec<_>>().join(" | "))

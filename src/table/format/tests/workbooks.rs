@@ -4,7 +4,6 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
-use crate::budget::{Budget, Spent};
 
 fn outline_of(parts: &[(&str, &str)]) -> String {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
@@ -90,12 +89,4 @@ fn a_workbook_cannot_expand_past_the_limits() {
     assert!(ods(&long).contains("limit of 32 MiB"));
     assert!(ods("<row><cell across='9999999999'>x</cell></row>").contains("100 columns"));
     assert!(outline_of(&[("xl/workbook.xml", &" ".repeat(33 << 20))]).contains("limit of 32 MiB"));
-}
-
-#[test]
-fn a_parser_that_hoards_is_stopped_by_the_budget() {
-    let attributes: String = (0..40_000).map(|n| format!(" a{n}")).collect();
-    let budget = Budget { bytes: 2 << 20, ..Budget::UNLIMITED };
-    // The tag is never closed, so no token ever comes of it.
-    assert_eq!(budget.run(|| ods(&format!("<x{attributes}"))).0, Err(Spent::Memory));
 }

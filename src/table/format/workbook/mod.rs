@@ -4,7 +4,7 @@ mod ods;
 mod sheet;
 mod xlsx;
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
@@ -12,20 +12,18 @@ use self::sheet::damaged;
 use super::error::{Cause, ReadError};
 use super::grid::Grids;
 use super::imported::ImportedTables;
-use super::metered::Metered;
-use crate::budget;
 
 const MAX_UNPACKED_BYTES: u64 = 32 << 20;
 const MAX_PARTS: usize = 5_000;
-/// The steps of unpacking and parsing a byte.
-const BYTE_COST: usize = 60;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// The tables of a workbook and the name of its format, unless the file is none.
 pub fn read(
     bytes: &[u8],
     picks: Option<&str>,
 ) -> Result<Option<(&'static str, ImportedTables)>, ReadError> {
-    let archive = bytes.starts_with(b"PK").then(|| ZipArchive::new(Metered::new(bytes)).ok());
+    let archive = bytes.starts_with(b"PK").then(|| ZipArchive::new(Cursor::new(bytes)).ok());
     let Some(mut archive) = archive.flatten() else { return Ok(None) };
     let mut grids = Grids::new(picks);
     let format = if archive.index_for_name("xl/workbook.xml").is_some() {
@@ -45,7 +43,7 @@ pub fn read(
 }
 
 /// Unpacks every part to nowhere, since the sizes that an archive states may be false.
-fn check_unpacked_size(archive: &mut ZipArchive<Metered>) -> Result<(), Cause> {
+fn check_unpacked_size(archive: &mut Archive) -> Result<(), Cause> {
     if archive.len() > MAX_PARTS {
         return Err(Cause::Expands("5,000 parts"));
     }
@@ -57,11 +55,10 @@ fn check_unpacked_size(archive: &mut ZipArchive<Metered>) -> Result<(), Cause> {
             _ => io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(damaged)?,
         };
         left = left.checked_sub(size).ok_or(Cause::Expands("32 MiB"))?;
-        budget::spend(BYTE_COST * size as usize);
     }
     Ok(())
 }
 
-fn part(archive: &mut ZipArchive<Metered>, name: &str, most: u64) -> Result<String, Cause> {
+fn part(archive: &mut Archive, name: &str, most: u64) -> Result<String, Cause> {
     io::read_to_string(archive.by_name(name).map_err(damaged)?.take(most)).map_err(damaged)
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::budget;
 use crate::table::format::decode;
-use crate::table::format::error::{AtLine, Cause, ReadError};
+use crate::table::format::error::{Cause, ReadError};
 use crate::table::format::grid::{Context, Grid, Grids, Header};
 use crate::table::limits::MAX_COLUMNS;
 use crate::words::shortened;
@@ -51,7 +51,9 @@ impl<'a, 'p> Sheets<'a, 'p> {
             }
             self.row = row;
         }
-        (column < MAX_COLUMNS).then_some(()).ok_or(Cause::TooManyColumns).at(row)?;
+        if column >= MAX_COLUMNS {
+            return Err(Cause::TooManyColumns.at(row));
+        }
         self.cells.resize(self.cells.len().max(column + 1), "".into());
         self.cells[column] = decode::as_typed(&decode::tidied(text)).trim().into();
         Ok(())

@@ -1,14 +1,15 @@
 //! Excel's workbooks.
 
+use std::io::Cursor;
+
 use calamine::{DataRef, Reader, SheetType, Xlsx};
 
 use super::sheet::{self, Sheets, damaged};
 use crate::table::format::error::ReadError;
 use crate::table::format::grid::Grids;
-use crate::table::format::metered::Metered;
 
 pub fn read(bytes: &[u8], grids: &mut Grids) -> Result<(), ReadError> {
-    let mut book = Xlsx::new(Metered::new(bytes)).map_err(damaged)?;
+    let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = Sheets::new(grids);
     let listed = book.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
     for name in listed.map(|it| it.name.clone()).collect::<Vec<_>>() {

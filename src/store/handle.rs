@@ -1,25 +1,24 @@
 //! The open database, and the one way to begin a change to it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::Result;
-use super::button_queue::ButtonQueue;
-use super::cache::Cache;
-use super::engine::{Engine, Link, Location, Outcome, Pool, Query, Session, Writers, script, sql};
+use super::cache::TableCache;
+use super::engine::{
+    Database, Engine, Executor, Location, OpenTransaction, Outcome, Query, Turn, Writers, sql,
+};
 use crate::ids::{Realm, Timestamp, UserId};
 use crate::luck::Tally;
 
 /// An open database.
 pub struct Store {
-    pub(super) engine: Engine,
-    readers: Pool,
-    pub(super) writers: Arc<Writers>,
-    pub buttons: Arc<ButtonQueue>,
-    pub cache: Cache,
+    database: Database,
+    pub(super) writers: Writers,
+    pub cache: TableCache,
     /// The tallies that are yet to be written.
     pub(super) luck: Mutex<HashMap<(Realm, UserId), Tally>>,
-    /// Held while some are on their way to the disk.
+    /// Held while some tallies are on their way to the disk.
     pub(super) saving_luck: tokio::sync::Mutex<()>,
 }
 
@@ -27,48 +26,42 @@ pub struct Store {
 pub struct Transaction {
     pub(super) engine: Engine,
     pub(super) realm: String,
-    way: Way,
+    isolation: Isolation,
 }
 
-enum Way {
-    QueryByQuery(Pool),
-    Together(Session),
-}
-
-impl Engine {
-    /// Begins a transaction that sees one moment, and keeps no one waiting.
-    pub(super) fn snapshot(self) -> Query {
-        script(self.pick("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"))
-    }
+enum Isolation {
+    QueryByQuery(Database),
+    Snapshot(OpenTransaction),
+    Change { transaction: OpenTransaction, _turn: Turn },
 }
 
 impl Store {
     /// Opens the database, making or migrating it if need be.
     pub async fn open(location: &Location) -> Result<Self> {
         location.prepare().await?;
-        let engine = location.engine();
-        let readers = Pool::new(location, engine.pick(3, 8));
-        let writers = Arc::new(Writers::new(engine, &readers));
+        let database = Database::new(location);
         Ok(Self {
-            engine,
-            buttons: ButtonQueue::new(Arc::clone(&writers)),
-            writers,
-            readers,
-            cache: Cache::default(),
+            writers: Writers::new(database.clone()),
+            database,
+            cache: TableCache::default(),
             luck: Mutex::default(),
             saving_luck: Default::default(),
         })
     }
 
+    pub(super) fn engine(&self) -> Engine {
+        self.database.engine()
+    }
+
     /// For queries that only read, and need not see the same moment.
     pub fn read(&self, realm: Realm) -> Transaction {
-        self.transaction(realm.to_string(), Way::QueryByQuery(self.readers()))
+        self.transaction(realm.to_string(), Isolation::QueryByQuery(self.readers()))
     }
 
     /// For queries that only read, and must see the same moment.
     pub async fn begin_read(&self, realm: Realm) -> Result<Transaction> {
-        let session = Session::begin(&self.readers, &self.engine.snapshot()).await?;
-        Ok(self.transaction(realm.to_string(), Way::Together(session)))
+        let snapshot = self.database.begin_snapshot().await?;
+        Ok(self.transaction(realm.to_string(), Isolation::Snapshot(snapshot)))
     }
 
     /// A transaction in which no one else can change the realm, so what it reads stays true.
@@ -78,8 +71,8 @@ impl Store {
 
     /// [`Self::begin_change`] for a realm as it is stored.
     pub(super) async fn begin_change_of(&self, realm: String) -> Result<Transaction> {
-        let session = self.writers.begin(&realm).await?;
-        Ok(self.transaction(realm, Way::Together(session)))
+        let (transaction, turn) = self.writers.begin(&realm).await?;
+        Ok(self.transaction(realm, Isolation::Change { transaction, _turn: turn }))
     }
 
     /// Goes on with a change in a person's own realm, so that both parts are kept or neither.
@@ -94,26 +87,27 @@ impl Store {
 
     /// Makes a change that needs no realm to stand still, and tells how many rows it met.
     pub(super) async fn write(&self, query: Query) -> Result<u64> {
-        let mut session = self.writers.begin("").await?;
-        let changed = query.run(&mut session).await?;
-        session.commit().await.map(|()| changed)
+        let mut change = self.begin_change_of(String::new()).await?;
+        let changed = query.count_changes(&mut change).await?;
+        change.commit().await?;
+        Ok(changed)
     }
 
-    pub(super) fn readers(&self) -> Pool {
-        self.readers.clone()
+    pub(super) fn readers(&self) -> Database {
+        self.database.clone()
     }
 
-    fn transaction(&self, realm: String, way: Way) -> Transaction {
-        Transaction { engine: self.engine, realm, way }
+    fn transaction(&self, realm: String, isolation: Isolation) -> Transaction {
+        Transaction { engine: self.engine(), realm, isolation }
     }
 
     /// Checks that the database answers.
     pub async fn ping(&self) -> Result<()> {
-        sql("SELECT 1 FROM settings LIMIT 1").run(&mut self.readers()).await.map(drop)
+        sql("SELECT 1 FROM settings LIMIT 1").execute(&mut self.readers()).await
     }
 
     pub fn connections(&self) -> usize {
-        self.readers.connections() + self.writers.pool.connections()
+        self.database.connections()
     }
 
     pub fn waiting_changes(&self) -> usize {
@@ -129,16 +123,15 @@ impl Store {
 
     /// Empties SQLite's write-ahead log, which may hold copies of what has been deleted.
     pub async fn empty_log(&self) -> Result<()> {
-        if self.engine == Engine::Sqlite {
-            sql("PRAGMA wal_checkpoint(TRUNCATE)").run(&mut self.writers.pool.clone()).await?;
+        if self.engine() == Engine::Sqlite {
+            self.writers.write("", &sql("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
         }
         Ok(())
     }
 
     /// Closes the connections, which folds SQLite's write-ahead log into the file.
     pub async fn close(&self) {
-        self.readers.close().await;
-        self.writers.pool.close().await;
+        self.database.close().await;
     }
 }
 
@@ -150,25 +143,20 @@ impl Transaction {
 
     /// Makes everything that was written lasting.
     pub async fn commit(self) -> Result<()> {
-        match self.way {
-            Way::QueryByQuery(_) => Ok(()),
-            Way::Together(session) => session.commit().await,
+        match self.isolation {
+            Isolation::QueryByQuery(_) | Isolation::Snapshot(_) => Ok(()),
+            Isolation::Change { transaction, _turn } => transaction.commit().await,
         }
     }
 }
 
-impl Link for Transaction {
+impl Executor for Transaction {
     async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        match &mut self.way {
-            Way::QueryByQuery(pool) => pool.send(query).await,
-            Way::Together(session) => session.send(query).await,
-        }
-    }
-
-    async fn post(&mut self, query: Query) -> Result<()> {
-        match &mut self.way {
-            Way::QueryByQuery(pool) => pool.post(query).await,
-            Way::Together(session) => session.post(query).await,
+        match &mut self.isolation {
+            Isolation::QueryByQuery(database) => database.send(query).await,
+            Isolation::Snapshot(transaction) | Isolation::Change { transaction, .. } => {
+                transaction.send(query).await
+            }
         }
     }
 }
