@@ -1,10 +1,12 @@
 //! The odds of games at the largest pools that people play, in whole replies to `4d6kh3`.
 
+#[path = "support/rolls.rs"]
+mod rolls;
 mod support;
 
 use std::hint::black_box;
 
-use oddtome::{Seed, internal};
+use oddtome::Seed;
 use support::{seconds_per_call, shown};
 
 /// The games that are left out throw three dice or fewer, or share the rules of one here.
@@ -26,8 +28,8 @@ fn main() {
     for dice in ROLLS.split("; ") {
         // A shared machine's speed changes from one second to the next, so take the middle of three.
         let mut pairs = [(); 3].map(|()| {
-            let reply = seconds_per_call(|| internal::roll_picture(black_box("4d6kh3"), &seed));
-            (seconds_per_call(|| internal::exact_mean(black_box(dice)).expect(dice)), reply)
+            let reply = seconds_per_call(|| rolls::roll_picture(black_box("4d6kh3"), &seed));
+            (seconds_per_call(|| rolls::exact_mean(black_box(dice)).expect(dice)), reply)
         });
         pairs.sort_by(|one, other| (one.0 / one.1).total_cmp(&(other.0 / other.1)));
         let (odds, reply) = pairs[1];

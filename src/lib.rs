@@ -2,36 +2,35 @@
 //!
 //! What this page lists is the library's stable interface.
 
+mod app;
+mod base;
 mod book;
-mod budget;
-mod character;
 mod chart;
-mod command;
+mod commands;
 mod config;
 mod dice;
 mod discord;
-mod features;
-mod fight;
-mod games;
-mod gates;
-mod hoard;
-mod ids;
-#[doc(hidden)]
-pub mod internal;
-mod language;
-mod launch;
-mod luck;
-mod machine;
-mod random;
-mod reply;
+mod export;
+mod import;
+mod party;
 mod store;
 mod table;
 mod terminal;
-#[cfg(test)]
-mod testing;
-mod words;
 
+pub use base::random::{Generator, Seed};
 pub use book::{Book, BookEnding, BookError, BookMode, BookOdds, BookRun};
 pub use dice::{DiceError, Expression, Odds};
-pub use machine::{Machine, MachineError, Probability, ProbabilityError};
-pub use random::{Generator, Seed};
+pub use table::machine::{Machine, MachineError, Probability, ProbabilityError};
+
+/// What the binary and the benchmarks reach. None of it is part of the stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::base::budget::CountingAllocator;
+    pub use crate::book::Coin;
+    pub use crate::commands::roll::anonymous_reply;
+    pub use crate::dice::{Effort, Script};
+    pub use crate::import::{Source, read as read_tables};
+    pub use crate::table::limits::MAX_FILE_BYTES;
+    pub use crate::table::{Definition, Table};
+    pub use crate::terminal::main;
+}

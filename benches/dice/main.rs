@@ -3,13 +3,16 @@
 //! `cargo bench --bench dice` runs `peers.py` with `python3`, or with the interpreter that
 //! `PYTHON` names. oddtome keeps no cache of rolls or odds, and the script empties the peers'.
 
+#[path = "../support/rolls.rs"]
+mod rolls;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::hint::black_box;
 use std::process::{Command, ExitCode};
 
-use oddtome::{Expression, Seed, internal};
+use oddtome::internal::Script;
+use oddtome::{Expression, Seed};
 use support::{seconds_per_call, shown};
 
 const ODDS: [&str; 7] =
@@ -34,7 +37,7 @@ fn peers(job: &str) -> Option<(f64, f64)> {
 fn questions() -> bool {
     let (mut ratios, mut all_met) = (Vec::new(), true);
     for dice in script("questions").unwrap_or_default() {
-        let answer = || internal::exact_mean(black_box(&dice)).expect("it is exact");
+        let answer = || rolls::exact_mean(black_box(&dice)).expect("it is exact");
         let (theirs, mean) = peers(&dice).expect("icepool answers it");
         assert!((mean - answer()).abs() < 1e-9, "{dice} differs");
         let ours = seconds_per_call(answer);
@@ -76,11 +79,16 @@ fn main() -> ExitCode {
         all_met &= report(&format!("odds of {dice}"), seconds_per_call(odds), theirs, 100.0);
     }
 
-    let roll = seconds_per_call(|| internal::roll_total(black_box("4d6kh3"), &mut generator));
-    all_met &= report("parse and roll 4d6kh3", roll, peers("roll").map(|it| it.0), 30.0);
-    let reply = seconds_per_call(|| {
-        internal::roll_picture(black_box("4d6kh3"), &seed).expect("it is drawn")
+    let roll = seconds_per_call(|| {
+        Script::parse(black_box("4d6kh3"))
+            .ok()?
+            .roll(&mut generator)
+            .ok()
+            .map(|rolled| rolled[0].total)
     });
+    all_met &= report("parse and roll 4d6kh3", roll, peers("roll").map(|it| it.0), 30.0);
+    let reply =
+        seconds_per_call(|| rolls::roll_picture(black_box("4d6kh3"), &seed).expect("it is drawn"));
     let theirs = peers("reply").map(|(seconds, _)| seconds);
     all_met &= report("whole reply to 4d6kh3", reply, theirs, 15.0);
 

@@ -2,8 +2,8 @@
 
 use rand_distr::{Binomial, Distribution};
 
-use crate::machine::Probability;
-use crate::random::Generator;
+use crate::base::random::Generator;
+use crate::table::machine::Probability;
 
 /// The coin that decides an object's fate.
 ///
@@ -68,9 +68,9 @@ impl Coin {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Seed;
+    use crate::base::testing::assert_fits;
     use crate::book::odds::binomial::ln_at_least;
-    use crate::random::Seed;
-    use crate::testing::assert_fits;
 
     /// Bands a third of a standard deviation wide, and the two tails, against the exact chances.
     #[test]

@@ -1,8 +1,8 @@
 //! Why the book will not be read.
 
 use super::limits;
-use crate::machine::Probability;
-use crate::words::{counted, grouped, percent, roughly};
+use crate::base::words::{counted, grouped, percent, roughly};
+use crate::table::machine::Probability;
 
 /// Why a [`Book`](super::Book) cannot be read as it was set up.
 ///

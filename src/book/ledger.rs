@@ -2,10 +2,10 @@
 
 use std::iter;
 
+use super::cost::Job;
 use super::error::BookError;
 use super::walk::Walk;
-use super::work::Job;
-use crate::random::Seed;
+use crate::base::random::Seed;
 
 /// One line of the ledger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! Runs, ledgers, trials and odds are all functions of a plan.
 
 mod coin;
+mod cost;
 mod error;
 mod ledger;
 pub mod limits;
@@ -17,9 +18,9 @@ mod text;
 mod trace;
 mod trials;
 mod walk;
-mod work;
 
 pub use coin::Coin;
+pub use cost::Job;
 pub use error::BookError;
 pub use ledger::Entry;
 pub use odds::{BookOdds, Likelihood, Median, Race};
@@ -30,4 +31,3 @@ pub use text::{Noun, Readings, TextError, game_time, parse_count};
 pub use trace::Trace;
 pub use trials::Trials;
 pub use walk::BookEnding;
-pub use work::Job;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::coin::Coin;
 use super::error::Fault;
 use super::limits;
-use crate::machine::Probability;
+use crate::table::machine::Probability;
 
 /// How many objects one reading is made to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,10 +1,10 @@
 //! One run of the book, from its seed to its end.
 
+use super::cost::Job;
 use super::error::BookError;
 use super::trace::Trace;
 use super::walk::{BookEnding, Point};
-use super::work::Job;
-use crate::random::Seed;
+use crate::base::random::Seed;
 
 /// At least half of these are used, which is still about one for each pixel of a graph.
 const MAX_COLUMNS: usize = 1_024;

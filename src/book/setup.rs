@@ -1,13 +1,13 @@
 //! What is asked of the book, before any of it is checked.
 
 use super::coin::Coin;
+use super::cost::Job;
 use super::error::BookError;
 use super::odds::BookOdds;
 use super::plan::{BookMode, Plan};
 use super::run::BookRun;
-use super::work::Job;
-use crate::machine::Probability;
-use crate::random::Seed;
+use crate::base::random::Seed;
+use crate::table::machine::Probability;
 
 /// The book of duplication, set up for a run of readings.
 ///

@@ -2,9 +2,9 @@
 
 use super::BookMode::{Bulk, Standard};
 use super::*;
-use crate::machine::Probability;
-use crate::random::Seed;
-use crate::testing::assert_fits;
+use crate::base::random::Seed;
+use crate::base::testing::assert_fits;
+use crate::table::machine::Probability;
 
 fn chance(text: &str) -> Probability {
     text.parse().unwrap()
@@ -160,7 +160,7 @@ fn each_limit_is_allowed_and_one_past_it_is_refused() {
     for (limit, ask) in cases {
         assert!(ask(limit).is_ok(), "{limit}");
         let message = ask(limit + 1).unwrap_err().to_string();
-        assert!(message.contains(&crate::words::grouped(limit)), "{message}");
+        assert!(message.contains(&crate::base::words::grouped(limit)), "{message}");
     }
     for (odds, is_allowed) in [
         ("1e-9", true),

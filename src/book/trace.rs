@@ -1,8 +1,8 @@
 //! What a graph needs of a run, in constant memory.
 
+use super::cost::Meter;
 use super::error::BookError;
 use super::walk::{Point, Walk};
-use super::work::Meter;
 
 /// Consecutive readings: where they ended, and the extremes on the way.
 ///

@@ -5,12 +5,12 @@ use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
+use super::cost::Job;
 use super::error::BookError;
 use super::run::BookRun;
 use super::trace::Trace;
 use super::walk::BookEnding;
-use super::work::Job;
-use crate::random::Seed;
+use crate::base::random::Seed;
 
 /// The first runs are kept for the graph: more would only be a blur.
 const FAN_RUNS: u64 = 200;

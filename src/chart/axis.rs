@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
-use crate::words::{decimal, grouped};
+use crate::base::words::{decimal, grouped};
 
 /// A range of values laid along one side of a plot.
 #[derive(Clone, Copy, Debug)]

@@ -17,7 +17,7 @@ use super::font::Face;
 use super::palette::Ink;
 use super::sheet::Sheet;
 use super::theme;
-use crate::budget;
+use crate::base::budget;
 
 /// plotters' units to a pixel.
 pub const SCALE: f64 = 8.0;

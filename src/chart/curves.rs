@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::canvas::{Canvas, Drawn, Label, Picture};
 use super::plot::{Bounds, Layout, Plot};
 use super::{font, theme};
-use crate::words::{decimal, percent, shortened};
+use crate::base::words::{decimal, percent, shortened};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curves {

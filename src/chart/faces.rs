@@ -7,7 +7,7 @@ use super::axis::Axis;
 use super::canvas::{Canvas, Drawn, Label, Picture};
 use super::plot::{Bar, Bounds, Layout, Plot};
 use super::theme;
-use crate::words::{counted, grouped};
+use crate::base::words::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FacesChart {

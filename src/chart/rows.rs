@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::{Canvas, Drawn, Label};
 use super::{Picture, font, theme};
-use crate::words::{decimal, percent, shortened};
+use crate::base::words::{decimal, percent, shortened};
 
 /// A bar chart of outcomes. More than [`Rows::MAX_BARS`] are hard to read on a phone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

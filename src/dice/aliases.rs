@@ -1,7 +1,7 @@
 //! Other bots' ways to write a game's roll, as ours.
 
-use crate::games::{Game, Games};
-use crate::language::cursor::Cursor;
+use super::games::{Game, Games};
+use super::syntax::cursor::Cursor;
 
 /// Plain dice, and the word that follows them.
 struct Worded<'a> {

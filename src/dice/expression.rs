@@ -3,17 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::language::bounds::{ends, has_open_count};
-use crate::language::cursor::Cursor;
-use crate::language::die::Die;
-use crate::language::error::DiceError;
-use crate::language::limits::{DiceBudget, check_length};
-use crate::language::odds::{Effort, Odds};
-use crate::language::parse::{Grammar, Notation, notation, sum_reach};
-use crate::language::roller::Tray;
-use crate::language::tree::{Count, Node};
-use crate::language::ways::ways;
-use crate::random::Generator;
+use super::eval::roller::Tray;
+use super::odds::outcome_counts::outcome_counts;
+use super::odds::{Effort, Odds};
+use super::syntax::bounds::{ends, has_open_count};
+use super::syntax::cursor::Cursor;
+use super::syntax::die::Die;
+use super::syntax::error::DiceError;
+use super::syntax::limits::{DiceBudget, check_length};
+use super::syntax::parse::{Grammar, Notation, notation, sum_reach};
+use super::syntax::tree::{Count, Node};
+use crate::base::random::Generator;
 
 /// Dice notation with a whole number for its total, such as `4d6kh3` or `d20+5 adv`.
 ///
@@ -114,8 +114,8 @@ impl Expression {
 
     /// Each possible total in rising order, with the ways in which it comes up. Their sum fits in
     /// a `u128`. `None` if the dice thrown have no bound or the count is too large or too slow.
-    pub(crate) fn ways(&self) -> Option<Vec<(i64, u128)>> {
-        ways(&self.tree, 2_000_000)
+    pub(crate) fn outcome_counts(&self) -> Option<Vec<(i64, u128)>> {
+        outcome_counts(&self.tree, 2_000_000)
     }
 }
 
@@ -196,14 +196,15 @@ mod tests {
 
     #[test]
     fn ways_are_whole_counts() {
-        let counts = |text| parsed(text).ways().unwrap().iter().map(|it| it.1).collect::<Vec<_>>();
+        let counts =
+            |text| parsed(text).outcome_counts().unwrap().iter().map(|it| it.1).collect::<Vec<_>>();
         assert_eq!(counts("2d6"), [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1]);
         assert_eq!(counts("2d6kh1"), [1, 3, 5, 7, 9, 11]);
         assert_eq!(counts("d4r1"), [1, 5, 5, 5]);
         assert_eq!(counts("d66"), [1; 36]);
         assert_eq!(counts("d10000+3"), [1; 10_000]);
         for text in ["d6!", "d6rr1", "50d6", "100d1000"] {
-            assert_eq!(parsed(text).ways(), None, "{text}");
+            assert_eq!(parsed(text).outcome_counts(), None, "{text}");
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The odds of one roll of a script, and of passing its check or reaching its game's outcomes.
 
+use super::eval::roller::Tray;
+use super::games::{Ending, Play, Played};
+use super::odds::{Effort, Odds, sample};
 use super::roll::Roll;
-use crate::games::{Ending, Play, Played};
-use crate::language::bounds::{ends, fewest_dice};
-use crate::language::condition::Condition;
-use crate::language::error::DiceError;
-use crate::language::odds::{Effort, Odds, sample};
-use crate::language::roller::Tray;
-use crate::language::tree::{Attack, Node};
-use crate::random::Generator;
+use super::syntax::bounds::{ends, fewest_dice};
+use super::syntax::condition::Condition;
+use super::syntax::error::DiceError;
+use super::syntax::tree::{Attack, Node};
+use crate::base::random::Generator;
 
 #[derive(Clone, Debug)]
 pub struct Forecast {

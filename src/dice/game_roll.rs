@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::doubts::check_no_form_follows;
+use super::games::{Game, GameError, Games, Meant, Play, Played, Typed};
+use super::lints::check_no_form_follows;
 use super::repeat::{is_repeated_game, repeat_count};
 use super::roll::{Judge, Roll, Swept};
 use super::script::{Script, segments};
-use crate::games::{Game, GameError, Games, Meant, Play, Played, Typed};
-use crate::language::cursor::Cursor;
-use crate::language::dialect::Dialect;
-use crate::language::error::DiceError;
-use crate::language::limits::DiceBudget;
-use crate::language::parse::{Grammar, Sweep, check_sign, comment, sweep};
-use crate::random::Seed;
-use crate::words::closest;
+use super::syntax::cursor::Cursor;
+use super::syntax::dialect::Dialect;
+use super::syntax::error::DiceError;
+use super::syntax::limits::DiceBudget;
+use super::syntax::parse::{Grammar, Sweep, check_sign, comment, sweep};
+use crate::base::random::Seed;
+use crate::base::words::closest;
 
 type Rolls = Result<Vec<Roll>, DiceError>;
 

@@ -1,24 +1,24 @@
-//! What a command rolls: several rolls of the [language](crate::language), games, and macros.
+//! What a command rolls: several rolls of the [language](crate::dice::syntax), games, and macros.
 //!
 //! Text becomes a [`Script`] of [`Roll`]s, by way of [`Macros`] if it names any. A roll that has
 //! parsed is safe to make, and can give its reading in words, its [`Forecast`], or a [`Rolled`].
 
-mod addition;
 mod aliases;
-mod doubts;
+mod eval;
 mod expression;
 mod forecast;
 mod game_roll;
-mod inline;
-mod lookalike;
+pub mod games;
+mod lints;
 mod macros;
-mod opening;
+mod odds;
+mod prefix;
 mod reading;
-
 mod repeat;
 mod roll;
 mod rolled;
 mod script;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
@@ -29,11 +29,11 @@ pub use roll::Roll;
 pub use rolled::{Offer, Rolled, Verdict};
 pub use script::Script;
 
-pub use crate::language::condition::{Comparison, Condition};
-pub use crate::language::dialect::Dialect;
-pub use crate::language::error::DiceError;
-pub use crate::language::limits::{DiceBudget, check_length};
-pub use crate::language::odds::{Effort, Odds};
-pub use crate::language::parse::Grammar;
-pub use crate::language::roller::Outcome;
-pub use crate::language::working::{Face, Piece};
+pub use eval::breakdown::{Face, Piece};
+pub use eval::roller::Outcome;
+pub use odds::{Effort, Odds};
+pub use syntax::condition::{Comparison, Condition};
+pub use syntax::dialect::Dialect;
+pub use syntax::error::DiceError;
+pub use syntax::limits::{DiceBudget, check_length};
+pub use syntax::parse::Grammar;

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use super::roll::{Judge, Roll, Swept};
 use super::script::Script;
-use crate::language::cursor::Cursor;
-use crate::language::dialect::Dialect;
-use crate::language::operator::Function;
-use crate::language::parse::{Grammar, Keywords};
-use crate::language::reading::{in_words, is_plain};
-use crate::language::tree::Node;
+use super::syntax::cursor::Cursor;
+use super::syntax::dialect::Dialect;
+use super::syntax::in_words::{in_words, is_plain};
+use super::syntax::operator::Function;
+use super::syntax::parse::{Grammar, Keywords};
+use super::syntax::tree::Node;
 
 impl Script {
     /// How all of its rolls were read.

@@ -1,11 +1,11 @@
 //! The count before a roll that is made several times.
 
-use crate::games::Games;
-use crate::language::cursor::Cursor;
-use crate::language::dialect::LeadingSign;
-use crate::language::error::DiceError;
-use crate::language::limits::MAX_ROLLS;
-use crate::language::parse::starts_roll;
+use super::games::Games;
+use super::syntax::cursor::Cursor;
+use super::syntax::dialect::LeadingSign;
+use super::syntax::error::DiceError;
+use super::syntax::limits::MAX_ROLLS;
+use super::syntax::parse::starts_roll;
 
 pub fn too_many_rolls(count: usize) -> DiceError {
     DiceError::limit("rolls in one command", MAX_ROLLS, count).example("6 4d6d1")

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::aliases::{burning_wheel, game_first};
-use super::doubts::{check_comment, check_no_form_follows, doubt_about_comment};
-use super::opening::{Hidden, Opening};
+use super::games::{Games, Play};
+use super::lints::{check_comment, check_no_form_follows, doubt_about_comment};
+use super::prefix::{Hidden, Prefix};
 use super::repeat::{is_marked, is_repeated_game, repeat_count};
-use crate::games::{Games, Play};
-use crate::language::condition::{Comparison, Condition};
-use crate::language::cursor::Cursor;
-use crate::language::dialect::Dialect;
-use crate::language::error::DiceError;
-use crate::language::parse::{
+use super::syntax::condition::{Comparison, Condition};
+use super::syntax::cursor::Cursor;
+use super::syntax::dialect::Dialect;
+use super::syntax::error::DiceError;
+use super::syntax::parse::{
     Grammar, Keywords, Notation, Sweep, after_form, comment, notation, sees_form, starts_borrowed,
     without_check,
 };
-use crate::language::tree::Node;
+use super::syntax::tree::Node;
 
 #[derive(Clone, Debug)]
 pub struct Roll {
@@ -58,23 +58,23 @@ pub enum Judge {
 }
 
 impl Roll {
-    /// The roll after its opening, or one for each number of its sweep.
-    pub(super) fn with_opening(
+    /// The roll after its prefix, or one for each number of its sweep.
+    pub(super) fn with_prefix(
         text: &str,
         dialect: Dialect,
         grammar: Grammar,
         games: &Games,
     ) -> Result<Vec<Self>, DiceError> {
-        let opening = Opening::read(text, dialect);
-        let rolls = opening
+        let prefix = Prefix::read(text, dialect);
+        let rolls = prefix
             .check()
-            .map_err(|it| it.within(opening.roll.text()))
-            .and_then(|()| Self::parse(opening.roll, grammar, games));
-        let mut rolls = rolls.map_err(|error| error.after(opening.text))?;
+            .map_err(|it| it.within(prefix.roll.text()))
+            .and_then(|()| Self::parse(prefix.roll, grammar, games));
+        let mut rolls = rolls.map_err(|error| error.after(prefix.text))?;
         for roll in &mut rolls {
-            let words = opening.label.iter().chain(&roll.comment).map(String::as_str);
+            let words = prefix.label.iter().chain(&roll.comment).map(String::as_str);
             roll.comment = Some(Vec::from_iter(words).join(", ")).filter(|it| !it.is_empty());
-            roll.hidden = opening.hidden;
+            roll.hidden = prefix.hidden;
         }
         Ok(rolls)
     }

@@ -1,16 +1,16 @@
-//! A roll that has been made: its total, its verdict, and the working that led there.
+//! A roll that has been made: its total, its verdict, and the breakdown that led there.
 
+use super::eval::breakdown::{Breakdown, Piece};
+use super::eval::roller::{Strike, Tray};
 use super::forecast::Forecast;
+use super::games::Played;
+use super::odds::Effort;
 use super::roll::{Judge, Roll};
 use super::script::Script;
-use crate::games::Played;
-use crate::language::bounds::fewest_dice;
-use crate::language::error::DiceError;
-use crate::language::limits::{DiceBudget, MAX_DICE_THROWN, MAX_ROLLS};
-use crate::language::odds::Effort;
-use crate::language::roller::{Strike, Tray};
-use crate::language::working::{Piece, Working};
-use crate::random::Generator;
+use super::syntax::bounds::fewest_dice;
+use super::syntax::error::DiceError;
+use super::syntax::limits::{DiceBudget, MAX_DICE_THROWN, MAX_ROLLS};
+use crate::base::random::Generator;
 
 #[derive(Clone, Debug)]
 pub struct Rolled<'a> {
@@ -138,7 +138,7 @@ impl<'a> Rolled<'a> {
     /// The 1 or 20 that was rolled, if the roll rests on a single d20 and no game judges it.
     pub fn natural(&self) -> Option<i64> {
         let Made::Dice(tray) = &self.made else { return None };
-        if let [face @ (1 | 20)] = Working::of(&self.roll.tree, tray).d20s[..] {
+        if let [face @ (1 | 20)] = Breakdown::of(&self.roll.tree, tray).d20s[..] {
             Some(face)
         } else {
             None
@@ -155,10 +155,10 @@ impl<'a> Rolled<'a> {
     }
 
     /// The arithmetic with the dice filled in.
-    pub fn working(&self) -> Vec<Piece<'_>> {
+    pub fn breakdown(&self) -> Vec<Piece<'_>> {
         match &self.made {
-            Made::Dice(tray) => Working::of(&self.roll.tree, tray).pieces,
-            Made::Game(played) => played.working(),
+            Made::Dice(tray) => Breakdown::of(&self.roll.tree, tray).pieces,
+            Made::Game(played) => played.breakdown(),
         }
     }
 }

@@ -1,25 +1,27 @@
 //! All that one command asks for: rolls set apart by `;`.
 
+use super::games::Games;
 use super::repeat::too_many_rolls;
 use super::roll::Roll;
-use crate::games::Games;
-use crate::language::cursor::Cursor;
-use crate::language::dialect::Dialect;
-use crate::language::error::DiceError;
-use crate::language::limits::{MAX_CHARACTERS, MAX_ROLLS, check_length};
-use crate::language::operator::Operator;
-use crate::language::parse::Grammar;
-use crate::language::tree::{Node, Step};
+use super::syntax::cursor::Cursor;
+use super::syntax::dialect::Dialect;
+use super::syntax::error::DiceError;
+use super::syntax::limits::{MAX_CHARACTERS, MAX_ROLLS, check_length};
+use super::syntax::operator::Operator;
+use super::syntax::parse::Grammar;
+use super::syntax::tree::{Node, Step};
 
 /// One or more rolls. A sweep is a roll for each of its numbers.
 #[derive(Clone, Debug)]
 pub struct Script(Vec<Roll>);
 
 impl Script {
+    /// Reads rolls in the default dialect, with the built-in games.
     pub fn parse(text: &str) -> Result<Self, DiceError> {
         Self::read(text, Dialect::default(), Grammar::Typed, &Games::default())
     }
 
+    /// Reads rolls that name no macro.
     pub fn read(
         text: &str,
         dialect: Dialect,
@@ -29,7 +31,7 @@ impl Script {
         check_unmarked_length(text)?;
         let mut script = Self(Vec::new());
         for segment in segments(text) {
-            script.0.extend(Roll::with_opening(segment, dialect, grammar, games)?);
+            script.0.extend(Roll::with_prefix(segment, dialect, grammar, games)?);
         }
         match script.as_typed().fold(0, |all: usize, rolls| all.saturating_add(rolls[0].times)) {
             0 => Err(DiceError::new("There is nothing to roll.")),
@@ -38,6 +40,7 @@ impl Script {
         }
     }
 
+    /// In the order typed.
     pub fn rolls(&self) -> &[Roll] {
         &self.0
     }
@@ -49,10 +52,12 @@ impl Script {
         })
     }
 
+    /// Whether any roll asks to be kept from the channel.
     pub fn is_private(&self) -> bool {
         self.0.iter().any(|roll| roll.hidden.from_the_channel)
     }
 
+    /// Advice on how the first roll that has any was read.
     pub fn hint(&self) -> Option<&'static str> {
         self.0.iter().find_map(|roll| roll.hint)
     }

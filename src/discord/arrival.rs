@@ -9,9 +9,9 @@ use serenity::all::{
     MessageInteractionMetadata, ModalInteraction, PartialChannel, Permissions, User,
 };
 
-use crate::command::{Caller, Limits};
-use crate::ids::{ChannelId, Realm, RoleId, UserId};
-use crate::reply::Audience;
+use crate::app::reply::Audience;
+use crate::app::{Caller, Limits};
+use crate::base::ids::{ChannelId, Realm, RoleId, UserId};
 
 /// All that it takes to answer.
 #[derive(Deserialize)]

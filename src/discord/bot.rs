@@ -9,11 +9,11 @@ use tokio_util::task::TaskTracker;
 use super::api::Api;
 use super::channels::Channels;
 use super::link::Link;
+use super::listening::Reading;
 use super::membership::Sightings;
 use super::metrics::Metrics;
 use super::names::Names;
-use super::reading::Reading;
-use crate::command::{App, Lane};
+use crate::app::{App, Lane};
 
 pub struct Bot {
     pub app: Arc<App>,
@@ -77,8 +77,8 @@ fn in_flight() -> Lane {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::command::{Caller, Error};
-    use crate::ids::{Realm, UserId};
+    use crate::app::{Caller, Error};
+    use crate::base::ids::{Realm, UserId};
 
     #[test]
     fn a_person_has_8_commands_in_flight_and_a_server_64() {

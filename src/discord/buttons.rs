@@ -6,11 +6,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::post::{Effect, Post, PostButton};
-use crate::command::{App, Call, Caller, Error, Result};
-use crate::features;
-use crate::ids::{Realm, Timestamp, UserId};
-use crate::random::Seed;
-use crate::reply::{Action, Audience, Button, Pressers, Request};
+use crate::app::reply::{Action, Audience, Button, Pressers, Request};
+use crate::app::{App, Call, Caller, Error, Result};
+use crate::base::ids::{Realm, Timestamp, UserId};
+use crate::base::random::Seed;
+use crate::commands;
 use crate::store::buttons::{MAX_BUTTON_DAYS, NewButtons};
 
 const VERSION: &str = "v2:";
@@ -100,7 +100,7 @@ impl Press<'_> {
             Effect::Run(request) => {
                 let request =
                     if let Some(text) = typed { request.filled_in(text) } else { request };
-                features::run(request, call).await.map(Post::from)
+                commands::run(request, call).await.map(Post::from)
             }
         };
         if outcome.is_err() {

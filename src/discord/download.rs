@@ -5,10 +5,10 @@ use std::time::Duration;
 use serenity::all::Attachment;
 
 use super::refusal::ApiError;
-use crate::command::{Error, Result};
-use crate::reply::File;
+use crate::app::reply::File;
+use crate::app::{Error, Result};
+use crate::base::words::grouped;
 use crate::table::limits::MAX_FILE_BYTES;
-use crate::words::grouped;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 

@@ -17,10 +17,10 @@ use super::message::Message;
 use super::metrics::Ending;
 use super::respond::{PATIENCE, conduct, log};
 use super::{options, suggestions};
-use crate::command::{Call, Error, Result, Suggestion, Typing};
-use crate::features;
-use crate::ids::Realm;
-use crate::reply::Request;
+use crate::app::reply::Request;
+use crate::app::{Call, Error, Result, Suggestion, Typing};
+use crate::base::ids::Realm;
+use crate::commands;
 
 fn call_of(bot: &Bot, arrival: &Arrival<'_>) -> Call {
     let caller = arrival.caller();
@@ -33,14 +33,14 @@ fn call_of(bot: &Bot, arrival: &Arrival<'_>) -> Call {
 pub async fn on_command(bot: &Bot, interaction: &CommandInteraction, path: &str) {
     let arrival = Arrival::from(interaction);
     let call = &call_of(bot, &arrival);
-    let command = features::find(path).ok();
+    let command = commands::find(path).ok();
     let work = async {
         let command = command.ok_or(Error::Unreadable)?;
         let explained = |error| command.explaining(error);
         let data = &interaction.data;
         let options = options::typed(call, command, data).await.map_err(explained)?;
         let _ticket = options::attach(bot, call, command, data).await.map_err(explained)?;
-        Ok(features::run(Request { command: path.to_owned(), options }, call).await?.into())
+        Ok(commands::run(Request { command: path.to_owned(), options }, call).await?.into())
     };
     let name = command.map_or("unknown", |command| command.path);
     let exchange = Exchange::new(&bot.api, &arrival.address, None);
@@ -100,7 +100,7 @@ async fn suggested(
     data: &CommandData,
 ) -> Result<Vec<Suggestion>> {
     let _ticket = bot.suggestions.try_enter(&call.caller)?;
-    let command = features::find(path)?;
+    let command = commands::find(path)?;
     let (option, typed) = options::focused(command, data).ok_or(Error::Unreadable)?;
     let suggester = option.suggester.ok_or(Error::Unreadable)?;
     let others = &options::typed(call, command, data).await?;

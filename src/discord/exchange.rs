@@ -13,9 +13,9 @@ use super::api::{Api, Effort, delivered};
 use super::arrival::Address;
 use super::message::Message;
 use super::refusal::ApiError;
-use crate::command::Limits;
-use crate::reply::{Audience, Form, Reply};
-use crate::words::shortened;
+use crate::app::Limits;
+use crate::app::reply::{Audience, Form, Reply};
+use crate::base::words::shortened;
 
 const MAX_FORM_TITLE: usize = 45;
 const TOKEN_LIFE: Duration = Duration::from_secs(15 * 60);

@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use super::bot::Bot;
 use super::metrics::{self, Level};
 use super::shards::Shards;
-use crate::command::Lane;
+use crate::app::Lane;
 use crate::store::Store;
 
 const PATIENCE: Duration = Duration::from_secs(2);

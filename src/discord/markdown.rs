@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::ids::UserId;
-use crate::reply::{Block, Line, MAX_NAME_SIZE, Span, Style, fitted, on_one_line};
-use crate::words::is_digits;
+use crate::app::reply::{Block, Line, MAX_NAME_SIZE, Span, Style, fitted, on_one_line};
+use crate::base::ids::UserId;
+use crate::base::words::is_digits;
 
 /// A zero-width space, which shows nothing and parts what Discord would read as one token.
 const BREAK: char = '\u{200b}';
@@ -136,7 +136,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded_cases;
+    use crate::base::testing::seeded_cases;
 
     #[test]
     fn a_persons_text_does_nothing_but_show() {

@@ -8,8 +8,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::link::Link;
 use super::shards::Shards;
-use crate::command::App;
-use crate::ids::Timestamp;
+use crate::app::App;
+use crate::base::ids::Timestamp;
 use crate::store::{Result, Store};
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(60 * 60);

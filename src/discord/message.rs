@@ -11,10 +11,10 @@ use super::buttons;
 use super::names::Names;
 use super::pictures::{self, Picture};
 use super::post::Post;
-use crate::command::{Call, Limits};
-use crate::ids::UserId;
-use crate::reply::{Audience, File, Reply, Tone, on_one_line};
-use crate::words::{grouped, shortened};
+use crate::app::reply::{Audience, File, Reply, Tone, on_one_line};
+use crate::app::{Call, Limits};
+use crate::base::ids::UserId;
+use crate::base::words::{grouped, shortened};
 
 const MAX_CONTENT: usize = 2_000;
 const MAX_DESCRIPTION: usize = 4_096;
@@ -264,7 +264,7 @@ fn safe_file_name(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reply::Line;
+    use crate::app::reply::Line;
 
     #[test]
     fn what_does_not_fit_is_attached_whole() {

@@ -17,8 +17,8 @@ use tokio::time::{Instant, timeout};
 use super::api::Api;
 use super::markdown;
 use super::refusal::ApiError;
-use crate::command::Caller;
-use crate::ids::Realm;
+use crate::app::Caller;
+use crate::base::ids::Realm;
 
 const MAX_KEPT: usize = 10_000;
 const MEMORY: Duration = Duration::from_secs(10 * 60);

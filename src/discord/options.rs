@@ -6,8 +6,8 @@ use serenity::all::{CommandData, CommandDataOptionValue as Given};
 use super::bot::Bot;
 use super::download::download;
 use super::suggestions::meant;
-use crate::command::{Call, Declaration, Error, Kind, Opt, Place, Result, Ticket, Typing};
-use crate::reply::Options;
+use crate::app::reply::Options;
+use crate::app::{Call, Declaration, Error, Kind, Opt, Place, Result, Ticket, Typing};
 
 /// An attachment past this size waits for its turn.
 const MAX_SMALL_FILE: u32 = 256 << 10;

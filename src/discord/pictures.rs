@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use quick_cache::sync::Cache;
 
+use crate::app::{Call, Error, Result};
 use crate::chart::Chart;
-use crate::command::{Call, Error, Result};
 
 /// Enough for every face of a d20 with each usual bonus, in about 2 MB.
 const MAX_KEPT: usize = 512;

@@ -4,11 +4,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::markdown;
-use crate::chart::Chart;
-use crate::ids::UserId;
-use crate::reply::{
+use crate::app::reply::{
     Action, Audience, Block, Button, Delivery, File, Pressers, Reply, Request, Tone,
 };
+use crate::base::ids::UserId;
+use crate::chart::Chart;
 
 #[derive(Serialize, Deserialize)]
 pub struct Post {

@@ -14,8 +14,8 @@ use super::message::Message;
 use super::metrics::Ending;
 use super::post::Post;
 use super::refusal::ApiError;
-use crate::command::{BoxFuture, Call, Error, Result, Ticket};
-use crate::reply::{Action, Audience, Button, Delivery, Form, Pressers};
+use crate::app::reply::{Action, Audience, Button, Delivery, Form, Pressers};
+use crate::app::{BoxFuture, Call, Error, Result, Ticket};
 
 /// Half of Discord's 3 seconds, which leaves the rest for the network and a retry.
 pub const PATIENCE: Duration = Duration::from_millis(1_500);

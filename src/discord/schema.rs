@@ -6,8 +6,8 @@ use serenity::all::{
     InstallationContext, InteractionContext,
 };
 
-use crate::command::{Kind, Opt, Place};
-use crate::features;
+use crate::app::{Kind, Opt, Place};
+use crate::commands;
 
 /// Where the commands are offered.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ pub fn commands<U, E>(actions: &Actions<U, E>) -> Vec<poise::Command<U, E>> {
         slash_action: Some(actions.slash),
         ..Default::default()
     };
-    features::tree(
+    commands::tree(
         |command| poise::Command {
             parameters: command.options(Place::Chat).map(|it| parameter(it, actions)).collect(),
             ..named(command.name(), command.description)

@@ -22,7 +22,7 @@ use super::register::{Application, register};
 use super::shards::{Advice, Shards};
 use super::startup::{self, Options, ServeError};
 use super::watchdog::{self, Watchdog};
-use crate::command::App;
+use crate::app::App;
 use crate::config::Config;
 use crate::store::locks::ShardLocks;
 
@@ -50,7 +50,7 @@ struct Prepared {
 
 /// Runs the bot until it is told to stop.
 pub fn serve(config: &Config) -> Result<(), ServeError> {
-    crate::budget::return_freed_memory();
+    crate::base::budget::return_freed_memory();
     let options = Options::read(config)?;
     logging::start(&config.text("RUST_LOG").unwrap_or_default());
     let metrics = Arc::new(Metrics::new());

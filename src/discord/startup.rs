@@ -7,12 +7,12 @@ use std::num::NonZeroU64;
 use reqwest::{StatusCode, Url};
 use serenity::all::GatewayError;
 
-use super::reading::Reading;
+use super::listening::Reading;
 use super::refusal::ApiError;
 use super::shards::Shards;
-use crate::command::App;
+use crate::app::App;
+use crate::base::ids::Timestamp;
 use crate::config::{Config, ConfigError};
-use crate::ids::Timestamp;
 use crate::store::{Location, StoreError};
 
 #[derive(Debug, thiserror::Error)]

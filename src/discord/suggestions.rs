@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serenity::all::AutocompleteChoice;
 
-use crate::command::{Opt, Suggestion, Typing};
-use crate::reply::on_one_line;
-use crate::words::shortened;
+use crate::app::reply::on_one_line;
+use crate::app::{Opt, Suggestion, Typing};
+use crate::base::words::shortened;
 
 /// What stands between a value and the rest of its label.
 const JOINTS: [&str; 3] = [" → ", " (", ": "];

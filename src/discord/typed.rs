@@ -8,15 +8,15 @@ use serde_json::json;
 use serenity::all::{Message as Incoming, MessageType};
 
 use super::bot::Bot;
+use super::listening::{Asked, Setting};
 use super::message::Message;
 use super::metrics::Ending;
 use super::post::Post;
-use super::reading::{Asked, Setting};
 use super::respond::log;
-use crate::command::{Call, Caller, Error, Limits, Result};
-use crate::features::{self, roll};
-use crate::ids::{ChannelId, Realm, UserId};
-use crate::reply::{Audience, Delivery, Line, Reply};
+use crate::app::reply::{Audience, Delivery, Line, Reply};
+use crate::app::{Call, Caller, Error, Limits, Result};
+use crate::base::ids::{ChannelId, Realm, UserId};
+use crate::commands::{self, roll};
 
 /// `own_id` is the bot's, which a mention holds.
 pub async fn on_message(bot: &Bot, message: &Incoming, own_id: serenity::all::UserId) {
@@ -98,13 +98,13 @@ async fn answer(call: &Call, asked: Asked) -> Result<Option<Reply>> {
         Asked::Prefixed(dice) => format!("roll {dice}"),
         Asked::Inline(texts) => return roll::inline(call, texts).await,
     };
-    let (command, request) = features::line::request(&line, features::commands())?;
+    let (command, request) = commands::line::request(&line, commands::commands())?;
     let is_private =
         ["private", "gm"].iter().any(|it| request.options.get(*it) == Some(&json!(true)));
     if call.caller.is_overheard && (is_private || !command.may_be_overheard) {
         return Err(Error::overheard(command.path));
     }
-    match features::run(request, call).await {
+    match commands::run(request, call).await {
         Ok(Reply { delivery: Delivery::Form(_), .. }) => {
             Err(Error::input(format!("A message cannot open a form, so use /{}.", command.path)))
         }

@@ -2,7 +2,7 @@
 
 use super::engine::{Fields, Query, Row, sql};
 use super::{Result, Store, Transaction};
-use crate::ids::{Realm, Timestamp, UserId};
+use crate::base::ids::{Realm, Timestamp, UserId};
 
 /// How long a button works.
 pub const MAX_BUTTON_DAYS: i64 = 30;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use quick_cache::sync::{Cache, DefaultLifecycle, GuardResult};
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
-use crate::budget;
+use crate::base::budget;
 use crate::table::{Revision, Table};
 
 const MAX_BYTES: u64 = 32 << 20;

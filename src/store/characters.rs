@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Document, Result, Transaction};
-use crate::character::{Character, FirstPlayer, Playing};
-use crate::ids::UserId;
+use crate::base::ids::UserId;
+use crate::party::character::{Character, FirstPlayer, Playing};
 
 /// A character is kept in its player's own realm, under its key.
 impl Document for Character {

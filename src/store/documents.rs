@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::engine::{Fields, Query, Row, sql};
 use super::{Result, Store, StoreError, Transaction};
-use crate::budget;
-use crate::ids::{Timestamp, UserId};
+use crate::base::budget;
+use crate::base::ids::{Timestamp, UserId};
 
 /// The steps of decoding or encoding a byte of JSON.
 const BYTE_COST: usize = 15;

@@ -1,8 +1,8 @@
 //! Fights, each under its channel's id.
 
 use super::Document;
-use crate::fight::Encounter;
-use crate::ids::UserId;
+use crate::base::ids::UserId;
+use crate::party::fight::Encounter;
 
 impl Document for Encounter {
     const KIND: &str = "fight";

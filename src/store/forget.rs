@@ -2,9 +2,9 @@
 
 use super::engine::sql;
 use super::{Document, Result, Store, StoreError, Transaction};
-use crate::fight::Encounter;
-use crate::ids::{Realm, UserId};
-use crate::random::Seed;
+use crate::base::ids::{Realm, UserId};
+use crate::base::random::Seed;
+use crate::party::fight::Encounter;
 
 /// Each table with a `realm` column. A test holds this list and the next against the schema.
 const BY_REALM: [&str; 7] =

@@ -8,8 +8,8 @@ use super::cache::TableCache;
 use super::engine::{
     Database, Engine, Executor, Location, OpenTransaction, Outcome, Query, Turn, Writers, sql,
 };
-use crate::ids::{Realm, Timestamp, UserId};
-use crate::luck::Tally;
+use crate::base::ids::{Realm, Timestamp, UserId};
+use crate::party::luck::Tally;
 
 /// An open database.
 pub struct Store {

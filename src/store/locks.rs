@@ -10,7 +10,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::engine::{Connection, Executor, Location, Outcome, PATIENCE, Query, sql};
 use super::{Result, StoreError};
-use crate::random::Seed;
+use crate::base::random::Seed;
 
 /// The first half of a lock's key. Processes of different releases must agree on it.
 const SHARD: i64 = 1;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::documents::{Encoded, decoded, saving};
 use super::engine::{Engine, sql};
 use super::{Document, Result, Store, StoreError, Transaction};
-use crate::ids::{Realm, Timestamp, UserId};
-use crate::luck::Tally;
+use crate::base::ids::{Realm, Timestamp, UserId};
+use crate::party::luck::Tally;
 
 pub const MAX_LUCK_DAYS: i64 = 90;
 /// The realms in one transaction, which their other changes wait for.

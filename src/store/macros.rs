@@ -1,7 +1,7 @@
 //! Saved rolls.
 
 use super::{Result, Transaction};
-use crate::ids::Realm;
+use crate::base::ids::Realm;
 
 /// What dice may name in a realm: each list is in order of name.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::engine::sql;
 use super::{Result, Store};
-use crate::ids::{Realm, Timestamp};
+use crate::base::ids::{Realm, Timestamp};
 
 /// How long a server's data outlasts the bot's removal.
 const MAX_REMOVED_DAYS: i64 = 30;

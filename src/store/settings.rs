@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::engine::{Fields, Row, Value};
 use super::{Result, Transaction};
+use crate::base::ids::RoleId;
 use crate::dice::Dialect;
-use crate::ids::RoleId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {

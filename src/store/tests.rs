@@ -2,7 +2,7 @@ use futures_util::future::join_all;
 
 use super::engine::sql;
 use super::{Store, copy};
-use crate::ids::Realm;
+use crate::base::ids::Realm;
 
 pub async fn open(folder: &tempfile::TempDir) -> Store {
     Store::open(&super::Location::file(&folder.path().join("test.db"))).await.unwrap()

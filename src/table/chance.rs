@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::machine::{Probability, ProbabilityError};
 use super::{Range, TableError};
-use crate::machine::{Probability, ProbabilityError};
-use crate::words::{is_digits, shortened};
+use crate::base::words::{is_digits, shortened};
 
 /// How often a row comes up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

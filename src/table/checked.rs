@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::die::Die;
+use super::die_odds::Die;
 use super::layout::Layout;
+use super::machine::{Machine, Probability};
 use super::text::{Link, bracketed};
 use super::{
     Chance, Definition, Drawn, Guesses, Leftover, Row, Style, TableError, TableName, Warning,
     limits, shares,
 };
-use crate::budget;
-use crate::machine::{Machine, Probability};
+use crate::base::budget;
 
 /// The steps of checking a row and finding its odds.
 const ROW_COST: usize = 500;

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::machine::Probability;
 use super::text::with_links_replaced;
 use super::{
     Chance, Definition, Drawn, Range, Row, Style, TableError, TableName, TypedChance, Weight,
 };
-use crate::budget;
-use crate::machine::Probability;
-use crate::words::{closest, shortened};
+use crate::base::budget;
+use crate::base::words::{closest, shortened};
 
 impl Definition {
     /// Adds a row at the end. In a die table, no chance means the roll after the highest so far.
@@ -167,7 +167,7 @@ impl Definition {
             Chance::Range(range) => Some(range.bounds().1),
             _ => None,
         });
-        let die = super::die::Die::parse(self.die.as_deref().unwrap_or_default())?;
+        let die = crate::table::die_odds::Die::parse(self.die.as_deref().unwrap_or_default())?;
         let passed = highs.max().map_or(0, |high| die.ways_below(i128::from(high) + 1));
         let next = (passed < die.ways()).then(|| Range::only(die.total_of(passed)));
         next.ok_or(TableError::NoRollLeft)

@@ -1,8 +1,8 @@
 //! Why a table, or a change to one, is refused.
 
+use super::machine::{MachineError, ProbabilityError};
 use super::{LoadError, limits};
-use crate::machine::{MachineError, ProbabilityError};
-use crate::words::{counted, grouped, shortened};
+use crate::base::words::{counted, grouped, shortened};
 
 /// The different texts that a search of linked tables keeps count of.
 pub(super) const MAX_MATCHES: usize = 10_001;

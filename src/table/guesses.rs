@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TableName;
 use super::text::links;
-use crate::budget;
+use crate::base::budget;
 
 /// Every listing of tables carries these, so past this many, all of a table's links are doubted.
 const MAX_NAMES: usize = 50;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops;
 use std::sync::Arc;
 
-use super::die::Die;
+use super::die_odds::Die;
 use super::{Range, Warning};
-use crate::random::Generator;
+use crate::base::random::Generator;
 
 /// The whole number line, cut into stretches that each lead to one choice.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::source::{Lead, TableSource};
 use super::{LoadError, StoredTable, Table, TableInfo, TableName};
-use crate::budget::{self, Memo};
+use crate::base::budget::{self, Memo};
 
 /// The tables that one reader's draw can reach, each at a place.
 ///
@@ -67,8 +67,11 @@ impl<'a> LinkedTables<'a> {
         }
         // Whatever was once stored must still open, however much work that is.
         let load = || self.source.load(&self.infos[place]);
-        let table =
-            if self.ever_loaded.borrow_mut().insert(place) { budget::owed(load) } else { load() }?;
+        let table = if self.ever_loaded.borrow_mut().insert(place) {
+            budget::unmetered(load)
+        } else {
+            load()
+        }?;
         let bytes = table.bytes();
         Ok(Arc::clone(loaded.keep(place, table, bytes)))
     }

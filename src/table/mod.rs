@@ -7,16 +7,16 @@
 mod chance;
 mod checked;
 mod definition;
-mod die;
+pub mod die_odds;
 mod draw;
 mod edit;
 mod error;
-pub mod format;
 mod guesses;
 mod layout;
 pub mod limits;
 mod linked;
 mod load_error;
+pub mod machine;
 mod name;
 mod odds;
 mod printed;
@@ -27,7 +27,7 @@ mod source;
 mod stored;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 mod warning;
 
 pub use chance::{Chance, TypedChance, Weight};

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use super::text::{Link, bracketed};
 use super::{TableName, limits};
-use crate::budget;
+use crate::base::budget;
 use crate::dice::Expression;
 
 /// The steps of glancing at a byte, and of matching a pattern against it.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::TableError;
-use crate::words::shortened;
+use crate::base::words::shortened;
 
 /// The rolls from `low` to `high`, inclusive. An end that is `None` is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

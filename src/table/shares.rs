@@ -2,8 +2,8 @@
 
 use num_integer::Integer;
 
+use super::machine::{Machine, MachineError, Probability};
 use super::{Chance, Row, TableError, Warning};
-use crate::machine::{Machine, MachineError, Probability};
 
 /// Each row's share and then the default's, over their sum; and what is odd about them.
 ///

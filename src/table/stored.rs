@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Definition, Drawn, Guesses, Style, Table, TableName};
-use crate::budget;
-use crate::ids::UserId;
+use crate::base::budget;
+use crate::base::ids::UserId;
 
 /// What is known of a table without reading its rows.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::machine::Probability;
 use super::*;
-use crate::ids::UserId;
-use crate::machine::Probability;
-use crate::testing::seeded_cases;
+use crate::base::ids::UserId;
+use crate::base::testing::seeded_cases;
 
 /// A definition from `text=chance` rows with `|` between them.
 pub fn defined(die: Option<&str>, rows: &str) -> Definition {

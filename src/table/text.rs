@@ -156,7 +156,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::seeded_cases;
+    use crate::base::testing::seeded_cases;
 
     fn read(text: &str) -> String {
         let shown = pieces(text).into_iter().map(|piece| match piece {

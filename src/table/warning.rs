@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Range;
-use crate::machine::Probability;
-use crate::words::percent;
+use super::machine::Probability;
+use crate::base::words::percent;
 
 /// A likely mistake. Rows are held by index and shown from `#1`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::cli::Common;
 use super::{Failure, output, render, session};
+use crate::app::reply::{Line, Reply};
+use crate::base::words::counted;
 use crate::config::Config;
-use crate::reply::{Line, Reply};
 use crate::store::copy::{self, CopyError};
 use crate::store::{Location, StoreError};
-use crate::words::counted;
 
 pub fn back_up(config: &Config, file: &Path, common: &Common) -> Result<(), Failure> {
     if file.to_string_lossy().contains("://") {

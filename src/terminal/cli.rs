@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 
-use super::{arguments, commands};
+use super::{arguments, invocation};
+use crate::app::reply::{escaped, is_commanding};
 use crate::dice::Dialect;
-use crate::reply::{escaped, is_commanding};
 
 pub struct Cli {
     pub mode: Mode,
@@ -93,7 +93,7 @@ impl Cli {
     }
 
     fn command() -> Command {
-        let root = Command::new("oddtome").subcommands(commands::all());
+        let root = Command::new("oddtome").subcommands(invocation::commands());
         Common::augment_args(Own::augment_subcommands(root))
             .about("The tabletop bot that knows the odds. Every Discord command also runs here, with no token")
             .version(env!("CARGO_PKG_VERSION"))

@@ -5,8 +5,8 @@ use std::io::{Write, stderr};
 use std::process::ExitCode;
 
 use super::render::{self, Ink};
-use crate::command::Error;
-use crate::reply::escaped;
+use crate::app::Error;
+use crate::app::reply::escaped;
 
 pub enum Failure {
     /// Exit status 2.

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::Command;
 
 use super::{Failure, render};
-use crate::command::Error;
-use crate::reply::File;
-use crate::table::format::check_size;
+use crate::app::Error;
+use crate::app::reply::File;
+use crate::base::words::grouped;
+use crate::import::check_size;
 use crate::table::limits::MAX_FILE_BYTES;
-use crate::words::grouped;
 
 /// `-` is standard input.
 pub fn file(path: &Path) -> Result<File, Failure> {

@@ -3,15 +3,13 @@
 mod arguments;
 mod backup;
 mod cli;
-mod commands;
 mod failure;
 mod input;
+mod invocation;
+mod launch;
 mod output;
 mod render;
 mod session;
 
-pub use backup::{back_up, copy_to};
-pub use cli::{Cli, Mode, Own};
-pub use failure::Failure;
-pub use output::print;
-pub use session::play;
+use failure::Failure;
+pub use launch::main;

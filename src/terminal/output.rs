@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Failure;
 use super::cli::Common;
 use super::render::{self, Ink};
-use crate::reply::{Block, Reply, escaped};
+use crate::app::reply::{Block, Reply, escaped};
 
 pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     // The result comes first: a card already drawn must be shown even if the chart cannot be.

@@ -3,11 +3,11 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
-use crate::command::{Kind, Place};
-use crate::features;
-use crate::ids::{Timestamp, UserId};
-use crate::reply::{Block, Example, Line, Reply, Span, Style, on_one_line};
-use crate::words::counted;
+use crate::app::reply::{Block, Example, Line, Reply, Span, Style, on_one_line};
+use crate::app::{Kind, Place};
+use crate::base::ids::{Timestamp, UserId};
+use crate::base::words::counted;
+use crate::commands;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ink {
@@ -81,7 +81,7 @@ fn styled(text: &str, style: Style, ink: Ink) -> String {
 }
 
 fn command_line(Example { command, options }: &Example) -> String {
-    let declared = features::find(command).into_iter().flat_map(|it| it.options(Place::Terminal));
+    let declared = commands::find(command).into_iter().flat_map(|it| it.options(Place::Terminal));
     let mut words = vec!["oddtome".to_owned(), command.clone()];
     for (name, value) in options {
         let option = declared.clone().find(|option| option.name == name);

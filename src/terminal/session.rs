@@ -11,18 +11,18 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tokio::runtime::{Builder, Runtime};
 
 use super::cli::Common;
-use super::commands::Invocation;
-use super::{Failure, commands, input, output, render};
-use crate::command::{self, App, Call, Caller, Progress};
+use super::invocation::{Invocation, invocation};
+use super::{Failure, input, output, render};
+use crate::app::reply::{Audience, Delivery, Stream};
+use crate::app::{self, App, Call, Caller, Progress};
+use crate::base::ids::Realm;
+use crate::base::random::Seed;
+use crate::commands;
 use crate::config::Config;
-use crate::features;
-use crate::ids::Realm;
-use crate::random::Seed;
-use crate::reply::{Audience, Delivery, Stream};
 
 /// Runs one command and prints its reply.
 pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<(), Failure> {
-    let Invocation { request, upload, output: stream_file } = commands::invocation(matches)?;
+    let Invocation { request, upload, output: stream_file } = invocation(matches)?;
     // DATABASE_URL is often some other project's, which must not stop what needs no database.
     let app = Arc::new(config.database().map_or_else(|_| App::without_database(), App::new));
     let realm = common.guild.map_or(Realm::Local, |id| Realm::Server(id.get()));
@@ -34,7 +34,7 @@ pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<()
     }
     let session = Session { runtime: runtime()?, call };
 
-    let run = |request| session.wait_for(features::run(request, &session.call));
+    let run = |request| session.wait_for(commands::run(request, &session.call));
     let mut reply = run(request)?;
     if let Delivery::Form(form) = reply.delivery {
         reply = input::edit(&form.text, |text| run(form.request.clone().filled_in(text)))?;
@@ -56,7 +56,7 @@ struct Session {
 
 impl Session {
     /// Shows a progress bar if the work takes more than a second.
-    fn wait_for<T>(&self, work: impl Future<Output = command::Result<T>>) -> Result<T, Failure> {
+    fn wait_for<T>(&self, work: impl Future<Output = app::Result<T>>) -> Result<T, Failure> {
         self.runtime.block_on(async {
             tokio::select! {
                 outcome = work => Ok(outcome?),

@@ -1,42 +1,20 @@
 //! The real binary with a real database: in a terminal, and against a stand-in Discord.
 //!
-//! The database is SQLite, or PostgreSQL if `ODDTOME_TEST_POSTGRES` names a server. These are one test program, since each program takes seconds to link.
+//! The database is SQLite, or PostgreSQL if `ODDTOME_TEST_POSTGRES` names a server. These are one
+//! test program, since each program takes seconds to link.
 
-mod database;
-mod delivery;
+mod architecture;
+mod book;
+mod dice;
+mod discord;
 mod fairness;
-mod fixtures;
-mod forgetting;
-mod gateway;
-mod labels;
-mod pasting;
+mod hosting;
+mod manual;
+mod party;
+mod postgres;
+mod released;
+mod replies;
 #[path = "../standin/mod.rs"]
 mod standin;
-mod terminal;
-mod user_install;
-
-mod book_discord;
-mod book_terminal;
-mod characters;
-mod copying;
-mod dice;
-mod examples;
-mod faults;
-mod fights;
-mod files;
-mod general;
-mod hoard;
-mod hosting;
-mod imports;
-mod luck;
-mod manual;
-mod messages;
-mod postgres;
-mod released_buttons;
-mod released_commands;
-mod released_data;
-mod replies;
-mod shares;
-mod startup;
+mod support;
 mod tables;
-mod uploads;

@@ -89,7 +89,7 @@ fn deviance(seen: f64, mean: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::Probability;
+    use crate::table::machine::Probability;
 
     #[test]
     fn terms_and_tails_match_pascals_triangle() {

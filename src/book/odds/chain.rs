@@ -7,8 +7,8 @@ use std::collections::hash_map::Entry;
 
 use super::Split;
 use super::binomial::{ln_at_least, ln_exactly};
+use crate::base::budget::Allowance;
 use crate::book::coin::Coin;
-use crate::budget::Allowance;
 
 /// Of a budget of multiplications, this many buy the room for one entry of the matrix.
 const WORK_PER_ENTRY: u64 = 256;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::words::percent;
+use crate::base::words::percent;
 
 /// A computed chance. Its text claims no more than is known.
 #[derive(Clone, Copy, Debug, PartialEq)]

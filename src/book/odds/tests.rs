@@ -3,9 +3,9 @@ use std::f64::consts::PI;
 use proptest::prelude::*;
 
 use super::*;
+use crate::base::testing::seeded_cases;
 use crate::book::Book;
 use crate::book::BookMode::{Bulk, Standard};
-use crate::testing::seeded_cases;
 
 fn plan(mode: BookMode, start: u64, readings: u64, target: u64, chance: &str) -> Plan {
     let book = Book::new(readings).mode(mode).start(start).target(target);

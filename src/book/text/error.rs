@@ -1,7 +1,7 @@
 //! Why the `readings` text is refused.
 
+use crate::base::words::{grouped, shortened};
 use crate::book::limits;
-use crate::words::{grouped, shortened};
 
 /// Why some text does not say how to read the book.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -17,7 +17,7 @@ pub use number::parse_count;
 pub use time::game_time;
 
 use super::plan::BookMode;
-use crate::words::{closest, grouped};
+use crate::base::words::{closest, grouped};
 
 /// What the text says. Whatever it leaves out may come from an option.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

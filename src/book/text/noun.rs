@@ -1,8 +1,8 @@
 //! The object's name, for one and for many.
 
 use super::TextError;
+use crate::base::words::grouped;
 use crate::book::limits;
-use crate::words::grouped;
 
 /// Endings in the singular and the plural, the more particular first.
 const ENDINGS: [(&str, &str); 25] = [

@@ -4,7 +4,7 @@ use num_rational::Ratio;
 use num_traits::CheckedMul;
 
 use super::{TextError, quoted};
-use crate::words::is_digits;
+use crate::base::words::is_digits;
 
 const SCALES: [(&str, u32); 7] = [
     ("k", 3),

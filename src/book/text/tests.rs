@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::seeded_cases;
+use crate::base::testing::seeded_cases;
 
 #[test]
 fn every_spelling_gives_its_count() {

@@ -1,6 +1,6 @@
 //! Game time. A reading is one action, so it takes one round.
 
-use crate::words::counted;
+use crate::base::words::counted;
 
 pub(super) const SECONDS_PER_READING: u64 = 6;
 

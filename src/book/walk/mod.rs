@@ -5,7 +5,7 @@ mod bits;
 mod tests;
 
 use super::plan::{BookMode, Plan};
-use crate::random::Generator;
+use crate::base::random::Generator;
 
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
+use crate::base::random::Seed;
+use crate::base::testing::seeded_cases;
 use crate::book::{Book, BookEnding, Job};
-use crate::random::Seed;
-use crate::testing::seeded_cases;
 
 /// The **sure** list, one reading at a time, straight from the rules.
 fn plain_counts(seed: &Seed, start: u64, readings: u64, target: Option<u64>) -> Vec<u64> {

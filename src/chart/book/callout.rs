@@ -2,10 +2,10 @@
 
 use plotters::style::{Color, RGBColor};
 
+use crate::base::words::grouped;
 use crate::chart::canvas::{Canvas, Drawn, Label, Point};
 use crate::chart::plot::{Bounds, Plot};
 use crate::chart::{ChartError, theme};
-use crate::words::grouped;
 
 /// The room that a plot must leave above itself, for the label of a point on its top edge.
 pub const HEADROOM: f64 = 46.0;

@@ -3,12 +3,12 @@
 use plotters::style::{Color, RGBColor};
 use serde::{Deserialize, Serialize};
 
+use crate::base::words::{counted, grouped};
 use crate::book::{BookOdds, Plan};
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::plot::{Bounds, Layout, Plot};
 use crate::chart::{Picture, theme};
-use crate::words::{counted, grouped};
 
 /// Past this many readings, a linear axis would squeeze all that happens against its left edge.
 const LINEAR_READINGS: u64 = 300;

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::callout::{Callouts, HEADROOM};
 use super::course::{Course, Frame};
+use crate::base::words::{counted, grouped};
 use crate::book::{BookRun, Noun, Plan};
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::font::drawable;
 use crate::chart::plot::{Bounds, Plot};
 use crate::chart::{Picture, theme};
-use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunChart {

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::callout::{Callouts, HEADROOM};
 use super::course::{Course, Frame};
+use crate::base::words::{counted, grouped, percent, roughly};
 use crate::book::{Plan, Trials};
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::plot::{Bounds, Plot};
 use crate::chart::{Picture, theme};
-use crate::words::{counted, grouped, percent, roughly};
 
 const FAN_BOTTOM: f64 = 430.0;
 const ROW_HEIGHT: f64 = 36.0;

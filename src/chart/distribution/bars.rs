@@ -94,8 +94,8 @@ fn worth_seeing(odds: &Odds) -> [i64; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Seed;
     use crate::dice::Expression;
-    use crate::random::Seed;
 
     fn bars(dice: &str, also: &[i64]) -> (Bins, Vec<f32>) {
         let odds =

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::bars::Bins;
+use crate::base::words::{decimal, grouped, percent, shortened};
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::plot::{Bar, Bounds, Layout, Plot};
 use crate::chart::{Picture, font, theme};
 use crate::dice::{Condition, Odds};
-use crate::words::{decimal, grouped, percent, shortened};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
@@ -142,8 +142,8 @@ impl Picture for Distribution {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::random::Seed;
     use crate::dice::{Effort, Script};
-    use crate::random::Seed;
 
     fn legend(dice: &str) -> String {
         let script = Script::parse(dice).unwrap();

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::bars::Bins;
+use crate::base::words::{grouped, shortened};
 use crate::chart::axis::Axis;
 use crate::chart::canvas::{Canvas, Drawn, Label};
 use crate::chart::plot::{Bar, Bounds, Layout, Plot};
 use crate::chart::{Picture, font, theme};
 use crate::dice::{Condition, Odds};
-use crate::words::{grouped, shortened};
 
 /// One panel for each different roll, side by side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! What other bots' notation means. Each mean is worked out by hand from that bot's rule.
 
 use super::{exact, roll};
+use crate::base::random::Seed;
 use crate::dice::{Dialect, Expression, Grammar, Macros, Piece, Script};
-use crate::random::Seed;
 
 #[track_caller]
 fn assert_means(dialect: &str, cases: &[(&str, f64)]) {
@@ -226,7 +226,7 @@ fn sorting_botches_and_implosions_show() {
         };
         format!(
             "{} = {}",
-            String::from_iter(rolled[0].working().into_iter().map(piece)),
+            String::from_iter(rolled[0].breakdown().into_iter().map(piece)),
             rolled[0].total
         )
     };

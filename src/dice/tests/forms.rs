@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{exact, roll};
+use crate::base::random::Seed;
+use crate::base::testing::assert_fits;
 use crate::dice::{Effort, Expression, Grammar, Piece, Script};
-use crate::random::Seed;
-use crate::testing::assert_fits;
 
 enum Answer {
     /// With a total and its chance.
@@ -257,7 +257,7 @@ fn repeats_and_rounds_count_as_dice() {
 }
 
 #[test]
-fn the_working_shows_every_die_and_decision() {
+fn the_breakdown_shows_every_die_and_decision() {
     for (text, expected) in [
         ("a=2d1, a+high(a)", "a = [1 1], 2 + 1"),
         ("if(d1>1, 5, d1=1, 2d1, 7)", "[1] > 1 ✗, [1] = 1 ✓ → [1 1]"),
@@ -269,7 +269,7 @@ fn the_working_shows_every_die_and_decision() {
     ] {
         let script = Script::parse(text).unwrap();
         let rolled = script.roll(&mut Seed::new("").generator()).unwrap();
-        let shown = rolled[0].working().into_iter().map(|piece| match piece {
+        let shown = rolled[0].breakdown().into_iter().map(|piece| match piece {
             Piece::Arithmetic(text) => text,
             Piece::Label(text) | Piece::Verdict(text) => text.to_owned(),
             Piece::Dice { faces, .. } if faces[0].text.contains('→') => "[…]".into(),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::random::Seed;
+use crate::base::testing::assert_fits;
+use crate::dice::games::Games;
 use crate::dice::tests::roll;
 use crate::dice::{Effort, Script, Verdict};
-use crate::games::Games;
-use crate::random::Seed;
-use crate::testing::assert_fits;
 
 /// Every way that dice with these numbers of sides can land.
 fn throws(sides: &[i64]) -> Vec<Vec<i64>> {

@@ -1,5 +1,5 @@
+use crate::base::random::Seed;
 use crate::dice::{DiceError, Script};
-use crate::random::Seed;
 
 #[track_caller]
 fn error(text: &str) -> DiceError {

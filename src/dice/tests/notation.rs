@@ -1,6 +1,6 @@
 use super::{exact, roll};
+use crate::base::random::Seed;
 use crate::dice::{Piece, Script};
-use crate::random::Seed;
 
 #[test]
 fn every_spelling_is_read_as_its_kin_are() {
@@ -148,7 +148,7 @@ fn a_seed_always_gives_the_same_dice() {
     let script = Script::parse("4d6r1kh3; 4d4!+d66; 3d2!!; (1d4)dFmi0; +d%").unwrap();
     let shown =
         script.roll(&mut Seed::new("oddtome").generator()).unwrap().into_iter().map(|rolled| {
-            let pools = rolled.working().into_iter().filter_map(|piece| match piece {
+            let pools = rolled.breakdown().into_iter().filter_map(|piece| match piece {
                 Piece::Dice { faces, .. } => Some(faces),
                 _ => None,
             });

@@ -1,6 +1,6 @@
 use super::{exact, roll};
+use crate::base::random::Seed;
 use crate::dice::{Effort, Odds};
-use crate::random::Seed;
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64) {

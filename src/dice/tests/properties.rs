@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::base::random::Seed;
+use crate::base::testing::{assert_fits, seeded_cases};
+use crate::dice::eval::roller::Tray;
+use crate::dice::odds::outcome_counts::Odometer;
+use crate::dice::syntax::bounds::bounds;
+use crate::dice::syntax::limits::DiceBudget;
+use crate::dice::syntax::tree::Node;
 use crate::dice::{Effort, Macros, Odds, Script};
-use crate::language::bounds::bounds;
-use crate::language::limits::DiceBudget;
-use crate::language::roller::Tray;
-use crate::language::tree::Node;
-use crate::language::ways::Odometer;
-use crate::random::Seed;
-use crate::testing::{assert_fits, seeded_cases};
 
 const FINITE: &[&str] = &[
     "kh2", "kl2", "kh1", "d1", "dh1", "r1", "ro2", "e", "e2", "mi2", "ma2", "t2", "t3f1", "t2ds3",
@@ -214,7 +214,7 @@ fn exercise(text: &str) {
             for rolled in script.roll(&mut generator).unwrap_or_default() {
                 let (least, most) = bounds(&rolled.roll.tree).unwrap();
                 assert!(rolled.roll.game().is_some() || (least..=most).contains(&rolled.total));
-                assert!(!rolled.roll.reading().is_empty() && !rolled.working().is_empty());
+                assert!(!rolled.roll.reading().is_empty() && !rolled.breakdown().is_empty());
                 rolled.roll.forecast(&mut Effort::quick().split(2_000), &mut generator);
             }
         }

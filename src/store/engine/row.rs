@@ -6,7 +6,7 @@ use sqlx::sqlite::SqliteRow;
 use sqlx::{Column, Decode, Postgres, Row as _, Sqlite, TypeInfo, ValueRef};
 
 use super::value::{Value, with_nul};
-use crate::ids::{Timestamp, UserId};
+use crate::base::ids::{Timestamp, UserId};
 use crate::store::{Result, StoreError};
 
 pub struct Row {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::ids::{Timestamp, UserId};
+use crate::base::ids::{Timestamp, UserId};
 
 /// PostgreSQL must be told the type even of a NULL.
 #[derive(Clone, Hash)]

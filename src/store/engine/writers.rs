@@ -13,8 +13,8 @@ use super::database::Database;
 use super::location::Engine;
 use super::pool::{OpenTransaction, QUEUE_PATIENCE};
 use super::query::{Executor, Query, script, sql};
-use crate::gates::Gates;
-use crate::ids::Realm;
+use crate::base::gates::Gates;
+use crate::base::ids::Realm;
 use crate::store::{Result, StoreError};
 
 pub struct Writers {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::history::{PURGE, among};
-use crate::ids::UserId;
+use crate::base::ids::UserId;
 use crate::store::engine::{Fields, Row, sql};
 use crate::store::{Result, Transaction};
 

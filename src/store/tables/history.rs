@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{Timestamp, UserId};
+use crate::base::ids::{Timestamp, UserId};
 use crate::store::engine::{Fields, Query, Row, Value, sql};
 use crate::store::{Result, Store, Transaction};
 

@@ -2,7 +2,7 @@
 
 use super::history::among;
 use super::summary::Summary;
-use crate::ids::Realm;
+use crate::base::ids::Realm;
 use crate::store::engine::{Fields, Row, sql};
 use crate::store::{Result, Store, StoreError, Transaction};
 use crate::table::{Revision, TableInfo, TableName};

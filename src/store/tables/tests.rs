@@ -1,5 +1,5 @@
 use super::*;
-use crate::ids::{Realm, Timestamp, UserId};
+use crate::base::ids::{Realm, Timestamp, UserId};
 use crate::store::Transaction;
 use crate::store::tests::open;
 use crate::table::{Definition, Revision, Table, TableInfo};

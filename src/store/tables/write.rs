@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::history::{OVERHEAD_BYTES, Record};
 use super::summary::Summary;
-use crate::ids::UserId;
+use crate::base::ids::UserId;
 use crate::store::engine::{Query, Value, sql};
 use crate::store::{Result, Transaction};
 use crate::table::{StoredTable, TableInfo};

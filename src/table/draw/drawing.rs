@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::picker::Picker;
 use super::script::{Kind, Part, parts};
 use super::{Draw, DrawError, Order, Outcome, Step};
-use crate::budget::{Allowance, Memo};
+use crate::base::budget::{Allowance, Memo};
+use crate::base::random::Generator;
 use crate::dice::DiceBudget;
-use crate::random::Generator;
 use crate::table::text::{Link, Piece};
 use crate::table::{A_SECRET, Definition, Lead, LinkedTables, Style, Table, limits};
 

@@ -1,8 +1,8 @@
 //! Why a draw is refused. None takes a card from a deck.
 
+use crate::base::words::grouped;
 use crate::dice::DiceError;
 use crate::table::{LoadError, TableName, limits};
-use crate::words::grouped;
 
 /// A refusal in words for the person who asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::script::multiplied_money;
-use crate::words::grouped;
+use crate::base::words::grouped;
 
 /// Like results counted and like amounts added, in the order in which each first came up.
 #[derive(Debug, Default)]

@@ -5,10 +5,10 @@ mod error;
 mod haul;
 mod order;
 mod picker;
-mod pool;
 mod script;
 #[cfg(test)]
 mod tests;
+mod urn;
 
 pub use error::DrawError;
 pub use haul::Item;
@@ -16,7 +16,7 @@ pub use order::{Draw, Order, Outcome, Step};
 pub use script::is_bonus;
 
 use super::{LinkedTables, reach};
-use crate::random::Generator;
+use crate::base::random::Generator;
 
 impl LinkedTables<'_> {
     /// Draws from the root table. No table is changed: the caller keeps [`Outcome::decks`].

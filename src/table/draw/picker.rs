@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::pool::Pool;
-use crate::budget::{self, Memo};
-use crate::machine::{Machine, Probability};
-use crate::random::Generator;
+use super::urn::Urn;
+use crate::base::budget::{self, Memo};
+use crate::base::random::Generator;
 use crate::table::checked::Method;
+use crate::table::machine::{Machine, Probability};
 use crate::table::{Drawn, Style, Table, TableInfo};
 
 pub struct Picker<'a> {
@@ -15,12 +15,12 @@ pub struct Picker<'a> {
     /// By place: the cards that were out, and the choices that have been used up since.
     pub out: BTreeMap<usize, Drawn>,
     /// The odds of what is left, by place and modifier. One is built only if the machine will not do.
-    pools: Memo<usize, BTreeMap<i64, Pool>>,
+    urns: Memo<usize, BTreeMap<i64, Urn>>,
 }
 
 impl<'a> Picker<'a> {
     pub fn new(infos: &'a [TableInfo], unique: bool) -> Self {
-        Self { infos, unique, out: BTreeMap::new(), pools: Memo::new() }
+        Self { infos, unique, out: BTreeMap::new(), urns: Memo::new() }
     }
 
     /// The choices that one draw from the table at `place` gives: none if it has run out.
@@ -59,21 +59,21 @@ impl<'a> Picker<'a> {
             return Some(machine.choose(generator));
         }
         let out = self.out.entry(place).or_insert_with(|| self.infos[place].drawn());
-        let pools = match self.pools.get(&place) {
-            Some(pools) => pools,
-            None => self.pools.keep(place, BTreeMap::new(), Pool::BYTES_A_CHOICE * machine.len()),
+        let urns = match self.urns.get(&place) {
+            Some(urns) => urns,
+            None => self.urns.keep(place, BTreeMap::new(), Urn::BYTES_A_CHOICE * machine.len()),
         };
-        let pool = pools.entry(modifier).or_insert_with(|| {
+        let urn = urns.entry(modifier).or_insert_with(|| {
             budget::spend(20 * machine.len());
-            Pool::new(table.shares_without(out, modifier))
+            Urn::new(table.shares_without(out, modifier))
         });
-        if uses_up && !pool.has_rows() && !out.is_empty() {
+        if uses_up && !urn.has_rows() && !out.is_empty() {
             return None;
         }
-        let choice = pool.choose(generator)?;
+        let choice = urn.choose(generator)?;
         // The default is no card, so it stays in a deck.
         if self.unique || (uses_up && choice < machine.len()) {
-            pools.values_mut().for_each(|pool| pool.take_out(choice));
+            urns.values_mut().for_each(|urn| urn.take_out(choice));
             out.insert(choice);
         }
         Some(choice)

@@ -1,8 +1,8 @@
 //! A row's text, cut into the things that it lists, so that a haul can count each.
 
+use crate::base::words::is_digits;
 use crate::table::TableName;
 use crate::table::text::{COLUMN_JOINER, Piece, pieces};
-use crate::words::is_digits;
 
 /// What stands between the things in a list, longest first.
 const SEPARATORS: [&str; 8] =

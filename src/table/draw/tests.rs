@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::random::Seed;
+use crate::base::random::Seed;
+use crate::base::testing::{assert_fits, seeded_cases};
 use crate::table::tests::{Realm, any_definition, defined, plain, styled};
 use crate::table::{Definition, Drawn, Style, Table};
-use crate::testing::{assert_fits, seeded_cases};
 
 fn times(count: usize) -> Order {
     Order { count, limits_each_draw: true, ..Order::ONE }

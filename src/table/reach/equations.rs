@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::linear::System;
 use super::repeats::{Repeats, RepeatsCache};
 use super::{Likelihood, Target};
-use crate::budget::{self, Allowance};
+use crate::base::budget::{self, Allowance};
 use crate::table::text::links;
 use crate::table::{LinkedTables, LoadError, Style};
 

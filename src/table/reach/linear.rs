@@ -1,6 +1,6 @@
 //! Solving `(I − M) x = b`, where `M` has no negative entry.
 
-use crate::budget;
+use crate::base::budget;
 
 /// The square matrix `I − M`, a row at a time.
 pub struct System(Vec<Vec<f64>>);

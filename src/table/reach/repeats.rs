@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::budget;
+use crate::base::budget;
+use crate::base::random::Seed;
 use crate::dice::{Effort, Expression};
-use crate::random::Seed;
 
 /// Each number of draws above 0, with its chance.
 #[derive(Debug)]

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use crate::base::words::shortened;
 use crate::table::edit::{MAX_COMPARED, no_such_row, row_number};
 use crate::table::error::MAX_MATCHES;
 use crate::table::{LinkedTables, TableError};
-use crate::words::shortened;
 
 /// The choices, in any of the linked tables, that count as one result.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::random::Seed;
+use crate::base::random::Seed;
+use crate::base::testing::{assert_fits, seeded_cases};
 use crate::table::tests::{Realm, plain, styled};
 use crate::table::{Definition, Order};
-use crate::testing::{assert_fits, seeded_cases};
 
 fn likelihood(realm: &Realm, choice: &str) -> Likelihood {
     let linked = realm.linked();

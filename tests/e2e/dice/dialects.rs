@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{roll, totals};
 use crate::standin::{ANA, BORIN, GM, World};
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 /// 2 if `k2` keeps two dice, and 0 if it keeps the 2s.
 const TELLING: &str = "3d1k2";

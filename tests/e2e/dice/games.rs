@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::pasting::house_game;
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
-use crate::terminal::Terminal;
+use crate::support::pasting::house_game;
+use crate::support::terminal::Terminal;
 
 async fn add(world: &World, person: Person, source: &str) -> Answer {
     let file = world.discord.attach("game.toml", source);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::standin::{ANA, World};
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 #[tokio::test]
 async fn a_round_of_attacks_shows_each_verdict_and_their_sum() {

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{roll, totals};
 use crate::standin::{ANA, World};
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 #[tokio::test]
 async fn each_limit_is_reached_and_one_more_is_refused() {

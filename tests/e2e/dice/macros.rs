@@ -1,10 +1,10 @@
 use serde_json::json;
 
 use super::{roll, totals};
-use crate::database;
-use crate::pasting::paste;
 use crate::standin::{ANA, Answer, BORIN, GM, Person, World};
-use crate::terminal::Terminal;
+use crate::support::database;
+use crate::support::pasting::paste;
+use crate::support::terminal::Terminal;
 
 async fn save(world: &World, person: Person, name: &str, dice: &str, shared: bool) -> Answer {
     world.slash(person, "macro save", json!({ "name": name, "dice": dice, "shared": shared })).await

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::standin::{ANA, World};
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 #[track_caller]
 fn assert_near(found: &Value, expected: f64, within: f64) {

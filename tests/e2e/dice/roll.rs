@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::{roll, totals};
 use crate::standin::{ANA, BORIN, GM, World};
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 #[tokio::test]
 async fn what_trips_other_bots_is_read_rightly() {

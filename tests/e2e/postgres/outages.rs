@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use super::server::Server;
 use super::{add, standby};
-use crate::pasting::paste;
 use crate::standin::{ANA, Bot, Folder, GM, Person, World};
-use crate::terminal::oddtome;
+use crate::support::pasting::paste;
+use crate::support::terminal::oddtome;
 
 async fn start(server: &Server) -> (World, Bot) {
     let world = World::start_in(Folder::on(&server.url), &[("RUST_LOG", "trace")]).await;

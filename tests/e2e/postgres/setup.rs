@@ -2,9 +2,10 @@
 
 use super::server::Server;
 use super::{add, folder};
+use crate::released::data;
 use crate::standin::{Discord, Folder, GM, World};
-use crate::terminal::Terminal;
-use crate::{database, fixtures, released_data};
+use crate::support::terminal::Terminal;
+use crate::support::{database, fixtures};
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
@@ -86,10 +87,6 @@ async fn format_8_opens_whole() {
         database::execute(&folder, &renew).await;
         World::start_in(folder, &[]).await
     };
-    released_data::keeps_its_tables_history_macros_and_settings(restored().await).await;
-    released_data::keeps_its_buttons_and_forms((
-        restored().await,
-        fixtures::messages("database/8"),
-    ))
-    .await;
+    data::keeps_its_tables_history_macros_and_settings(restored().await).await;
+    data::keeps_its_buttons_and_forms((restored().await, fixtures::messages("database/8"))).await;
 }

@@ -6,10 +6,10 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use super::{add, folder, standby};
-use crate::database::Intruder;
-use crate::pasting::paste;
 use crate::standin::{Bot, Discord, Folder, GM, Person, World};
-use crate::terminal::oddtome;
+use crate::support::database::Intruder;
+use crate::support::pasting::paste;
+use crate::support::terminal::oddtome;
 
 /// In a server that is on the shard 0 of 1, and on the shard 1 of 2.
 const DEALER: Person = GM.in_server(1 << 22);

@@ -1,6 +1,6 @@
 //! Each limit on what is stored, at its value and one past it. Those on one draw are unit tests.
 
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 /// Imports a Markdown file of tables, each a name and the texts of its rows.
 fn import(terminal: &Terminal, tables: impl IntoIterator<Item = (String, Vec<String>)>) {

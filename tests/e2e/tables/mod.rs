@@ -1,5 +1,6 @@
 //! `/pm`, apart from its file formats.
 
+mod files;
 mod limits;
 mod playing;
 mod recovery;

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::Player;
-use crate::database;
 use crate::standin::{ANA, Folder, GM, World};
+use crate::support::database;
 
 #[tokio::test]
 async fn an_undo_asks_when_two_tables_could_be_meant() {

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::Player;
-use crate::database;
 use crate::standin::{ANA, Answer, BORIN, GM, World};
+use crate::support::database;
 
 /// Ana's secret `lair`, which Gale's `road` leads to.
 async fn prepare(world: &World) {

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Player;
 use crate::standin::{ANA, BORIN, GM, Person, World};
-use crate::terminal::oddtome;
+use crate::support::terminal::oddtome;
 
 #[tokio::test]
 async fn each_server_and_each_person_has_tables_of_their_own_that_outlast_a_restart() {

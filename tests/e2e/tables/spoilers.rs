@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::Player;
-use crate::database;
 use crate::standin::{ANA, Answer, BORIN, GM, World};
+use crate::support::database;
 
 /// Looks at the text and the picture's alt text.
 fn tells(answer: &Answer, words: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::terminal::Terminal;
+use crate::support::terminal::Terminal;
 
 fn field(list: &Value, name: &str) -> Value {
     list.as_array().into_iter().flatten().map(|item| item[name].clone()).collect()

@@ -1,0 +1,127 @@
+//! Reading to things that the party really owns.
+
+use super::options::BookOptions;
+use super::preview::{ARROW, before_arrow};
+use crate::app::reply::{Example, Line};
+use crate::app::{Call, Error, Result, Suggestion, Typing};
+use crate::base::words::percent;
+use crate::book::Plan;
+use crate::commands::hoard::draft::{changing, must_have_access};
+use crate::commands::hoard::ledger::Ledger;
+use crate::commands::hoard::wording::balance;
+use crate::party::hoard::{Deed, Entry, Listed, Lot, Move, PARTY};
+
+/// Each takes some working out.
+const MAX_SUGGESTIONS: usize = 10;
+
+pub struct Stake {
+    pub lot: Lot,
+    /// The number that the log's next entry had when the stake was laid.
+    laid_at: u64,
+}
+
+pub fn refusal(cause: impl std::fmt::Display) -> Error {
+    Error::input(cause).or_example(Example::of("book read readings:50 bulk stake:3 shields"))
+}
+
+impl Stake {
+    pub async fn lay(call: &Call, typed: &str, options: &BookOptions) -> Result<Self> {
+        let is_blessed = options.chance.is_some() && !call.is_gm().await?;
+        for (is_given, cause) in [
+            (
+                options.start.is_some() || options.object.is_some(),
+                "The stake gives the start and the object, so leave those out.",
+            ),
+            (
+                options.min_length.is_some(),
+                "A staked run cannot be picked, so leave out min_length.",
+            ),
+            (is_blessed, "Only a GM can set the chance of a staked run."),
+        ] {
+            if is_given {
+                return Err(refusal(cause));
+            }
+        }
+        must_have_access(call).await?;
+        let ledger = Ledger::read(call).await?;
+        let (party, typed) = (ledger.hoard.holder(PARTY)?, before_arrow(typed).trim());
+        // The name of what a draw gave may have a comma in it.
+        let lot =
+            Listed::parse(typed).and_then(|it| party.meant(&it)).map_err(
+                |error| match Listed::all(typed) {
+                    Ok(several) if several.len() > 1 => {
+                        refusal("The book is read to one kind of thing at a time.")
+                    }
+                    _ => Error::input(error).or_example(Example::of("hoard show")),
+                },
+            )?;
+        Ok(Self { lot, laid_at: ledger.next_number() })
+    }
+
+    /// Puts the final count in the stake's place, if that is still there and no one has gambled it since.
+    pub async fn settle(&self, call: &Call, left: u64) -> Result<Line> {
+        let won = (left > 0).then(|| Move::gain(PARTY, &self.lot.times(left.cast_signed())));
+        let moves =
+            Vec::from_iter([Move::gain(PARTY, &self.lot).reversed()].into_iter().chain(won));
+        let is_rival = |entry: &Entry| {
+            entry.deed == Deed::Gamble
+                && entry.moves.iter().any(|it| it.lot.key() == self.lot.key())
+        };
+        let gamble = changing(call, async |draft| {
+            if draft.entries_since(self.laid_at).await?.iter().any(is_rival) {
+                let cause = "Another gamble of those came first, so this one was not made.";
+                return Err(Error::input(cause).or_example(Example::of("hoard log")));
+            }
+            draft.book(Deed::Gamble, &moves).await
+        });
+        let party = gamble.await?.holder(PARTY)?;
+        Ok(Line::from("Staked and booked: ").then(balance(&party, &moves, 200)))
+    }
+}
+
+/// The options that read to this lot.
+pub fn reading_to(lot: &Lot, options: &BookOptions) -> BookOptions {
+    BookOptions {
+        start: Some(lot.quantity.to_string()),
+        object: Some(lot.name.clone()),
+        ..options.clone()
+    }
+}
+
+/// The party's things, each with the chance to lose it all once the readings have been typed.
+pub async fn suggest(Typing { call, typed, others }: Typing<'_>) -> Result<Vec<Suggestion>> {
+    let party = Ledger::read(call).await?.hoard.holder(PARTY)?;
+    let typed = before_arrow(typed).trim();
+    let begun = Listed::parse(typed).ok().map(|it| it.lot);
+    let count =
+        begun.as_ref().filter(|it| it.name != typed).map(|it| it.quantity).or(typed.parse().ok());
+    let mut lots = party.lots();
+    lots.retain(|it| {
+        begun.as_ref().is_none_or(|begun| it.key().contains(&begun.key()))
+            && (1..=it.quantity).contains(&count.unwrap_or(1))
+    });
+    lots.sort_by_key(|it| begun.as_ref().is_none_or(|begun| it.key() != begun.key()));
+    let lots = Vec::from_iter(
+        lots.iter().take(MAX_SUGGESTIONS).map(|it| it.times(count.unwrap_or(it.quantity))),
+    );
+
+    let options = serde_json::from_value::<BookOptions>(others.clone().into()).ok();
+    let suggestion = move |lot: &Lot| {
+        let plan =
+            options.as_ref().and_then(|it| reading_to(lot, it).setup().ok()).map(|it| it.plan);
+        let risk = plan
+            .as_ref()
+            .and_then(chance_to_lose)
+            .map(|it| format!("{ARROW}{} to lose it all", percent(it)));
+        Suggestion::new(format!("{lot}{}", risk.unwrap_or_default()), lot.to_string())
+    };
+    call.compute(move || lots.iter().map(&suggestion).collect()).await
+}
+
+fn chance_to_lose(plan: &Plan) -> Option<f64> {
+    let survive = match plan.target() {
+        None => plan.chance_to_last(plan.readings()),
+        Some(_) => plan.has_quick_odds().then(|| plan.odds().survive)?,
+    };
+    Some(1.0 - survive.honest())
+}

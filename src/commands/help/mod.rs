@@ -1,0 +1,77 @@
+//! `/help`: a short page on each topic, made from the declarations of its commands.
+
+use serde::Deserialize;
+
+use super::list::topics;
+use crate::app::reply::{Example, Line, Reply};
+use crate::app::{Call, Command, Declaration, Error, Kind, Opt, Result, Suggestion, Topic, Typing};
+use crate::base::words::{closest, shortened};
+
+#[derive(Deserialize)]
+pub struct Help {
+    topic: Option<String>,
+}
+
+impl Command for Help {
+    const PATH: &str = "help";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "What oddtome does, with examples to copy";
+    const OPTIONS: &[Opt] =
+        &[Kind::Text.optional("topic", "What to explain").positional().suggesting(&suggest)];
+    const EXAMPLES: &[&str] = &["help topic:book"];
+
+    async fn run(self, _: &Call) -> Result<Reply> {
+        let Some(typed) = self.topic else { return Ok(front_page()) };
+        let typed = typed.trim().trim_start_matches('/').to_lowercase();
+        let named = |name: &str| topics().find(|topic| names(topic).any(|it| it == name));
+        let topic = named(&typed).or_else(|| named(typed.split_whitespace().next()?));
+        topic.map(page).ok_or_else(|| unknown(&typed))
+    }
+}
+
+/// Whatever leads to the topic.
+fn names(topic: &Topic) -> impl Iterator<Item = &'static str> {
+    let commands = topic.commands.iter().map(|command| command.path);
+    [topic.name].into_iter().chain(topic.aliases.iter().copied()).chain(commands)
+}
+
+async fn suggest(Typing { typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
+    let typed = typed.trim().to_lowercase();
+    let matching = topics().filter(|topic| names(topic).any(|name| name.contains(&typed)));
+    let suggestion =
+        |topic: &Topic| Suggestion::new(format!("{}: {}", topic.name, topic.summary), topic.name);
+    Ok(matching.map(suggestion).collect())
+}
+
+fn front_page() -> Reply {
+    let entry = |topic: &Topic| {
+        let heading = Line::new().bold(topic.name).text(format!(": {}", topic.summary));
+        [heading, Line::new().example(Example::of(topic.example))]
+    };
+    Reply::private()
+        .title("oddtome · the bot that knows the odds")
+        .lines(topics().flat_map(entry))
+        .line("")
+        .line(Line::from("Each has a page: ").example(Example::of(Help::EXAMPLES[0])))
+}
+
+/// A command with no lines of its own is still named.
+fn page(topic: &Topic) -> Reply {
+    let explained = |command: &Declaration| command.examples.iter().filter(|it| it.contains('·'));
+    let lines = topic.commands.iter().flat_map(explained).map(|it| Line::explaining(it));
+    let others = topic.commands.iter().filter(|command| explained(command).count() == 0);
+    let others: Vec<_> = others.map(|command| command.name()).collect();
+    let also = (!others.is_empty()).then(|| format!("Also: {}.", others.join(", ")).into());
+    (topic.page)(lines.chain(also).collect())
+}
+
+fn unknown(typed: &str) -> Error {
+    let guess = closest(typed, topics().flat_map(names))
+        .map_or_else(String::new, |name| format!(" Did you mean “{name}”?"));
+    let names: Vec<_> = topics().map(|topic| topic.name).collect();
+    Error::input(format!(
+        "There is no help on “{}”.{guess} The topics are {}.",
+        shortened(typed, 50),
+        names.join(", ")
+    ))
+}

@@ -1,0 +1,167 @@
+//! Reading and changing a channel's fight, and who may do so.
+
+use crate::app::reply::Example;
+use crate::app::{Call, Error, Result, Suggestion, Typing};
+use crate::base::ids::Timestamp;
+use crate::party::fight::{Actor, Encounter, Fight, FightError};
+use crate::store::{Authored, Transaction};
+
+/// Under way in one realm.
+const MAX_FIGHTS: usize = 200;
+/// The last tenth is kept for GMs.
+const MAX_FOR_PLAYERS: usize = 180;
+/// Started by one player. Those that are over give way to that player's new ones.
+const MAX_FOR_ONE_PLAYER: usize = 20;
+
+impl From<FightError> for Error {
+    fn from(error: FightError) -> Self {
+        Self::input(error)
+    }
+}
+
+pub fn must_run(actor: Actor, deed: &str) -> Result<()> {
+    if actor.runs_it() {
+        return Ok(());
+    }
+    Err(Error::input(format!("Only whoever started the fight, or a GM, can {deed}."))
+        .or_example(Example::of("init show")))
+}
+
+/// The places of those named, if they are all the actor's to change.
+pub fn targets(actor: Actor, fight: &Fight, names: &str) -> Result<Vec<usize>> {
+    let places = fight.find(names)?;
+    if !places.iter().all(|&at| actor.may_change(&fight.order[at])) {
+        must_run(actor, "change another's combatant")?;
+    }
+    Ok(places)
+}
+
+fn no_fight() -> Error {
+    Error::input("There is no fight in this channel.").or_example(Example::of("init start"))
+}
+
+fn document_name(call: &Call) -> String {
+    call.caller.channel.0.to_string()
+}
+
+/// The channel's fight, unless it is over.
+pub async fn read(call: &Call) -> Result<(Encounter, Actor)> {
+    let store = call.app.existing_store().await?.ok_or_else(no_fight)?;
+    let found = store.read(call.caller.realm).document::<Encounter>(&document_name(call)).await?;
+    let encounter = found.filter(|it| !it.fight.is_over).ok_or_else(no_fight)?;
+    let actor = encounter.actor(call.caller.user, call.is_gm().await?);
+    Ok((encounter, actor))
+}
+
+pub async fn start(call: &Call, pings: bool) -> Result<Encounter> {
+    let is_gm = call.is_gm().await?;
+    let name = document_name(call);
+    let mut change = call.begin_change(call.caller.realm).await?;
+    let old: Option<Encounter> = change.document(&name).await?;
+    if old.as_ref().is_some_and(|it| !it.fight.is_over) {
+        return Err(Error::input("This channel has a fight already. End it first.")
+            .or_example(Example::of("init show")));
+    }
+    make_room(call, is_gm, &mut change).await?;
+    // The buttons of an earlier fight must not move this one.
+    let moves = old.map_or(Timestamp::now().0, |old| old.moves + 1);
+    let encounter = Encounter::new(call.caller.user, pings, moves);
+    change.save_document(&name, &encounter).await?;
+    change.commit().await?;
+    Ok(encounter)
+}
+
+/// Refuses one fight more than there may be, and drops those of the caller's that ended longest ago.
+async fn make_room(call: &Call, is_gm: bool, change: &mut Transaction) -> Result<()> {
+    let (in_all, share) =
+        if is_gm { (MAX_FIGHTS, MAX_FIGHTS) } else { (MAX_FOR_PLAYERS, MAX_FOR_ONE_PLAYER) };
+    let refusal = |cause| Error::input(cause).or_example(Example::of("init end"));
+    let mut fights = change.authored::<Encounter>(None).await?;
+    fights.retain(|fight| fight.name != document_name(call));
+    if fights.iter().filter(|fight| !fight.is_over).count() >= in_all {
+        let note = if is_gm { "" } else { ", and the rest is kept for GMs" };
+        return Err(refusal(format!(
+            "There are {in_all} fights under way here{note}. End one first."
+        )));
+    }
+    fights.retain(|fight| fight.author == call.caller.user);
+    let (over, under_way): (Vec<Authored>, _) = fights.into_iter().partition(|it| it.is_over);
+    if under_way.len() >= share {
+        return Err(refusal(format!("One player may run {share} fights at once. End one first.")));
+    }
+    for fight in over.iter().rev().skip(share - under_way.len() - 1) {
+        change.delete_document::<Encounter>(&fight.name).await?;
+    }
+    Ok(())
+}
+
+/// A fight that no one else can change until this is saved or dropped.
+pub struct Held {
+    change: Transaction,
+    name: String,
+    pub encounter: Encounter,
+    pub actor: Actor,
+}
+
+impl Held {
+    /// The channel's fight, even if it is over.
+    pub async fn latest(call: &Call) -> Result<Self> {
+        let is_gm = call.is_gm().await?;
+        call.app.existing_store().await?.ok_or_else(no_fight)?;
+        let name = document_name(call);
+        let mut change = call.begin_change(call.caller.realm).await?;
+        let encounter: Encounter = change.document(&name).await?.ok_or_else(no_fight)?;
+        Ok(Self { change, name, actor: encounter.actor(call.caller.user, is_gm), encounter })
+    }
+
+    pub async fn new(call: &Call) -> Result<Self> {
+        Some(Self::latest(call).await?)
+            .filter(|it| !it.encounter.fight.is_over)
+            .ok_or_else(no_fight)
+    }
+
+    /// Makes a change that can be undone. `what` finishes the sentence "Undid …".
+    pub async fn change<T>(
+        mut self,
+        what: &str,
+        edit: impl FnOnce(&mut Fight, Actor) -> Result<T>,
+    ) -> Result<(Encounter, T)> {
+        let mut fight = self.encounter.fight.clone();
+        let result = edit(&mut fight, self.actor)?;
+        self.encounter.change(self.actor, what, fight);
+        Ok((self.save().await?, result))
+    }
+
+    /// Takes back the last change, and says what that was.
+    pub async fn undo(mut self) -> Result<(Encounter, String)> {
+        if self.encounter.last_author().is_some_and(|author| author != self.actor.user) {
+            must_run(self.actor, "undo another's change")?;
+        }
+        let what = self.encounter.undo().ok_or_else(|| {
+            Error::input("There is nothing to undo.").or_example(Example::of("init show"))
+        })?;
+        Ok((self.save().await?, what))
+    }
+
+    async fn save(mut self) -> Result<Encounter> {
+        self.change.save_document(&self.name, &self.encounter).await?;
+        self.change.commit().await?;
+        Ok(self.encounter)
+    }
+}
+
+/// The names that the caller may change, to follow any that they have listed already.
+pub async fn suggest(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
+    let Ok((Encounter { fight, .. }, actor)) = read(call).await else {
+        return Ok(Vec::new());
+    };
+    let (listed, last) = typed.split_at(typed.rfind(',').map_or(0, |at| at + 1));
+    let (done, last) = (fight.find(listed).unwrap_or_default(), last.trim().to_lowercase());
+    let offered = fight.order.iter().enumerate().filter(|(at, it)| {
+        !done.contains(at) && actor.may_change(it) && it.name.to_lowercase().contains(&last)
+    });
+    let mut names = Vec::from_iter(offered.map(|(_, it)| &it.name));
+    names.sort_by_key(|name| (name.to_lowercase() != last, name.len(), name.to_lowercase()));
+    let values = names.into_iter().map(|name| format!("{listed} {name}").trim().to_owned());
+    Ok(values.map(|value| Suggestion::new(value.clone(), value)).collect())
+}

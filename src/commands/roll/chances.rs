@@ -1,0 +1,51 @@
+//! The one chance that is told with a roll.
+
+use super::results::{Made, chance_text};
+use crate::base::words::{grouped, percent};
+use crate::dice::{Forecast, Verdict};
+
+/// What holds for every repeat of a roll: the chance to pass or to hit.
+pub fn beforehand(repeats: &[Made<'_>]) -> Option<Option<String>> {
+    let Made { rolled, forecast, chance_to_hit, .. } = &repeats[0];
+    if let Some(chance) = *chance_to_hit {
+        return Some((chance < 1.0).then(|| format!("hits {}", percent(chance))));
+    }
+    let forecast = forecast.filter(|_| rolled.roll.swept.is_none() || repeats.len() == 1)?;
+    let success = forecast.success.filter(|_| repeats.len() > 1).map(|it| ("succeeds", it));
+    let (verb, chance) = forecast.pass.map(|it| ("passes", it)).or(success)?;
+    Some(told(&format!("{verb} "), chance, forecast))
+}
+
+/// The chance of what came up: a game's outcome, or a total as good as this.
+pub fn afterwards(made: &Made<'_>) -> Option<String> {
+    let Made { rolled, forecast, .. } = made;
+    let Some(forecast) = forecast else { return Some("too many dice to work out the odds".into()) };
+    match rolled.verdict() {
+        _ if rolled.roll.hidden.total => None,
+        Some(Verdict::Game { index, .. }) => told("chance ", forecast.outcomes[index].1, forecast),
+        Some(Verdict::Check { .. }) => beforehand(std::slice::from_ref(made))?,
+        None if rolled.roll.is_damage() => of_damage(rolled.total, forecast),
+        None => of_total(rolled.total, forecast, rolled.roll.rolls_under()),
+    }
+}
+
+pub fn of_damage(total: i64, forecast: &Forecast) -> Option<String> {
+    match total {
+        0 => told("no damage: ", forecast.totals.at_most(0), forecast),
+        _ => of_total(total, forecast, false),
+    }
+}
+
+fn of_total(total: i64, forecast: &Forecast, is_low_good: bool) -> Option<String> {
+    let odds = &forecast.totals;
+    let (side, chance) =
+        if is_low_good { ("less", odds.at_most(total)) } else { ("more", odds.at_least(total)) };
+    // It has just been rolled, so it can be too rare for the odds to hold but not impossible.
+    let chance = if odds.is_exact() { chance.max(f64::MIN_POSITIVE) } else { chance };
+    told(&format!("{} or {side}: ", grouped(total)), chance, forecast)
+}
+
+/// What is certain goes unsaid.
+fn told(lead: &str, chance: f64, Forecast { totals, .. }: &Forecast) -> Option<String> {
+    (chance < 1.0).then(|| format!("{lead}{}", chance_text(chance, totals)))
+}

@@ -1,0 +1,65 @@
+//! Rolls that have been made, and how their chances are told.
+
+use crate::app::reply::Tone;
+use crate::base::words::percent;
+use crate::dice::{Forecast, Odds, Outcome, Rolled, Verdict};
+
+/// A roll that has been made, with its odds if they could be had.
+pub struct Made<'a> {
+    pub rolled: Rolled<'a>,
+    pub forecast: Option<&'a Forecast>,
+    /// If it is one attack with a target.
+    pub chance_to_hit: Option<f64>,
+    /// Which of the typed rolls it is, and which repeat or which of its sweep, both from 0.
+    pub origin: (usize, usize),
+}
+
+impl Made<'_> {
+    /// Its comment or else its dice, with its number among repeats.
+    pub fn name(&self) -> String {
+        let roll = self.rolled.roll;
+        let name = roll.comment.as_ref().unwrap_or(&roll.text);
+        if roll.times > 1 { format!("{name} #{}", self.origin.1 + 1) } else { name.clone() }
+    }
+
+    fn tone(&self) -> Option<Tone> {
+        let (rolled, of) = (&self.rolled, |passed| if passed { Tone::Pass } else { Tone::Fail });
+        let tone = match rolled.verdict() {
+            _ if rolled.roll.hidden.total => return None,
+            Some(Verdict::Check { passed }) => Some(of(passed)),
+            Some(Verdict::Game { index, outcome, .. }) => {
+                match rolled.roll.game()?.success.map(|first| of(index >= first)) {
+                    Some(Tone::Pass) if outcome.contains("critical") => Some(Tone::Critical),
+                    tone => tone,
+                }
+            }
+            None => rolled.strike().and_then(|it| it.outcome).map(|outcome| match outcome {
+                Outcome::Critical => Tone::Critical,
+                _ => of(outcome == Outcome::Hit),
+            }),
+        };
+        let is_natural =
+            tone != Some(Tone::Fail) && !rolled.roll.rolls_under() && rolled.natural() == Some(20);
+        if is_natural { Some(Tone::Critical) } else { tone }
+    }
+}
+
+/// That of the best of them.
+pub fn tone(made: &[Made<'_>]) -> Option<Tone> {
+    made.iter().filter_map(Made::tone).max()
+}
+
+/// What several attacks dealt together.
+pub struct Damage {
+    pub total: i64,
+    pub forecast: Option<Forecast>,
+}
+
+/// A chance that was read from these odds, marked if they are only an estimate.
+pub fn chance_text(chance: f64, odds: &Odds) -> String {
+    match odds.samples() {
+        None => percent(chance),
+        Some(_) if chance > 0.0 && chance < 1.0 => format!("about {}", percent(chance)),
+        Some(_) => format!("about {:.0}%", chance * 100.0),
+    }
+}

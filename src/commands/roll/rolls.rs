@@ -1,0 +1,314 @@
+//! `/roll`: makes the rolls, works out their odds, and decides who sees them.
+
+use serde::{Deserialize, Serialize};
+
+use super::follow_up::FollowUp;
+use super::results::{Damage, Made, tone};
+use super::text::{Heading, lines};
+use super::visible::{Read, VisibleMacros, playing, read, read_stored};
+use super::{charts, mistake, suggest};
+use crate::app::reply::{Audience, Example, Line, Reply};
+use crate::app::{Call, Command, Error, Kind, Limits, Opt, Result};
+use crate::base::random::Seed;
+use crate::dice::{Dialect, DiceError, Effort, Expansion, Roll, Script, Verdict};
+use crate::party::luck::Tally;
+
+/// How many brackets of one message are looked at.
+const MAX_INLINE: usize = 50;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RollDice {
+    dice: String,
+    private: bool,
+    gm: bool,
+    sort: bool,
+    /// Of a button's dice, unless that is the default.
+    dialect: Option<Dialect>,
+    /// Those that a button's dice name, all of which its presser must have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    macros: Vec<String>,
+}
+
+impl Command for RollDice {
+    const PATH: &str = "roll";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Roll dice, and see how likely the result was";
+    const OPTIONS: &[Opt] = &[
+        Kind::Text
+            .required("dice", "Such as d20+5 adv, 4d6kh3, fitd3, or the name of a macro")
+            .suggesting(&suggest::dice),
+        Kind::Flag
+            .optional("private", "Only you see it, until you press Reveal")
+            .idle_in_terminal(),
+        Kind::Flag.optional("gm", "Only you and the GMs can see the result").idle_in_terminal(),
+        Kind::Flag.optional("sort", "Highest first, as for initiative"),
+    ];
+    const EXAMPLES: &[&str] = &[
+        "roll dice:d20+5",
+        "roll dice:d20+5 adv vs 15 # stealth · advantage, a check and a comment",
+        "roll dice:d20+7; 2d6+4 crit · two rolls, the second with twice the dice",
+        "roll dice:2 attack(d20+7 vs 15, d8+4) · two attacks, with their damage",
+        "roll dice:6 4d6d1 · six times over",
+        "roll dice:d20+3 Ana; 4#d20+2 goblin sort:true · an initiative order",
+        "roll dice:d20 private:true · for you, until you press Reveal",
+        "roll dice:d20 gm:true · for you and the GMs",
+    ];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let read = read(call, &self.dice, example).await?;
+        let character = match read.character {
+            Some(name) => name,
+            None => playing(call).await.ok().flatten().map(|it| it.name),
+        };
+        let dialect = Some(read.dialect).filter(|&it| it != Dialect::default());
+        let name = character.or(call.caller.name.clone());
+        Self { dialect, ..self }.roll(call, (read.script, read.expansion), name, None).await
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Short(RollDice);
+
+impl Command for Short {
+    const PATH: &str = "r";
+    const MAY_BE_OVERHEARD: bool = true;
+    const DESCRIPTION: &str = "Short for /roll";
+    const OPTIONS: &[Opt] = RollDice::OPTIONS;
+    const EXAMPLES: &[&str] = &["r dice:d20+5 · short for /roll"];
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        self.0.run(call).await
+    }
+}
+
+/// Rolls those of a message's brackets that hold a roll, if any does.
+pub async fn inline(call: &Call, texts: Vec<String>) -> Result<Option<Reply>> {
+    let mut rolls = Vec::new();
+    for text in texts.into_iter().take(MAX_INLINE) {
+        // Many a game's bare word, such as `fate`, is more likely a link to a page.
+        let is_meant = |it: &Read| {
+            it.script.rolls().iter().all(Roll::has_dice)
+                && (it.expansion.is_some()
+                    || text.contains(|it: char| it.is_ascii_digit() || it == '%'))
+        };
+        if read(call, &text, example).await.is_ok_and(|it| is_meant(&it)) {
+            rolls.push(text);
+        }
+    }
+    if rolls.is_empty() {
+        return Ok(None);
+    }
+    RollDice { dice: rolls.join("; "), ..RollDice::default() }.run(call).await.map(Some)
+}
+
+/// The Again button. A name in its dice means the presser's own macro.
+#[derive(Serialize, Deserialize)]
+pub struct RollAgain(RollDice);
+
+impl Command for RollAgain {
+    const PATH: &str = "reroll";
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let Self(request) = self;
+        let dialect = request.dialect.unwrap_or_default();
+        // A channel is not shown who pressed a button, so the reply has the person's own name.
+        let mut name = call.caller.name.clone();
+        if request.macros.is_empty() {
+            let script = read_stored(call, &request.dice, dialect).await?.map_err(refusal)?;
+            return request.roll(call, (script, None), name, Some("again")).await;
+        }
+        let visible = VisibleMacros { dialect, ..VisibleMacros::of(call).await? };
+        if let Some(missing) = request.macros.iter().find(|name| !visible.has(name)) {
+            let cause =
+                format!("You have no macro or entry called “{missing}”, so I rolled nothing.");
+            let saving = Example::of("macro save").with("name", missing).with("dice", "d20+5");
+            return Err(Error::input(cause).or_example(saving));
+        }
+        if let Some(character) = visible.character_name.as_ref().filter(|it| *it != call.name()) {
+            name = Some(format!("{character} ({})", call.name()));
+        }
+        let dice = request.dice.clone();
+        let parsed = call.compute(move || visible.macros().parse(&dice)).await?;
+        request.roll(call, parsed.map_err(refusal)?, name, Some("again")).await
+    }
+}
+
+fn example(dice: &str) -> Example {
+    Example::of("roll").with("dice", dice)
+}
+
+fn refusal(error: DiceError) -> Error {
+    mistake::refusal(&error).or_example(example(error.suggestion()))
+}
+
+impl RollDice {
+    async fn roll(
+        mut self,
+        call: &Call,
+        (script, expansion): (Script, Option<Expansion>),
+        name: Option<String>,
+        occasion: Option<&str>,
+    ) -> Result<Reply> {
+        let (limits, seed) = (call.caller.limits, call.seed());
+        let private = self.private || script.is_private();
+        let gm = self.gm;
+        if private && call.caller.is_overheard {
+            return Err(Error::overheard(Self::PATH));
+        }
+        let heading = Heading {
+            name,
+            call: expansion.is_some().then(|| self.dice.clone()),
+            occasion: occasion.map(str::to_owned),
+            is_sorted: self.sort,
+            limits,
+        };
+        let Expansion { text, names } =
+            expansion.unwrap_or_else(|| Expansion { text: self.dice.clone(), names: Vec::new() });
+        self.macros = names;
+        // A follow-up goes on from these very dice, whatever becomes of the macro.
+        let dice = (text, self.dialect);
+        let is_counted = call.audience(private || gm) == Audience::Channel
+            && call.settings().await.is_ok_and(|it| !it.ignores_luck);
+        let work = move || {
+            // Show would make the buttons anew at each press, and their labels tell of the dice.
+            let offers = |made: &[Made<'_>]| match !gm && limits.buttons > 0 {
+                true => FollowUp::buttons(made, &dice, &seed, private),
+                false => Vec::new(),
+            };
+            let tally = |made: &[Made<'_>]| {
+                let mut tally = Tally::default();
+                made.iter().for_each(|it| tally.count(&it.rolled, it.forecast));
+                tally
+            };
+            outcome(&script, &heading, &seed, |made| {
+                (offers(made), is_counted.then(|| tally(made)))
+            })
+        };
+        let (reply, (follow_ups, tally)) = call.compute(work).await?.map_err(refusal)?;
+        if let Some(tally) = tally.filter(|it| it.rolls > 0) {
+            call.may_change().await;
+            call.store().await?.count_luck(call.caller.realm, call.caller.user, &tally);
+        }
+
+        let again = RollAgain(self).button("Again");
+        if gm {
+            // Even the dice could give a secret away.
+            let notice = Line::new().user_bold(call.name()).text(" rolls for the GM's eyes.");
+            return Ok(call.sealed(reply.button(again), notice));
+        }
+        let reply = call.obeying_settings(reply).await;
+        let reply = if private { call.revealing(reply.clone(), reply) } else { reply };
+        Ok(follow_ups.into_iter().chain([again]).fold(reply, Reply::button))
+    }
+}
+
+/// [`outcome`] with no caller, for the benchmark.
+pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
+    let limits = Limits::CHAT;
+    let heading = Heading { name: None, call: None, occasion: None, is_sorted: false, limits };
+    Some(outcome(script, &heading, seed, |_| ()).ok()?.0)
+}
+
+/// The whole reply to a script but for its buttons, and what `also` makes of the rolls as shown.
+fn outcome<T>(
+    script: &Script,
+    heading: &Heading,
+    seed: &Seed,
+    also: impl FnOnce(&[Made<'_>]) -> T,
+) -> std::result::Result<(Reply, T), DiceError> {
+    let mut generator = seed.generator();
+    let rolled = script.roll(&mut generator)?;
+    // The odds come second, so that sampling them cannot change what a seed rolls.
+    let (rolls, attacks) = (script.rolls(), script.summed_attacks());
+    let effort = Effort::quick().split(rolls.len() + attacks.iter().len());
+    let mut forecast = |roll: &Roll| roll.forecast(&mut effort.clone(), &mut generator);
+    let forecasts: Vec<_> = rolls.iter().map(&mut forecast).collect();
+
+    let (mut rolled, mut forecasts, mut made) = (rolled.into_iter(), forecasts.iter(), Vec::new());
+    for (index, typed) in script.as_typed().enumerate() {
+        let each = typed
+            .iter()
+            .zip(&mut forecasts)
+            .flat_map(|(roll, it)| std::iter::repeat_n(it.as_ref(), roll.times));
+        let (each, chance_to_hit) =
+            (each.enumerate().zip(&mut rolled), typed[0].chance_to_hit(&mut effort.clone()));
+        made.extend(each.map(|((repeat, forecast), rolled)| Made {
+            rolled,
+            forecast,
+            chance_to_hit,
+            origin: (index, repeat),
+        }));
+    }
+    let summed = made.iter().filter(|it| Script::is_summed(it.rolled.roll));
+    let total = summed.fold(0, |sum: i64, it| sum.saturating_add(it.rolled.total));
+    let damage = attacks.map(|roll| Damage { total, forecast: forecast(&roll) });
+    let chart = if heading.is_sorted && made.len() > 1 {
+        made.sort_by_key(|made| std::cmp::Reverse(made.rolled.total));
+        Some(charts::of_order(&made))
+    } else {
+        charts::of_rolls(&made, damage.as_ref())
+    };
+
+    let json = Json {
+        seed: seed.to_string(),
+        rolls: made.iter().map(RollJson::of).collect(),
+        damage: damage.as_ref().map(|it| it.total),
+    };
+    let [full, brief] = lines(heading, &made, damage.as_ref());
+    let reply = Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full);
+    Ok((script.hint().into_iter().fold(reply, Reply::warning).seed(seed).json(json), also(&made)))
+}
+
+#[derive(Serialize)]
+struct Json {
+    seed: String,
+    rolls: Vec<RollJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    damage: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct RollJson {
+    dice: String,
+    reading: String,
+    comment: Option<String>,
+    total: i64,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pass_chance: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_hit: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<i64>,
+}
+
+impl RollJson {
+    fn of(Made { rolled, forecast, .. }: &Made<'_>) -> Self {
+        let (passed, outcome) = match rolled.verdict() {
+            Some(Verdict::Check { passed }) => (Some(passed), None),
+            Some(Verdict::Game { outcome, .. }) => (None, Some(outcome)),
+            None => (None, rolled.strike().and_then(|strike| Some(strike.outcome?.name()))),
+        };
+        Self {
+            dice: rolled.roll.text.clone(),
+            reading: rolled.roll.reading(),
+            comment: rolled.roll.comment.clone(),
+            total: rolled.total,
+            at_least: forecast.map(|it| it.totals.at_least(rolled.total)),
+            at_most: forecast.map(|it| it.totals.at_most(rolled.total)),
+            exact: forecast.is_some_and(|it| it.totals.is_exact()),
+            passed,
+            pass_chance: forecast.and_then(|it| it.pass),
+            outcome: outcome.map(Into::into),
+            to_hit: rolled.strike().map(|strike| strike.to_hit),
+            value: rolled.roll.swept.as_ref().map(|swept| swept.number),
+        }
+    }
+}

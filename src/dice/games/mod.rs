@@ -1,0 +1,23 @@
+//! Games as data: each is a TOML file whose rules are lines of the [language](crate::dice::syntax).
+//!
+//! A [`Game`] reads what is typed for its numbers. With those its rules become a [`Play`], a list
+//! of steps over numbered slots, which one engine rolls and another works out the odds of.
+
+mod catalogue;
+mod compile;
+mod file;
+mod formula;
+mod game;
+mod odds;
+mod pattern;
+mod play;
+mod played;
+mod template;
+mod throw;
+
+pub use catalogue::Games;
+pub use file::GameError;
+pub use game::{Game, MAX_FILE_BYTES, Typed};
+pub use odds::Ending;
+pub use play::{Meant, Play};
+pub use played::Played;

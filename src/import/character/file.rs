@@ -1,0 +1,76 @@
+//! What the readers of characters' files share.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::dice::Script;
+use crate::party::character::{Character, CharacterError};
+
+/// What a file came to.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Imported {
+    pub character: Character,
+    pub source: String,
+    /// What no such file tells.
+    pub left_out: String,
+    /// What could not be worked out in this one.
+    pub unknown: Vec<String>,
+}
+
+pub const ABILITIES: [&str; 6] = ["str", "dex", "con", "int", "wis", "cha"];
+
+/// A number in a file, which may be written as text. One too large for a sheet is none.
+pub fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|it| it.abs() < 1e6)
+}
+
+pub fn whole(value: &Value) -> Option<i64> {
+    number(value).map(|it| it as i64)
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// `+3` or `-1`, and nothing for 0.
+pub fn signed(bonus: i64) -> String {
+    if bonus == 0 { String::new() } else { format!("{bonus:+}") }
+}
+
+impl Imported {
+    /// A character with the abilities' modifiers, given each one's score.
+    pub fn new(
+        source: &'static str,
+        left_out: &'static str,
+        name: &Value,
+        score: impl Fn(&str) -> Option<i64>,
+    ) -> Result<Self, CharacterError> {
+        let mut character = Character::called(name.as_str().unwrap_or_default());
+        for ability in ABILITIES {
+            let score = score(ability)
+                .ok_or_else(|| CharacterError::Lacks(source, format!("score for {ability}")))?;
+            character.add_imported(ability, (score - 10).div_euclid(2).to_string());
+        }
+        Ok(Self {
+            character,
+            source: source.into(),
+            left_out: left_out.into(),
+            unknown: Vec::new(),
+        })
+    }
+
+    pub fn modifier(&self, ability: &str) -> Option<i64> {
+        self.character.dice(ability).filter(|_| ABILITIES.contains(&ability))?.parse().ok()
+    }
+
+    /// With no dice, or with some that cannot be rolled, it is noted as unknown.
+    pub fn add(&mut self, name: &str, dice: Option<String>) {
+        crate::base::budget::spend(10_000);
+        if !dice
+            .filter(|it| Script::parse(it).is_ok())
+            .is_some_and(|dice| self.character.add_imported(name, dice))
+        {
+            self.unknown.push(name.to_owned());
+        }
+    }
+}

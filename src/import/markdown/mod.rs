@@ -1,0 +1,169 @@
+//! Tables in Markdown, among headings and prose.
+//!
+//! Lines are cut into cells here, and only a cell's text goes through a Markdown parser, which
+//! would silently drop the cells past the header's last.
+
+pub mod inline;
+pub mod obsidian;
+
+use super::document::Document;
+use super::error::{AtLine, Cause, ReadError};
+use super::grid::{self, Header};
+use super::imported::ImportedTables;
+use super::notes::Notes;
+use super::text::{self, heading, prefix};
+use super::{page, stated_die};
+
+/// The number of the first line that starts a table, or names a list as a block.
+pub fn first_table(text: &str) -> Option<usize> {
+    let mut pairs = text.lines().zip(text.lines().skip(1).chain([""]));
+    let names_list = |line: &str, next: &str| {
+        obsidian::block_id(next.trim()).is_some()
+            && (text::bullet(line).is_some()
+                || prefix::of(line, false).is_some_and(|it| it.mark.is_some()))
+    };
+    let starts = |(line, next)| {
+        starts_table(line, next) || starts_html(unquoted(line)) || names_list(line, next)
+    };
+    pairs.position(starts).map(|index| index + 1)
+}
+
+fn starts_html(line: &str) -> bool {
+    line.starts_with('<') && page::tables_opened(line).0 > 0
+}
+
+fn starts_table(line: &str, next: &str) -> bool {
+    let is_rule = |next: &str| {
+        next.contains('-') && next.chars().all(|c| "|-:> ".contains(c) || c.is_whitespace())
+    };
+    next.contains('|') && is_rule(next) && line.contains('|')
+}
+
+/// Reads every table of the text.
+pub fn read(
+    text: &str,
+    picks: Option<&str>,
+    notes: &mut Notes,
+) -> Result<ImportedTables, ReadError> {
+    let text = obsidian::rewritten(text);
+    let mut document = Document::new(picks);
+    let (mut last_filled, mut list_indent) = (0, 0);
+    let lines = (1..).zip(text.lines()).skip(text::front_matter(&text));
+    let mut lines =
+        lines.map(|(number, line)| (number, unquoted(line), text::indent(line))).peekable();
+    while let Some((number, line, indent)) = lines.next() {
+        if let Some((_, rule, _)) = lines.next_if(|(_, next, _)| starts_table(line, next)) {
+            let mut first = cells(line).at(number)?;
+            first.resize(first.len().max(cells(rule).map_or(0, |rule| rule.len())), "".into());
+            let is_blank = first.iter().all(|cell| cell.is_empty());
+            document.table(if is_blank { Header::Unmarked } else { Header::First }, Some('|'))?;
+            document.grids.line(number, first)?;
+            while let Some((number, row, _)) = lines.next_if(|(_, row, _)| row.contains('|')) {
+                document.grids.line(number, cells(row).at(number)?)?;
+            }
+            while let Some((number, line, _)) =
+                lines.next_if(|(_, line, _)| line.is_empty() || comment(line).is_some())
+            {
+                let comment = inline::plain(comment(line).unwrap_or_default());
+                document.grids.open.settings.read(&comment).at(number)?;
+            }
+        } else if starts_html(line) {
+            let (mut html, (mut opened, mut closed)) = (line.to_owned(), page::tables_opened(line));
+            while let Some((_, line, _)) = lines.next_if(|_| closed < opened) {
+                let (more, fewer) = page::tables_opened(line);
+                (opened, closed) = (opened + more, closed + fewer);
+                html.extend(["\n", line]);
+            }
+            page::read_into(&mut document, &html, number)?;
+        } else if !is_layout(line) {
+            let is_close = std::mem::replace(&mut last_filled, number) + 1 == number;
+            if !document.is_in_list() {
+                list_indent = indent;
+            }
+            take_line(&mut document, number, line, is_close, indent >= list_indent + 2)?;
+        }
+    }
+    Ok(document.finish(notes)?)
+}
+
+/// Takes in a line that is outside any table.
+fn take_line(
+    document: &mut Document,
+    number: usize,
+    line: &str,
+    is_close: bool,
+    is_indented: bool,
+) -> Result<(), Cause> {
+    let is_roll = |it: &prefix::Prefix| {
+        it.mark.is_some()
+            || it.is_span()
+            || document.expects_rolls()
+            || (document.is_in_list() && is_close)
+    };
+    let names_die =
+        line.starts_with(['d', 'D']) && line.len() < 60 && stated_die::leading(line).is_some();
+    if let Some(id) = obsidian::block_id(line) {
+        document.name(id)
+    } else if let Some(title) = heading(line) {
+        document.heading(&inline::plain(title))
+    } else if is_indented {
+        document.wrapped(&inline::plain(line));
+        Ok(())
+    } else if let Some(text) = text::bullet(line) {
+        document.item(number, "", &inline::plain(text))
+    } else if let Some(row) = prefix::of(line, false).filter(is_roll) {
+        document.item(number, &row.roll, &inline::plain(row.text))
+    } else if let Some(title) = caption(line).or(names_die.then_some(line)) {
+        document.caption(&inline::plain(title))
+    } else if is_close && document.is_in_list() {
+        document.wrapped(&inline::plain(line));
+        Ok(())
+    } else {
+        if line.starts_with('|') {
+            document.outside.add(number, line);
+        }
+        document.prose(number, line)
+    }
+}
+
+/// A line that only spaces things out: a blank, a rule, a fence, a tag or a break between columns.
+fn is_layout(line: &str) -> bool {
+    let is_tag = line.starts_with('<') && line.ends_with('>') && line.matches('<').count() == 1;
+    is_tag
+        || line.starts_with(['\\', '{']) && !line.contains(' ')
+        || !line.contains(char::is_alphanumeric)
+}
+
+fn unquoted(line: &str) -> &str {
+    line.trim_start_matches(['>', ' ']).trim()
+}
+
+/// A line in bold, or one that starts with "Table:", names the table below it.
+fn caption(line: &str) -> Option<&str> {
+    let bold = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+    let text = bold.filter(|text| !text.contains("**"));
+    let named =
+        ["Table:", "Table-"].iter().find_map(|word| text.unwrap_or(line).strip_prefix(word));
+    named.or(text)
+}
+
+fn comment(line: &str) -> Option<&str> {
+    line.strip_prefix("<!--")?.strip_suffix("-->")
+}
+
+fn cells(line: &str) -> Result<Vec<Box<str>>, Cause> {
+    let mut is_escaped = false;
+    let is_border = |c: char| {
+        let is_border = c == '|' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_border
+    };
+    let mut pieces = line.strip_prefix('|').unwrap_or(line).split(is_border).peekable();
+    let mut cells = Vec::new();
+    while let Some(piece) = pieces.next() {
+        if !piece.is_empty() || pieces.peek().is_some() {
+            grid::add_cell(&mut cells, &inline::plain(piece))?;
+        }
+    }
+    Ok(cells)
+}

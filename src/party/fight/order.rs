@@ -1,0 +1,133 @@
+//! Who is in a fight, and whose turn it is.
+
+use serde::{Deserialize, Serialize};
+
+use super::combatant::{Combatant, FightError, MAX_COMBATANTS};
+use crate::base::words::shortened;
+
+/// A method that fails may leave it half changed, so a change is made to a copy.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fight {
+    /// 0 until the first turn.
+    pub round: u32,
+    pub turn: Option<usize>,
+    pub order: Vec<Combatant>,
+    /// The conditions that ended as this turn began, each with its bearer.
+    pub ended: Vec<(String, String)>,
+    pub is_over: bool,
+}
+
+/// Names that differ only in case or spaces are one.
+fn key(name: &str) -> String {
+    name.to_lowercase().split_whitespace().collect()
+}
+
+impl Fight {
+    pub fn current(&self) -> Option<&Combatant> {
+        self.order.get(self.turn?)
+    }
+
+    /// Adds them in this order, numbering any that would share a name, and gives their names.
+    pub fn join(&mut self, newcomers: Vec<Combatant>) -> Result<Vec<String>, FightError> {
+        let count = self.order.len() + newcomers.len();
+        if count > MAX_COMBATANTS {
+            return Err(FightError::TooMany(count));
+        }
+        let (keys, mut names) =
+            (Vec::from_iter(newcomers.iter().map(|it| key(&it.name))), Vec::new());
+        for mut newcomer in newcomers {
+            let own = key(&newcomer.name);
+            let number = |it: &Combatant| match key(&it.name).strip_prefix(&own)? {
+                "" => Some(1),
+                digits => digits.parse::<u32>().ok().map(u64::from),
+            };
+            let highest = self.order.iter().filter_map(number).max();
+            if highest.is_some() || keys.iter().filter(|it| **it == own).count() > 1 {
+                let is_free =
+                    |name: &String| self.order.iter().all(|it| key(&it.name) != key(name));
+                let mut numbered = (highest.unwrap_or(0) + 1..)
+                    .map(|number| format!("{} {number}", newcomer.name));
+                newcomer.name = numbered.find(is_free).unwrap_or_default();
+            }
+            // Means that differ only by rounding are a tie.
+            let is_behind = |it: &Combatant| {
+                it.total < newcomer.total
+                    || it.total == newcomer.total && it.mean < newcomer.mean - 1e-9
+            };
+            let place = self.order.iter().position(is_behind).unwrap_or(self.order.len());
+            self.turn = self.turn.map(|turn| turn + usize::from(place <= turn));
+            names.push(newcomer.name.clone());
+            self.order.insert(place, newcomer);
+        }
+        Ok(names)
+    }
+
+    /// The places of those that a list names, whole or by a start that only one has, in order.
+    pub fn find(&self, names: &str) -> Result<Vec<usize>, FightError> {
+        let one = |name: &str| {
+            let (wanted, shown) = (key(name), shortened(name.trim(), 50).into_owned());
+            let places = || {
+                (0..self.order.len()).filter(|&at| {
+                    !wanted.is_empty() && key(&self.order[at].name).starts_with(&wanted)
+                })
+            };
+            // `goblin 1` must not reach `goblin 12` once it has left.
+            let mut others = places().filter(|_| !wanted.ends_with(|it: char| it.is_ascii_digit()));
+            match (
+                places().find(|&at| key(&self.order[at].name) == wanted),
+                others.next(),
+                others.next(),
+            ) {
+                (Some(at), ..) | (None, Some(at), None) => Ok(at),
+                (None, Some(one), Some(other)) => Err(FightError::Unclear(
+                    shown,
+                    self.order[one].name.clone(),
+                    self.order[other].name.clone(),
+                )),
+                _ => Err(FightError::Unknown(shown)),
+            }
+        };
+        let mut places = names
+            .trim_end_matches([',', ' '])
+            .split(',')
+            .map(one)
+            .collect::<Result<Vec<_>, _>>()?;
+        places.sort_unstable();
+        places.dedup();
+        Ok(places)
+    }
+
+    /// Moves to the next turn, past the creatures that are down.
+    pub fn next(&mut self) -> Result<(), FightError> {
+        if self.order.iter().all(Combatant::is_skipped) {
+            return Err(FightError::NoOneLeft);
+        }
+        self.ended.clear();
+        loop {
+            let turn = self.turn.map_or(0, |turn| (turn + 1) % self.order.len());
+            (self.turn, self.round) = (Some(turn), self.round + u32::from(turn == 0));
+            let combatant = &mut self.order[turn];
+            let ended = combatant.start_turn();
+            self.ended.extend(ended.into_iter().map(|note| (note, combatant.name.clone())));
+            if !combatant.is_skipped() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `places` are in order. The turn stays where it is, or passes on if it was a leaver's.
+    pub fn remove(&mut self, places: &[usize]) {
+        places.iter().rev().for_each(|&at| drop(self.order.remove(at)));
+        let Some(turn) = self.turn else { return };
+        let earlier = turn - places.iter().filter(|&&at| at < turn).count();
+        self.turn = Some(earlier);
+        if places.contains(&turn) {
+            // Stand on the one before, from which the first is reached without a new round.
+            (self.turn, self.round) =
+                (earlier.checked_sub(1), self.round - u32::from(earlier == 0));
+            if self.next().is_err() {
+                (self.turn, self.round) = (None, self.round + u32::from(earlier == 0));
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! What a group has beside its tables: characters, fights, the hoard and luck.
+
+pub mod character;
+pub mod fight;
+pub mod hoard;
+pub mod luck;

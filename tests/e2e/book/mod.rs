@@ -1,0 +1,4 @@
+//! `/book`.
+
+mod discord;
+mod terminal;

@@ -1,0 +1,5 @@
+//! What the manual and `/help` say is true, and their examples run.
+
+mod examples;
+mod help;
+mod pages;
