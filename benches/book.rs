@@ -35,7 +35,8 @@ fn standard(seed: &Seed) {
 
 /// The obvious loop. It has no branch to mispredict and keeps nothing for a graph.
 fn one_draw_per_reading(mut generator: Generator) -> (u64, u64) {
-    let (mut count, mut peak) = (START, START);
+    let mut count = START;
+    let mut peak = START;
     for _ in 0..READINGS {
         count = count + 2 * (generator.next_word() >> 63) - 1;
         peak = peak.max(count);
@@ -66,7 +67,8 @@ fn bare_popcount(generator: Generator) -> u64 {
 }
 
 fn bulk(seed: &Seed) {
-    let (coin, mut generator) = (Coin::new(Probability::HALF), seed.generator());
+    let coin = Coin::new(Probability::HALF);
+    let mut generator = seed.generator();
     let mut time = |count| seconds_per_call(|| coin.toss_all(black_box(count), &mut generator));
     let hundred = time(100);
     println!("One bulk reading");
@@ -80,7 +82,8 @@ fn bulk(seed: &Seed) {
 
 fn odds() {
     let blessed = Probability::new(50_001, 100_000).expect("that is a probability");
-    let (standard, drawn) = (Book::new(READINGS), Book::new(10_000_000));
+    let standard = Book::new(READINGS);
+    let drawn = Book::new(10_000_000);
     let bulk = drawn.mode(BookMode::Bulk);
     println!("Odds at the most readings, graph data included");
     for (name, book) in [

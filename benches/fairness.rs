@@ -34,7 +34,9 @@ async fn main() {
     println!("{:33} results seconds  roll ms typing ms add ms  × idle peak MB", "load");
     println!("{:33} {:15} {roll:>8} {typing:>9} {add:>6}", "none", "");
     for load in loads::all(1) {
-        let (world, is_over, start) = (load.prepare().await, Cell::new(false), Instant::now());
+        let world = load.prepare().await;
+        let is_over = Cell::new(false);
+        let start = Instant::now();
         let send = async {
             let results = load.send(&world).await.len();
             is_over.set(true);

@@ -96,7 +96,8 @@ struct Contender {
 
 impl Contender {
     async fn start(name: &str, binary: &str, folder: Folder, shards: &[&str]) -> Self {
-        let (discord, mut bots) = (Discord::start().await, Vec::new());
+        let discord = Discord::start().await;
+        let mut bots = Vec::new();
         // Earlier releases need more of the application than this one reads.
         let more = json!({ "name": "oddtome", "description": "", "verify_key": "", "bot_public": true, "bot_require_code_grant": false });
         for (field, value) in more.as_object().into_iter().flatten() {
@@ -134,8 +135,11 @@ impl Contender {
     }
 
     async fn round(&mut self, is_steady: bool, readers: &[Person]) {
-        let (world, first) = (&self.world, self.rounds.len() as u64 * COMMANDS);
-        let (start, ticks, is_over) = (Instant::now(), self.sum(Bot::cpu_ticks), Cell::new(false));
+        let world = &self.world;
+        let first = self.rounds.len() as u64 * COMMANDS;
+        let start = Instant::now();
+        let ticks = self.sum(Bot::cpu_ticks);
+        let is_over = Cell::new(false);
         let send = async |number| {
             let (path, options) = command(number, is_steady);
             sample(&world.slash(game_master(number), path, options).await)
@@ -160,7 +164,8 @@ impl Contender {
         played.sort_unstable_by_key(|it| it.finished);
         let books = Vec::from_iter(books.into_iter().flatten());
         let slowest = played.iter().chain(&books).map(|it| it.acknowledged).max();
-        let (count, milliseconds) = (COMMANDS as f64, |time: Duration| time.as_secs_f64() * 1e3);
+        let count = COMMANDS as f64;
+        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
         let figures = [
             count / elapsed.as_secs_f64(),
             milliseconds(played[played.len() / 2].finished),
@@ -233,7 +238,8 @@ async fn main() {
     for engine in <[_; 2]>::from(all.split_at(on_sqlite)) {
         let Some((first, rest)) = engine.split_first() else { continue };
         for it in rest {
-            let (own, first) = (it.medians(), first.medians());
+            let own = it.medians();
+            let first = first.medians();
             print_line(&it.name, std::array::from_fn(|at| own[at] / first[at]), 2);
         }
     }

@@ -44,8 +44,10 @@ fn machine_against_weighted_index(scale: u128) {
     let mut theirs = Xoshiro256PlusPlus::seed_from_u64(20);
     let ours = seconds_per_call(|| machine.choose(&mut ours));
     let theirs = seconds_per_call(|| index.sample(&mut theirs));
-    let (bits, ratio, ours, theirs) =
-        (total.ilog2() + 1, ours / theirs, shown(ours), shown(theirs));
+    let bits = total.ilog2() + 1;
+    let ratio = ours / theirs;
+    let ours = shown(ours);
+    let theirs = shown(theirs);
     println!("Machine, {bits}-bit denominator: {ours}, WeightedIndex {theirs}: {ratio:.2} times");
 }
 
@@ -90,8 +92,10 @@ async fn main() {
 
     let world = World::start().await;
     for kind in [Kind::Weights, Kind::DieWithModifier, Kind::Deck, Kind::Nested] {
-        let (short, long) = (prepare(&world, kind, SHORT).await, prepare(&world, kind, LONG).await);
-        let (mut on_short, mut on_long) = (Vec::new(), Vec::new());
+        let short = prepare(&world, kind, SHORT).await;
+        let long = prepare(&world, kind, LONG).await;
+        let mut on_short = Vec::new();
+        let mut on_long = Vec::new();
         for _ in 0..COMMANDS {
             on_short.push(choose(&world, kind, &short).await);
             on_long.push(choose(&world, kind, &long).await);
@@ -99,8 +103,11 @@ async fn main() {
                 world.slash(GM, "pm shuffle", json!({ "table": short })).await;
             }
         }
-        let (short, long) = (median(on_short), median(on_long));
-        let (ratio, short, long) = (long / short, shown(short), shown(long));
+        let short = median(on_short);
+        let long = median(on_long);
+        let ratio = long / short;
+        let short = shown(short);
+        let long = shown(long);
         println!("/pm choose, {kind:?}: {short} on 10 rows, {long} on 10,000: {ratio:.2} times");
     }
 }

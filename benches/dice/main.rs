@@ -35,7 +35,8 @@ fn peers(job: &str) -> Option<(f64, f64)> {
 
 /// Says whether the roll language met its goals.
 fn questions() -> bool {
-    let (mut ratios, mut all_met) = (Vec::new(), true);
+    let mut ratios = Vec::new();
+    let mut all_met = true;
     for dice in script("questions").unwrap_or_default() {
         let answer = || rolls::exact_mean(black_box(&dice)).expect("it is exact");
         let (theirs, mean) = peers(&dice).expect("icepool answers it");
@@ -59,7 +60,8 @@ fn report(what: &str, ours: f64, theirs: Option<f64>, goal: f64) -> bool {
 }
 
 fn main() -> ExitCode {
-    let (seed, mut all_met) = (Seed::new("bench"), true);
+    let seed = Seed::new("bench");
+    let mut all_met = true;
     let mut generator = seed.generator();
     println!("{:<46} {:>10} {:>12} {:>9}", "", "oddtome", "peers", "ratio");
 
@@ -69,7 +71,8 @@ fn main() -> ExitCode {
             let expression: Expression = black_box(dice).parse().expect("the dice are valid");
             expression.odds(&mut generator).expect("the odds can be had")
         };
-        let (checked, theirs) = (odds(), peers(dice));
+        let checked = odds();
+        let theirs = peers(dice);
         assert!(checked.is_exact(), "{dice} was sampled");
         assert!(
             theirs.is_none_or(|(_, mean)| (mean - checked.mean()).abs() < 1e-9),

@@ -61,7 +61,9 @@ pub fn run(seconds: u64, only: &[String], import: fn(&[u8]) -> bool) {
         }
         let seeds = SEEDS.iter().filter(|it| it.0 == format).map(|it| it.1.to_owned());
         let seeds: Vec<_> = seeds.chain([samples::text(&sample, 4)]).collect();
-        let (start, mut files, mut read) = (time_running(), 0, 0);
+        let start = time_running();
+        let mut files = 0;
+        let mut read = 0;
         while files % 100 > 0 || (time_running() - start).as_secs() < seconds {
             let mut text = seeds[below(seeds.len())].clone().into_bytes();
             for _ in 0..=below(4) {

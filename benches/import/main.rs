@@ -110,7 +110,8 @@ fn main() {
         let mut times =
             [(); 5].map(|()| files.each_ref().map(|file| seconds_per_call(|| import(file))));
         times.sort_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
-        let ([few, many], [small, large]) = (times[2], files.map(|file| peak_of(&file)));
+        let [few, many] = times[2];
+        let [small, large] = files.map(|file| peak_of(&file));
         println!(
             "| {format} | {} | {} | {:.1} | {small:.2} MB | {large:.2} MB | {:.1} |",
             shown(few),

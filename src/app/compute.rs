@@ -20,7 +20,8 @@ impl Call {
         &self,
         job: impl Fn() -> T + Send + Sync + 'static,
     ) -> Result<T> {
-        let (job, jobs) = (Arc::new(job), &self.app.jobs);
+        let job = Arc::new(job);
+        let jobs = &self.app.jobs;
         if !self.caller.limits.is_alone() {
             let job = Arc::clone(&job);
             if let Ok(result) = self.run_in(&jobs.quick, TRIAL, move || job()).await? {
@@ -38,7 +39,8 @@ impl Call {
         audience: Audience,
         job: impl FnOnce(&Progress) -> T + Send + 'static,
     ) -> Result<T> {
-        let (jobs, progress) = (&self.app.jobs, self.progress.clone());
+        let jobs = &self.app.jobs;
+        let progress = self.progress.clone();
         let _admitted = jobs.long.try_enter(&self.caller)?;
         self.promise(audience);
         Ok(self
@@ -100,7 +102,8 @@ mod tests {
 
     #[tokio::test]
     async fn quick_work_passes_work_that_turned_out_slow() {
-        let (call, meeting) = (call(), Arc::new(Barrier::new(2)));
+        let call = call();
+        let meeting = Arc::new(Barrier::new(2));
         let meet = |steps| {
             let meeting = Arc::clone(&meeting);
             call.compute(move || (spend(steps), meeting.wait()))
@@ -112,7 +115,8 @@ mod tests {
 
     #[tokio::test]
     async fn the_jobs_of_one_command_share_its_budget() {
-        let (call, half) = (call(), Limits::CHAT.budget.steps as usize / 2);
+        let call = call();
+        let half = Limits::CHAT.budget.steps as usize / 2;
         assert!(call.compute(move || spend(half)).await.is_ok());
         assert!(call.long(Audience::Private, move |_| spend(half)).await.is_ok());
         assert!(matches!(call.compute(|| spend(1)).await, Err(Error::Refused(_))));

@@ -110,12 +110,14 @@ mod tests {
 
     #[test]
     fn a_command_under_way_waits_for_one_new_command_at_most() {
-        let (lane, callers) = (Lane::new(1, 1, 1), [1, 2, 3, 4].map(|id| caller(id, id)));
+        let lane = Lane::new(1, 1, 1);
+        let callers = [1, 2, 3, 4].map(|id| caller(id, id));
         let running = lane.try_enter(&caller(9, 9)).unwrap();
         let mut waiting = Vec::from_iter(
             callers.iter().map(|it| (it.user.0, Box::pin(lane.enter(it, it.user.0 == 4)))),
         );
-        let (mut order, mut held) = (Vec::new(), Some(running));
+        let mut order = Vec::new();
+        let mut held = Some(running);
         while !waiting.is_empty() {
             waiting.retain_mut(|(id, entry)| {
                 let ticket = entry.as_mut().poll(&mut Context::from_waker(Waker::noop()));
@@ -128,7 +130,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_wait_for_others_ends_in_busy_and_a_wait_for_oneself_does_not() {
-        let (lane, heavy) = (Lane::for_slow_work(1, 2), caller(1, 1));
+        let lane = Lane::for_slow_work(1, 2);
+        let heavy = caller(1, 1);
         let _running = lane.try_enter(&heavy).unwrap();
         assert!(timeout(100 * MAX_WAIT, lane.enter(&heavy, false)).await.is_err());
 
@@ -142,7 +145,9 @@ mod tests {
 
     #[test]
     fn a_newcomer_passes_one_persons_backlog() {
-        let (lane, greedy, other) = (Lane::new(1, 1, 1), caller(1, 1), caller(2, 2));
+        let lane = Lane::new(1, 1, 1);
+        let greedy = caller(1, 1);
+        let other = caller(2, 2);
         let running = lane.try_enter(&greedy).unwrap();
         let [mut backlog, mut newcomer] =
             [&greedy, &other].map(|it| Box::pin(lane.enter(it, false)));

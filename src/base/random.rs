@@ -118,7 +118,8 @@ mod tests {
     #[test]
     fn bounds_that_reject_often_stay_uniform() {
         let mut generator = Seed::new("thirds").generator();
-        let (mut narrow, mut wide) = ([0; 3], [0; 3]);
+        let mut narrow = [0; 3];
+        let mut wide = [0; 3];
         for _ in 0..30_000 {
             narrow[(generator.below(3 << 62) % 3) as usize] += 1;
             wide[(generator.below_wide(3 << 100) >> 100) as usize] += 1;

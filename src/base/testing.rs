@@ -19,11 +19,14 @@ pub fn assert_fits(outcomes: impl IntoIterator<Item = (u64, f64)>) {
     let draws = outcomes.iter().map(|&(seen, _)| seen).sum::<u64>() as f64;
     assert!(draws > 0.0, "nothing was drawn");
 
-    let (mut statistic, mut cells) = (0.0, 0.0_f64);
-    let (mut pooled_seen, mut pooled_expected) = (draws, draws);
+    let mut statistic = 0.0;
+    let mut cells = 0.0_f64;
+    let mut pooled_seen = draws;
+    let mut pooled_expected = draws;
     for (seen, chance) in outcomes {
         assert!(seen == 0 || chance > 0.0, "an impossible outcome came up {seen} times");
-        let (seen, expected) = (seen as f64, chance * draws);
+        let seen = seen as f64;
+        let expected = chance * draws;
         if expected >= LEAST_EXPECTED {
             statistic += (seen - expected).powi(2) / expected;
             cells += 1.0;

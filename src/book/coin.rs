@@ -23,7 +23,8 @@ pub struct Coin {
 impl Coin {
     /// The coin that duplicates with this chance.
     pub fn new(chance: Probability) -> Self {
-        let (ups, whole) = (chance.numerator(), chance.denominator());
+        let ups = chance.numerator();
+        let whole = chance.denominator();
         let downs = whole - ups;
         let lead = ups.abs_diff(downs) as f64 / whole as f64;
         let drift = if ups < downs { -lead } else { lead };
@@ -102,7 +103,8 @@ mod tests {
 
     #[test]
     fn the_last_digits_are_still_random_at_the_highest_count() {
-        let (coin, mut generator) = (Coin::new(Probability::HALF), Seed::new("low").generator());
+        let coin = Coin::new(Probability::HALF);
+        let mut generator = Seed::new("low").generator();
         let mut seen = [0; 16];
         for _ in 0..20_000 {
             seen[(coin.toss_all(crate::book::limits::MAX_COUNT, &mut generator) / 2 % 16)

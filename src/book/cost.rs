@@ -29,7 +29,8 @@ impl Job {
         }
         at_most("runs", limits::MAX_RUNS, runs)?;
 
-        let (min_length, limit) = (plan.min_length, work_limit(&plan));
+        let min_length = plan.min_length;
+        let limit = work_limit(&plan);
         let chance = plan.chance_to_be_picked().value;
         if chance == 0.0 && plan.coin.is_fixed() {
             return Err(Fault::Doomed { min_length }.into());

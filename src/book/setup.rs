@@ -38,7 +38,8 @@ pub struct Book {
 impl Book {
     /// Up to this many standard readings, from one object, at even odds.
     pub fn new(readings: u64) -> Self {
-        let (mode, chance) = (BookMode::Standard, Probability::HALF);
+        let mode = BookMode::Standard;
+        let chance = Probability::HALF;
         Self { readings, mode, start: 1, target: None, min_length: 0, chance }
     }
 

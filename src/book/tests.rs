@@ -52,7 +52,8 @@ fn a_seed_gives_the_same_run_in_every_release() {
 fn a_longer_run_begins_as_the_shorter_one_did() {
     for (mode, odds) in [(Standard, "1/2"), (Standard, "0.6"), (Bulk, "1/2")] {
         let book = |readings| Book::new(readings).mode(mode).chance(chance(odds)).min_length(70);
-        let (short, long) = (ledger(book(70), "prefix"), ledger(book(500), "prefix"));
+        let short = ledger(book(70), "prefix");
+        let long = ledger(book(500), "prefix");
         assert!(short.len() == 71 && long.starts_with(&short));
     }
 }
@@ -69,7 +70,8 @@ fn fixed_coins_end_as_they_must() {
         let run = book.read(&Seed::new("any")).unwrap();
         (run.ending(), run.readings(), run.final_count())
     };
-    let (blessed, cursed) = (Book::new(99).chance(chance("1")), Book::new(5).chance(chance("0")));
+    let blessed = Book::new(99).chance(chance("1"));
+    let cursed = Book::new(5).chance(chance("0"));
     assert_eq!(end(blessed), (BookEnding::Finished, 99, 100));
     assert_eq!(end(blessed.target(100)), (BookEnding::Target, 99, 100));
     assert_eq!(end(blessed.mode(Bulk)), (BookEnding::Limit, 50, 1 << 50));
@@ -89,7 +91,8 @@ fn trials_fit_the_exact_odds() {
         Book::new(20).mode(Bulk).target(10),
         Book::new(10).mode(Bulk).start(30).target(45).chance(chance("0.48")),
     ] {
-        let (trials, plan) = (trials(book, 10_000), book.plan().unwrap());
+        let trials = trials(book, 10_000);
+        let plan = book.plan().unwrap();
         let race = plan.odds().race.unwrap();
         assert_fits([
             (trials.reached_target, race.reached.value),
@@ -145,7 +148,8 @@ fn the_best_run_has_the_highest_peak_and_replays() {
 
 #[test]
 fn each_limit_is_allowed_and_one_past_it_is_refused() {
-    let (big, blessed) = (limits::MAX_START, chance("0.6"));
+    let big = limits::MAX_START;
+    let blessed = chance("0.6");
     type Ask<'a> = &'a dyn Fn(u64) -> Result<Job, BookError>;
     let cases: [(u64, Ask); 8] = [
         (1_000_000_000, &|readings| job(Book::new(readings), 1)),

@@ -31,7 +31,9 @@ impl Trace {
         most: usize,
         meter: &mut Meter,
     ) -> Result<Self, BookError> {
-        let (start, mut width, mut columns) = (walk.now().count, 1, Vec::new());
+        let start = walk.now().count;
+        let mut width = 1;
+        let mut columns = Vec::new();
         while walk.ending().is_none() {
             if columns.len() == most {
                 columns = columns.as_chunks().0.iter().map(merged).collect();

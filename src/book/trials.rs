@@ -99,7 +99,8 @@ impl Job {
         let stem = stem(seed);
         let seed_of = |run: u64| Seed::new(format!("{stem}-{run}"));
         // Runs differ greatly in length, so each thread comes back for a few more.
-        let (next, few) = (AtomicU64::new(1), self.runs.div_ceil(1_000));
+        let next = AtomicU64::new(1);
+        let few = self.runs.div_ceil(1_000);
         let runs = || {
             let firsts = std::iter::repeat_with(|| next.fetch_add(few, Ordering::Relaxed));
             firsts.flat_map(|first| first..first + few).take_while(|&run| run <= self.runs)
@@ -120,8 +121,8 @@ impl Job {
         all.fan.sort_by_key(|&(run, _)| run);
 
         let Part { finals, peaks, fan, reached_target, best: (_, _, Reverse(best_run)), .. } = all;
-        let (best_seed, fan) =
-            (seed_of(best_run), fan.into_iter().map(|(_, trace)| trace).collect());
+        let best_seed = seed_of(best_run);
+        let fan = fan.into_iter().map(|(_, trace)| trace).collect();
         let best = self.read(&best_seed, &mut |_| {})?;
         Ok(Trials { reached_target, best, best_seed, fan, finals, peaks })
     }
@@ -132,7 +133,8 @@ impl Job {
         seed_of: impl Fn(u64) -> Seed,
         progress: &mut dyn FnMut(f64),
     ) -> Result<Part, BookError> {
-        let (mut part, mut meter) = (Part::default(), self.meter(progress));
+        let mut part = Part::default();
+        let mut meter = self.meter(progress);
         for run in runs {
             let mut walk = self.pick(&seed_of(run), &mut meter)?;
             if run <= FAN_RUNS {

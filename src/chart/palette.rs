@@ -60,8 +60,8 @@ impl Palette {
 
     #[cold]
     fn mix_anew(&mut self, under: u8, ink: Ink, shade: usize) -> u8 {
-        let (Mixtures { color, opacity, .. }, below) =
-            (&self.inks[ink.0], self.colors[usize::from(under)]);
+        let Mixtures { color, opacity, .. } = &self.inks[ink.0];
+        let below = self.colors[usize::from(under)];
         let share = f32::from(*opacity) / 255.0 * shade as f32 / (SHADES - 1) as f32;
         let channel = |at: usize| {
             (f32::from(below[at]) * (1.0 - share) + f32::from(color[at]) * share).round() as u8
@@ -97,11 +97,14 @@ mod tests {
 
     #[test]
     fn the_themes_colours_stay_exact_and_mixtures_close_however_many_there_are() {
-        let (mut palette, mut pixels) = (Palette::new(), [Palette::BACKGROUND; 256]);
+        let mut palette = Palette::new();
+        let mut pixels = [Palette::BACKGROUND; 256];
         for round in 0..2_000 {
             let RGBColor(red, green, blue) = theme::COLORS[round * round % 7 + round % 3];
-            let (color, pixel) = ([red, green, blue], &mut pixels[round % 256]);
-            let (ink, below) = (palette.ink(color, 102), palette.colors[usize::from(*pixel)]);
+            let color = [red, green, blue];
+            let pixel = &mut pixels[round % 256];
+            let ink = palette.ink(color, 102);
+            let below = palette.colors[usize::from(*pixel)];
             *pixel = palette.mix(*pixel, ink, u8::MAX);
             let exact = |at: usize| f64::from(below[at]) * 0.6 + f64::from(color[at]) * 0.4;
             let shown = palette.colors[usize::from(*pixel)];

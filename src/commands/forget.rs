@@ -75,7 +75,8 @@ impl Command for Forget {
 impl Forget {
     /// The realms that go whole, and whose id goes from all the others.
     fn subject(self, call: &Call) -> Result<(Vec<Realm>, Option<UserId>)> {
-        let (caller, one) = (&call.caller, |user| (vec![Realm::Person(user)], Some(user)));
+        let caller = &call.caller;
+        let one = |user| (vec![Realm::Person(user)], Some(user));
         let is_host = caller.user == UserId::TERMINAL;
         let refuse = |cause| Err(Error::input(cause));
         match (self.user, self.server, caller.realm) {
@@ -121,7 +122,8 @@ impl Forget {
 
 /// How many tables and macros these realms have.
 async fn holdings(store: &Store, realms: &[Realm]) -> Result<[usize; 2]> {
-    let (mut tables, mut macros) = (0, 0);
+    let mut tables = 0;
+    let mut macros = 0;
     for &realm in realms {
         let mut realm = store.read(realm);
         tables += realm.tables().await?.len();

@@ -61,7 +61,8 @@ pub fn request(
 }
 
 fn options(command: &Declaration, words: &[&str]) -> Result<Options> {
-    let (declared, mut options) = (command.options(Place::Chat), Options::new());
+    let declared = command.options(Place::Chat);
+    let mut options = Options::new();
     if declared.clone().any(|option| option.kind == Kind::File) {
         return Err(Error::input("That takes a file, so use the slash command."));
     }
@@ -78,7 +79,8 @@ fn options(command: &Declaration, words: &[&str]) -> Result<Options> {
             value(option, group.join(" ")[option.name.len() + 1..].trim())?,
         );
     }
-    let (mut words, mut plain) = (words.iter().copied(), Vec::new());
+    let mut words = words.iter().copied();
+    let mut plain = Vec::new();
     while let Some(word) = words.next() {
         let Some(flag) = word.strip_prefix("--").filter(|it| it.starts_with(char::is_alphabetic))
         else {

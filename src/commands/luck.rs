@@ -86,7 +86,8 @@ impl Command for Luck {
             None => HashMap::new(),
         };
         players.retain(|player, _| self.player.is_none_or(|it| it == player.0));
-        let (mut players, mut all) = (Vec::from_iter(players), Tally::default());
+        let mut players = Vec::from_iter(players);
+        let mut all = Tally::default();
         players
             .sort_by(|a, b| b.1.percentile().total_cmp(&a.1.percentile()).then(a.0.0.cmp(&b.0.0)));
         players.iter().for_each(|(_, tally)| all.add(tally));
@@ -139,7 +140,8 @@ fn rank(tally: &Tally) -> String {
 }
 
 fn verdict(faces: Faces<'_>) -> Line {
-    let (die, fit) = (faces.0.len(), faces.fit());
+    let die = faces.0.len();
+    let fit = faces.fit();
     Line::from(match fit {
         _ if !faces.are_enough() => {
             format!("It takes more than {} to judge the d{die}.", counted(faces.throws(), "throw"))

@@ -58,9 +58,10 @@ pub async fn run(request: Request, call: &Call) -> Result<Reply> {
     let command = find(&request.command)?;
     let outcome = (command.start)(request.options, call).ok_or(Error::Unreadable)?.await;
     let reply = outcome.map_err(|error| command.explaining(error))?;
-    Ok(match call.did_without_database() {
-        true => reply.warning("My database is away, so I used no macro, character or dialect."),
-        false => reply,
+    Ok(if call.did_without_database() {
+        reply.warning("My database is away, so I used no macro, character or dialect.")
+    } else {
+        reply
     })
 }
 

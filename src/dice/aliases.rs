@@ -16,7 +16,8 @@ impl<'a> Worded<'a> {
         let mut end = start;
         let count = end.number().ok()?.unwrap_or(1);
         end = end.after("d")?;
-        let (sides, word) = (end.number().ok()??, end.after_spaces());
+        let sides = end.number().ok()??;
+        let word = end.after_spaces();
         (word.follows_space() && word.sees(char::is_alphabetic)).then_some(Self {
             count,
             sides,
@@ -68,7 +69,8 @@ pub fn game_of_option(dice: Cursor<'_>, games: &Games) -> Option<String> {
 pub fn burning_wheel(start: Cursor<'_>, games: &Games) -> Option<String> {
     let mut end = start;
     let shade = end.eat_one_of(&[("b", ""), ("g", " grey"), ("w", " white")])?;
-    let (dice, open) = (end.number().ok()??, if end.eat("!") { " open" } else { "" });
+    let dice = end.number().ok()??;
+    let open = if end.eat("!") { " open" } else { "" };
     let is_free = !end.sees(char::is_alphanumeric) && games.read(start).is_none();
     is_free.then(|| {
         start.replacing(start.position()..end.position(), &format!("bw{dice}{shade}{open}"))

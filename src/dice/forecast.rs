@@ -45,7 +45,8 @@ impl Roll {
     pub fn chance_to_hit(&self, effort: &mut Effort) -> Option<f64> {
         let Node::Attack(attack) = self.tree.bare() else { return None };
         attack.target.as_ref()?;
-        let (damage, doubled) = (Node::Number(1), Node::Number(1));
+        let damage = Node::Number(1);
+        let doubled = Node::Number(1);
         let hits = Node::Attack(Box::new(Attack { damage, doubled, ..Attack::clone(attack) }));
         Odds::exact(&hits, effort).map(|odds| odds.at_least(1))
     }
@@ -58,7 +59,8 @@ impl Roll {
         progress: impl Fn(f64),
     ) -> Result<Forecast, DiceError> {
         let mut counts = vec![0.0; self.game().map_or(0, |play| play.outcomes.len())];
-        let (mut tray, mut done) = (Tray::default(), 0_u64);
+        let mut tray = Tray::default();
+        let mut done = 0_u64;
         let totals = sample(rolls, fewest_dice(&self.tree), |dice| {
             done += 1;
             if done.is_multiple_of(4_096) {

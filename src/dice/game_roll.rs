@@ -20,7 +20,8 @@ type Rolls = Result<Vec<Roll>, DiceError>;
 impl Roll {
     /// `None` if the text is not meant for a game.
     pub(super) fn of_game(start: Cursor<'_>, grammar: Grammar, games: &Games) -> Option<Rolls> {
-        let (text, mut cursor) = (start.text(), start.after_spaces());
+        let text = start.text();
+        let mut cursor = start.after_spaces();
         let times = repeat_count(&mut cursor, |it| is_repeated_game(it, games)).ok()?;
         let start = cursor.position();
         let read = match sweep(&mut cursor).ok()? {
@@ -28,7 +29,8 @@ impl Roll {
             None => single(cursor, grammar, games, true)?,
         };
         Some(read.and_then(|(mut rolls, end)| {
-            let (comment, ends) = (comment(end)?, (end.position(), end.position()));
+            let comment = comment(end)?;
+            let ends = (end.position(), end.position());
             let is_doubtful = !end.after_spaces().sees(|next| "#!".contains(next)) && end.rest().contains(char::is_numeric);
             let hint = is_doubtful.then_some("The number in the comment is no part of the roll. /game show has the game's options.");
             let is_whole = rolls.len() == 1 && rolls[0].times == 1;
@@ -76,10 +78,10 @@ fn single<'c>(
     may_expand: bool,
 ) -> Option<Result<(Vec<Roll>, Cursor<'c>), DiceError>> {
     let (game, Typed { end, numbers }) = games.read(start)?;
-    let (typed_end, end) =
-        (end, if start.choices().games_are_modifiers { after_arithmetic(end) } else { end });
-    let (arithmetic, rest) =
-        (start.text()[typed_end.position()..end.position()].trim(), end.after_spaces());
+    let typed_end = end;
+    let end = if start.choices().games_are_modifiers { after_arithmetic(end) } else { end };
+    let arithmetic = start.text()[typed_end.position()..end.position()].trim();
+    let rest = end.after_spaces();
     // `attack d20+5` is dice with their comment in the wrong place.
     if rest.sees_dice()
         && end.position() == start.position() + game.word().len()
@@ -88,7 +90,9 @@ fn single<'c>(
         return None;
     }
     let refusal = |cause: String, span| DiceError::new(cause).at(span).fix(game.example());
-    let (title, takes, span) = (game.title(), game.takes(), start.position()..end.word_span().end);
+    let title = game.title();
+    let takes = game.takes();
+    let span = start.position()..end.word_span().end;
     let faulty =
         |cause: String| refusal(format!("The file of {title} is at fault. {cause}"), span.clone());
     let read = || {
@@ -166,14 +170,13 @@ fn swept<'c>(
     sweep: &Sweep,
     games: &Games,
 ) -> Option<Result<(Vec<Roll>, Cursor<'c>), DiceError>> {
-    let (mut end, mut all) = (start, Vec::new());
+    let mut end = start;
+    let mut all = Vec::new();
     while end.sees(|next| next != '#') && end.after_spaces().sees(|next| next != '#') {
         end.advance();
     }
-    let (typed, span) = (
-        start.text()[start.position()..end.position()].to_lowercase(),
-        start.position()..end.position(),
-    );
+    let typed = start.text()[start.position()..end.position()].to_lowercase();
+    let span = start.position()..end.position();
     for number in sweep.numbers.clone() {
         let text = with_number(&typed, &sweep.word, number);
         let error = match single(Cursor::new(&text), Grammar::Typed, games, true)? {
@@ -196,11 +199,15 @@ fn swept<'c>(
 }
 
 fn with_number(text: &str, name: &str, number: i64) -> String {
-    let (digits, is_break) = (number.to_string(), |it: char| !it.is_alphanumeric());
+    let digits = number.to_string();
+    let is_break = |it: char| !it.is_alphanumeric();
     let text = text.replace(&format!("({name})"), &digits);
-    let word = |word: &str| match word.trim_end_matches(is_break) == name {
-        true => word.replacen(name, &digits, 1),
-        false => word.to_owned(),
+    let word = |word: &str| {
+        if word.trim_end_matches(is_break) == name {
+            word.replacen(name, &digits, 1)
+        } else {
+            word.to_owned()
+        }
     };
     text.split_inclusive(is_break).map(word).collect()
 }
@@ -233,10 +240,8 @@ impl Script {
                 "",
             )?;
             let roll = || {
-                let (script, mut generator) = (
-                    Self::read(&example, Dialect::default(), Grammar::Typed, &games)?,
-                    Seed::new("").generator(),
-                );
+                let script = Self::read(&example, Dialect::default(), Grammar::Typed, &games)?;
+                let mut generator = Seed::new("").generator();
                 for played in
                     script.roll(&mut generator)?.iter().filter_map(|rolled| rolled.played())
                 {

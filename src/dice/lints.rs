@@ -9,7 +9,8 @@ use super::syntax::tree::{Count, Node};
 
 /// Such text has always been a comment, and must stay one.
 pub fn doubt_about_comment(end: Cursor<'_>) -> Option<&'static str> {
-    let (mut cursor, mut has_form) = (unmarked(end)?, false);
+    let mut cursor = unmarked(end)?;
+    let mut has_form = false;
     if { cursor }.eat_word("ac") && cursor.after("ac ").is_some_and(|it| it.sees_digit()) {
         return Some(
             "That armour class is only a comment. To roll against it, write vs before it.",
@@ -109,7 +110,8 @@ pub fn check_comment(
 /// The text with the word that comes next straight after its last dice, or as a comment where it is
 /// more likely a name: `p1`, or anything with a number after one die.
 fn moved_to_the_dice(tree: &Node, end: Cursor<'_>, word: &str) -> String {
-    let (text, mut last) = (end.text(), None);
+    let text = end.text();
+    let mut last = None;
     tree.visit(&mut |node| {
         if let Node::Pool(pool) = node {
             last = Some(pool);
@@ -162,17 +164,20 @@ fn check_no_edge_label(tree: &Node, start: Cursor<'_>) -> Result<(), DiceError> 
 
 /// Taken for a comment, a form would leave a wrong total that looks right.
 pub fn check_no_form_follows(end: Cursor<'_>) -> Result<(), DiceError> {
-    let (mut cursor, mut starts_word) = (end.after_spaces(), true);
+    let mut cursor = end.after_spaces();
+    let mut starts_word = true;
     if cursor.peek() == Some('!') {
         return Ok(());
     }
     let is_marked = cursor.eat("#");
     while !cursor.is_at_end() && cursor.after("# ").is_none() {
         if starts_word && let Some(after) = after_form(cursor) {
-            let (text, span) = (end.text(), cursor.position()..after.position());
-            let (message, mended) = match is_marked {
-                true => ("A repeat like this goes inside brackets.", format!("({text})")),
-                false => ("An operator is missing before this.", cursor.inserting("+ ")),
+            let text = end.text();
+            let span = cursor.position()..after.position();
+            let (message, mended) = if is_marked {
+                ("A repeat like this goes inside brackets.", format!("({text})"))
+            } else {
+                ("An operator is missing before this.", cursor.inserting("+ "))
             };
             let error = DiceError::new(message)
                 .adding("If it is a comment, put a # and a space before it.");

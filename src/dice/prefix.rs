@@ -29,7 +29,8 @@ impl<'a> Prefix<'a> {
     /// Reads no further than where `is_roll` says that the roll starts.
     pub fn until(text: &'a str, dialect: Dialect, is_roll: impl Fn(Cursor<'a>) -> bool) -> Self {
         let mut cursor = Cursor::in_dialect(text, dialect).after_spaces();
-        let (mut hidden, mut label) = (Hidden::default(), None);
+        let mut hidden = Hidden::default();
+        let mut label = None;
         while cursor.eat_dialect()
             || !is_roll(cursor)
                 && (flag(&mut cursor, &mut hidden)
@@ -87,7 +88,8 @@ fn flag(cursor: &mut Cursor<'_>, hidden: &mut Hidden) -> bool {
 
 fn bracketed(cursor: &mut Cursor<'_>, label: &mut Option<Option<String>>) -> bool {
     let Some(start) = cursor.after("(").map(Cursor::after_spaces) else { return false };
-    let (mut end, mut has_dice) = (start, false);
+    let mut end = start;
+    let mut has_dice = false;
     while end.sees(|next| !"()".contains(next)) {
         has_dice |= end.starts_dice();
         end.advance();
@@ -102,10 +104,10 @@ fn bracketed(cursor: &mut Cursor<'_>, label: &mut Option<Option<String>>) -> boo
         || start.sees(|next| next.is_ascii_digit() || "+-.".contains(next))
         || starts_roll(start)
         || gives_a_name(start);
-    let is_label = match cursor.choices().any_brackets_label {
-        true => !(is_edge && is_notation),
-        // With no space, `(pool)d10` is a name that was meant to give the number of dice.
-        false => !is_notation && (roll.follows_space() || roll.sees_digit()),
+    let is_label = if cursor.choices().any_brackets_label {
+        !(is_edge && is_notation)
+    } else {
+        !is_notation && (roll.follows_space() || roll.sees_digit())
     };
     if goes_on && is_label && !{ start }.eat_dialect() {
         (*label, *cursor) = (Some(tidied(&end.text()[start.position()..end.position()])), roll);

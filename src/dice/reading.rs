@@ -30,7 +30,9 @@ impl Roll {
         let Some(Swept { sweep, body, number }) = &self.swept else {
             return self.reading_once(&keywords);
         };
-        let (word, first, last) = (&sweep.word, sweep.numbers.start(), sweep.numbers.end());
+        let word = &sweep.word;
+        let first = sweep.numbers.start();
+        let last = sweep.numbers.end();
         let each = match body {
             Some(body) => format!("{keywords}{}", in_words(body)),
             None => format!("as when it is {number}, {}", self.reading_once(&keywords)),

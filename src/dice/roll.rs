@@ -85,7 +85,8 @@ impl Roll {
         grammar: Grammar,
         games: &Games,
     ) -> Result<Vec<Self>, DiceError> {
-        let (text, dialect) = (start.text(), start.dialect);
+        let text = start.text();
+        let dialect = start.dialect;
         Self::typed(start, games).or_else(|error| {
             let stored = || {
                 Self::of_game(start, grammar, games)
@@ -146,7 +147,8 @@ impl Roll {
             .ok()?;
         let follows_dice =
             || cursor.choices().games_are_modifiers.then(|| game_first(cursor, games))?;
-        let (text, mended) = (cursor.text(), burning_wheel(cursor, games).or_else(follows_dice)?);
+        let text = cursor.text();
+        let mended = burning_wheel(cursor, games).or_else(follows_dice)?;
         let mut rolls =
             Self::of_game(Cursor::in_dialect(&mended, cursor.dialect), Grammar::Typed, games)?
                 .ok()?;
@@ -168,7 +170,9 @@ impl Roll {
     /// A roll of this text that has nothing else yet.
     pub(super) fn blank(text: &str) -> Self {
         let (comment, hidden, swept, hint, keywords, has_forms, ends) = Default::default();
-        let (text, tree, judge) = (text.to_owned(), Node::Number(0), Judge::Nobody);
+        let text = text.to_owned();
+        let tree = Node::Number(0);
+        let judge = Judge::Nobody;
         Self {
             text,
             times: 1,
@@ -190,20 +194,24 @@ impl Roll {
         grammar: Grammar,
         is_repeated: impl Fn(Cursor<'_>) -> bool,
     ) -> Result<Vec<Self>, DiceError> {
-        let (text, mut cursor) = (start.text(), start.after_spaces());
+        let text = start.text();
+        let mut cursor = start.after_spaces();
         let is_borrowed =
             |it: Cursor<'_>| grammar == Grammar::Typed && starts_borrowed(it) && !is_marked(it);
         let times = repeat_count(&mut cursor, |it| is_borrowed(it) || is_repeated(it))?;
-        let (start, read) = (cursor.position(), notation(&mut cursor, grammar)?);
+        let start = cursor.position();
+        let read = notation(&mut cursor, grammar)?;
         let Notation { keywords, has_forms, sum_end, .. } = read;
         if grammar == Grammar::Typed && !has_forms {
             check_no_form_follows(cursor)?;
         }
-        let (end, comment) = (cursor.position(), comment(cursor)?);
+        let end = cursor.position();
+        let comment = comment(cursor)?;
         let hint = read.hint.or(doubt_about_comment(cursor));
         let roll = |tree, judge, swept| {
-            let (comment, ends, blank) =
-                (comment.clone(), (sum_end, end), Self::blank(&text[start..end]));
+            let comment = comment.clone();
+            let ends = (sum_end, end);
+            let blank = Self::blank(&text[start..end]);
             Self { times, comment, swept, hint, tree, keywords, judge, has_forms, ends, ..blank }
         };
         let judged = |tree, swept| match without_check(tree) {

@@ -95,7 +95,8 @@ impl<'a> Rolled<'a> {
             Judge::Check(condition) => Some(Verdict::Check { passed: condition.holds(self.total) }),
             Judge::Test => Some(Verdict::Check { passed: self.total != 0 }),
             Judge::Game(play) => {
-                let (index, said) = (self.played()?.outcome()?, self.played()?.verdict()?);
+                let index = self.played()?.outcome()?;
+                let said = self.played()?.verdict()?;
                 Some(Verdict::Game { index, outcome: &play.outcomes[index], said })
             }
         }

@@ -192,7 +192,8 @@ mod tests {
     async fn a_global_429_pauses_all_but_interactions_and_slow_mode_pauses_nothing() {
         const SLOW_MODE: isize = 20_016;
 
-        let (api, start) = (api(), Instant::now());
+        let api = api();
+        let start = Instant::now();
         for (code, pause) in [(SLOW_MODE, Duration::ZERO), (0, GLOBAL_PAUSE)] {
             let status = StatusCode::TOO_MANY_REQUESTS;
             api.heed(&ApiError::Refused { status, code, message: String::new() });

@@ -20,7 +20,8 @@ const MAX_ID: usize = 100;
 
 /// An id for each button of one reply. Those that need it are stored first.
 pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
-    let (mut ids, mut stored) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut stored = Vec::new();
     for (position, button) in buttons.iter().enumerate() {
         ids.push(match self_contained_id(position, button) {
             Some(id) => id,
@@ -79,9 +80,10 @@ impl Press<'_> {
     /// `typed` is a form's text.
     pub async fn run(&self, typed: Option<&str>) -> Result<Post> {
         let Self { call, id, .. } = *self;
-        let button = match id.starts_with(STORED) {
-            true => stored_for(call, id, typed.is_some()).await?,
-            false => read_id(id).ok_or_else(expired)?,
+        let button = if id.starts_with(STORED) {
+            stored_for(call, id, typed.is_some()).await?
+        } else {
+            read_id(id).ok_or_else(expired)?
         };
         if self.is_forced_private
             && matches!(&button.effect, Effect::Show(post) if post.audience == Audience::Channel)

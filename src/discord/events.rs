@@ -53,7 +53,8 @@ pub async fn on_press(bot: &Bot, press: &ComponentInteraction) {
 
 pub async fn on_form(bot: &Bot, form: &ModalInteraction) {
     // Format 2 allows this mark, which means nothing.
-    let (mut arrival, id) = (Arrival::from(form), form.data.custom_id.trim_start_matches('~'));
+    let mut arrival = Arrival::from(form);
+    let id = form.data.custom_id.trim_start_matches('~');
     if arrival.server.is_some() && arrival.installer.is_none() {
         // A form is for one person, and was stored in their own realm if they brought the app along.
         let is_own = timeout(PATIENCE / 2, buttons::is_own(&bot.app, id, arrival.user())).await;
@@ -85,7 +86,8 @@ pub async fn on_typing(
     interaction: &CommandInteraction,
     path: &str,
 ) -> CreateAutocompleteResponse {
-    let (start, call) = (Instant::now(), call_of(bot, &interaction.into()));
+    let start = Instant::now();
+    let call = call_of(bot, &interaction.into());
     let outcome = timeout(PATIENCE, suggested(bot, &call, path, &interaction.data)).await;
     let ending = outcome.as_ref().map_or(Ending::Busy, Ending::of);
     bot.metrics.count("autocomplete", ending, start.elapsed());

@@ -52,7 +52,8 @@ pub fn framework(bot: Arc<Bot>) -> Framework {
 }
 
 async fn on_event(context: FrameworkContext<'_, Arc<Bot>, Infallible>, event: &FullEvent) {
-    let (bot, shard) = (context.user_data, context.serenity_context.shard_id.0);
+    let bot = context.user_data;
+    let shard = context.serenity_context.shard_id.0;
     match event {
         FullEvent::InteractionCreate { interaction: Interaction::Component(press) } => {
             on_press(bot, press).await;

@@ -66,8 +66,8 @@ impl Reading {
         let mentioned = [format!("<@{bot}>"), format!("<@!{bot}>")]
             .iter()
             .find_map(|it| text.trim_start().strip_prefix(it));
-        let (line, is_addressed) =
-            (mentioned.unwrap_or(&text).trim(), mentioned.is_some() || setting == Setting::Dm);
+        let line = mentioned.unwrap_or(&text).trim();
+        let is_addressed = mentioned.is_some() || setting == Setting::Dm;
         let is_reply = setting == Setting::ReplyToBot;
         if self == Self::Off || !is_addressed && !is_reply && self != Self::All {
             return None;
@@ -94,7 +94,8 @@ impl Reading {
 }
 
 fn without_code_and_quotes(content: &str) -> String {
-    let (mut rest, mut text) = (content, String::new());
+    let mut rest = content;
+    let mut text = String::new();
     while let Some(start) = rest.find('`') {
         let fence = &rest[start..rest.len() - rest[start..].trim_start_matches('`').len()];
         let after = &rest[start + fence.len()..];

@@ -87,7 +87,8 @@ fn row(text: &str) -> String {
         let link = format!(r"https?://(?:{part}|\({part}*\))+");
         Regex::new(&format!("{emoji}|{link}")).expect("the pattern is sound")
     });
-    let (mut sent, mut done) = (String::new(), 0);
+    let mut sent = String::new();
+    let mut done = 0;
     // A link that was cut short would lead somewhere else.
     for found in LIVE.find_iter(text).filter(|it| !text[it.end()..].starts_with('…')) {
         let live = found.as_str().trim_end_matches(['.', ',', ';', ':', '!', '?', '\'']);

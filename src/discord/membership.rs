@@ -59,7 +59,8 @@ impl Membership {
         sightings: UnboundedReceiver<Sighting>,
         link: Arc<Link>,
     ) -> Result<Self> {
-        let (servers, (unsaved, ready)) = (store.servers().await?, Default::default());
+        let servers = store.servers().await?;
+        let (unsaved, ready) = Default::default();
         Ok(Self { application, shards, sightings, servers, unsaved, ready, link })
     }
 

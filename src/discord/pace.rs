@@ -46,7 +46,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn only_what_is_spent_counts_and_only_for_one_window() {
-        let (pace, start) = (Pace::new(2, Duration::from_secs(5)), Instant::now());
+        let pace = Pace::new(2, Duration::from_secs(5));
+        let start = Instant::now();
         let mut seconds = Vec::new();
         for _ in 0..5 {
             drop(pace.place().await);

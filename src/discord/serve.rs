@@ -153,8 +153,8 @@ async fn prepare(
         Some(address) => Some(TcpListener::bind(address).await.map_err(ServeError::Health)?),
         None => None,
     };
-    let (api, (sightings, sighted)) =
-        (Api::new(&options.origin, &options.token)?, Sightings::new());
+    let api = Api::new(&options.origin, &options.token)?;
+    let (sightings, sighted) = Sightings::new();
     let bot = Bot::new(Arc::clone(app), api, options.reading, Arc::clone(metrics), sightings);
     let bot = Arc::new(bot);
     let application = Application::get(&bot.api).await?;
@@ -183,7 +183,8 @@ async fn prepare(
     }
     advice.spare_connections(shards).await;
 
-    let (store, link) = (app.store().await?, || Arc::clone(&bot.link));
+    let store = app.store().await?;
+    let link = || Arc::clone(&bot.link);
     let membership = Membership::load(store, application.id.get(), shards, sighted, link()).await?;
     bot.in_flight.spawn(membership.keep(Arc::clone(app)));
     let client = client(&bot, options).await?;

@@ -78,11 +78,13 @@ impl Advice {
     pub async fn spare_connections(&self, shards: Shards) {
         const RESERVE: u64 = 100;
 
-        let (limit, wanted) = (&self.session_start_limit, shards.count() as u64);
+        let limit = &self.session_start_limit;
+        let wanted = shards.count() as u64;
         if limit.remaining < RESERVE.max(wanted) {
             let pause =
                 Duration::from_millis(limit.reset_after / (limit.remaining / wanted).max(1));
-            let (left, seconds) = (limit.remaining, pause.as_secs());
+            let left = limit.remaining;
+            let seconds = pause.as_secs();
             tracing::warn!(left, seconds, "few gateway connections are left today; waiting");
             sleep(pause).await;
         }

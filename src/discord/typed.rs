@@ -41,7 +41,8 @@ pub async fn on_message(bot: &Bot, message: &Incoming, own_id: serenity::all::Us
     };
     let post = Post::from(reply.to(Audience::Channel));
     let answer = Message::prepare(post, &call, &bot.names, &bot.api).await;
-    let (id, outcome) = (message.id.get(), channel.reply(&bot.api, message, &answer).await);
+    let id = message.id.get();
+    let outcome = channel.reply(&bot.api, message, &answer).await;
     turn.place.spend();
     match &outcome {
         Ok(()) => tracing::info!(id, "answered a message"),

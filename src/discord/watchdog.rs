@@ -50,7 +50,8 @@ impl Watchdog {
             sleep(self.pause - shorter).await;
         }
 
-        let (opened, was_refused) = (Instant::now(), self.link.is_trying());
+        let opened = Instant::now();
+        let was_refused = self.link.is_trying();
         let is_again = was_refused || self.link.connected() == self.shards as usize;
         let attempt = self.let_through().await;
         let was_calm = attempt - opened >= MAX_PAUSE / self.shards;
@@ -158,7 +159,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn an_outage_of_all_discord_is_waited_out() {
-        let (link, start) = (Link::default(), Instant::now());
+        let link = Link::default();
+        let start = Instant::now();
         link.note_attempt(start);
         let outage = async {
             sleep(Duration::from_secs(80)).await;

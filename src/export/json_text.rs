@@ -20,9 +20,10 @@ fn escaped(json: serde_json::Result<String>) -> String {
     // Reading drops raw control characters, and JSON escapes only those of ASCII.
     let mut text = String::with_capacity(json.len() + 1);
     for c in json.chars() {
-        match decode::is_dropped(c) {
-            true => text += &format!("\\u{:04x}", u32::from(c)),
-            false => text.push(c),
+        if decode::is_dropped(c) {
+            text += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            text.push(c)
         }
     }
     text + "\n"

@@ -185,7 +185,8 @@ fn one_row(text: &str, chance: &str) -> Definition {
 
 #[test]
 fn many_tables_travel_as_one_file() {
-    let (gems, art) = ("gems".parse().unwrap(), "art".parse().unwrap());
+    let gems = "gems".parse().unwrap();
+    let art = "art".parse().unwrap();
     let tables = [(&gems, &one_row("\u{85}Opal\0", "x2")), (&art, &one_row("Vase", "1/3"))];
     let file = export_all(&tables);
     assert_eq!(

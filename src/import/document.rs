@@ -122,7 +122,8 @@ impl<'a> Document<'a> {
     pub fn end_list(&mut self, name: Option<&str>) -> Result<(), Cause> {
         let mut list = std::mem::take(&mut self.list);
         let Some(first) = list.lines.first() else { return Ok(()) };
-        let (count, is_numbered) = (list.lines.len(), !first.cell(0).is_empty());
+        let count = list.lines.len();
+        let is_numbered = !first.cell(0).is_empty();
         let is_under_title = self.last == Last::Title;
         let title = self.title.as_deref().filter(|_| !self.is_title_used);
         let fits = |die: &String| stated_die::fits(die, count as u64);
@@ -138,13 +139,11 @@ impl<'a> Document<'a> {
         };
         // Bullets with figures are the lines of a stat block, and four steps make a procedure.
         let has_die_size = DIE_SIZES.contains(&count)
-            && match is_numbered {
-                true => is_under_title || count > 4,
-                false => {
-                    count >= 20
-                        || (is_under_title
-                            && list.lines.iter().filter(has_figure).count() * 2 < count)
-                }
+            && if is_numbered {
+                is_under_title || count > 4
+            } else {
+                count >= 20
+                    || (is_under_title && list.lines.iter().filter(has_figure).count() * 2 < count)
             };
         let is_random = name.is_some() || die.is_some() || has_ranges || has_die_size;
         let goes_on = is_numbered && first.bounds(0).is_some_and(|(low, _)| low > 1);

@@ -79,9 +79,10 @@ pub fn read(text: &str, picks: Option<&str>) -> Result<(&'static str, ImportedTa
 
     parsed::<IgnoredAny>(&text).try_for_each(|value| value.map(drop))?;
     let is_list = text.trim_start().starts_with('[');
-    let marks: Vec<Marks> = match is_list {
-        true => parsed(&text).next().and_then(Result::ok).unwrap_or_default(),
-        false => parsed(&text).map_while(Result::ok).collect(),
+    let marks: Vec<Marks> = if is_list {
+        parsed(&text).next().and_then(Result::ok).unwrap_or_default()
+    } else {
+        parsed(&text).map_while(Result::ok).collect()
     };
     let version = marks.first().and_then(|first| first.oddtome).filter(|_| !is_list);
     // A pack may start with a folder.

@@ -51,7 +51,8 @@ pub fn read(
 /// Reads HTML that starts on this line of a document.
 pub fn read_into(document: &mut Document, text: &str, line: usize) -> Result<(), ReadError> {
     let text = &*html::with_raised_digits(text);
-    let (mut page, mut counted) = (Page { line, ..Page::default() }, 0);
+    let mut page = Page { line, ..Page::default() };
+    let mut counted = 0;
     // What is inside this element is not shown.
     let mut hidden: Option<Vec<u8>> = None;
     for token in html::tokens(text) {
@@ -237,7 +238,8 @@ impl Page {
         }
         if !self.row.1.is_empty() {
             self.fill_from_above();
-            let (line, cells) = (self.row.0, std::mem::take(&mut self.row.1));
+            let line = self.row.0;
+            let cells = std::mem::take(&mut self.row.1);
             let is_note =
                 std::mem::take(&mut self.is_spanned) && cells[1..].iter().all(|it| it.is_empty());
             if self.is_in_footer {

@@ -30,7 +30,8 @@ struct Table {
 
 /// Reads every table of the text.
 pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
-    let (mut tables, mut places) = (Vec::<Table>::new(), HashMap::new());
+    let mut tables = Vec::<Table>::new();
+    let mut places = HashMap::new();
     let mut prose = Lines::default();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         if !is_command(line) {

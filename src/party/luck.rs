@@ -102,7 +102,8 @@ impl Faces<'_> {
 
     /// The chance that a fair die is at least this uneven, by Pearson's test.
     pub fn fit(self) -> f64 {
-        let (expected, freedom) = (self.throws() as f64 / self.0.len() as f64, self.0.len() - 1);
+        let expected = self.throws() as f64 / self.0.len() as f64;
+        let freedom = self.0.len() - 1;
         let half =
             self.0.iter().map(|&it| (it as f64 - expected).powi(2)).sum::<f64>() / expected / 2.0;
         if half == 0.0 {
@@ -119,9 +120,11 @@ impl Faces<'_> {
 
     /// The least and the most that all the faces of a fair die stay between, unless it is [`UNUSUAL`].
     pub fn band(self) -> (u64, u64) {
-        let (throws, chance) = (self.throws() as f64, 1.0 / self.0.len() as f64);
+        let throws = self.throws() as f64;
+        let chance = 1.0 / self.0.len() as f64;
         let exactly = |count: u64| {
-            let (hits, misses) = (count as f64, throws - count as f64);
+            let hits = count as f64;
+            let misses = throws - count as f64;
             let ways =
                 libm::lgamma(throws + 1.0) - libm::lgamma(hits + 1.0) - libm::lgamma(misses + 1.0);
             libm::exp(ways + hits * libm::log(chance) + misses * libm::log1p(-chance))
@@ -134,7 +137,8 @@ impl Faces<'_> {
             });
             inside.next().unwrap_or_default()
         };
-        let (mean, reach) = (throws * chance, 10.0 * (throws * chance).sqrt() + 10.0);
+        let mean = throws * chance;
+        let reach = 10.0 * (throws * chance).sqrt() + 10.0;
         let counts = (mean - reach) as u64..=(mean + reach).min(throws) as u64;
         (end(&mut counts.clone()), end(&mut counts.rev()))
     }
@@ -149,8 +153,8 @@ mod tests {
 
     /// Nights of so many rolls of this script.
     fn nights(script: &str, times: usize, nights: usize) -> Vec<Tally> {
-        let (script, mut generator) =
-            (Script::parse(script).unwrap(), Seed::new("luck").generator());
+        let script = Script::parse(script).unwrap();
+        let mut generator = Seed::new("luck").generator();
         let forecasts =
             Vec::from_iter(script.rolls().iter().map(|it| it.exact_forecast(&mut Effort::quick())));
         let mut night = |_| {

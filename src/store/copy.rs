@@ -106,7 +106,8 @@ async fn open_target(target: &Location) -> super::Result<Option<Connection>> {
         Ok(_) | Err(StoreError::Foreign | StoreError::Newer { .. }) => return Ok(None),
         Err(error) => return Err(error),
     }
-    let (mut connection, names) = (target.connect().await?, TABLES.map(|(name, _)| name));
+    let mut connection = target.connect().await?;
+    let names = TABLES.map(|(name, _)| name);
     let lock = format!("{NO_HURRY}; BEGIN; LOCK {} IN EXCLUSIVE MODE", names.join(", "));
     script(target.engine().pick("BEGIN IMMEDIATE".into(), lock)).execute(&mut connection).await?;
     let has_rows = names.map(|name| format!("EXISTS (SELECT 1 FROM {name})")).join(" OR ");
@@ -130,7 +131,10 @@ async fn scan(
 ) -> Result<Digest> {
     let query = sql(format!("SELECT * FROM {table} ORDER BY {key}"));
     let mut steps = connection.stream(&query);
-    let (mut rows, mut hasher, mut batch, mut bytes) = (0, DefaultHasher::new(), Vec::new(), 0);
+    let mut rows = 0;
+    let mut hasher = DefaultHasher::new();
+    let mut batch = Vec::new();
+    let mut bytes = 0;
     while let Some(step) = steps.try_next().await.map_err(|error| blame(error.into()))? {
         let Some(row) = step.right() else { continue };
         let row = row.into_values().or(Err(CopyError::Damaged(table)))?;

@@ -49,7 +49,8 @@ impl Store {
     /// Writes what has gathered. What cannot be written is kept for the next time.
     pub async fn save_luck(&self) -> Result<()> {
         let realms = HashSet::<_>::from_iter(self.unsaved_luck().keys().map(|&(realm, _)| realm));
-        let (mut left, mut outcome) = (Vec::from_iter(realms), Ok(()));
+        let mut left = Vec::from_iter(realms);
+        let mut outcome = Ok(());
         while let Some(first) = left.pop() {
             let others = &left[left.len().saturating_sub(MAX_BATCH)..];
             match self.save_luck_of(first, others).await {
@@ -91,7 +92,8 @@ impl Store {
 
     /// Each player's rolls from the hour of `since` on, saved or not.
     pub async fn luck(&self, realm: Realm, since: Timestamp) -> Result<HashMap<UserId, Tally>> {
-        let (_saving, mut sums) = (self.saving_luck.lock().await, HashMap::<_, Tally>::new());
+        let _saving = self.saving_luck.lock().await;
+        let mut sums = HashMap::<_, Tally>::new();
         let saved: Vec<Hour> = self.read(realm).documents(&hour_of(since)).await?;
         let unsaved = self.unsaved_luck();
         let unsaved =

@@ -47,7 +47,8 @@ impl Table {
     pub fn new(mut definition: Definition) -> Result<Self, TableError> {
         check_texts(&definition)?;
         budget::spend(ROW_COST * definition.rows.len());
-        let (rows, is_deck) = (definition.rows.len(), definition.style == Style::Deck);
+        let rows = definition.rows.len();
+        let is_deck = definition.style == Style::Deck;
         definition.drawn.retain(|&card| is_deck && card < rows);
         let (method, warnings) = match definition.style {
             Style::Drops => each_row(&definition)?,
@@ -139,7 +140,8 @@ impl Table {
 fn find_links(Definition { rows, default, .. }: &Definition) -> (Vec<TableName>, Vec<usize>) {
     // Rows often repeat their brackets, and telling dice from a name takes a parse.
     let mut read = HashMap::new();
-    let (mut names, mut choices) = (BTreeSet::new(), Vec::new());
+    let mut names = BTreeSet::new();
+    let mut choices = Vec::new();
     for (choice, text) in rows.iter().map(|row| &row.text).chain([default]).enumerate() {
         budget::spend(2 * text.len());
         let mut has_link = false;

@@ -148,10 +148,13 @@ impl Definition {
         let index = replacing.unwrap_or(self.rows.len());
         Ok(match typed.parse()? {
             TypedChance::Fixed(probability) => Chance::Fixed(probability),
-            TypedChance::Bare(zero) if zero == Weight::whole(0) => match has_fixed || is_drops {
-                true => Chance::Fixed(Probability::ZERO),
-                false => Chance::Weight(zero),
-            },
+            TypedChance::Bare(zero) if zero == Weight::whole(0) => {
+                if has_fixed || is_drops {
+                    Chance::Fixed(Probability::ZERO)
+                } else {
+                    Chance::Weight(zero)
+                }
+            }
             _ if is_drops => return Err(TableError::DropsNeedFixedChances(index)),
             TypedChance::Bare(number) if has_fixed => {
                 let fixed = number.as_percentage().unwrap_or("one like 25%".into());

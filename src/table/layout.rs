@@ -146,7 +146,8 @@ fn sweep(ranges: &[Range]) -> (Vec<Stretch>, Overlaps) {
         }
         holding.insert(row);
         if let Some(winner) = winner {
-            let (earlier, later) = (winner.min(row), winner.max(row));
+            let earlier = winner.min(row);
+            let later = winner.max(row);
             let shared = ranges[earlier].shared_with(ranges[later]);
             overlaps[later] = overlaps[later].or(shared.map(|rolls| (earlier, rolls)));
         }

@@ -29,8 +29,11 @@ impl<'a> LinkedTables<'a> {
     pub const ROOT: usize = 0;
 
     pub fn new(source: &'a dyn TableSource, root: StoredTable) -> Result<Self, LoadError> {
-        let (infos, places) = (vec![root.info.clone()], [(root.info.id, Self::ROOT)].into());
-        let (links, loaded, ever_loaded) = (Vec::new(), Memo::new().into(), RefCell::default());
+        let infos = vec![root.info.clone()];
+        let places = [(root.info.id, Self::ROOT)].into();
+        let links = Vec::new();
+        let loaded = Memo::new().into();
+        let ever_loaded = RefCell::default();
         let mut linked = Self { source, root, infos, places, links, loaded, ever_loaded };
         while let Some(holder) = linked.infos.get(linked.links.len()).cloned() {
             let table = holder.has_links.then(|| linked.table(linked.links.len())).transpose()?;

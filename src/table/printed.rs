@@ -18,7 +18,8 @@ const MATCH_COST: usize = 400;
 static DICE: LazyLock<Regex> = LazyLock::new(|| {
     // In "1d4 +1 arrows" the sign belongs to the arrows.
     let dice = r"\d*[dD](?:\d+\b|%)(?:(?:[-+−]| [-+−] )(?:\d*[dD]\d+|\d+)\b)*";
-    let (number, average) = (r"[1-9]\d*(?:[,. ]\d{3})*", r"(?: \(\d[\d,.]*\))?");
+    let number = r"[1-9]\d*(?:[,. ]\d{3})*";
+    let average = r"(?: \(\d[\d,.]*\))?";
     let glued = r"\d*[dD]\d+";
     pattern(&format!(
         r"\b(?:(?:{number} \((?<inner>{dice})\)|(?<dice>{dice})){average}(?: ?[×x*] ?(?<factor>{number})\b{average})?|(?<glued>{glued})x(?<by>{number})\b)"
@@ -75,7 +76,8 @@ impl<'a> Linker<'a> {
             return row.to_owned();
         }
         budget::spend(MATCH_COST * row.len());
-        let (mut linked, mut done) = (String::new(), 0);
+        let mut linked = String::new();
+        let mut done = 0;
         let kept: Vec<_> = bracketed(row).collect();
         for found in LEAD_IN.captures_iter(row) {
             let (start, end) = (found.get_match().start(), found.get_match().end());
@@ -166,7 +168,8 @@ fn with_dice(row: &str) -> String {
     let rewritten = |found: &Captures| {
         let part =
             |names: &[&str]| names.iter().find_map(|name| found.name(name)).map(|it| it.as_str());
-        let (start, dice) = (found.get_match().start(), part(&["inner", "dice", "glued"])?);
+        let start = found.get_match().start();
+        let dice = part(&["inner", "dice", "glued"])?;
         // In "roll a d20" the die is a thing to pick up, and "room D4" has none.
         let is_thing = dice.starts_with('D')
             || dice.starts_with('d')

@@ -20,7 +20,8 @@ pub fn of_rows(rows: &[Row]) -> Result<(Vec<u128>, Vec<Warning>), TableError> {
 
     // A weight of 1 has the chance `left / total_weight`.
     let common = left.numerator().gcd(&total_weight.max(1));
-    let (unit_top, unit_bottom) = (left.numerator() / common, total_weight.max(1) / common);
+    let unit_top = left.numerator() / common;
+    let unit_bottom = total_weight.max(1) / common;
     let unit_bottom = times(unit_bottom, left.denominator())?;
     let whole = (0..rows.len()).map(|row| real(row).denominator()).try_fold(unit_bottom, lcm)?;
     let unit = unit_top * (whole / unit_bottom);

@@ -70,7 +70,8 @@ impl TableInfo {
     pub fn holding(mut self, table: Table, revision: Revision) -> StoredTable {
         let (table, drawn) = table.without_drawn();
         let Definition { access, style, ref rows, .. } = *table.definition();
-        let (rows, has_links) = (rows.len(), !table.links().is_empty());
+        let rows = rows.len();
+        let has_links = !table.links().is_empty();
         self.set_drawn(&drawn);
         self.guesses = table.definition().guesses.clone();
         let info = Self { is_deleted: false, revision, access, style, rows, has_links, ..self };

@@ -144,7 +144,8 @@ fn repeated(inside: &str) -> Option<(Expression, &str)> {
     // One parse rules out most signs, each of which would otherwise take a parse of its own.
     let longest = LazyCell::new(|| Expression::longest_start(inside));
     near_the_end.filter(|&(_, sign)| matches!(sign, 'x' | 'X' | '×')).find_map(|(at, sign)| {
-        let (times, name) = (&inside[..at], &inside[at + sign.len_utf8()..]);
+        let times = &inside[..at];
+        let name = &inside[at + sign.len_utf8()..];
         let stands_apart = sign == '×' || name.starts_with(char::is_whitespace);
         let may_be_dice = stands_apart && times.trim_end().len() <= *longest;
         Some((may_be_dice.then(|| Expression::read(times))??, name.trim()))

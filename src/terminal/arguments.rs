@@ -8,7 +8,8 @@ use clap::Command;
 pub fn in_clap_order(root: &Command, line: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut line = line.into_iter();
     let mut ordered: Vec<_> = line.next().into_iter().collect();
-    let (mut flags, mut words) = (Vec::new(), Vec::new());
+    let mut flags = Vec::new();
+    let mut words = Vec::new();
     let mut command = root;
 
     while let Some(mut word) = line.next() {

@@ -67,8 +67,8 @@ impl Cli {
         let line = arguments::in_clap_order(&root, std::env::args_os());
         let matches = root.try_get_matches_from(&line).unwrap_or_else(|error| {
             // clap quotes what it cannot read, just as it was typed, and an address may hold a password.
-            let (typed, words) =
-                (error.to_string(), line.iter().map(|word| word.to_string_lossy()));
+            let typed = error.to_string();
+            let words = line.iter().map(|word| word.to_string_lossy());
             let addresses = words.clone().filter(|word| word.contains("://"));
             let message = addresses.fold(typed.clone(), |it, word| it.replace(&*word, "…://…"));
             if error.use_stderr()

@@ -31,7 +31,8 @@ pub fn piped() -> Result<Option<File>, Failure> {
 
 /// Stops one byte past the limit, since a pipe or a device may never end.
 fn read(input: impl Read, name: &str) -> Result<Vec<u8>, Failure> {
-    let (mut input, mut bytes) = (input.take(MAX_FILE_BYTES as u64 + 1), Vec::new());
+    let mut input = input.take(MAX_FILE_BYTES as u64 + 1);
+    let mut bytes = Vec::new();
     input.read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() > MAX_FILE_BYTES {
         let limit = grouped(MAX_FILE_BYTES);

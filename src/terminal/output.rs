@@ -15,11 +15,10 @@ pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
     if common.json {
         print(format!("{}\n", escaped(&json(reply).map_err(Failure::other)?)).as_bytes())?;
     } else if let Some(file) = &reply.file {
-        match stdout().is_terminal() {
-            true => print(
-                escaped(&String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n")).as_bytes(),
-            )?,
-            false => print(&file.bytes)?,
+        if stdout().is_terminal() {
+            print(escaped(&String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n")).as_bytes())?
+        } else {
+            print(&file.bytes)?
         }
         // A pipeline wants no title beside the file, and losing the remarks is no failure.
         let blocks = reply.blocks.iter().filter(|it| !matches!(it, Block::Title(_))).cloned();

@@ -40,7 +40,9 @@ impl Answer {
 
     /// The text as it reads on screen, without its marks and escapes.
     pub fn text(&self) -> String {
-        let (markdown, mut text, mut in_code) = (self.markdown(), String::new(), false);
+        let markdown = self.markdown();
+        let mut text = String::new();
+        let mut in_code = false;
         let mut characters = markdown.chars();
         while let Some(character) = characters.next() {
             match character {

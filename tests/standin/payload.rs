@@ -62,9 +62,10 @@ pub fn user(id: u64, name: &str) -> Value {
 }
 
 pub fn interaction(id: u64, person: Person, kind: u8, data: Value) -> Value {
-    let owners = match person.own_install {
-        true => json!({ "1": person.id.to_string() }),
-        false => json!({ "0": person.server.unwrap_or(0).to_string() }),
+    let owners = if person.own_install {
+        json!({ "1": person.id.to_string() })
+    } else {
+        json!({ "0": person.server.unwrap_or(0).to_string() })
     };
     let mut event = json!({
         "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,

@@ -22,7 +22,8 @@ struct Body {
 }
 
 pub async fn handle(Shared(discord): Shared<Discord>, request: Request) -> Response {
-    let (method, path) = (request.method().to_string(), request.uri().path().to_owned());
+    let method = request.method().to_string();
+    let path = request.uri().path().to_owned();
     let token = request.headers().get(AUTHORIZATION).cloned();
     // A request that a kill has cut off never reached Discord, so it broke no rule.
     let (head, bytes) = request.into_parts();
@@ -163,7 +164,8 @@ fn acknowledge(
     Body { mut json, files }: Body,
     problems: &mut Problems,
 ) -> bool {
-    let (kind, data) = (json["type"].as_u64(), json["data"].take());
+    let kind = json["type"].as_u64();
+    let data = json["data"].take();
     match kind {
         Some(4 | 7) => problems.message(&data, &files),
         Some(5) => answer.was_deferred = true,

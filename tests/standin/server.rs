@@ -138,7 +138,8 @@ impl Discord {
 
     /// Hosts a file under `/attachments/`, and returns it as the value of an option.
     pub fn attach(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
-        let (bytes, mut state) = (bytes.into(), self.state());
+        let bytes = bytes.into();
+        let mut state = self.state();
         let url = format!("http://{}/attachments/{}", self.address, state.attachments.len());
         let value = json!({ "id": "400", "filename": name, "size": bytes.len(), "url": url, "proxy_url": url });
         state.attachments.push(bytes);

@@ -12,7 +12,8 @@ pub struct Example {
 impl Example {
     /// Reads our own text in Discord's spelling, such as `pm add table:loot choice:Rope`, up to any `·`.
     pub fn of(text: &str) -> Self {
-        let (mut command, mut options) = (Vec::new(), Vec::<(String, String)>::new());
+        let mut command = Vec::new();
+        let mut options = Vec::<(String, String)>::new();
         for word in text.split(' ').take_while(|&word| word != "·") {
             let is_name = |name: &str| name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
             match (word.split_once(':').filter(|(name, _)| is_name(name)), options.last_mut()) {

@@ -29,7 +29,8 @@ impl Page {
 
     /// Says where this page is, with a button for each label and other page, if there are any.
     pub fn add_to(self, reply: Reply, button: impl Fn((&str, usize)) -> Button) -> Reply {
-        let (here, last) = (self.number, self.items.saturating_sub(1) / self.size);
+        let here = self.number;
+        let last = self.items.saturating_sub(1) / self.size;
         if last == 0 {
             return reply;
         }

@@ -52,7 +52,8 @@ fn ln_far_tail(coin: &Coin, tosses: u64, ups: u64) -> f64 {
 
     // Lentz's method. The fraction ends at m = b, and converges long before if that is large.
     let mut fraction = a * lead / (a + 1.0);
-    let (mut forward, mut backward) = (fraction, 0.0);
+    let mut forward = fraction;
+    let mut backward = 0.0;
     for m in (1..=tosses - ups).map(|m| m as f64) {
         let shared = m * (b - m) * p / (a + 2.0 * m - 1.0);
         let top = shared * p * (a + m - 1.0) * (a + b + m - 1.0) / (a + 2.0 * m - 1.0);

@@ -48,7 +48,8 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn new(coin: &Coin, start: u64, target: u64) -> Self {
-        let (start, line) = (start as f64, (target.next_multiple_of(2) - 1) as f64);
+        let start = start as f64;
+        let line = (target.next_multiple_of(2) - 1) as f64;
         let step = (4.0 * coin.up * coin.down * line).sqrt();
         let landing = line + OVERSHOOT * step + (coin.drift * line / 4.0).max(0.0);
         let lineage = Lineage::new(coin);
@@ -58,9 +59,10 @@ impl Estimate {
 
         // Unless the curse outweighs the spread of a reading, the gambler's ruin formula gives the
         // total more closely than the grid does.
-        let in_the_end = match coin.drift * line > -step / 2.0 {
-            true => standard::ever(coin, start, landing),
-            false => estimate.ever().min(standard::ever(coin, start, line + 1.0)),
+        let in_the_end = if coin.drift * line > -step / 2.0 {
+            standard::ever(coin, start, landing)
+        } else {
+            estimate.ever().min(standard::ever(coin, start, line + 1.0))
         };
         let scale = in_the_end / estimate.ever().max(f64::MIN_POSITIVE);
         estimate.arrivals.iter_mut().for_each(|arrival| arrival.chance *= scale);
@@ -90,7 +92,9 @@ impl Estimate {
     fn solve(&mut self) {
         // After 8 readings for each object of the target, under 1 run in a million is undecided.
         let horizon = 8 * self.line as u64 + 8;
-        let (mut after, mut above, mut total) = (0, 0.0, 0.0);
+        let mut after = 0;
+        let mut above = 0.0;
+        let mut total = 0.0;
         while after < horizon {
             // Where many runs arrive at once, the steps are made short enough to show when.
             let alive = self.lineage.survival(self.start, after);
@@ -128,9 +132,11 @@ impl Estimate {
         if readings == 0 {
             return f64::from(from > self.line);
         }
-        let (n, Coin { up, down, drift, .. }) = (readings as f64, self.coin);
+        let n = readings as f64;
+        let Coin { up, down, drift, .. } = self.coin;
         let ln_gone = self.lineage.ln_all_gone(from, readings);
-        let (gone, alive) = (ln_gone.exp(), -ln_gone.exp_m1());
+        let gone = ln_gone.exp();
+        let alive = -ln_gone.exp_m1();
         if alive < 1e-140 || from * n.exp2() < self.line {
             return 0.0;
         }

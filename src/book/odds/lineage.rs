@@ -55,7 +55,8 @@ impl Lineage {
         }
         // A reading takes 1 / u to (1 / u + 1 / (2 - u)) / (2 × up). By now u changes slowly or is
         // small, so the second term is taken at its limit, which leaves a geometric series.
-        let (beyond, drift) = ((readings - TABULATED) as f64, self.coin.drift);
+        let beyond = (readings - TABULATED) as f64;
+        let drift = self.coin.drift;
         let shrink = -beyond * drift.ln_1p();
         let series = if drift == 0.0 { beyond } else { -shrink.exp_m1() / drift };
         1.0 / (shrink.exp() / self.table[last] + self.coin.up.max(0.5) * series)

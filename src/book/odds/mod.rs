@@ -131,7 +131,8 @@ impl Plan {
             };
             Likelihood { value, basis }
         };
-        let (readings, split) = (self.readings, course.after(self.readings));
+        let readings = self.readings;
+        let split = course.after(self.readings);
         let cannot_reach = readings < model::soonest(self, target);
         let cannot_lose = readings < model::soonest_ruin(self);
         let is_forced = target == 2 || (cannot_reach && cannot_lose);
@@ -156,7 +157,9 @@ impl Plan {
     }
 
     fn expected_count(&self) -> f64 {
-        let (start, readings, drift) = (self.start as f64, self.readings as f64, self.coin.drift);
+        let start = self.start as f64;
+        let readings = self.readings as f64;
+        let drift = self.coin.drift;
         match self.mode {
             BookMode::Bulk => start * (readings * drift.ln_1p()).exp(),
             BookMode::Standard if self.coin.is_fixed() => (start + readings * drift).max(0.0),

@@ -101,7 +101,8 @@ impl Course {
 
 /// Carries an exact split on at the estimate's pace, so that there is no jump where the two meet.
 fn continued(exact: Split, followed: u64, rest: &Estimate, readings: u64) -> Split {
-    let (then, now) = (rest.split(followed), rest.split(readings));
+    let then = rest.split(followed);
+    let now = rest.split(readings);
     let carry = |exact: f64, then: f64, now: f64, end: f64| {
         let share = if end > then { ((now - then) / (end - then)).clamp(0.0, 1.0) } else { 1.0 };
         exact + (end - exact).max(0.0) * share

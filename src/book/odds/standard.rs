@@ -63,7 +63,8 @@ fn reach(coin: &Coin, start: u64, target: u64, readings: u64) -> f64 {
         return in_the_end;
     }
     let nearest = target - start;
-    let (mut sum, mut distance) = (0.0, nearest);
+    let mut sum = 0.0;
+    let mut distance = nearest;
     for (sign, to_next) in [(1.0, start), (-1.0, nearest)].into_iter().cycle() {
         let term = passage(coin, readings, distance, ln_mirror(coin, (distance - nearest) / 2));
         if term <= sum * f64::EPSILON {

@@ -42,7 +42,8 @@ fn known_values_are_exact() {
 
 /// The chance of each count after the readings; the last entry is for `ceiling` and above.
 fn brute_force(plan: &Plan, ceiling: usize) -> Vec<f64> {
-    let (up, down) = (plan.coin.up, plan.coin.down);
+    let up = plan.coin.up;
+    let down = plan.coin.down;
     let mut chances = vec![0.0; ceiling + 1];
     chances[plan.start as usize] = 1.0;
     for _ in 0..plan.readings {
@@ -142,7 +143,8 @@ fn every_corner_gives_chances_that_only_grow() {
     {
         for (start, target) in races {
             let plan = plan(mode, start, 10_000_000, target, chance);
-            let (survival, course) = (Survival::of(&plan), Course::of(&plan, target, 100, 100_000));
+            let survival = Survival::of(&plan);
+            let course = Course::of(&plan, target, 100, 100_000);
             let mut before = [0.0; 3];
             for reading in sample_readings(plan.readings).step_by(7) {
                 let Split { reached, ruined } = course.after(reading);
@@ -168,7 +170,8 @@ fn the_estimate_is_close_to_the_exact_race() {
         let plan = plan(Bulk, start, 1, target, chance);
         let [exact, estimate] = [MAX_WORK, 0].map(|work| Course::of(&plan, target, 400, work));
         for reading in sample_readings(400) {
-            let (exact_now, estimated) = (exact.after(reading), estimate.after(reading));
+            let exact_now = exact.after(reading);
+            let estimated = estimate.after(reading);
             let error = (exact_now.reached - estimated.reached).abs() / exact.ever();
             assert!(error < 0.04, "{plan:?} {reading}: {exact_now:?} {estimated:?}");
             assert!((exact_now.ruined - estimated.ruined).abs() < 0.01);

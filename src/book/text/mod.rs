@@ -85,9 +85,10 @@ fn agree<T>(
 ) -> Result<(), TextError> {
     let second = show(&value);
     let first = show(setting.get_or_insert(value));
-    match first.to_lowercase() == second.to_lowercase() {
-        true => Ok(()),
-        false => Err(TextError::Disagreement { what, first, second }),
+    if first.to_lowercase() == second.to_lowercase() {
+        Ok(())
+    } else {
+        Err(TextError::Disagreement { what, first, second })
     }
 }
 
@@ -103,7 +104,8 @@ fn count_of(words: &[&str]) -> Result<u64, TextError> {
     let is_filler = |word: &&str| FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word));
     let words: Vec<_> = words.iter().copied().filter(|word| !is_filler(word)).collect();
 
-    let (mut rest, mut seconds) = (&words[..], None);
+    let mut rest = &words[..];
+    let mut seconds = None;
     while let [first, ..] = *rest {
         let amount = Amount::take(&mut rest)?.ok_or_else(|| unknown(first))?;
         let Some(unit) = rest.first().and_then(|word| time::seconds_in(word)) else {

@@ -93,7 +93,8 @@ fn exact(typed: &str, zeros: u32) -> Result<Ratio<u128>, TextError> {
     let text = typed.to_ascii_lowercase().replace("10^", "1e").replace('_', ",");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let (digits, exponent) = (whole.replace(',', "") + decimals, exponent.trim_start_matches('+'));
+    let digits = whole.replace(',', "") + decimals;
+    let exponent = exponent.trim_start_matches('+');
 
     let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
     // In much of the world `1.000` is a thousand, so it is not quietly read as 1.

@@ -59,7 +59,8 @@ impl Walk {
         let is_long = words >= LONG_STRIDE;
         let (floor, ceiling) = if is_long { (1, peak) } else { (low, high) };
 
-        let (mut left, mut eventful) = (words, None);
+        let mut left = words;
+        let mut eventful = None;
         while left > 0 {
             const REACH: i64 = (BLOCK * WORD).cast_signed();
             if is_long && left >= BLOCK && count > REACH && count + REACH <= peak {
@@ -97,7 +98,9 @@ impl Walk {
 /// The lowest and the highest running total of a word's readings.
 #[inline(always)]
 fn extremes(word: u64) -> (i64, i64) {
-    let (mut total, mut fall, mut rise) = (0, 0, 0);
+    let mut total = 0;
+    let mut fall = 0;
+    let mut rise = 0;
     for byte in word.to_le_bytes() {
         let course = &COURSES[usize::from(byte)];
         fall = fall.min(total + i64::from(course.fall));
@@ -120,7 +123,8 @@ static COURSES: [Course; 256] = {
     let mut courses = [Course { fall: 0, rise: 0, total: 0 }; 256];
     let mut index = 0;
     while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
+        let byte = index / 8;
+        let bit = index % 8;
         let course = &mut courses[byte];
         course.total += if byte >> bit & 1 == 1 { 1 } else { -1 };
         if course.total < course.fall {

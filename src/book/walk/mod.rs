@@ -98,7 +98,8 @@ impl Walk {
             return self.read_bits(until);
         }
         while self.goes_on(until) {
-            let (coin, count) = (&self.plan.coin, self.now.count);
+            let coin = &self.plan.coin;
+            let count = self.now.count;
             let next = match self.plan.mode {
                 BookMode::Standard => count + 2 * u64::from(coin.toss(&mut self.generator)) - 1,
                 BookMode::Bulk => coin.toss_all(count, &mut self.generator),

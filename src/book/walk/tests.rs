@@ -9,7 +9,8 @@ fn plain_counts(seed: &Seed, start: u64, readings: u64, target: Option<u64>) -> 
     let mut generator = seed.generator();
     let bits = std::iter::repeat_with(|| generator.next_word())
         .flat_map(|word| (0..64).map(move |bit| word >> bit & 1 == 1));
-    let (mut count, mut counts) = (start, vec![start]);
+    let mut count = start;
+    let mut counts = vec![start];
     for duplicates in bits.take(readings as usize) {
         count = if duplicates { count + 1 } else { count - 1 };
         counts.push(count);
@@ -36,9 +37,11 @@ proptest! {
         gain in prop::option::of(prop_oneof![1..70_u64, 60..700_u64]),
         page in 0.0..1.0,
     ) {
-        let (seed, target) = (Seed::new(seed), gain.map(|gain| start + gain));
+        let seed = Seed::new(seed);
+        let target = gain.map(|gain| start + gain);
         let counts = plain_counts(&seed, start, readings, target);
-        let (made, last) = (counts.len() as u64 - 1, counts[counts.len() - 1]);
+        let made = counts.len() as u64 - 1;
+        let last = counts[counts.len() - 1];
         let peak = *counts.iter().max().unwrap();
         let peak_reading = counts.iter().position(|&count| count == peak).unwrap() as u64;
         let ending = match last {
@@ -91,12 +94,14 @@ fn the_graph_of_a_very_long_run_is_bounded_and_tops_out_at_the_true_peak() {
 fn blocks_of_words_give_what_the_plain_loop_does() {
     let mut deepest_fall = 0;
     for (seed, start) in [("a", 1_500), ("b", 3_000), ("c", 1_000_000), ("d", 1_100)] {
-        let (seed, readings) = (Seed::new(seed), 3_000_001);
+        let seed = Seed::new(seed);
+        let readings = 3_000_001;
         let counts = plain_counts(&seed, start, readings, None);
         let plan = Book::new(readings).start(start).plan().unwrap();
         let mut walk = super::Walk::new(&plan, seed.generator());
         walk.advance(readings);
-        let (now, peak) = (walk.now(), walk.peak());
+        let now = walk.now();
+        let peak = walk.peak();
         assert_eq!((now.reading as usize + 1, Some(&now.count)), (counts.len(), counts.last()));
         assert_eq!(Some(&peak.count), counts.iter().max());
         assert_eq!(Some(peak.reading as usize), counts.iter().position(|&it| it == peak.count));

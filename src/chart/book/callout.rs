@@ -74,8 +74,12 @@ impl<'a> Callouts<'a> {
         let text = style.face.fitted(text, self.room.right - self.room.left - 2.0 * PADDING);
         let width = style.face.width(&text) + 2.0 * PADDING;
 
-        let (above, level, below) = (-GAP - HEIGHT, -HEIGHT / 2.0, GAP);
-        let (centred, before, after) = (-width / 2.0, -GAP - width, GAP);
+        let above = -GAP - HEIGHT;
+        let level = -HEIGHT / 2.0;
+        let below = GAP;
+        let centred = -width / 2.0;
+        let before = -GAP - width;
+        let after = GAP;
         let offsets = [
             (centred, above),
             (after, level),

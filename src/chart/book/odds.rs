@@ -69,13 +69,15 @@ impl Picture for OddsChart {
         let parts = self.legend().into_iter().map(|(name, it, _)| format!("{name} {it}"));
         let target =
             self.reached.as_ref().map(|_| format!(", with a target of {}", grouped(self.target)));
-        let (target, parts) = (target.unwrap_or_default(), parts.collect::<Vec<_>>().join(", "));
+        let target = target.unwrap_or_default();
+        let parts = parts.collect::<Vec<_>>().join(", ");
         format!("A stacked graph. {}{target}. In the end: {parts}.", self.title)
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
         canvas.title(&self.title)?;
-        let (top, column) = (Canvas::TITLE_HEIGHT, (canvas.width - 2.0 * theme::MARGIN) / 3.0);
+        let top = Canvas::TITLE_HEIGHT;
+        let column = (canvas.width - 2.0 * theme::MARGIN) / 3.0;
         for ((name, chance, color), index) in self.legend().into_iter().zip(0..) {
             let left = theme::MARGIN + column * f64::from(index);
             canvas.rectangle((left, top + 3.0), (left + 6.0, top + 55.0), color)?;

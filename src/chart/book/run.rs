@@ -25,7 +25,8 @@ pub struct RunChart {
 impl RunChart {
     /// `marks` say why the run is no fair gamble, such as ` · picked`.
     pub fn title(plan: &Plan, run: &BookRun, object: &Noun, marks: &str) -> String {
-        let (end, length) = (grouped(run.final_count()), counted(run.readings(), "reading"));
+        let end = grouped(run.final_count());
+        let length = counted(run.readings(), "reading");
         let title = |object: &Noun| {
             format!("{} → {end} after {length}{marks}", object.counted(plan.start()))
         };
@@ -39,7 +40,8 @@ impl RunChart {
 
     pub fn new(plan: &Plan, run: &BookRun, title: String) -> Self {
         let course = Course::new(run.trace());
-        let (frame, peak) = (Frame::around(plan, [&course]), run.peak());
+        let frame = Frame::around(plan, [&course]);
+        let peak = run.peak();
         Self { title, course, frame, peak: (peak.reading, peak.count), target: plan.target() }
     }
 }
@@ -50,7 +52,8 @@ impl Picture for RunChart {
     }
 
     fn alt_text(&self) -> String {
-        let (reading, count) = (grouped(self.peak.0), grouped(self.peak.1));
+        let reading = grouped(self.peak.0);
+        let count = grouped(self.peak.1);
         format!(
             "A line graph of the count: {}. The peak is {count} at reading {reading}.",
             self.title
@@ -70,7 +73,8 @@ impl Picture for RunChart {
         self.course.draw(&mut plot, theme::BLUE)?;
 
         let at = |(reading, count): (u64, u64)| plot.at((reading as f64, count as f64));
-        let (peak, end) = (self.peak, self.course.end());
+        let peak = self.peak;
+        let end = self.course.end();
         let (end_text, end_color) = match end.1 {
             0 => ("all gone".to_owned(), theme::RED),
             count => (format!("{} left", grouped(count)), theme::TEXT),

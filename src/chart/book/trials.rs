@@ -37,7 +37,8 @@ pub struct PeakLevel {
 impl TrialsChart {
     pub fn new(plan: &Plan, trials: &Trials, levels: Vec<PeakLevel>) -> Self {
         let fan: Vec<_> = trials.fan.iter().map(Course::new).collect();
-        let (best, peak) = (Course::new(trials.best.trace()), trials.best.peak());
+        let best = Course::new(trials.best.trace());
+        let peak = trials.best.peak();
         let frame = Frame::around(plan, fan.iter().chain([&best]));
         let peak = (peak.reading, peak.count);
         Self { runs: trials.runs(), fan, best, peak, frame, target: plan.target(), levels }
@@ -90,8 +91,8 @@ impl TrialsChart {
         let scale = (bars_right - bars_left) / shares.fold(1e-9, f64::max);
 
         let mut y = FAN_BOTTOM + ROW_HEIGHT / 2.0;
-        let (plain, seen) =
-            (Label::PLAIN.right_aligned(), Label::PLAIN.colored(theme::BLUE).right_aligned());
+        let plain = Label::PLAIN.right_aligned();
+        let seen = Label::PLAIN.colored(theme::BLUE).right_aligned();
         canvas.text("peak", (theme::MARGIN, y), Label::PLAIN.bold())?;
         canvas.text("seen", (seen_right, y), seen.bold())?;
         canvas.text(odds_heading, (odds_right, y), plain.bold())?;
@@ -121,7 +122,8 @@ impl Picture for TrialsChart {
     fn alt_text(&self) -> String {
         let level = |it: &PeakLevel| format!("{} got to {}", percent(it.seen), grouped(it.count));
         let levels = self.levels.iter().map(level).collect::<Vec<_>>().join("; ");
-        let (title, peak) = (self.title(), grouped(self.peak.1));
+        let title = self.title();
+        let peak = grouped(self.peak.1);
         format!("{title}, as lines. The highest peak is {peak}. Of all the runs, {levels}.")
     }
 

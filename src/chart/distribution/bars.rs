@@ -85,7 +85,8 @@ impl Bins {
 
 /// The ends of the odds, less any long tail that would be too low to see.
 fn worth_seeing(odds: &Odds) -> [i64; 2] {
-    let (whole, middle) = (odds.middle(0.0), odds.middle(5e-4));
+    let whole = odds.middle(0.0);
+    let middle = odds.middle(5e-4);
     let span = |(first, last): (i64, i64)| last.abs_diff(first);
     let is_short = span(whole) <= 24 || span(middle) >= span(whole) / 10 * 7;
     if is_short { whole.into() } else { middle.into() }

@@ -35,7 +35,8 @@ impl Command for Ledger {
     const PATH: &str = "book ledger";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (last_page, peak_page) = (self.last / PAGE, self.peak / PAGE);
+        let last_page = self.last / PAGE;
+        let peak_page = self.peak / PAGE;
         let page = self.page.unwrap_or(0).min(last_page);
         let entries = self.entries(page * PAGE, PAGE, call).await?;
         let mut reply = Reply::private()
@@ -67,9 +68,10 @@ impl Command for LedgerCsv {
         };
         let bytes = call.compute(write).await?.map_err(Error::internal)?;
         let all = counted(ledger.last, "reading");
-        let extent = match ledger.last > MAX_ATTACHED_READINGS {
-            true => format!("The ledger of the first {} of {all}.", grouped(MAX_ATTACHED_READINGS)),
-            false => format!("The whole ledger: {all}."),
+        let extent = if ledger.last > MAX_ATTACHED_READINGS {
+            format!("The ledger of the first {} of {all}.", grouped(MAX_ATTACHED_READINGS))
+        } else {
+            format!("The whole ledger: {all}.")
         };
         Ok(Reply::private()
             .line(extent)
@@ -80,7 +82,8 @@ impl Command for LedgerCsv {
 
 impl Ledger {
     pub(super) fn of(options: &BookOptions, seed: &Seed, run: &BookRun) -> Self {
-        let (last, peak) = (run.readings(), run.peak_reading());
+        let last = run.readings();
+        let peak = run.peak_reading();
         Self { options: options.clone(), seed: seed.to_string(), last, peak, page: None }
     }
 

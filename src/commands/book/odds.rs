@@ -58,7 +58,8 @@ impl Command for ShowBookOdds {
 
 /// `From 3 shields, over 50 readings (5 minutes):`
 pub(super) fn premise(Setup { plan, object }: &Setup) -> Line {
-    let (length, time) = (counted(plan.readings(), "reading"), game_time(plan.readings()));
+    let length = counted(plan.readings(), "reading");
+    let time = game_time(plan.readings());
     Line::from("From ")
         .user(object.counted(plan.start()))
         .text(format!(", over {length} ({time}):"))

@@ -117,17 +117,20 @@ impl Sitting {
         let options = stake
             .as_ref()
             .map_or(self.options.clone(), |it| stake::reading_to(&it.lot, &self.options));
-        let (setup, is_staked) = (options.setup()?, stake.is_some());
+        let setup = options.setup()?;
+        let is_staked = stake.is_some();
         let job = setup.job(1, call).await?;
         self.marks.is_picked |= setup.plan.min_length().is_some();
 
-        let (its_seed, its_setup) = (seed.clone(), setup.clone());
+        let its_seed = seed.clone();
+        let its_setup = setup.clone();
         let story = compute(call, job.is_quick(), call.audience(self.private), move |progress| {
             Ok(Story::new(its_setup.clone(), job.read(&its_seed, progress)?, is_staked))
         })
         .await?;
 
-        let (run, lead) = (story.run(), deed.map(|deed| Line::new().user(call.name()).text(deed)));
+        let run = story.run();
+        let lead = deed.map(|deed| Line::new().user(call.name()).text(deed));
         let booked = match &stake {
             Some(stake) => Some(stake.settle(call, run.final_count()).await?),
             None => None,

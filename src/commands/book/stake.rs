@@ -44,7 +44,8 @@ impl Stake {
         }
         must_have_access(call).await?;
         let ledger = Ledger::read(call).await?;
-        let (party, typed) = (ledger.hoard.holder(PARTY)?, before_arrow(typed).trim());
+        let party = ledger.hoard.holder(PARTY)?;
+        let typed = before_arrow(typed).trim();
         // The name of what a draw gave may have a comma in it.
         let lot =
             Listed::parse(typed).and_then(|it| party.meant(&it)).map_err(

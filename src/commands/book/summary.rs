@@ -88,7 +88,8 @@ impl Story {
 
     fn outcome(&self) -> Line {
         let Setup { plan, object } = &self.setup;
-        let (made, left) = (self.run.readings(), self.run.final_count());
+        let made = self.run.readings();
+        let left = self.run.final_count();
         let when = format!("at reading {} of {}", grouped(made), grouped(plan.readings()));
         let target = grouped(plan.target().unwrap_or_default());
         let mut rest = match self.run.ending() {
@@ -118,7 +119,8 @@ impl Story {
             _ => ["gets this high", "get this high"],
         };
         let rarity = how_many_runs(self.peak_chance.honest(), feat);
-        let (reading, time) = (grouped(peak.reading), game_time(peak.reading));
+        let reading = grouped(peak.reading);
+        let time = game_time(peak.reading);
         line.text(format!(" at reading {reading} ({time} in). {rarity}"))
     }
 }

@@ -58,7 +58,8 @@ impl Command for RunTrials {
 }
 
 fn report(setup: &Setup, trials: Trials, seed: &Seed, is_replay: bool) -> Reply {
-    let (plan, runs) = (&setup.plan, trials.runs());
+    let plan = &setup.plan;
+    let runs = trials.runs();
     let tally = |event: &str, seen: u64, exact: Likelihood| {
         let share = percent(seen as f64 / runs as f64);
         let rest = format!(" ({share}); the odds say {exact}");

@@ -23,7 +23,8 @@ async fn apply(
     edits: Edits,
 ) -> Result<(Character, Vec<Option<String>>)> {
     let visible = VisibleMacros::of(call).await?;
-    let (dialect, typed) = (visible.dialect, edits.clone());
+    let dialect = visible.dialect;
+    let typed = edits.clone();
     let edit = move |character: &mut Character| {
         let one = |(name, dice): &(MacroName, Option<String>)| match dice {
             // A plain number is the same in every dialect.
@@ -38,10 +39,8 @@ async fn apply(
     trial.check_size()?;
     let visible = VisibleMacros { character: trial.macros().collect(), ..visible };
     let tried = call.compute(move || {
-        let (macros, mut new) = (
-            visible.macros(),
-            typed.iter().filter_map(|(name, dice)| Some((name, dice.as_ref()?))),
-        );
+        let macros = visible.macros();
+        let mut new = typed.iter().filter_map(|(name, dice)| Some((name, dice.as_ref()?)));
         new.find_map(|(name, dice)| Some((name.clone(), macros.clone().try_out(name, dice).err()?)))
     });
     if let Some((name, error)) = tried.await? {
@@ -81,8 +80,8 @@ impl Command for SetEntry {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (name, dice) =
-            (MacroName::new(&self.name).map_err(|it| mistake::refusal(&it))?, self.dice.trim());
+        let name = MacroName::new(&self.name).map_err(|it| mistake::refusal(&it))?;
+        let dice = self.dice.trim();
         let edits = vec![(name.clone(), Some(Vec::from_iter(dice.lines()).join(" ")))];
         let (character, mut old) = apply(call, stored::in_use(call).await?, edits).await?;
         let line = Line::new()
@@ -137,7 +136,8 @@ impl Command for EditCharacter {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let before = stored::in_use(call).await?;
-        let (draft, limit) = (before.as_text(), call.caller.limits.form);
+        let draft = before.as_text();
+        let limit = call.caller.limits.form;
         match (call.take_upload(), draft.encode_utf16().count()) {
             (Some(File { bytes, .. }), _) => {
                 SaveSheet { before, text: FormText { bytes } }.run(call).await
@@ -165,8 +165,8 @@ impl Command for ReopenSheet {
     const PATH: &str = "character form";
 
     async fn run(self, _: &Call) -> Result<Reply> {
-        let (title, label) =
-            (format!("Edit {}", self.before.name), "A line for each entry, like: dex = 4".into());
+        let title = format!("Edit {}", self.before.name);
+        let label = "A line for each entry, like: dex = 4".into();
         let request = SaveSheet { before: self.before, text: FormText::default() }.request();
         Ok(Reply::private().delivered(Delivery::Form(Box::new(Form {
             title,
@@ -188,7 +188,8 @@ impl Command for SaveSheet {
     const PATH: &str = "character save";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (before, draft) = (self.before, plain_text(&self.text.bytes)?);
+        let before = self.before;
+        let draft = plain_text(&self.text.bytes)?;
         match async { apply(call, before.clone(), edits(&before, &draft)?).await }.await {
             // It has been saved, whether or not it can now be shown.
             Ok((character, _)) => Ok(sheet(call, &character).await.unwrap_or_else(|_| {

@@ -74,8 +74,9 @@ pub async fn sheet(call: &Call, character: &Character) -> Result<Reply> {
     let visible =
         VisibleMacros { character: character.macros().collect(), ..VisibleMacros::of(call).await? };
     let lines = call.compute(move || {
-        let (macros, (mut numbers, mut rolls)) =
-            (visible.macros_as_saved(), (Vec::new(), Vec::new()));
+        let macros = visible.macros_as_saved();
+        let mut numbers = Vec::new();
+        let mut rolls = Vec::new();
         for (name, dice) in &visible.character {
             let line = Line::new().user(name).text(" ").code(shortened(dice, 200));
             match macros.parse(name).map(|it| it.1.map(|it| it.text).unwrap_or_default()) {
@@ -106,7 +107,8 @@ impl Command for ListCharacters {
     const EXAMPLES: &[&str] = &["character list"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (all, played) = (stored::all(call).await?, playing(call).await?);
+        let all = stored::all(call).await?;
+        let played = playing(call).await?;
         let is_played = |it: &Character| played.as_ref() == Some(it);
         let line = |it: &Character| {
             let entries = counted(it.macros().len(), "entry").replace("ys", "ies");

@@ -34,7 +34,8 @@ pub async fn all(call: &Call) -> Result<Vec<Character>> {
 }
 
 pub async fn named(call: &Call, name: &str) -> Result<Character> {
-    let (key, keys) = (Character::key(name), keys(call).await?);
+    let key = Character::key(name);
+    let keys = keys(call).await?;
     if keys.contains(&key)
         && let Some(it) = call.store().await?.read(own_realm(call)).document(&key).await?
     {

@@ -23,7 +23,8 @@ pub fn receipt(
     holder: &str,
     moves: &[Move],
 ) -> Result<Reply> {
-    let (holder, room) = (hoard.holder(holder)?, call.caller.limits.scaled(1_200));
+    let holder = hoard.holder(holder)?;
+    let room = call.caller.limits.scaled(1_200);
     let is_all = moves.iter().all(|it| holder.held(&it.lot).quantity == it.lot.quantity);
     let line = deed.text(": ").then(told(moves, room));
     Ok(Reply::public()
@@ -112,7 +113,8 @@ impl Command for Give {
     async fn run(self, call: &Call) -> Result<Reply> {
         let items = Listed::all(&self.items)?;
         let gift = |hoard: &Hoard, from: &Holder| {
-            let (to, lost) = (hoard.holder(&self.to)?.name, losses(from, &items)?);
+            let to = hoard.holder(&self.to)?.name;
+            let lost = losses(from, &items)?;
             if to == from.name {
                 return Err(Error::input(format!(
                     "That would be from {to} to {to}. Name another holder."

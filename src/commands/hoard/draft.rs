@@ -118,13 +118,15 @@ impl Draft<'_> {
     }
 
     fn entry(&self, deed: Deed, moves: &[Move]) -> Entry {
-        let (author, at) = (self.call.caller.user, Timestamp::now());
+        let author = self.call.caller.user;
+        let at = Timestamp::now();
         Entry { author, at, deed, moves: moves.to_vec(), haul: None, emptied: Owners::new() }
     }
 
     /// The entry's haul is marked as taken, or by an undo as free again.
     async fn write(&self, entry: Entry, restored: Owners) -> Result<Hoard> {
-        let (deed, haul) = (entry.deed, entry.haul.clone());
+        let deed = entry.deed;
+        let haul = entry.haul.clone();
         let booking = self.prepare(entry, restored).await?;
         let folded = booking.folded.clone();
         let Booked { hoard, ledger, entry, sum } =

@@ -38,7 +38,8 @@ impl Command for Show {
     async fn run(self, call: &Call) -> Result<Reply> {
         let hoard = Ledger::read(call).await?.hoard;
         let holder = hoard.holder(self.holder.as_deref().unwrap_or(PARTY))?;
-        let (lots, limits) = (holder.lots(), call.caller.limits);
+        let lots = holder.lots();
+        let limits = call.caller.limits;
         let (page, reply) = page(call, self.page, Page::MAX_LINES, lots.len());
 
         let title = Line::new()

@@ -10,7 +10,8 @@ fn split(typed: &str) -> (&str, &str) {
 }
 
 pub async fn holder(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let (hoard, (listed, last)) = (Ledger::read(call).await?.hoard, split(typed));
+    let hoard = Ledger::read(call).await?.hoard;
+    let (listed, last) = split(typed);
     let names =
         hoard.holders().filter(|it| it.name.to_lowercase().contains(&last.trim().to_lowercase()));
     Ok(names

@@ -17,10 +17,8 @@ use crate::table::Item;
 
 fn any_change(random: &mut Generator) -> Request {
     let mut pick = |all: &[&'static str]| all[random.below(all.len() as u64) as usize];
-    let (items, holder) = (
-        pick(&["7 gp", "2 Shields", "shield, 30 gp", "3 sp, 3 sp"]),
-        pick(&["party", "Ana", "ana", "cart"]),
-    );
+    let items = pick(&["7 gp", "2 Shields", "shield, 30 gp", "3 sp, 3 sp"]);
+    let holder = pick(&["party", "Ana", "ana", "cart"]);
     let (command, options) = match pick(&["add", "take", "remove", "give", "split", "read", "undo"])
     {
         "take" => {
@@ -43,7 +41,8 @@ fn any_change(random: &mut Generator) -> Request {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn whatever_several_people_do_at_once_each_holder_has_the_sum_of_the_log() {
-    let (folder, mut random) = (tempfile::tempdir().unwrap(), Seed::new("hoard").generator());
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = Seed::new("hoard").generator();
     let app = Arc::new(App::new(
         format!("sqlite://{}/test.db", folder.path().display()).parse().unwrap(),
     ));

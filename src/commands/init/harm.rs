@@ -186,9 +186,10 @@ impl Command for Remove {
         let (encounter, names) = remove.await?;
         let line =
             Line::from("Left the fight: ").user(fitted(&names, call.caller.limits.scaled(200)));
-        Ok(match encounter.moves == moves {
-            true => Seen::openly(call).reply(&encounter.fight).line(line),
-            false => led_by(line, new_turn(call, &encounter)),
+        Ok(if encounter.moves == moves {
+            Seen::openly(call).reply(&encounter.fight).line(line)
+        } else {
+            led_by(line, new_turn(call, &encounter))
         })
     }
 }

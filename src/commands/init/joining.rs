@@ -179,8 +179,8 @@ impl Command for PressJoin {
         let [dice, hp] =
             [dice, hp].map(|it| Some(it.trim().to_owned()).filter(|it| !it.is_empty()));
         let Some((encounter, line)) = Join { dice, hp }.join(call).await? else {
-            let (title, label) =
-                ("Join the fight".into(), "Your roll, then any hit points: d20+2 24".into());
+            let title = "Join the fight".into();
+            let label = "Your roll, then any hit points: d20+2 24".into();
             let form =
                 Form { title, label, text: String::new(), request: Self { text: None }.request() };
             return Ok(Reply::private().delivered(Delivery::Form(Box::new(form))));

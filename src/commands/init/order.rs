@@ -51,14 +51,17 @@ impl Seen {
 
     /// Such as `Borin · 12/20 hp · prone`, or `goblin 2 · bloodied`.
     pub fn status(self, combatant: &Combatant, notes_room: usize) -> Line {
-        let health = combatant.hit_points.map(|it| match self.shows_numbers_of(combatant) {
-            true => format!(
-                " · {}/{} hp{}",
-                grouped(it.now),
-                grouped(it.most),
-                if it.now == 0 { ", down" } else { "" }
-            ),
-            false => format!(" · {}", it.health()),
+        let health = combatant.hit_points.map(|it| {
+            if self.shows_numbers_of(combatant) {
+                format!(
+                    " · {}/{} hp{}",
+                    grouped(it.now),
+                    grouped(it.most),
+                    if it.now == 0 { ", down" } else { "" }
+                )
+            } else {
+                format!(" · {}", it.health())
+            }
         });
         let notes = combatant
             .notes
@@ -74,7 +77,8 @@ impl Seen {
 
     /// The page of the order that has this turn, unless another is asked for.
     pub fn order(self, call: &Call, encounter: &Encounter, page: Option<usize>) -> Reply {
-        let (fight, limits) = (&encounter.fight, call.caller.limits);
+        let fight = &encounter.fight;
+        let limits = call.caller.limits;
         let size = if limits.buttons == 0 { usize::MAX / 2 } else { Page::MAX_LINES };
         let number = page
             .unwrap_or(fight.turn.unwrap_or(0) / size)
@@ -94,8 +98,8 @@ impl Seen {
             Line::new().user(fitted(&(ended.join("; ") + "."), limits.scaled(100 * MAX_REMINDERS)))
         });
         let line = |at: usize| {
-            let (mark, total) =
-                (if fight.turn == Some(at) { "▶ " } else { "" }, grouped(fight.order[at].total));
+            let mark = if fight.turn == Some(at) { "▶ " } else { "" };
+            let total = grouped(fight.order[at].total);
             let room = limits.scaled(NOTES_ROOM * (Page::MAX_LINES / shown.len()).max(1));
             Line::from(mark).bold(total).text(" ").then(self.status(&fight.order[at], room))
         };

@@ -156,7 +156,8 @@ pub async fn suggest(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Sugge
         return Ok(Vec::new());
     };
     let (listed, last) = typed.split_at(typed.rfind(',').map_or(0, |at| at + 1));
-    let (done, last) = (fight.find(listed).unwrap_or_default(), last.trim().to_lowercase());
+    let done = fight.find(listed).unwrap_or_default();
+    let last = last.trim().to_lowercase();
     let offered = fight.order.iter().enumerate().filter(|(at, it)| {
         !done.contains(at) && actor.may_change(it) && it.name.to_lowercase().contains(&last)
     });

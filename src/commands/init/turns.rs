@@ -79,9 +79,10 @@ impl Command for PressNext {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let held = Held::new(call).await?;
-        let reply = match held.encounter.moves == self.moves {
-            true => next(call, held).await?,
-            false => Seen::ByAll.order(call, &held.encounter, None),
+        let reply = if held.encounter.moves == self.moves {
+            next(call, held).await?
+        } else {
+            Seen::ByAll.order(call, &held.encounter, None)
         };
         Ok(reply.delivered(Delivery::Replace))
     }

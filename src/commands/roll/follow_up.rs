@@ -55,7 +55,9 @@ impl FollowUp {
             let number = if made.len() > 1 { format!(" #{}", shown + 1) } else { String::new() };
             let chance = chance.map(|it| format!(" · helps {}", percent(it))).unwrap_or_default();
             let places = (made.iter().filter(|other| other.origin < it.origin).count(), place);
-            let (dice, seed, digest) = (dice.clone(), seed.to_string(), digest(&it.rolled));
+            let dice = dice.clone();
+            let seed = seed.to_string();
+            let digest = digest(&it.rolled);
             let request = Self { dice, dialect: *dialect, seed, places, digest, private };
             request.button(format!("{label}{number}{chance}")).only_for(Pressers::Owner).once()
         };
@@ -72,11 +74,13 @@ impl Command for FollowUp {
         let script = read_stored(call, &self.dice, self.dialect.unwrap_or_default())
             .await?
             .map_err(|_| changed())?;
-        let (name, limits, seed, private) =
-            (call.caller.name.clone(), call.caller.limits, call.seed(), self.private);
+        let name = call.caller.name.clone();
+        let limits = call.caller.limits;
+        let seed = call.seed();
+        let private = self.private;
         let work = move || {
-            let (all, (roll, place)) =
-                (script.roll(&mut Seed::new(&self.seed).generator()).ok()?, self.places);
+            let all = script.roll(&mut Seed::new(&self.seed).generator()).ok()?;
+            let (roll, place) = self.places;
             let first = all.get(roll).filter(|rolled| digest(rolled) == self.digest)?;
             let label = first.played()?.follow_ups().find(|it| it.0 == place)?.1;
             let (rolled, forecast) = first.followed(place, &mut seed.generator())?.ok()?;
@@ -85,8 +89,8 @@ impl Command for FollowUp {
                 Heading { name: name.clone(), call: None, occasion, is_sorted: false, limits };
             let made =
                 [Made { rolled, forecast: forecast.as_ref(), chance_to_hit: None, origin: (0, 0) }];
-            let ([full, brief], chart) =
-                (lines(&heading, &made, None), charts::of_rolls(&made, None));
+            let [full, brief] = lines(&heading, &made, None);
+            let chart = charts::of_rolls(&made, None);
             Some(Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full))
         };
         let reply = call.obeying_settings(call.compute(work).await?.ok_or_else(changed)?).await;

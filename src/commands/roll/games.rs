@@ -104,7 +104,8 @@ impl Command for ListGames {
                 games.map(|game| Line::new().user(format!("{} · {}", game.word(), game.title()))),
             )
         };
-        let (own, mut reply) = (games.own(), Reply::private());
+        let own = games.own();
+        let mut reply = Reply::private();
         if !own.is_empty() {
             reply = reply.title("Added here").lines(lines(&mut own.iter()));
         }
@@ -249,7 +250,8 @@ impl Command for RemoveGame {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         must_be_gm(call).await?;
-        let (typed, games) = (self.game.trim().to_lowercase(), games(call).await?);
+        let typed = self.game.trim().to_lowercase();
+        let games = games(call).await?;
         let titled = games.own().iter().find(|game| game.title().to_lowercase() == typed);
         let word = titled
             .filter(|_| games.own().iter().all(|it| it.word() != typed))

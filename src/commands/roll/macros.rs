@@ -63,13 +63,15 @@ impl Command for SaveMacro {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let name = MacroName::new(&self.name).map_err(|error| mistake::refusal(&error))?;
-        let (realm, dice) = (realm_to_change(call, self.shared).await?, self.dice.trim());
+        let realm = realm_to_change(call, self.shared).await?;
+        let dice = self.dice.trim();
         let mut visible = VisibleMacros::of(call).await?;
         if self.shared {
             // It must work for players who have none of this GM's own macros. Each has their own `dex`.
             visible.own.clear();
         }
-        let (tried_name, tried_dice) = (name.clone(), dice.to_owned());
+        let tried_name = name.clone();
+        let tried_dice = dice.to_owned();
         let dice = &Macros::to_save(dice, visible.dialect);
         let tried =
             call.compute(move || visible.macros().try_out(&tried_name, &tried_dice)).await?;
@@ -120,7 +122,8 @@ impl Command for ListMacros {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let visible = VisibleMacros::of(call).await?;
-        let (mut reply, mut listed) = (Reply::private(), Vec::new());
+        let mut reply = Reply::private();
+        let mut listed = Vec::new();
         for (title, macros, shared) in
             [("Your macros", &visible.own, false), ("The server's macros", &visible.shared, true)]
         {
@@ -161,7 +164,8 @@ impl Command for DeleteMacro {
     const EXAMPLES: &[&str] = &["macro delete name:sword · deletes one"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (name, visible) = (MacroName::normalised(&self.name), VisibleMacros::of(call).await?);
+        let name = MacroName::normalised(&self.name);
+        let visible = VisibleMacros::of(call).await?;
         let is_on = |macros: &[(String, String)]| macros.iter().any(|(saved, _)| *saved == name);
         let missing = || {
             let guess = closest(

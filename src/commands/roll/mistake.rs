@@ -19,8 +19,10 @@ pub fn refusal(error: &DiceError) -> Error {
 fn pointed([before, mistake, after]: [String; 3]) -> Vec<String> {
     let backwards = |text: &str| text.chars().rev().collect::<String>();
     let before = backwards(&shortened(&backwards(&before), CONTEXT));
-    let (mistake, after) = (shortened(&mistake, 2 * CONTEXT), shortened(&after, CONTEXT));
-    let (indent, width) = (before.chars().count(), mistake.chars().count().max(1));
+    let mistake = shortened(&mistake, 2 * CONTEXT);
+    let after = shortened(&after, CONTEXT);
+    let indent = before.chars().count();
+    let width = mistake.chars().count().max(1);
     vec![format!("{before}{mistake}{after}"), " ".repeat(indent) + &"^".repeat(width)]
 }
 

@@ -23,7 +23,8 @@ impl Made<'_> {
     }
 
     fn tone(&self) -> Option<Tone> {
-        let (rolled, of) = (&self.rolled, |passed| if passed { Tone::Pass } else { Tone::Fail });
+        let rolled = &self.rolled;
+        let of = |passed| if passed { Tone::Pass } else { Tone::Fail };
         let tone = match rolled.verdict() {
             _ if rolled.roll.hidden.total => return None,
             Some(Verdict::Check { passed }) => Some(of(passed)),

@@ -150,7 +150,8 @@ impl RollDice {
         name: Option<String>,
         occasion: Option<&str>,
     ) -> Result<Reply> {
-        let (limits, seed) = (call.caller.limits, call.seed());
+        let limits = call.caller.limits;
+        let seed = call.seed();
         let private = self.private || script.is_private();
         let gm = self.gm;
         if private && call.caller.is_overheard {
@@ -172,9 +173,12 @@ impl RollDice {
             && call.settings().await.is_ok_and(|it| !it.ignores_luck);
         let work = move || {
             // Show would make the buttons anew at each press, and their labels tell of the dice.
-            let offers = |made: &[Made<'_>]| match !gm && limits.buttons > 0 {
-                true => FollowUp::buttons(made, &dice, &seed, private),
-                false => Vec::new(),
+            let offers = |made: &[Made<'_>]| {
+                if !gm && limits.buttons > 0 {
+                    FollowUp::buttons(made, &dice, &seed, private)
+                } else {
+                    Vec::new()
+                }
             };
             let tally = |made: &[Made<'_>]| {
                 let mut tally = Tally::default();
@@ -220,19 +224,22 @@ fn outcome<T>(
     let mut generator = seed.generator();
     let rolled = script.roll(&mut generator)?;
     // The odds come second, so that sampling them cannot change what a seed rolls.
-    let (rolls, attacks) = (script.rolls(), script.summed_attacks());
+    let rolls = script.rolls();
+    let attacks = script.summed_attacks();
     let effort = Effort::quick().split(rolls.len() + attacks.iter().len());
     let mut forecast = |roll: &Roll| roll.forecast(&mut effort.clone(), &mut generator);
     let forecasts: Vec<_> = rolls.iter().map(&mut forecast).collect();
 
-    let (mut rolled, mut forecasts, mut made) = (rolled.into_iter(), forecasts.iter(), Vec::new());
+    let mut rolled = rolled.into_iter();
+    let mut forecasts = forecasts.iter();
+    let mut made = Vec::new();
     for (index, typed) in script.as_typed().enumerate() {
         let each = typed
             .iter()
             .zip(&mut forecasts)
             .flat_map(|(roll, it)| std::iter::repeat_n(it.as_ref(), roll.times));
-        let (each, chance_to_hit) =
-            (each.enumerate().zip(&mut rolled), typed[0].chance_to_hit(&mut effort.clone()));
+        let each = each.enumerate().zip(&mut rolled);
+        let chance_to_hit = typed[0].chance_to_hit(&mut effort.clone());
         made.extend(each.map(|((repeat, forecast), rolled)| Made {
             rolled,
             forecast,

@@ -8,7 +8,8 @@ const STARTERS: [&str; 4] = ["d20+5", "d20+5 adv vs 15", "4d6kh3", "2d6+3 # dama
 
 /// What was typed with a preview of its reading, then the macros that it may be the start of.
 pub async fn dice(Typing { call, typed, .. }: Typing<'_>) -> Result<Vec<Suggestion>> {
-    let (typed, visible) = (typed.trim().to_owned(), VisibleMacros::of(call).await?);
+    let typed = typed.trim().to_owned();
+    let visible = VisibleMacros::of(call).await?;
     call.compute(move || previews(&typed, &visible)).await
 }
 
@@ -18,7 +19,8 @@ fn previews(typed: &str, visible: &VisibleMacros) -> Vec<Suggestion> {
 
     let whole_name = MacroName::normalised(typed);
     let names = matching(visible, typed).into_iter().filter(|name| name.value != whole_name);
-    let (names, macros) = (names.take(MAX_NAMES), visible.macros());
+    let names = names.take(MAX_NAMES);
+    let macros = visible.macros();
     let choice = |text: &str, preview| Suggestion::echo(format!("{text} → {preview}"), text);
     let reading = |text| macros.parse(text).map(|(script, _)| choice(text, script.reading()));
     match reading(typed) {

@@ -117,7 +117,8 @@ impl Detail {
 
     /// A heading and a line for each repeat, with one chance among them all.
     fn repeats(self, opening: Line, heading: &Heading, made: &[Made<'_>]) -> Vec<Line> {
-        let (roll, shared) = (made[0].rolled.roll, beforehand(made).filter(|_| self.explains));
+        let roll = made[0].rolled.roll;
+        let shared = beforehand(made).filter(|_| self.explains);
         let is_repeated = made.len() > 1 && roll.swept.is_none();
         let named =
             introduced(opening, heading, self.named(roll, heading, is_repeated && roll.times > 1));
@@ -189,7 +190,8 @@ impl Detail {
     }
 
     fn result(self, made: &Made<'_>) -> Line {
-        let (rolled, breakdown) = (&made.rolled, self.breakdown(made));
+        let rolled = &made.rolled;
+        let breakdown = self.breakdown(made);
         let total = |line: Line| line.text("= ").bold(grouped(rolled.total));
         if rolled.roll.hidden.total {
             return breakdown.unwrap_or_else(|| "rolled".into());
@@ -280,7 +282,8 @@ fn dice(line: Line, faces: &[Face], subtotal: Option<i64>, most: usize) -> Line 
             line.text(if index > 0 { ", " } else { "" }).span(Span::User(face.text.clone(), style));
     }
     if shown < faces.len() {
-        let (gap, count) = (if shown > 0 { ", … " } else { "" }, grouped(faces.len()));
+        let gap = if shown > 0 { ", … " } else { "" };
+        let count = grouped(faces.len());
         let sum = subtotal.map(|sum| format!(" making {}", grouped(sum))).unwrap_or_default();
         line = line.text(format!("{gap}{count} dice{sum}"));
     }

@@ -89,7 +89,8 @@ pub async fn playing(call: &Call) -> Result<Option<Character>> {
     // If they could not be read, the database is not waited for again.
     call.settings().await?;
     let Some(store) = call.app.existing_store().await? else { return Ok(None) };
-    let (realm, user) = (call.caller.realm, call.caller.user.0.to_string());
+    let realm = call.caller.realm;
+    let user = call.caller.user.0.to_string();
     let Some(Playing { character, .. }) = store.read(realm).document(&user).await? else {
         return Ok(None);
     };
@@ -129,8 +130,9 @@ pub async fn read(call: &Call, dice: &str, example: impl FnOnce(&str) -> Example
         }
         Err(visible) => visible,
     };
-    let (text, dialect, character) =
-        (dice.to_owned(), visible.dialect, Some(visible.character_name.clone()));
+    let text = dice.to_owned();
+    let dialect = visible.dialect;
+    let character = Some(visible.character_name.clone());
     match call.compute(move || visible.macros().parse(&text)).await? {
         Ok((script, expansion)) => Ok(Read { script, expansion, dialect, character }),
         // It may well name a macro.

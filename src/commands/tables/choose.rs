@@ -59,9 +59,10 @@ impl Command for Choose {
         let settings = call.settings().await.unwrap_or_default();
         let (mut reply, take) = with_tables(call, move |tables| {
             let mut generator = seed.generator();
-            let (root, call) = (tables.open(&self.table)?, &tables.call);
-            let (view, is_secret) =
-                (tables.view_of(&root.info, self.private), root.info.is_secret());
+            let root = tables.open(&self.table)?;
+            let call = &tables.call;
+            let view = tables.view_of(&root.info, self.private);
+            let is_secret = root.info.is_secret();
             let linked = LinkedTables::new(&view, root)?;
             let order = self.order(limits, &mut generator)?;
             let thrown = self.times.as_ref().map(|dice| {
@@ -132,10 +133,11 @@ impl Choose {
         let thrown = thrown.transpose().map_err(|error| {
             Error::input(error.message()).or_example(Example::of(Self::EXAMPLES[1]))
         })?;
-        let (most, count) =
-            (limits.repeats as i64, thrown.map(|it| it.max(0)).or(self.count).unwrap_or(1));
+        let most = limits.repeats as i64;
+        let count = thrown.map(|it| it.max(0)).or(self.count).unwrap_or(1);
         if !(i64::from(thrown.is_none())..=most).contains(&count) {
-            let (most, count) = (grouped(most), grouped(count));
+            let most = grouped(most);
+            let count = grouped(count);
             return Err(Error::input(format!(
                 "The count is from 1 to {most}, and {count} is not."
             )));
@@ -171,7 +173,8 @@ struct DrawsJson {
 impl DrawsJson {
     fn new(seed: &Seed, outcome: Outcome) -> Self {
         let warnings = outcome.missing.iter().map(missing_table);
-        let (warnings, haul) = (warnings.collect(), outcome.haul.into_items());
+        let warnings = warnings.collect();
+        let haul = outcome.haul.into_items();
         Self { seed: seed.to_string(), draws: outcome.draws, haul, warnings }
     }
 }

@@ -31,8 +31,8 @@ impl Changes {
         if self.writes.is_empty() {
             return Ok(());
         }
-        let (store, is_touched) =
-            (call.store().await?, |info: &&TableInfo| self.names.contains(&info.name));
+        let store = call.store().await?;
+        let is_touched = |info: &&TableInfo| self.names.contains(&info.name);
         let mut change = call.begin_change(call.caller.realm).await?;
         let listed = change.tables().await?;
         if !listed.iter().filter(is_touched).eq(found.iter().filter(is_touched)) {

@@ -104,8 +104,11 @@ fn all(view: &View, format: Option<Format>, part: i64) -> Result<(Exported, bool
         return Err(Error::input("There are no tables here to export.")
             .or_example(example_of_adding("loot")));
     }
-    let (mut tables, mut damaged, mut spoilt) = (Vec::new(), Vec::new(), None);
-    let (mut parts, mut reached) = (Parts::default(), 1);
+    let mut tables = Vec::new();
+    let mut damaged = Vec::new();
+    let mut spoilt = None;
+    let mut parts = Parts::default();
+    let mut reached = 1;
     for info in view.tables.all() {
         let stored = match view.tables.load(info) {
             Err(LoadError::Damaged(_)) => {
@@ -131,7 +134,8 @@ fn all(view: &View, format: Option<Format>, part: i64) -> Result<(Exported, bool
     let left_out = (!damaged.is_empty())
         .then(|| format!("Damaged, and so left out: {}.", fitted(&damaged.join(", "), 500)));
     let named: Vec<_> = tables.iter().map(|(name, definition)| (*name, definition)).collect();
-    let (mut what, mut export) = (counted(named.len(), "table"), export::export_all(&named));
+    let mut what = counted(named.len(), "table");
+    let mut export = export::export_all(&named);
     if reached > 1 {
         (what, export.file_name) =
             (format!("part {part}, with {what}"), format!("tables-{part}.json"));

@@ -143,8 +143,9 @@ fn appended(old: &StoredTable, imported: &ImportedTable) -> Result<Definition> {
     if definition.die.is_some() != imported.die.is_some() {
         let kind =
             |die: &Option<_>| if die.is_some() { "ranges on a die" } else { "chances or weights" };
-        let (name, has, gets) =
-            (quoted(&old.info.name), kind(&definition.die), kind(&imported.die));
+        let name = quoted(&old.info.name);
+        let has = kind(&definition.die);
+        let gets = kind(&imported.die);
         let cause = format!(
             "The rows of {name} have {has}, and the file's have {gets}, so one table cannot hold \
              both. Import the file under another name."

@@ -75,8 +75,10 @@ async fn work_out<T: Send + 'static>(
     let mut fetched = Arc::new(Fetched::default());
     loop {
         let run = {
-            let (call, listed) = (call.clone(), Arc::clone(listed));
-            let (job, fetched) = (Arc::clone(job), Arc::clone(&fetched));
+            let call = call.clone();
+            let listed = Arc::clone(listed);
+            let job = Arc::clone(job);
+            let fetched = Arc::clone(&fetched);
             move || {
                 let mut tables = VisibleTables {
                     call: call.clone(),

@@ -58,8 +58,8 @@ pub struct Linkable {
 
 impl Linkable {
     pub fn add<'a>(&mut self, stored: &'a StoredTable, names: impl Iterator<Item = &'a TableName>) {
-        let (linker, rows) =
-            (Linker::new(&stored.info.name, names), &stored.table.definition().rows);
+        let linker = Linker::new(&stored.info.name, names);
+        let rows = &stored.table.definition().rows;
         let count = rows.iter().filter(|row| linker.linked(&row.text).is_some()).count();
         self.count += count;
         self.tables.extend((count > 0).then(|| stored.info.name.clone()));
@@ -107,7 +107,8 @@ impl VisibleTables {
         for name in names {
             let old = self.editable(self.require(name.as_str())?)?;
             let targets = self.all().filter(|it| may_link_words(&old.info, it)).map(|it| &it.name);
-            let (linker, mut definition) = (Linker::new(&old.info.name, targets), old.definition());
+            let linker = Linker::new(&old.info.name, targets);
+            let mut definition = old.definition();
             let before = linked.count;
             for (index, row) in definition.rows.iter_mut().enumerate() {
                 let Some(text) = linker.linked(&row.text) else { continue };
@@ -136,7 +137,8 @@ impl VisibleTables {
 
 impl Linked {
     pub fn lines(&self, limits: Limits) -> Vec<Line> {
-        let (most, width) = (limits.scaled(5).min(self.shown.len()), limits.scaled(60).min(200));
+        let most = limits.scaled(5).min(self.shown.len());
+        let width = limits.scaled(60).min(200);
         let change = |(table, index, was, now): &Rewrite| {
             let table = if self.tables.len() > 1 {
                 fitted(table.as_str(), 30) + " "

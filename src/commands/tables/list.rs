@@ -71,7 +71,8 @@ fn line(tables: &[TableInfo], at: usize) -> Line {
     // Someone who could not see the first table has used its name again.
     let is_namesake = tables[..at].last().is_some_and(|earlier| earlier.name == *name);
     let note = if is_namesake { " · rename the one above to reach this one" } else { "" };
-    let (rows, access) = (counted(*rows, "row"), access_word(*access));
+    let rows = counted(*rows, "row");
+    let access = access_word(*access);
     Line::new()
         .user_bold(fitted(name.as_str(), 130))
         .text(format!(" · {rows}{style} · {access}{note}"))

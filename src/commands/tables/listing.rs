@@ -51,7 +51,8 @@ impl Overview {
 
     /// The table under its name.
     pub fn page(&self, call: &Call, number: usize) -> Reply {
-        let (info, limits) = (&self.stored.info, call.caller.limits);
+        let info = &self.stored.info;
+        let limits = call.caller.limits;
         let page = Page::numbered(number, limits.scaled(Page::MAX_LINES), info.rows);
         let heading = self.heading("").to(self.audience);
         Listing { overview: self, page, lit: None, limits }.add_to(heading)
@@ -72,7 +73,8 @@ impl Listing<'_> {
         let stored = &self.overview.stored;
         let is_private = reply.audience == Audience::Private;
         let secrets = &self.overview.secrets;
-        let (odds, overview) = (self.overview.odds(), self.overview.clone());
+        let odds = self.overview.odds();
+        let overview = self.overview.clone();
         let lit = BTreeSet::from_iter(self.lit);
         let chart = TableChart {
             name: &stored.info.name,
@@ -99,7 +101,8 @@ impl Listing<'_> {
 
     fn row_line(&self, row: usize, odds: &Odds, secrets: &Secrets) -> Line {
         let stored = &self.overview.stored;
-        let (text, real) = (self.text_of(row, secrets), odds.chance(row));
+        let text = self.text_of(row, secrets);
+        let real = odds.chance(row);
         let line = Line::new().code(format!("#{}", row + 1)).text(" ");
         if stored.drawn.contains(&row) {
             return line.row(text, Style::Struck).text(" · out");
@@ -134,7 +137,8 @@ impl Listing<'_> {
 
     /// The first few warnings, with any about the row that was just changed ahead of the rest.
     fn add_warnings(&self, reply: Reply) -> Reply {
-        let (overview, most) = (self.overview, self.limits.warnings);
+        let overview = self.overview;
+        let most = self.limits.warnings;
         let lit = self.lit.and_then(|row| overview.warning_about(row));
         let others = overview.warnings().enumerate().filter(|&(at, _)| Some(at) != lit);
         let shown =

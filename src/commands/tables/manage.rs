@@ -60,7 +60,8 @@ impl Command for RenameTable {
             tables.viewer.must_manage(old)?;
             let title =
                 Line::from("Renamed ").user(format!("{} to {}", quoted(&old.name), quoted(&name)));
-            let (old, record) = (tables.load(old)?, Some(tables.record(Change::Rename)));
+            let old = tables.load(old)?;
+            let record = Some(tables.record(Change::Rename));
             let (stored, notes) =
                 tables.rename(old.info.clone(), old.definition(), name, record)?;
             Ok(tables.overview(stored)?.reply(
@@ -121,7 +122,9 @@ impl VisibleTables {
             Table::new(definition).ok()
         };
 
-        let (mut rewritten, mut kept, mut room) = (Vec::new(), 0, MAX_RELINKED_BYTES);
+        let mut rewritten = Vec::new();
+        let mut kept = 0;
+        let mut room = MAX_RELINKED_BYTES;
         let mut still_used: Vec<_> =
             info.former_names.iter().take(MAX_UNDO_STEPS as usize).cloned().collect();
         let view = self.view(Audience::Private);
@@ -150,7 +153,8 @@ impl VisibleTables {
 
         let table = relinked(definition.clone()).map_or_else(|| Table::new(definition), Ok)?;
         info.former_names.retain(|former| still_used.contains(former));
-        let (stored, notes) = (self.write(info, table, record), link_notes(rewritten.len(), kept));
+        let stored = self.write(info, table, record);
+        let notes = link_notes(rewritten.len(), kept);
         for (holder, table) in rewritten {
             self.write(holder, table, None);
         }

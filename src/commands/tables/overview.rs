@@ -54,7 +54,8 @@ impl View<'_> {
 
     /// Without following links any further than their names.
     pub fn glance(&self, stored: StoredTable) -> Overview {
-        let (mut missing, mut exposed) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut exposed = Vec::new();
         for name in stored.table.links() {
             match self.lead(&stored.info, name) {
                 Lead::Nowhere if !may_be_dice(name) => missing.push(name.clone()),
@@ -117,7 +118,8 @@ impl Overview {
 
     /// What `--json` prints for a table.
     pub fn json(&self) -> Value {
-        let (stored, odds) = (&self.stored, self.odds());
+        let stored = &self.stored;
+        let odds = self.odds();
         let definition = stored.table.definition();
         let choices = definition.rows.iter().enumerate().map(|(index, row)| {
             json!({

@@ -37,8 +37,8 @@ impl Command for FindProbability {
     async fn run(self, call: &Call) -> Result<Reply> {
         answer(call, move |tables| {
             let root = tables.open(&self.table)?;
-            let (view, private) =
-                (tables.view_of(&root.info, false), tables.view(Audience::Private));
+            let view = tables.view_of(&root.info, false);
+            let private = tables.view(Audience::Private);
             let mut linked = LinkedTables::new(&view, root.clone())?;
             // Odds that pass through a secret table tell of it.
             let audience = Audience::private_if(linked.infos().iter().any(|it| it.is_secret()));

@@ -35,12 +35,14 @@ impl VisibleTables {
         access: Option<Access>,
         plan: impl Fn(&TableName, &ImportedTable, Option<&StoredTable>) -> Result<Definition>,
     ) -> Result<Receipt> {
-        let (mut notes, mut saved, mut lone) = (import.notes.clone(), Vec::new(), None);
+        let mut notes = import.notes.clone();
+        let mut saved = Vec::new();
+        let mut lone = None;
         let mut linkable = Linkable::default();
         for (name, imported) in &import.tables {
             let stored = self.save(name, change, access, |old| plan(name, imported, old))?;
-            let (die, mut warnings) =
-                (stored.table.definition().die.clone(), imported.notes.warnings.clone());
+            let die = stored.table.definition().die.clone();
+            let mut warnings = imported.notes.warnings.clone();
             let kept = die.as_ref().filter(|_| imported.die.is_some() && imported.die != die);
             warnings.extend(kept.map(|kept| format!("The table keeps its own die, {kept}.")));
             warnings.extend(wants_drops(&stored));
@@ -105,7 +107,8 @@ fn faults(view: &View, stored: StoredTable) -> Vec<String> {
 impl Receipt {
     /// `verb` is what was done: "Imported".
     pub fn reply(self, call: &Call, verb: &str) -> Reply {
-        let (notes, limits) = (&self.notes, call.caller.limits);
+        let notes = &self.notes;
+        let limits = call.caller.limits;
         let with_links = |reply: Reply| match &self.linked {
             Some(linked) => reply
                 .line(format!("Linked {}.", counted(linked.count, "row")))
@@ -126,7 +129,8 @@ impl Receipt {
     /// For one table, all that `pm show` gives as well.
     fn json(&self) -> Value {
         let listed = |(info, _): &(TableInfo, _)| json!({ "name": info.name, "rows": info.rows, "new": info.is_new() });
-        let (mut result, mut warnings) = (json!({}), self.notes.warnings.clone());
+        let mut result = json!({});
+        let mut warnings = self.notes.warnings.clone();
         if let Some(lone) = &self.lone {
             result = lone.json();
             warnings.extend(lone.warnings());
@@ -144,7 +148,8 @@ impl Receipt {
         let most = limits.scaled(12);
         let line = |(info, die): &(TableInfo, Option<String>)| {
             let odds = die.as_ref().map_or_else(|| "no die".to_owned(), |die| fitted(die, 30));
-            let (rows, access) = (counted(info.rows, "row"), access_word(info.access));
+            let rows = counted(info.rows, "row");
+            let access = access_word(info.access);
             let fate = if info.is_new() { "" } else { " · was here before" };
             Line::new()
                 .user_bold(fitted(info.name.as_str(), 70))

@@ -26,9 +26,11 @@ impl Command for Resolve {
     const PATH: &str = "pm resolve";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (seed, order) = (call.seed(), Order { unique: self.unique, ..Order::ONE });
+        let seed = call.seed();
+        let order = Order { unique: self.unique, ..Order::ONE };
         answer(call, move |tables| {
-            let (view, call) = (tables.view(Audience::Private), &tables.call);
+            let view = tables.view(Audience::Private);
+            let call = &tables.call;
             let linked = LinkedTables::new(&view, self.as_table(tables)?)?;
             let outcome = linked.draw(order, &mut seed.generator())?;
             let results =
@@ -67,9 +69,10 @@ impl Resolve {
             Some(Row { text, chance: Chance::Fixed(Probability::ONE) })
         };
         let rows = self.links.iter().map(row).collect::<Option<_>>().ok_or_else(|| {
-            Error::input(match tables.viewer.is_gm {
-                true => "That secret table has been deleted.",
-                false => "Only a GM can resolve a secret.",
+            Error::input(if tables.viewer.is_gm {
+                "That secret table has been deleted."
+            } else {
+                "Only a GM can resolve a secret."
             })
         })?;
         let table = Table::new(Definition { rows, style: Style::Drops, ..Definition::default() })?;

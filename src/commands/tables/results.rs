@@ -81,7 +81,8 @@ impl Results<'_> {
 
     /// In the channel, without the name or the odds of any secret table that the draw went through.
     pub fn reply(&self, view: &View) -> Reply {
-        let (root, infos) = (self.linked.root(), self.linked.infos());
+        let root = self.linked.root();
+        let infos = self.linked.infos();
         let secrets = &view.secrets(&root.info, &root.table);
         let is_shown =
             |place: usize| view.audience == Audience::Private || !infos[place].is_secret();
@@ -231,7 +232,8 @@ impl Results<'_> {
 
     /// An item a line. If even the first must go in an attachment, its start is shown.
     fn haul(&self) -> impl Iterator<Item = Line> {
-        let (mut items, room) = (self.items().peekable(), self.caller.limits.text);
+        let mut items = self.items().peekable();
+        let room = self.caller.limits.text;
         let start = items
             .peek()
             .filter(|it| Line::new().user(*it).size() > room)

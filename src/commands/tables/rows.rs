@@ -50,10 +50,12 @@ impl Command for AddRow {
         answer(call, move |tables| {
             let stored = tables
                 .save(&self.table.parse()?, Change::Add, self.access, |old| self.added_to(old))?;
-            let (row, overview) = (stored.info.rows - 1, tables.overview(stored)?);
-            let heading = match overview.stored.info.is_new() {
-                true => overview.heading("Made the table "),
-                false => overview.heading(&format!("Added row #{} to ", row + 1)),
+            let row = stored.info.rows - 1;
+            let overview = tables.overview(stored)?;
+            let heading = if overview.stored.info.is_new() {
+                overview.heading("Made the table ")
+            } else {
+                overview.heading(&format!("Added row #{} to ", row + 1))
             };
             Ok(overview.reply(&tables.call, heading.lines(weight_note(&overview, row)), Some(row)))
         })
@@ -69,9 +71,10 @@ impl AddRow {
         }
         definition.add(&self.choice, self.chance.as_deref()).map_err(|error| {
             let ranged = Example::of("pm add table:road choice:Wolves chance:1-5 die:d20");
-            match definition.die.is_some() || matches!(error, TableError::RangeWithoutDie(_)) {
-                true => Error::from(error).or_example(ranged),
-                false => error.into(),
+            if definition.die.is_some() || matches!(error, TableError::RangeWithoutDie(_)) {
+                Error::from(error).or_example(ranged)
+            } else {
+                error.into()
             }
         })?;
         Ok(definition)

@@ -31,7 +31,8 @@ impl VisibleTables {
             Change::Import => Error::input(format!("In {}: {error}", quoted(name))),
             _ => error.into(),
         })?;
-        let (user, mut record) = (self.viewer.user, self.record(change));
+        let user = self.viewer.user;
+        let mut record = self.record(change);
         let Some(old) = old else {
             let id = -1 - self.changes.writes.len() as i64;
             let guesses = self.viewer.guesses_in(&table, None, false);
@@ -62,7 +63,8 @@ impl VisibleTables {
         access: Option<Access>,
         edit: impl FnOnce(&mut Definition) -> Result<T>,
     ) -> Result<(Overview, T)> {
-        let (name, mut told) = (self.require(name)?.name.clone(), T::default());
+        let name = self.require(name)?.name.clone();
+        let mut told = T::default();
         let stored = self.save(&name, change, access, |old| {
             let mut definition = old.map(StoredTable::definition).unwrap_or_default();
             told = edit(&mut definition)?;
@@ -90,7 +92,8 @@ impl VisibleTables {
     pub fn write(&mut self, info: TableInfo, table: Table, record: Option<Record>) -> StoredTable {
         let revision = Revision(Seed::fresh().generator().next_word().cast_signed());
         let mut stored = info.holding(table, revision);
-        let (user, is_gm) = (self.viewer.user, self.viewer.is_gm);
+        let user = self.viewer.user;
+        let is_gm = self.viewer.is_gm;
         let infos = self.listed.iter_mut().chain([&mut stored.info]);
         infos.filter(|info| info.maker == user).for_each(|info| info.maker_is_gm = is_gm);
 

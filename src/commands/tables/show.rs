@@ -25,7 +25,8 @@ impl Command for ShowTable {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         answer(call, move |tables| {
-            let (stored, call) = (tables.open(&self.table)?, &tables.call);
+            let stored = tables.open(&self.table)?;
+            let call = &tables.call;
             let page = |private| {
                 Ok::<_, Error>(
                     tables.view_of(&stored.info, private).overview(stored.clone())?.page(call, 0),

@@ -66,7 +66,8 @@ async fn in_table(
     suggest: fn(&View, StoredTable, &str) -> Result<Vec<Suggestion>>,
 ) -> Result<Vec<Suggestion>> {
     let table = others.get("table").and_then(|table| table.as_str()).unwrap_or_default();
-    let (table, typed) = (table.to_owned(), typed.trim().to_lowercase());
+    let table = table.to_owned();
+    let typed = typed.trim().to_lowercase();
     with_tables(call, move |it| suggest(&it.view(Audience::Private), it.open(&table)?, &typed))
         .await
 }

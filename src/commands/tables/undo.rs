@@ -57,9 +57,11 @@ impl Command for UndoChange {
 
 impl UndoChange {
     fn meant(&self, tables: &VisibleTables) -> Result<TableInfo> {
-        let (name, viewer) = (self.table.parse()?, tables.viewer);
+        let name = self.table.parse()?;
+        let viewer = tables.viewer;
         let latest = |table: &TableInfo| Ok::<_, Error>(tables.history(table)?.first().copied());
-        let (current, mut deleted) = (tables.find(&name), tables.deleted(Some(&name))?);
+        let current = tables.find(&name);
+        let mut deleted = tables.deleted(Some(&name))?;
         if deleted.iter().any(|it| viewer.manages(it)) {
             deleted.retain(|it| viewer.manages(it));
         }
@@ -158,7 +160,8 @@ impl VisibleTables {
                 info.maker_is_gm = self.listed.iter().any(|it| it.maker == maker && it.maker_is_gm);
             }
             let stored = self.restore(info, definition, &name, step.record.change, record)?;
-            let (is_public, overview) = (!stored.info.is_secret(), self.overview(stored)?);
+            let is_public = !stored.info.is_secret();
+            let overview = self.overview(stored)?;
             let mut heading = overview.heading("Restored ").line(taken_back);
             if was_secret && is_public {
                 heading = heading.warning("It is no longer secret: everyone here can see it.");

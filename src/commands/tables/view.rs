@@ -63,7 +63,8 @@ impl<'a> View<'a> {
 
 impl TableSource for View<'_> {
     fn lead(&self, holder: &TableInfo, link: &TableName) -> Lead<'_> {
-        let (named, viewer) = (self.named(link), self.tables.viewer);
+        let named = self.named(link);
+        let viewer = self.tables.viewer;
         budget::spend(50 + named.len());
         match (self.meant(holder, link), self.audience) {
             (Some(table), _) if !viewer.sees(table) => Lead::Sealed(table),

@@ -46,7 +46,8 @@ impl<'a> Breakdown<'a> {
     /// Goes through the tree in the order in which it was rolled into the tray.
     pub fn of(tree: &'a Node, tray: &'a Tray) -> Self {
         let pools = tray.pools.iter().collect::<Vec<_>>().into_iter();
-        let (notes, strikes) = (tray.notes.iter(), tray.strikes.iter());
+        let notes = tray.notes.iter();
+        let strikes = tray.strikes.iter();
         let mut breakdown = Self { pieces: Vec::new(), d20s: Vec::new(), pools, notes, strikes };
         breakdown.alone(tree);
         breakdown

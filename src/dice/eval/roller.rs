@@ -169,7 +169,8 @@ impl<'t, S: Source> Roller<'_, 't, S> {
             }),
             Node::Attack(attack) => self.attack(attack),
             Node::Rounds { goal, each, .. } => self.noted(|roller| {
-                let (mut left, mut rounds) = (roller.node(goal)?, 0);
+                let mut left = roller.node(goal)?;
+                let mut rounds = 0;
                 while left > 0 {
                     (left, rounds) = (left - roller.afresh(each)?, rounds + 1);
                 }
@@ -257,8 +258,11 @@ impl<'t, S: Source> Roller<'_, 't, S> {
             Count::Rolled(count) => self.node(count)?,
         };
         let sides = pool.sides.as_ref().map(|sides| self.noted(|it| it.node(sides))).transpose()?;
-        let (sized, start) = (sides.map(|it| pool.with_sides(it)), self.tray.dice().len());
-        let (pools, source, budget) = (&mut self.tray.pools, &mut *self.source, &mut *self.budget);
+        let sized = sides.map(|it| pool.with_sides(it));
+        let start = self.tray.dice().len();
+        let pools = &mut self.tray.pools;
+        let source = &mut *self.source;
+        let budget = &mut *self.budget;
         let total =
             Thrower { pools, source, budget }.pool(sized.as_ref().unwrap_or(pool), count)?;
         self.tray.handled += (self.tray.dice().len() - start) * (1 + pool.modifiers.len());

@@ -277,9 +277,10 @@ impl<S: Source> Thrower<'_, S> {
             }
             explodes = explosion != Explosion::Once && trigger.holds(extra.value);
             let value = extra.value - explosion.penalty();
-            die = match explosion.compounds() {
-                true => Thrown { value: die.value + value, ..die },
-                false => Thrown { value, ..extra },
+            die = if explosion.compounds() {
+                Thrown { value: die.value + value, ..die }
+            } else {
+                Thrown { value, ..extra }
             };
         }
         Ok(die)

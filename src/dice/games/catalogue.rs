@@ -56,7 +56,8 @@ impl Games {
         if sees_form(cursor) {
             return None;
         }
-        let (own, built_in) = (longest(&self.0, cursor), longest(&BUILT_IN, cursor));
+        let own = longest(&self.0, cursor);
+        let built_in = longest(&BUILT_IN, cursor);
         let is_shadowing = |(game, typed): &(&Arc<Game>, Typed<'_>)| {
             built_in.as_ref().is_some_and(|(other, its)| {
                 its.end.position() >= typed.end.position()

@@ -204,7 +204,8 @@ impl Compiler {
             self.give(name.get_ref(), formula);
             return Ok(true);
         }
-        let (mut inputs, mut takes_a_pool) = (Vec::new(), false);
+        let mut inputs = Vec::new();
+        let mut takes_a_pool = false;
         tree.visit_mut(&mut |node| {
             let formula = self.pure(node);
             let is_thrown = |it: &Node| matches!(it.bare(), Node::Name { word, .. } if matches!(self.meaning(word), Some(Meaning::Pool(_))));

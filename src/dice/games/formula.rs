@@ -62,7 +62,8 @@ impl Formula {
     }
 
     fn worked_out(&self, slots: &[i64]) -> Option<i64> {
-        let (parts, first) = (self.parts(), self.parts().first()?.value(slots)?);
+        let parts = self.parts();
+        let first = self.parts().first()?.value(slots)?;
         match self {
             Self::Operate(Operator::And, _) if first == 0 => Some(0),
             Self::Operate(Operator::Or, _) if first != 0 => Some(1),

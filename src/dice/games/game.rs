@@ -45,7 +45,8 @@ impl Game {
         })?;
         let patterns =
             |texts: &[Text]| texts.iter().map(Pattern::parse).collect::<Checked<Vec<_>>>();
-        let (heads, options) = (patterns(file.heads.get_ref())?, patterns(&file.options)?);
+        let heads = patterns(file.heads.get_ref())?;
+        let options = patterns(&file.options)?;
         let game = Self { source: source.to_owned(), file, heads, options };
         game.check().map(|()| game)
     }
@@ -182,7 +183,9 @@ impl Game {
         mut given: Vec<Given<'g>>,
         needs_one: bool,
     ) -> Option<(Cursor<'c>, Vec<Given<'g>>)> {
-        let (mut settled, mut is_first_word, start) = (None, true, cursor.position());
+        let mut settled = None;
+        let mut is_first_word = true;
+        let start = cursor.position();
         loop {
             let is_short = needs_one && cursor.position() == start;
             if !is_short && !cursor.sees(char::is_alphanumeric) {
@@ -209,7 +212,8 @@ impl Game {
 
     /// Whether its rules name a die of so many sides.
     pub fn throws(&self, sides: i64) -> bool {
-        let (die, file) = (format!("d{sides}"), &self.file);
+        let die = format!("d{sides}");
+        let file = &self.file;
         let names_it = |text: &str| {
             text.match_indices(&die)
                 .any(|(at, _)| !text[at + die.len()..].starts_with(char::is_numeric))
@@ -231,8 +235,8 @@ impl Game {
         let typed = self.heads.iter().chain(&self.options).flat_map(Pattern::names);
         let mut numbers = BTreeMap::new();
         for name in typed.chain(self.file.numbers.0.iter().map(|it| it.0.get_ref().as_str())) {
-            let (mut own, range) =
-                (given.iter().filter(|it| it.0 == name).peekable(), declared(name));
+            let mut own = given.iter().filter(|it| it.0 == name).peekable();
+            let range = declared(name);
             let is_single = range.is_some() || name == "target";
             if is_single && own.clone().filter(|it| !it.2).count() > 1 {
                 return None;

@@ -67,7 +67,8 @@ impl Play {
             |states| states.add(&slots, 1.0, &mut Vec::new()),
             effort,
         )?;
-        let (mut endings, mut row) = (Vec::new(), Vec::new());
+        let mut endings = Vec::new();
+        let mut row = Vec::new();
         let sort = |taken: &mut States| {
             first.each(&mut slots, |slots, chance| match typed.is_taken.value(slots)? {
                 0 => {
@@ -129,9 +130,12 @@ impl Play {
         start: impl FnOnce(&mut States) -> Option<()>,
         effort: &mut Effort,
     ) -> Option<States> {
-        let (steps, live) = (&self.steps[stage.steps.clone()], self.live(stage, wanted));
-        let (mut states, mut slots, mut row, mut done) =
-            (States::new(&live[0]), vec![0; self.slots], Vec::new(), 0);
+        let steps = &self.steps[stage.steps.clone()];
+        let live = self.live(stage, wanted);
+        let mut states = States::new(&live[0]);
+        let mut slots = vec![0; self.slots];
+        let mut row = Vec::new();
+        let mut done = 0;
         start(&mut states)?;
         // Each run is a step and the formulas after it, which need no states of their own.
         for run in steps.chunk_by(|_, next| matches!(next, Step::Set(..))) {
@@ -139,13 +143,15 @@ impl Play {
                 Step::Set(slot, formula) if live[at + 1].contains(slot) => Some((*slot, formula)),
                 _ => None,
             });
-            let (sets, mut next) = (Vec::from_iter(sets), States::new(&live[done + run.len()]));
+            let sets = Vec::from_iter(sets);
+            let mut next = States::new(&live[done + run.len()]);
             let cost = 30
                 + 3 * next.held.len()
                 + sets.iter().map(|it| 3 * it.1.each_slot(&mut drop)).sum::<usize>();
             let mut split =
                 Split { step: &run[0], wanted: &live[done + 1], known: BTreeMap::new() };
-            let (targets, mut before) = (split.targets(), Vec::new());
+            let targets = split.targets();
+            let mut before = Vec::new();
             states.each(&mut slots, |slots, chance| {
                 before.clear();
                 before.extend(targets.iter().map(|&slot| {
@@ -182,7 +188,8 @@ impl Played {
 
     /// The chance that a follow-up gives a better outcome or, where none is to be had, a better total.
     pub fn chance_to_gain(&self, endings: &[Ending]) -> f64 {
-        let (outcome, total) = (self.outcome().unwrap_or(0), self.total());
+        let outcome = self.outcome().unwrap_or(0);
+        let total = self.total();
         let is_better = |other: i64| other != total && (other < total) == self.play.rolls_under();
         let chance = |test: &dyn Fn(&Ending) -> bool| {
             endings.iter().filter(|it| test(it)).fold(0.0, |sum, it| sum + it.2)

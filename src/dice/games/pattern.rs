@@ -121,7 +121,8 @@ impl Pattern {
         mut cursor: Cursor<'c>,
         word: &str,
     ) -> Option<(Cursor<'c>, Vec<Given<'_>>)> {
-        let (mut given, mut is_target) = (Vec::new(), false);
+        let mut given = Vec::new();
+        let mut is_target = false;
         for token in &self.tokens {
             match token {
                 Token::Word => cursor = cursor.after(word)?,

@@ -76,8 +76,8 @@ impl Play {
         let after = |total: &str| format!("(dice-maiden: {total} {arithmetic})");
         let adjusted = (!arithmetic.is_empty())
             .then(|| [String::from("total"), after("total")].map(|it| Text::new(0..0, it)).into());
-        let (file, mut compiler) =
-            (&game.file, Compiler { slots: STRUCK + 1, ..Compiler::default() });
+        let file = &game.file;
+        let mut compiler = Compiler { slots: STRUCK + 1, ..Compiler::default() };
         numbers.iter().for_each(|(name, &number)| compiler.give(name, Formula::Number(number)));
         if file.requires.as_ref().map(|it| compiler.constant(it)).transpose()? == Some(0) {
             return Ok(Meant::Nothing);
@@ -157,17 +157,16 @@ impl Play {
                 written.rethrows.0.iter().map(|(pool, which)| {
                     Ok((pool.get_ref().clone(), of_a_die(&mut compiler, which)?))
                 });
-            let (rethrows, start) = (rethrows.collect::<Checked<_>>()?, compiler.steps.len());
+            let rethrows = rethrows.collect::<Checked<_>>()?;
+            let start = compiler.steps.len();
             compiler.later_rules(&written.rules, 1, &mut worked_out.clone())?;
-            let (label, stage) = (
-                written.label.get_ref().clone(),
-                stage(&mut compiler, file, listed, start, adjusted.as_ref())?,
-            );
+            let label = written.label.get_ref().clone();
+            let stage = stage(&mut compiler, file, listed, start, adjusted.as_ref())?;
             follow_ups.push(FollowUp { label, is_allowed, is_taken, rethrows, stage });
             compiler.scope = scope.clone();
         }
-        let (Compiler { steps, slots, .. }, bonus) =
-            (compiler, numbers.get("bonus").copied().unwrap_or(0));
+        let Compiler { steps, slots, .. } = compiler;
+        let bonus = numbers.get("bonus").copied().unwrap_or(0);
         Ok(Meant::Play(Arc::new(Self {
             game: Arc::clone(game),
             reading,
@@ -216,8 +215,8 @@ fn stage(
     adjusted: Option<&(Text, Text)>,
 ) -> Checked<Stage> {
     adjusted.map(|rule| compiler.rule(rule)).transpose()?;
-    let (total, mut outcome) =
-        (compiler.named("total").ok_or_else(|| no_total(file))?, Formula::Number(0));
+    let total = compiler.named("total").ok_or_else(|| no_total(file))?;
+    let mut outcome = Formula::Number(0);
     for (index, (_, test)) in (0..).zip(&outcomes.0) {
         require(
             index > 0 || test.get_ref().is_empty(),
@@ -228,7 +227,8 @@ fn stage(
             outcome = Formula::choose(compiler.formula(test)?, Formula::Number(index), outcome);
         }
     }
-    let (total, outcome) = (compiler.stored(total), compiler.stored(outcome));
+    let total = compiler.stored(total);
+    let outcome = compiler.stored(outcome);
     let remarks = file.remarks.iter().map(|it| compiler.template(it)).collect::<Checked<_>>()?;
     let verdicts = file
         .verdicts

@@ -125,8 +125,8 @@ impl Played {
                         .iter()
                         .map(|it| it.value(&self.slots))
                         .collect::<Option<Vec<_>>>();
-                    let (tree, mut tray) =
-                        (throw.dice(&inputs.ok_or_else(failure)?)?, Box::<Tray>::default());
+                    let tree = throw.dice(&inputs.ok_or_else(failure)?)?;
+                    let mut tray = Box::<Tray>::default();
                     let kept = tray.roll_pool(&tree, generator, dice)?;
                     for &(question, slot) in &throw.asked {
                         budget::spend(10 * kept.len());
@@ -170,7 +170,9 @@ impl Played {
     /// Each pool that threw any dice, with its name where there are several.
     pub fn breakdown(&self) -> Vec<Piece<'_>> {
         let pools = self.pools();
-        let (is_named, mut pieces, mut is_followed) = (pools.len() > 1, Vec::new(), false);
+        let is_named = pools.len() > 1;
+        let mut pieces = Vec::new();
+        let mut is_followed = false;
         let label = self.taken.map(|it| self.play.follow_ups[it].label.as_str());
         let follow = |pieces: &mut Vec<_>| {
             pieces.extend(
@@ -190,8 +192,8 @@ impl Played {
                 (is_named && !["die", "dice"].contains(&name)).then_some(Piece::Label(name)),
             );
         }
-        let (bonus, sign) =
-            (self.play.bonus.unsigned_abs(), if self.play.bonus < 0 { '-' } else { '+' });
+        let bonus = self.play.bonus.unsigned_abs();
+        let sign = if self.play.bonus < 0 { '-' } else { '+' };
         pieces.extend((bonus > 0).then(|| Piece::Arithmetic(format!(" {sign} {bonus}"))));
         // Dice in it have been shown as a pool.
         if !self.play.arithmetic.is_empty() && !self.play.arithmetic.contains(['d', 'D']) {
@@ -251,8 +253,9 @@ impl Played {
             .filter(|_| step < self.play.first.steps.end)
             .map(|it| &self.play.follow_ups[it].rethrows);
         let rethrown = rethrows.into_iter().flatten().find(|it| it.0 == pool).map(|it| &it.1);
-        let (names, mut slots, mut has_dice) =
-            (self.play.game.file.faces.get(pool), self.slots.clone(), false);
+        let names = self.play.game.file.faces.get(pool);
+        let mut slots = self.slots.clone();
+        let mut has_dice = false;
         for piece in pieces {
             let Piece::Dice { faces, .. } = piece else { continue };
             for face in faces {

@@ -20,7 +20,9 @@ impl Template {
         text: &str,
         formula: &mut impl FnMut(&str) -> Result<Formula, String>,
     ) -> Result<Self, String> {
-        let (mut parts, mut depth, mut start) = (Vec::new(), 0, 0);
+        let mut parts = Vec::new();
+        let mut depth = 0;
+        let mut start = 0;
         for (at, brace) in text.match_indices(['{', '}']) {
             let before = &text[start..at];
             match (brace, depth) {

@@ -82,8 +82,8 @@ pub fn extend(
         return Ok(());
     }
     let saved = rolls.iter().map(|roll| roll.read(Grammar::Stored, games));
-    let (saved, (parts, comment)) =
-        (saved.collect::<Result<Vec<_>, _>>()?, parts(added.trim_end()));
+    let saved = saved.collect::<Result<Vec<_>, _>>()?;
+    let (parts, comment) = parts(added.trim_end());
     let is_unclaimed = |part: Part| !saved.iter().any(|roll| part.is_meant_for(roll));
     if parts.iter().any(|it| it.0 == Part::Damage) && is_unclaimed(Part::Damage) {
         return Err(DiceError::new("That macro rolls no damage for dmg to add to."));
@@ -134,12 +134,14 @@ fn probe(added: &str) -> Option<([&str; 3], Option<String>)> {
     let roll =
         Roll::first(Cursor::new(&format!("{PROBE}{added}")), Grammar::Stored, &Games::default())
             .ok()?;
-    let (sum, end) = (roll.ends.0 - PROBE.len(), roll.ends.1 - PROBE.len());
+    let sum = roll.ends.0 - PROBE.len();
+    let end = roll.ends.1 - PROBE.len();
     Some(([&added[..sum], &added[sum..end], &added[end..]], roll.comment))
 }
 
 fn parts(added: &str) -> (Parts, Option<String>) {
-    let (mut parts, mut rest) = (Parts::new(), added.to_owned());
+    let mut parts = Parts::new();
+    let mut rest = added.to_owned();
     let mut cursor = Cursor::new(added);
     while cursor.sees(|next| next != '#') && cursor.after(" !").is_none() {
         if let Some(after) =
@@ -170,9 +172,11 @@ fn parts(added: &str) -> (Parts, Option<String>) {
 
 /// The keywords in a text, and everything else as `part`.
 fn words(text: &str, part: Part) -> Parts {
-    let (mut cursor, mut parts) = (Cursor::new(text), Parts::new());
+    let mut cursor = Cursor::new(text);
+    let mut parts = Parts::new();
     while !cursor.is_at_end() {
-        let (start, mut word) = (cursor.position(), cursor.after_spaces());
+        let start = cursor.position();
+        let mut word = cursor.after_spaces();
         let end = word.word_span().end;
         let is_in_label = text[..start].rfind('[') > text[..start].rfind(']');
         let part = match Keyword::read(&mut word).filter(|_| word.position() == end && !is_in_label)
@@ -194,8 +198,10 @@ fn with_attacks_changed(text: &str, tree: &Node, parts: &mut Parts) -> String {
         parts.extract_if(.., |it| kinds.contains(&it.0)).map(|it| it.1).collect()
     };
     let to_hit = take(&[Part::Bonus, Part::LateBonus, Part::Edge]);
-    let (target, damage) = (take(&[Part::Target, Part::Comparison]), take(&[Part::Damage]));
-    let (mut changed, mut done) = (String::new(), 0);
+    let target = take(&[Part::Target, Part::Comparison]);
+    let damage = take(&[Part::Damage]);
+    let mut changed = String::new();
+    let mut done = 0;
     tree.visit(&mut |node| {
         if let Node::Attack(attack) = node {
             let (saved, end) = attack.places.clone();
@@ -223,8 +229,10 @@ fn extended(
     grammar: Grammar,
     games: &Games,
 ) -> Result<String, DiceError> {
-    let (roll, saved) = (&written.text, written.read(Grammar::Stored, games)?);
-    let (sum, check) = (&roll[..saved.ends.0], &roll[saved.ends.0..saved.ends.1]);
+    let roll = &written.text;
+    let saved = written.read(Grammar::Stored, games)?;
+    let sum = &roll[..saved.ends.0];
+    let check = &roll[saved.ends.0..saved.ends.1];
     let (repeat, dice) =
         sum.split_at_checked(saved.ends.1.saturating_sub(saved.text.len())).unwrap_or(("", sum));
     let joined = if scales(added)

@@ -22,7 +22,8 @@ impl Macros {
         dialect: Dialect,
         state: &mut Expanding<'a>,
     ) -> Result<String, DiceError> {
-        let (mut text, mut from) = (format!("{lead}{text}"), lead.len());
+        let mut text = format!("{lead}{text}");
+        let mut from = lead.len();
         while let Some((mut span, name)) = self.next_mention(&text, from) {
             let read =
                 Roll::first(Cursor::in_dialect(&text, dialect), Grammar::Stored, &self.games);
@@ -91,7 +92,8 @@ impl Macros {
         };
         starts.map(|(at, _)| (at, word_at(at))).find_map(|(at, word)| {
             let name = self.saved.get_key_value(&MacroName::normalised(word))?.0;
-            let (before, is_marked) = (text[..at].trim_end(), text[..at].ends_with('@'));
+            let before = text[..at].trim_end();
+            let is_marked = text[..at].ends_with('@');
             let last_word = before.rsplit(|it| !is_letter(it)).next().unwrap_or_default();
             let may_be_number = is_marked
                 || before.ends_with(|it| "+-*/%×−({,<>=≤≥#".contains(it))

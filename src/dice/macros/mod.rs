@@ -123,7 +123,8 @@ impl Macros {
                     || Cursor::new(&segment[rolls[0].ends.1..]).after_spaces().peek() == Some('#');
                 (is_plain && !is_labelled).then(|| (*times, rolls[0].reading()))
             };
-            let (mut cursor, own) = (Cursor::new(segment), reading(Dialect::default()));
+            let mut cursor = Cursor::new(segment);
+            let own = reading(Dialect::default());
             repeat_count(&mut cursor, is_name).is_ok()
                 && !is_name(cursor)
                 && own.is_some()
@@ -138,9 +139,12 @@ impl Macros {
         if dialect == Dialect::default() {
             return dice.to_owned();
         }
-        let marked = |roll| match Cursor::new(roll).eat_dialect() {
-            true => roll.to_owned(),
-            false => format!("{dialect}: {roll}"),
+        let marked = |roll| {
+            if Cursor::new(roll).eat_dialect() {
+                roll.to_owned()
+            } else {
+                format!("{dialect}: {roll}")
+            }
         };
         Vec::from_iter(segments(dice).map(marked)).join("; ")
     }
@@ -194,8 +198,8 @@ impl Macros {
         dialect: Dialect,
         state: &mut Expanding<'a>,
     ) -> Result<Vec<Written>, DiceError> {
-        let (mut rolls, is_named) =
-            (Vec::new(), |it: Cursor<'_>| self.named_at(it.rest()).is_some());
+        let mut rolls = Vec::new();
+        let is_named = |it: Cursor<'_>| self.named_at(it.rest()).is_some();
         for segment in segments(text) {
             let Prefix { text: prefix, roll, .. } = Prefix::until(segment, dialect, is_named);
             let mut cursor = roll;
@@ -329,7 +333,9 @@ fn with_numbers<'a>(
     dice: &str,
     added: &'a str,
 ) -> Result<(String, &'a str), DiceError> {
-    let (wanted, mut dice, mut cursor) = (parameters(dice), dice.to_owned(), Cursor::new(added));
+    let wanted = parameters(dice);
+    let mut dice = dice.to_owned();
+    let mut cursor = Cursor::new(added);
     for index in 1..=wanted {
         cursor.skip_spaces();
         cursor.eat("+");

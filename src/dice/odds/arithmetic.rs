@@ -43,7 +43,8 @@ pub fn rounds(goal: Mass, each: &Mass, work: &mut Work) -> Option<Mass> {
     if each.ends()?.1 <= 0 {
         return None;
     }
-    let (mut short, mut arrivals) = (goal.map(work, i64::checked_neg)?, Vec::new());
+    let mut short = goal.map(work, i64::checked_neg)?;
+    let mut arrivals = Vec::new();
     loop {
         let (arrived, others) = short.split(|total| total >= 0);
         arrivals.push(arrived.weight());
@@ -60,7 +61,8 @@ pub fn rounds(goal: Mass, each: &Mass, work: &mut Work) -> Option<Mass> {
 fn greater(left: &Mass, right: &Mass, work: &mut Work) -> Option<Mass> {
     work.spend(left.len() + right.len(), Work::PER_ENTRY)?;
     let winning = |own: &Mass, other: &Mass, wins_ties: bool| {
-        let (mut other, mut beaten) = (other.entries().iter().peekable(), 0.0);
+        let mut other = other.entries().iter().peekable();
+        let mut beaten = 0.0;
         let entries = own.entries().iter().map(|&(value, chance)| {
             while let Some(it) = other.next_if(|it| it.0 < value || wins_ties && it.0 == value) {
                 beaten += it.1;

@@ -9,14 +9,16 @@ use crate::dice::syntax::tree::{Attack, Node, Pool};
 
 impl<'t> Solver<'t, '_> {
     pub(super) fn attack(&mut self, attack: &'t Attack) -> Option<Mass> {
-        let (d20, critical_from) = (attack.d20()?, self.node(&attack.critical_from)?.only_value()?);
+        let d20 = attack.d20()?;
+        let critical_from = self.node(&attack.critical_from)?.only_value()?;
         let target = match &attack.target {
             Some(target) => Some(self.node(target)?),
             None => None,
         };
         // Where the d20 is only added, one margin serves for all its faces.
         let is_added = adds(&attack.to_hit, d20);
-        let (mut chances, mut margin) = ([0.0; 3], None);
+        let mut chances = [0.0; 3];
+        let mut margin = None;
         for &(natural, chance) in self.pool(d20)?.entries() {
             match (Outcome::of_natural(natural, critical_from, target.is_some()), &target) {
                 (Some(outcome), _) => chances[outcome as usize] += chance,

@@ -92,7 +92,8 @@ impl Kinds {
     }
 
     pub fn alike(&mut self, die: Mass, counts: &Mass, work: &mut Work) -> Option<Bags> {
-        let (kind, mut bags) = (self.of(die, work)?, Bags::default());
+        let kind = self.of(die, work)?;
+        let mut bags = Bags::default();
         for &(count, chance) in counts.entries() {
             bags.add(smallvec![(kind, count as usize)], chance, work)?;
         }
@@ -110,7 +111,8 @@ impl Kinds {
         work: &mut Work,
         change: impl Fn(Mass, &mut Work) -> Option<Mass>,
     ) -> Option<Bags> {
-        let (mut new, mut changed) = (vec![0; self.dice.len()], Bags::default());
+        let mut new = vec![0; self.dice.len()];
+        let mut changed = Bags::default();
         for kind in Self::used(&bags) {
             new[kind] = self.of(change(self.dice[kind].clone(), work)?, work)?;
         }
@@ -130,17 +132,20 @@ impl Kinds {
         extra: [Mass; 2],
         work: &mut Work,
     ) -> Option<Bags> {
-        let ([going_on, stopping], again, ends) =
-            (extra.clone(), extra[0].weight(), extra[1].weight());
-        let (going_on, stopping) = (self.of(going_on, work)?, self.of(stopping, work)?);
+        let [going_on, stopping] = extra.clone();
+        let again = extra[0].weight();
+        let ends = extra[1].weight();
+        let going_on = self.of(going_on, work)?;
+        let stopping = self.of(stopping, work)?;
         let mut all = Bags::default();
         for (bag, chance) in bags.0 {
             let mut grown = Bags::empty_handed();
             for (kind, count) in bag {
                 let (hot, quiet) = self.dice[kind].clone().split(|face| trigger.holds(face));
                 let numbers = binomial(count, hot.weight(), quiet.weight(), work)?;
-                let (hot, quiet, mut ways) =
-                    (self.of(hot, work)?, self.of(quiet, work)?, Bags::default());
+                let hot = self.of(hot, work)?;
+                let quiet = self.of(quiet, work)?;
+                let mut ways = Bags::default();
                 // Where extra dice are like the first, every die is a chain from its start.
                 let is_alike = (hot, quiet) == (going_on, stopping);
                 let numbers = if is_alike { Mass::certain(count as i64) } else { numbers };
@@ -148,7 +153,8 @@ impl Kinds {
                     let chains = chains as usize;
                     let first = [(quiet, count - chains), (hot, if is_alike { 0 } else { chains })];
                     // As a logarithm, since the chance that none goes on may underflow.
-                    let (mut log_chance, mut more) = (chance.ln() + chains as f64 * ends.ln(), 0);
+                    let mut log_chance = chance.ln() + chains as f64 * ends.ln();
+                    let mut more = 0;
                     while log_chance.exp() > 1e-20 || (more as f64) < chains as f64 * again / ends {
                         let bag = first.into_iter().chain([(stopping, chains), (going_on, more)]);
                         ways.add(bag.collect(), log_chance.exp(), work)?;
@@ -173,11 +179,15 @@ impl Kinds {
         work: &mut Work,
     ) -> Option<Bags> {
         let keeps_high = end == End::Highest;
-        let (mut all, mut cuts, mut levels) = (Bags::default(), HashMap::new(), HashMap::new());
+        let mut all = Bags::default();
+        let mut cuts = HashMap::new();
+        let mut levels = HashMap::new();
         // The better dice, their chance, and how many of the others are level with the last.
-        let (mut ways, mut next) = (Vec::new(), Vec::new());
+        let mut ways = Vec::new();
+        let mut next = Vec::new();
         for (bag, chance) in bags.0 {
-            let (kept, negligible) = (kept(size(&bag)), work.negligible_among(size(&bag)));
+            let kept = kept(size(&bag));
+            let negligible = work.negligible_among(size(&bag));
             if kept == 0 || kept == size(&bag) {
                 all.add(if kept == 0 { Bag::new() } else { bag }, chance, work)?;
                 continue;
@@ -199,7 +209,8 @@ impl Kinds {
                     let numbers = binomial(count, above, level + below, work)?;
                     for (dice, chance, ties) in &ways {
                         for &(number, its_chance) in numbers.entries() {
-                            let (number, chance) = (number as usize, chance * its_chance);
+                            let number = number as usize;
+                            let chance = chance * its_chance;
                             if size(dice) + number < kept && chance > negligible {
                                 work.spend(1, 200)?;
                                 let ties =
@@ -256,7 +267,8 @@ impl Kinds {
             shifts.entry(bag).or_default().push((shift, chance));
         }
         // They come in rising order, so the latest sum of a kind is often a die short of the next.
-        let (mut latest, mut all) = (BTreeMap::<Kind, (usize, Mass)>::new(), Mixture::default());
+        let mut latest = BTreeMap::<Kind, (usize, Mass)>::new();
+        let mut all = Mixture::default();
         for (bag, shifts) in shifts {
             let mut total = Mass::gather(shifts);
             if latest.len() > 8 {

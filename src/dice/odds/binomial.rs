@@ -23,7 +23,8 @@ impl Binomial {
     /// It works outwards from the likeliest number, since the chance of none may underflow.
     pub fn spread(&mut self, dice: usize, hit: f64, miss: f64, enough: usize) -> Range<usize> {
         let likeliest = (((dice + 1) as f64 * hit / (hit + miss)) as usize).min(dice);
-        let (chances, mut sum) = (&mut self.chances[..], 1.0);
+        let chances = &mut self.chances[..];
+        let mut sum = 1.0;
         chances[likeliest] = 1.0;
         let (mut first, mut last) = (likeliest, likeliest);
         while first > 0 && chances[first] > self.negligible {
@@ -70,8 +71,8 @@ pub struct Spreads {
 
 impl Spreads {
     pub fn new(most_dice: usize, negligible: f64) -> Self {
-        let (binomial, known) =
-            (Binomial::new(most_dice, negligible), vec![(0, 0..0); most_dice + 1]);
+        let binomial = Binomial::new(most_dice, negligible);
+        let known = vec![(0, 0..0); most_dice + 1];
         Self { binomial, odds: (0.0, 0.0), known, chances: Vec::new() }
     }
 
@@ -83,8 +84,8 @@ impl Spreads {
 
     pub fn of(&mut self, dice: usize) -> (usize, &[f64]) {
         if self.known[dice].1.is_empty() {
-            let (likely, start) =
-                (self.binomial.spread(dice, self.odds.0, self.odds.1, dice), self.chances.len());
+            let likely = self.binomial.spread(dice, self.odds.0, self.odds.1, dice);
+            let start = self.chances.len();
             self.known[dice] = (likely.start, start..start + likely.len());
             self.chances.extend_from_slice(&self.binomial.chances[likely]);
         }

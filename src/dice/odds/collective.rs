@@ -26,8 +26,9 @@ impl Kinds {
             for (kind, count) in bag {
                 let (picked, others) = self.dice[kind].clone().split(|face| trigger.holds(face));
                 let numbers = binomial(count, picked.weight(), others.weight(), work)?;
-                let (picked, others, mut ways) =
-                    (self.of(picked, work)?, self.of(others, work)?, Bags::default());
+                let picked = self.of(picked, work)?;
+                let others = self.of(others, work)?;
+                let mut ways = Bags::default();
                 for &(number, chance) in numbers.entries() {
                     let number = number as usize;
                     ways.add(smallvec![(picked, number), (others, count - number)], chance, work)?;
@@ -98,7 +99,8 @@ impl Kinds {
         thrown: &Mass,
         work: &mut Work,
     ) -> Option<Bags> {
-        let (new, mut all) = (self.of(thrown.clone(), work)?, Bags::default());
+        let new = self.of(thrown.clone(), work)?;
+        let mut all = Bags::default();
         for (picked, bags) in self.by_count(bags, trigger, work)? {
             for (mut bag, chance) in bags.0 {
                 for (_, count) in bag.iter_mut().filter(|it| self.is_picked(it.0, trigger)) {
@@ -121,11 +123,15 @@ impl Kinds {
         work: &mut Work,
     ) -> Option<Bags> {
         let (hot, quiet) = thrown.clone().split(|face| trigger.holds(face));
-        let (again, stops) = (hot.weight(), quiet.weight());
-        let (hot, quiet, mut all) = (self.of(hot, work)?, self.of(quiet, work)?, Bags::default());
+        let again = hot.weight();
+        let stops = quiet.weight();
+        let hot = self.of(hot, work)?;
+        let quiet = self.of(quiet, work)?;
+        let mut all = Bags::default();
         for (owed, bags) in self.by_count(bags, trigger, work)? {
             // The chance that so many of the extra dice so far were quiet, and each paid one off.
-            let (mut extras, mut open) = (Bags::default(), vec![1.0]);
+            let mut extras = Bags::default();
+            let mut open = vec![1.0];
             for thrown in 0..=most {
                 work.spend(open.len(), 20)?;
                 let mut next = vec![0.0; open.len().min(owed) + 1];

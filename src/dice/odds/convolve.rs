@@ -148,14 +148,17 @@ fn add_fair_die(chances: &[f64], sides: usize, each: f64) -> Vec<f64> {
     let mut sums = vec![0.0; chances.len() + sides - 1];
     let at = |index: usize| chances.get(index).copied().unwrap_or(0.0);
 
-    let (mut leading, mut trailing, mut middle) = (0.0, 0.0, 0);
+    let mut leading = 0.0;
+    let mut trailing = 0.0;
+    let mut middle = 0;
     while trailing < half && middle < sums.len() {
         leading += at(middle);
         trailing += at(middle.wrapping_sub(sides));
         sums[middle] = (leading - trailing) * each;
         middle += 1;
     }
-    let (mut leading, mut trailing) = (0.0, 0.0);
+    let mut leading = 0.0;
+    let mut trailing = 0.0;
     for (index, sum) in sums.iter_mut().enumerate().skip(middle).rev() {
         leading += at((index + 1).wrapping_sub(sides));
         trailing += at(index + 1);

@@ -75,7 +75,8 @@ pub fn sum_of_ranks(
                 table.scale(placed, 0.0);
                 continue;
             }
-            let (enough, steps_per_row) = (ranks.end - placed, table.live[placed].len() + 20);
+            let enough = ranks.end - placed;
+            let steps_per_row = table.live[placed].len() + 20;
             let likely = binomial.spread(count - placed, face.chance, chance_left, enough);
             for showing in likely.start.max(1)..likely.end.min(enough + 1) {
                 let chance = binomial.chances[showing];
@@ -124,12 +125,14 @@ impl Table {
     /// `spread` is the difference between the most and the least that one die is worth.
     fn new(ranks: Range<usize>, spread: usize, work: &mut Work) -> Option<Self> {
         const MAX_CELLS: usize = 8_000_000;
-        let (rows, width) = (ranks.end + 1, spread.checked_mul(ranks.len())?.checked_add(1)?);
+        let rows = ranks.end + 1;
+        let width = spread.checked_mul(ranks.len())?.checked_add(1)?;
         if width > MAX_VALUES || rows * width > MAX_CELLS {
             return None;
         }
         work.spend(rows, width)?;
-        let (cells, weights) = (vec![0.0; rows * width], vec![0.0; rows]);
+        let cells = vec![0.0; rows * width];
+        let weights = vec![0.0; rows];
         let mut table = Self { ranks, width, cells, live: vec![0..0; rows], weights };
         (table.cells[0], table.live[0], table.weights[0]) = (1.0, 0..1, 1.0);
         Some(table)
@@ -141,7 +144,8 @@ impl Table {
 
     #[inline]
     fn add(&mut self, from: usize, to: usize, shift: usize, chance: f64) {
-        let (source, old) = (self.live[from].clone(), self.live[to].clone());
+        let source = self.live[from].clone();
+        let old = self.live[to].clone();
         let new = source.start + shift..source.end + shift;
         let (earlier, target) = self.cells.split_at_mut(to * self.width);
         add_scaled(&mut target[new.clone()], &earlier[from * self.width..][source], chance);

@@ -97,7 +97,8 @@ impl Mass {
     /// The part whose values pass the test, and the rest.
     pub fn split(self, test: impl Fn(i64) -> bool) -> (Self, Self) {
         let passes = self.0.iter().filter(|it| test(it.0)).count();
-        let (mut passing, mut failing) = (Entries::with_capacity(passes), self.0);
+        let mut passing = Entries::with_capacity(passes);
+        let mut failing = self.0;
         passing.extend(failing.iter().copied().filter(|it| test(it.0)));
         failing.retain(|it| !test(it.0));
         (Self(passing), Self(failing))
@@ -134,8 +135,10 @@ impl Mass {
     /// The chances that a value of this is above, equal to and below one of the other.
     pub fn against(&self, other: &Self) -> [f64; 3] {
         let beats = |high: &Self, low: &Self| {
-            let (mut low, mut below) = (low.0.iter().copied().peekable(), 0.0);
-            let (mut wins, mut ties) = (0.0, 0.0);
+            let mut low = low.0.iter().copied().peekable();
+            let mut below = 0.0;
+            let mut wins = 0.0;
+            let mut ties = 0.0;
             for (total, chance) in high.0.iter().copied() {
                 while let Some((_, chance)) = low.next_if(|&(other, _)| other < total) {
                     below += chance;
@@ -145,7 +148,8 @@ impl Mass {
             }
             (wins, ties)
         };
-        let ((wins, ties), (losses, _)) = (beats(self, other), beats(other, self));
+        let (wins, ties) = beats(self, other);
+        let (losses, _) = beats(other, self);
         [wins, ties, losses].map(|chance| chance / (wins + ties + losses))
     }
 
@@ -200,7 +204,8 @@ impl Mixture {
 
 /// Kahan's sum, whose error does not grow with the number of terms.
 fn careful_sum(terms: impl Iterator<Item = f64>) -> f64 {
-    let (mut sum, mut lost) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut lost = 0.0;
     for term in terms {
         let next = sum + (term - lost);
         (sum, lost) = (next, (next - sum) - (term - lost));

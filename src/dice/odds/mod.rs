@@ -104,7 +104,8 @@ impl Odds {
     /// From exact chances in any order. `None` if there are none.
     pub(crate) fn from_chances(chances: Vec<(i64, f64)>, is_endless: bool) -> Option<Self> {
         let mut mass = Some(Mass::gather(chances)).filter(|mass| mass.len() > 0)?;
-        let (mean, tail) = (mass.mean(), if is_endless { ENDLESS_TAIL } else { 0.0 });
+        let mean = mass.mean();
+        let tail = if is_endless { ENDLESS_TAIL } else { 0.0 };
         mass.trim(tail, tail);
         Some(Self { mass, mean, samples: None })
     }
@@ -124,7 +125,8 @@ impl Odds {
 
     /// Exactly 1 if every total passes the test, whatever rounding has done to their sum.
     pub(crate) fn chance_that(&self, test: impl Fn(i64) -> bool) -> f64 {
-        let (mut passing, mut failing) = (0.0, 0.0);
+        let mut passing = 0.0;
+        let mut failing = 0.0;
         for (total, chance) in self.iter() {
             *if test(total) { &mut passing } else { &mut failing } += chance;
         }
@@ -150,13 +152,15 @@ impl Odds {
 
     /// The mean of the highest of `count` such rolls, of the next, and so on.
     pub(crate) fn ranked_means(&self, count: usize) -> Vec<f64> {
-        let (mut binomial, mut means) = (Binomial::new(count, 1e-30), vec![0.0; count]);
-        let (mut below, mut last) = (0.0_f64, 0.0);
+        let mut binomial = Binomial::new(count, 1e-30);
+        let mut means = vec![0.0; count];
+        let mut below = 0.0_f64;
+        let mut last = 0.0;
         // A roll of some rank has taken each step up that at least so many rolls have taken.
         for (total, chance) in self.iter() {
             budget::spend(20 * count);
-            let (likely, mut reaching) =
-                (binomial.spread(count, (1.0 - below).max(0.0), below, count), 0.0);
+            let likely = binomial.spread(count, (1.0 - below).max(0.0), below, count);
+            let mut reaching = 0.0;
             for (rank, mean) in means.iter_mut().enumerate().rev() {
                 reaching +=
                     if likely.contains(&(rank + 1)) { binomial.chances[rank + 1] } else { 0.0 };

@@ -17,7 +17,8 @@ const MAX_SPLITS: usize = 120;
 
 impl<'t> Solver<'t, '_> {
     pub(super) fn named(&mut self, bindings: &'t [Binding], body: &'t Node) -> Option<Mass> {
-        let (first, outer) = (self.names.len(), std::mem::replace(&mut self.is_rolled_once, true));
+        let first = self.names.len();
+        let outer = std::mem::replace(&mut self.is_rolled_once, true);
         let unknown = |binding| Known { binding, questions: Vec::new(), answers: Vec::new() };
         self.names.extend(bindings.iter().map(unknown));
         let mass = self.cases(first, body);
@@ -44,7 +45,8 @@ impl<'t> Solver<'t, '_> {
         work: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<(T, bool)> {
         let outer = std::mem::replace(&mut self.outermost_used, usize::MAX);
-        let (result, is_closed) = (work(self), self.outermost_used >= self.names.len());
+        let result = work(self);
+        let is_closed = self.outermost_used >= self.names.len();
         self.outermost_used = self.outermost_used.min(outer);
         Some((result?, is_closed))
     }
@@ -100,7 +102,8 @@ impl<'t> Solver<'t, '_> {
     /// The chance of each answer, given what is known of the name.
     fn answers(&mut self, place: usize, question: Question) -> Option<Mass> {
         let Known { binding, questions, .. } = &self.names[place];
-        let (value, questions) = (&binding.value, [&questions[..], &[question]].concat());
+        let value = &binding.value;
+        let questions = [&questions[..], &[question]].concat();
         if questions == [Question::Total] {
             return self.node(value);
         }

@@ -107,7 +107,8 @@ impl<'a> Dice<'a> {
             return worth(quiet, work);
         }
         let [going_on, stopping] = self.extra(position, (trigger, explosion), work)?;
-        let (link, last) = (worth(going_on, work)?, worth(stopping, work)?);
+        let link = worth(going_on, work)?;
+        let last = worth(stopping, work)?;
 
         // The first die, then any number of links, then the die that stops the chain.
         let mut open = worth(exploding, work)?;

@@ -100,8 +100,10 @@ impl Counter {
 
     /// Puts every sequence of faces through the roller.
     fn every_throw(&mut self, node: &Node) -> Option<Counts> {
-        let (mut odometer, mut tray) = (Odometer::default(), Tray::default());
-        let (mut counts, mut all_outcomes) = (Counts::new(), 1_u128);
+        let mut odometer = Odometer::default();
+        let mut tray = Tray::default();
+        let mut counts = Counts::new();
+        let mut all_outcomes = 1_u128;
         loop {
             // A longer sequence than this is rarer than 128 bits can say.
             let total = tray.roll(node, &mut odometer, &mut DiceBudget::of(128)).ok()?;

@@ -30,13 +30,15 @@ pub fn total(pool: &Pool, counts: &Mass, work: &mut Work) -> Option<Mass> {
         drop(dice);
         return sum_of(one, counts, work);
     };
-    let (end, kinds) = (pool.modifiers.iter().rposition(is_collective)? + 1, &mut Kinds::default());
+    let end = pool.modifiers.iter().rposition(is_collective)? + 1;
+    let kinds = &mut Kinds::default();
     let Some((position, trigger)) = pool.implosion().filter(|it| it.0 < end) else {
         return by_ranks(&dice, counts, first..end, work)
             .or_else(|| summed(&dice, bags(&dice, counts, end, kinds, work)?, end, kinds, work));
     };
     // A die that implodes does so even if it is then dropped, so their number is fixed first.
-    let (bags, mut all) = (bags(&dice, counts, position, kinds, work)?, Mixture::default());
+    let bags = bags(&dice, counts, position, kinds, work)?;
+    let mut all = Mixture::default();
     for (count, bags) in kinds.by_count(bags, trigger, work)? {
         let kept =
             summed(&dice, through(&dice, bags, position + 1..end, kinds, work)?, end, kinds, work)?;
@@ -58,8 +60,9 @@ fn summed(
 }
 
 fn with_excuses(dice: &Dice<'_>, counts: &Mass, work: &mut Work) -> Option<Mass> {
-    let (end, kinds, mut all) =
-        (dice.pool.modifiers.len(), &mut Kinds::default(), Mixture::default());
+    let end = dice.pool.modifiers.len();
+    let kinds = &mut Kinds::default();
+    let mut all = Mixture::default();
     let [excused, excusing] = Scoring::EXCUSING.map(|face| Comparison::Equal.to(face).into());
     let bags = bags(dice, counts, end, kinds, work)?;
     for (ones, bags) in kinds.by_count(bags, excused, work)? {
@@ -76,7 +79,8 @@ pub fn sum_of(one: Mass, counts: &Mass, work: &mut Work) -> Option<Mass> {
     if let Some(count) = counts.only_value() {
         return if count == 1 { Some(one) } else { repeat(&one, count as usize, work) };
     }
-    let (mut sum, mut summed) = (Mass::certain(0), 0);
+    let mut sum = Mass::certain(0);
+    let mut summed = 0;
     mix(counts, work, |count, work| {
         let more = repeat(&one, count - summed, work)?;
         sum = if summed == 0 { more } else { add(&sum, &more, work)? };

@@ -26,7 +26,8 @@ pub fn sample(
     } else if dice > MAX_DICE_SAMPLED.into() {
         return Err(DiceError::limit("dice thrown in a sample", MAX_DICE_SAMPLED.into(), dice));
     }
-    let (mut tally, mut budget) = (Tally::default(), DiceBudget::of(MAX_DICE_SAMPLED));
+    let mut tally = Tally::default();
+    let mut budget = DiceBudget::of(MAX_DICE_SAMPLED);
     for _ in 0..rolls {
         tally.add(roll(&mut budget)?);
         if tally.counts.len() > MAX_DIFFERENT_TOTALS {
@@ -47,7 +48,8 @@ pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Opti
     let (nodes, passes) = size(tree);
     let most_rolls = (effort.sample_dice / (nodes + passes + 20)).min(MAX_VALUES as u64);
     let mut budget = DiceBudget::of(effort.sample_dice / passes.max(1));
-    let (mut tray, mut tally) = (Tray::default(), Tally::default());
+    let mut tray = Tray::default();
+    let mut tally = Tally::default();
     let mut handled = 0;
     while tally.rolls < most_rolls && handled < 8 * effort.sample_dice {
         let before = budget.thrown();
@@ -64,7 +66,8 @@ pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Opti
 
 /// The number of nodes, and the most modifiers that one pool has.
 fn size(tree: &Node) -> (u64, u64) {
-    let (mut nodes, mut modifiers) = (0, 0);
+    let mut nodes = 0;
+    let mut modifiers = 0;
     tree.visit(&mut |node| {
         nodes += 1;
         if let Node::Pool(pool) = node {

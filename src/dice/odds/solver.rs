@@ -57,7 +57,9 @@ pub enum Need<'t> {
 impl<'t, 'w> Solver<'t, 'w> {
     pub fn new(work: Work<'w>) -> Self {
         let (names, thresholds, need, remembered, tables, natural) = Default::default();
-        let (is_rolled_once, splits, outermost_used) = (true, 0, usize::MAX);
+        let is_rolled_once = true;
+        let splits = 0;
+        let outermost_used = usize::MAX;
         Self {
             work,
             names,
@@ -272,7 +274,8 @@ impl<'t, 'w> Solver<'t, 'w> {
             self.need = Some(Need::Threshold(threshold, thresholds));
             return None;
         }
-        let (mut all, mut kinds) = (Mixture::default(), Kinds::default());
+        let mut all = Mixture::default();
+        let mut kinds = Kinds::default();
         let is_name = matches!(pool.bare(), Node::Name { .. });
         let bags = if is_name { None } else { Some(self.bags(pool, &mut kinds)?) };
         for &(number, chance) in thresholds.entries() {
@@ -287,10 +290,12 @@ impl<'t, 'w> Solver<'t, 'w> {
     }
 
     fn choice(&mut self, arms: &'t [(Node, Node)], otherwise: &'t Node) -> Option<Mass> {
-        let (mut all, mut reached) = (Mixture::default(), 1.0);
+        let mut all = Mixture::default();
+        let mut reached = 1.0;
         for (test, value) in arms {
             let test = self.node(test)?;
-            let (holds, fails) = (test.weight_where(|it| it != 0), test.weight_where(|it| it == 0));
+            let holds = test.weight_where(|it| it != 0);
+            let fails = test.weight_where(|it| it == 0);
             if holds > 0.0 {
                 all.add(self.node(value)?, reached * holds, &mut self.work)?;
             }

@@ -18,7 +18,8 @@ pub struct Table {
 impl Table {
     pub fn new(width: usize) -> Self {
         const ROOM: usize = 48;
-        let (cells, chances) = (Vec::with_capacity(ROOM * width), Vec::with_capacity(ROOM));
+        let cells = Vec::with_capacity(ROOM * width);
+        let chances = Vec::with_capacity(ROOM);
         Self {
             width,
             cells,

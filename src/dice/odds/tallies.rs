@@ -33,10 +33,11 @@ fn walk(
     answers: &mut Table,
     work: &mut Work,
 ) -> Option<()> {
-    let (dice, negligible) = (size(bag), work.negligible_among(size(bag)));
+    let dice = size(bag);
+    let negligible = work.negligible_among(size(bag));
     // A state: the dice left of each kind, those that show this face, and the tallies' cells.
-    let (showing, mut row) =
-        (bag.len(), Vec::from_iter(bag.iter().map(|it| it.1 as i64).chain([0])));
+    let showing = bag.len();
+    let mut row = Vec::from_iter(bag.iter().map(|it| it.1 as i64).chain([0]));
     let tallies: Vec<_> = questions.iter().map(|&it| Tally::new(it, dice, &mut row)).collect();
     let mut answer = Vec::new();
     let mut finish = |row: &[i64], chance| {
@@ -47,9 +48,10 @@ fn walk(
     if dice == 0 {
         return finish(&row, chance);
     }
-    let (mut states, mut next) = (Table::new(row.len()), Table::new(row.len()));
-    let (mut spreads, settled_by) =
-        (Spreads::new(dice, negligible), tallies.iter().map(|it| it.settled_by).max()?);
+    let mut states = Table::new(row.len());
+    let mut next = Table::new(row.len());
+    let mut spreads = Spreads::new(dice, negligible);
+    let settled_by = tallies.iter().map(|it| it.settled_by).max()?;
     states.add(&row, chance)?;
     let faces = faces(kinds, bag, questions, work)?;
     for (index, Face { value, hit, miss }) in faces.iter().enumerate().rev() {
@@ -123,7 +125,8 @@ fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> O
     let sums = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(a, b)| a + b).collect();
     let mut faces: Vec<Face> = Vec::new();
     for equals in chances.chunk_by(|one, other| one.0 == other.0) {
-        let (value, mut hit) = (equals[0].0, Chances::from_elem(0.0, bag.len()));
+        let value = equals[0].0;
+        let mut hit = Chances::from_elem(0.0, bag.len());
         equals.iter().for_each(|&(_, place, chance)| hit[place] = chance);
         match faces.last_mut() {
             Some(last) if is_same(last.value, value) => last.hit = sums(&last.hit, &hit),

@@ -138,7 +138,8 @@ impl<'t> Analysis<'t> {
             }
             Node::Attack(attack) => self.attack(attack),
             Node::Rounds { goal, each, span } => {
-                let (goal, each) = (self.node(goal)?, self.node(each)?);
+                let goal = self.node(goal)?;
+                let each = self.node(each)?;
                 if each.0 < 0 || each.1 == 0 {
                     let message = "Each round must add 0 or more, and sometimes more than 0.";
                     return Err(DiceError::new(message)
@@ -297,7 +298,9 @@ impl<'t> Fractions<'t> for Analysis<'t> {
         right: Self::Value,
     ) -> Checked<Self::Value> {
         budget::spend(5 * NODE_COST);
-        let (mut lefts, mut rights, zero) = (left.to_vec(), right.to_vec(), Fraction::ZERO);
+        let mut lefts = left.to_vec();
+        let mut rights = right.to_vec();
+        let zero = Fraction::ZERO;
         let has_zero = |[least, most]: Self::Value| (least..=most).contains(&zero);
         match how {
             Operation::Call(Function::Abs) if has_zero(left) => lefts.push(zero),

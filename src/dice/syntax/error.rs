@@ -40,17 +40,20 @@ impl DiceError {
 
     /// The roll at fault, cut in three: before the mistake, the mistake, and after it.
     pub fn place(&self) -> Option<[&str; 3]> {
-        let (text, span) = (&self.0.text, self.0.span.clone()?);
+        let text = &self.0.text;
+        let span = self.0.span.clone()?;
         Some([text.get(..span.start)?, text.get(span.clone())?, text.get(span.end..)?])
     }
 
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        let (message, text) = (message.into(), String::new());
+        let message = message.into();
+        let text = String::new();
         Self(Box::new(Details { message, span: None, text, fix: None, example: ANY_ROLL }))
     }
 
     pub(crate) fn limit<N: PrimInt + Display>(what: &str, limit: N, value: N) -> Self {
-        let (limit, value) = (grouped(limit), grouped(value));
+        let limit = grouped(limit);
+        let value = grouped(value);
         Self::new(format!("The limit is {limit} {what}, and this has {value}."))
     }
 

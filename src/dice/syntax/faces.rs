@@ -29,7 +29,8 @@ impl Faces {
 
     /// The values that are picked out, and the others.
     pub fn split(&self, trigger: Trigger) -> (Self, Self) {
-        let (mut meeting, mut others) = (Self::default(), Self::default());
+        let mut meeting = Self::default();
+        let mut others = Self::default();
         for run in self.cut_for(trigger).0 {
             if trigger.holds(run.0) { &mut meeting } else { &mut others }.0.push(run);
         }

@@ -49,7 +49,9 @@ pub fn shape(
 ) -> Result<Shape, DiceError> {
     let thrown = Faces::of(&pool.die);
     // What the dice may show so far, and what an extra die would if one were added now.
-    let (mut shown, mut extra, mut by_chains) = (thrown.clone(), thrown.clone(), None);
+    let mut shown = thrown.clone();
+    let mut extra = thrown.clone();
+    let mut by_chains = None;
     let mut penalty = (0, 0);
     for (index, &modifier) in pool.modifiers.iter().enumerate() {
         budget::spend(NODE_COST);
@@ -136,7 +138,8 @@ impl Chain<'_> {
             worth(self.extra)
         } else {
             let (going_on, stopping) = self.extra.split(self.trigger);
-            let (link, last) = (worth(&going_on), worth(&stopping));
+            let link = worth(&going_on);
+            let last = worth(&stopping);
             (last.0 + longest * link.0.min(0), last.1 + longest * link.1.max(0))
         };
         let (exploding, quiet) = self.shown.split(self.trigger);

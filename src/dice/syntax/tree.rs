@@ -89,7 +89,9 @@ pub enum Count {
 impl Pool {
     pub fn plain(count: Count, die: Die) -> Self {
         let (sides, modifiers, scoring, look, counting_sign) = Default::default();
-        let (extras_inherit, may_be_idle, span) = (true, false, 0..0);
+        let extras_inherit = true;
+        let may_be_idle = false;
+        let span = 0..0;
         Self {
             count,
             die,

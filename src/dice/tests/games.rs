@@ -20,7 +20,8 @@ fn throws(sides: &[i64]) -> Vec<Vec<i64>> {
 #[track_caller]
 fn assert_follows(text: &str, sides: &[i64], rule: impl Fn(&[i64]) -> &'static str) {
     const ROLLS: u64 = 5_000;
-    let (throws, mut counts) = (throws(sides), BTreeMap::new());
+    let throws = throws(sides);
+    let mut counts = BTreeMap::new();
     throws.iter().for_each(|throw| *counts.entry(rule(throw)).or_insert(0.0) += 1.0);
 
     let mut generator = Seed::new(text).generator();
@@ -151,7 +152,8 @@ fn every_files_examples_have_odds_that_sum_to_1_and_rolls_that_fit_them() {
     assert!(Games::default().all().count() >= 60);
     for game in Games::default().all() {
         for (text, _) in game.examples() {
-            let (roll, mut generator) = (roll(&text), Seed::new(&text).generator());
+            let roll = roll(&text);
+            let mut generator = Seed::new(&text).generator();
             assert!(
                 roll.comment.is_none()
                     && (roll.is_short_name || roll.reading().starts_with(game.title())),

@@ -97,7 +97,8 @@ fn a_check_is_certain_only_if_no_total_says_otherwise() {
 
 #[test]
 fn summaries_of_a_distribution() {
-    let (d20, two_d6) = (exact("d20"), exact("2d6"));
+    let d20 = exact("d20");
+    let two_d6 = exact("2d6");
     assert_eq!((d20.middle(0.1), d20.at_least(1), d20.at_least(21)), ((3, 18), 1.0, 0.0));
     assert_near(two_d6.standard_deviation(), (35.0_f64 / 6.0).sqrt());
     for (found, expected) in d20.against(&two_d6).into_iter().zip([0.65, 0.05, 0.3]) {

@@ -135,8 +135,9 @@ fn solved(text: &str) -> Option<(Node, Odds)> {
 
 /// Puts every sequence of faces through the roller, if there are not too many.
 fn brute_force(tree: &Node) -> Option<BTreeMap<i64, f64>> {
-    let (mut odometer, mut tray, mut chances) =
-        (Odometer::default(), Tray::default(), BTreeMap::new());
+    let mut odometer = Odometer::default();
+    let mut tray = Tray::default();
+    let mut chances = BTreeMap::new();
     for _ in 0..5_000 {
         let total = tray.roll(tree, &mut odometer, &mut DiceBudget::new()).unwrap();
         *chances.entry(total).or_default() += 1.0 / odometer.one_in()? as f64;
@@ -166,7 +167,8 @@ fn for_cases(
 fn exact_odds_equal_brute_force() {
     let property = |text: &str| {
         let (tree, odds) = solved(text)?;
-        let (expected, (least, most)) = (brute_force(&tree)?, bounds(&tree).unwrap());
+        let expected = brute_force(&tree)?;
+        let (least, most) = bounds(&tree).unwrap();
         assert!(odds.iter().map(|(total, _)| total).eq(expected.keys().copied()));
         for (total, chance) in odds.iter() {
             assert!((chance - expected[&total]).abs() < 1e-12 && (least..=most).contains(&total));
@@ -184,7 +186,8 @@ fn real_rolls_fit_the_exact_odds() {
         let (tree, odds) = solved(text)?;
         assert!((odds.iter().map(|(_, chance)| chance).sum::<f64>() - 1.0).abs() < 1e-11);
         let mut seen = BTreeMap::<i64, u64>::new();
-        let (mut tray, mut generator) = (Tray::default(), Seed::new(text).generator());
+        let mut tray = Tray::default();
+        let mut generator = Seed::new(text).generator();
         for _ in 0..ROLLS {
             *seen
                 .entry(tray.roll(&tree, &mut generator, &mut DiceBudget::new()).unwrap())

@@ -21,9 +21,10 @@ pub fn normalised(cell: &str) -> String {
         cell.split(' ').all(is_digits) && cell.split(' ').skip(1).all(|g| g.len() == 3);
     // "5,6" may be a decimal, which only its column can tell.
     let run = || run_of_faces(cell).filter(|_| parts(cell).is_none());
-    match is_grouped {
-        true => cell.replace(' ', ""),
-        false => without_exponent(cell).or_else(run).unwrap_or_else(|| cell.to_owned()),
+    if is_grouped {
+        cell.replace(' ', "")
+    } else {
+        without_exponent(cell).or_else(run).unwrap_or_else(|| cell.to_owned())
     }
 }
 

@@ -66,9 +66,10 @@ pub fn read(
         None => {
             let (die, is_sure) = stated_die::implied(&ranges);
             let taken = format!("The numbers were taken as {what} on a {die}, which they imply.");
-            match is_sure {
-                true => notes.explain(taken),
-                false => notes.warn(format!("{taken} For another die, name it in a header.")),
+            if is_sure {
+                notes.explain(taken)
+            } else {
+                notes.warn(format!("{taken} For another die, name it in a header."))
             }
             die
         }

@@ -50,9 +50,10 @@ fn bare_numbers(entries: &[Entry], meaning: &Meaning, notes: &mut Notes) -> Bare
     let is_fixed = |cell: &str| matches!(cell.parse(), Ok(TypedChance::Fixed(_)));
     let has_fixed = cells().any(|cell| cell::parts(cell).is_none() && is_fixed(cell));
     let is_stated = *meaning == Meaning::Chances;
-    let are_probabilities = match is_stated || has_fixed {
-        true => are_fractions && has_point,
-        false => are_fractions && !are_whole && total < 1.01,
+    let are_probabilities = if is_stated || has_fixed {
+        are_fractions && has_point
+    } else {
+        are_fractions && !are_whole && total < 1.01
     };
     match meaning {
         Meaning::Weights => {

@@ -74,17 +74,15 @@ pub fn read(file: &Value, system: &Value) -> Result<Imported, CharacterError> {
 
 impl Actor<'_> {
     fn checks(&mut self) {
-        let (system, all) = (self.system, &self.system["bonuses"]["abilities"]);
+        let system = self.system;
+        let all = &self.system["bonuses"]["abilities"];
         self.sheet.add("level", Some(self.level.to_string()));
         self.sheet.add("prof", Some(self.proficiency.to_string()));
         if let Some(most) = whole(&system["attributes"]["hp"]["max"]).filter(|&it| it > 0) {
             self.sheet.add("hp", Some(most.to_string()));
         }
-        let (init, own) =
-            (
-                &system["attributes"]["init"],
-                |ability: &str| &system["abilities"][ability]["bonuses"],
-            );
+        let init = &system["attributes"]["init"];
+        let own = |ability: &str| &system["abilities"][ability]["bonuses"];
         let ability = text(&init["ability"]).unwrap_or("dex");
         let bonuses = [&init["bonus"], &init["value"], &own(ability)["check"], &all["check"]];
         self.sheet.add("init", self.d20(ability, 0.0, &bonuses));
@@ -123,7 +121,8 @@ impl Actor<'_> {
         modifier: i64,
         first: &str,
     ) -> Option<String> {
-        let (mut dice, mut flat) = (first.to_owned(), 0_i64);
+        let mut dice = first.to_owned();
+        let mut flat = 0_i64;
         for formula in formulas {
             let resolved = self.resolved(&formula, modifier)?;
             let term: Expression = format!("0+{resolved}").parse().ok()?;
@@ -161,10 +160,9 @@ impl Actor<'_> {
         let mut activities =
             weapon["activities"].as_object().into_iter().flat_map(|it| it.values());
         let activity = activities.find(|it| it["type"] == "attack").unwrap_or(weapon);
-        let (attack, kind) = (
-            &activity["attack"],
-            text(&weapon["type"]["value"]).or(text(&weapon["weaponType"])).unwrap_or_default(),
-        );
+        let attack = &activity["attack"];
+        let kind =
+            text(&weapon["type"]["value"]).or(text(&weapon["weaponType"])).unwrap_or_default();
         let is_ranged = weapon["actionType"] == "rwak"
             || attack["type"]["value"] == "ranged"
             || kind.ends_with('R');
@@ -188,10 +186,8 @@ impl Actor<'_> {
             .or(number(&weapon["proficient"]).map(|it| it > 0.0))
             .unwrap_or(is_trained);
 
-        let (general, magic) = (
-            &self.system["bonuses"][if is_ranged { "rwak" } else { "mwak" }],
-            &weapon["magicalBonus"],
-        );
+        let general = &self.system["bonuses"][if is_ranged { "rwak" } else { "mwak" }];
+        let magic = &weapon["magicalBonus"];
         let own = [&attack["bonus"], &weapon["attackBonus"]].into_iter().filter_map(formula);
         let usual = [magic, &general["attack"]]
             .into_iter()

@@ -46,7 +46,8 @@ pub fn read(build: &Value) -> Result<Imported, CharacterError> {
             sheet.add("init", Some(format!("pf2 {:+}", bonus + extra("initiative"))));
         }
     }
-    let (health, strength) = (&build["attributes"], sheet.modifier("str").unwrap_or(0));
+    let health = &build["attributes"];
+    let strength = sheet.modifier("str").unwrap_or(0);
     if let Some(ancestry) = whole(&health["ancestryhp"]) {
         let [class, each, once] =
             ["classhp", "bonushpPerLevel", "bonushp"].map(|it| whole(&health[it]).unwrap_or(0));

@@ -122,7 +122,8 @@ fn any_other_file_is_refused_by_name() {
 
 #[test]
 fn a_second_import_keeps_what_was_set_by_hand() {
-    let (mut file, name) = (pathbuilder(), |it| MacroName::new(it).unwrap());
+    let mut file = pathbuilder();
+    let name = |it| MacroName::new(it).unwrap();
     let mut old = assert_has(&file, &[]).character;
     old.set(&name("sneak"), "2d6");
     old.set(&name("init"), "d20+30");

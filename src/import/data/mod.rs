@@ -193,8 +193,9 @@ impl Search<'_> {
             return self
                 .offer_grid(cells::grid(vec!["roll".to_owned(), "text".to_owned()], rows), place);
         }
-        let (mut rows, mut notes, mut lossy) =
-            (Rows::default(), Notes::default(), Lines::default());
+        let mut rows = Rows::default();
+        let mut notes = Notes::default();
+        let mut lossy = Lines::default();
         let filled = (1..).zip(items).try_for_each(|(number, item)| {
             let mut text = cells::words(item);
             if let Some(symbols) = &self.symbols {
@@ -206,9 +207,10 @@ impl Search<'_> {
         });
         notes.explain("Each entry has weight 1.");
         notes.warn_of(&lossy, "Tracery's modifiers and saved choices are not applied");
-        let table = filled.and_then(|()| match items.is_empty() {
-            true => Err(Cause::NoRows.into()),
-            false => {
+        let table = filled.and_then(|()| {
+            if items.is_empty() {
+                Err(Cause::NoRows.into())
+            } else {
                 Ok(ImportedTable { rows: rows.finish(&mut notes)?, notes, ..Default::default() })
             }
         });
@@ -297,7 +299,8 @@ fn shaped(node: &Node) -> Option<Result<Grid, Cause>> {
         cell::is_numeric(key) && value.items().is_empty() && !value.fields().iter().any(holds_rows)
     });
     let by_weight = fields.iter().filter(|(_, value)| value.text().is_some_and(cell::is_numeric));
-    let (by_roll, by_weight) = (by_roll.count(), by_weight.count());
+    let by_roll = by_roll.count();
+    let by_weight = by_weight.count();
     let has_only_texts = fields.iter().all(|(_, value)| value.text().is_some());
     let header = match fields.len() {
         0 => return None,

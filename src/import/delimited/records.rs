@@ -58,7 +58,10 @@ fn with_strict_quotes(text: &str, separator: u8) -> (String, Option<ReadError>) 
             strict.push_str(" \n");
             continue;
         }
-        let (before, inside, closing, after) = (&found[1], &found[2], &found[3], &found[4]);
+        let before = &found[1];
+        let inside = &found[2];
+        let closing = &found[3];
+        let after = &found[4];
         let is_whole_cell = after.trim_start_matches(' ').is_empty();
         if closing.is_empty() || (!is_whole_cell && inside.contains('\n')) {
             strict.truncate(strict.rfind('\n').map_or(0, |end| end + 1));

@@ -238,8 +238,10 @@ fn pieces(results: &[Given], notes: &mut Notes) -> Result<Rows, ReadError> {
     let mut edges: Vec<_> = edges.collect();
     edges.sort_unstable();
 
-    let (mut rows, mut open) = (Rows::default(), BTreeSet::new());
-    let (mut shared, mut bytes) = (HashSet::new(), 0);
+    let mut rows = Rows::default();
+    let mut open = BTreeSet::new();
+    let mut shared = HashSet::new();
+    let mut bytes = 0;
     for pair in edges.windows(2) {
         let [(low, result), (next, _)] = [pair[0], pair[1]];
         if !open.remove(&result) {

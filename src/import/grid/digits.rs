@@ -67,7 +67,8 @@ fn in_one_column(header: &Line, body: &[Line]) -> Option<Dice> {
 /// `d6` and `d6`, of which the second starts again for each roll of the first.
 fn in_two_columns(header: &Line, body: &[Line]) -> Option<Dice> {
     let mut dice = (0..header.cells.len()).filter_map(|at| Some((at, sides(header.cell(at))?)));
-    let ((first, tens), (second, units)) = (dice.next()?, dice.next()?);
+    let (first, tens) = dice.next()?;
+    let (second, units) = dice.next()?;
     let rows: Vec<_> = body.iter().take(SAMPLE).filter(|line| line.lone().is_none()).collect();
     let mut group = rows.first()?.bounds(first)?;
     let mut groups = 1;
@@ -104,22 +105,25 @@ impl Dice {
 
     /// The totals that the two cells stand for. In one column, both are the same cell.
     fn ranges(self, first: &str, second: &str) -> Option<Vec<Range>> {
-        let (tens, units) = match self.columns.0 == self.columns.1 {
-            true => first
+        let (tens, units) = if self.columns.0 == self.columns.1 {
+            first
                 .split_once(BETWEEN)
-                .or_else(|| first.split_at_checked(1).filter(|it| it.1.len() == 1))?,
-            false => (first, second),
+                .or_else(|| first.split_at_checked(1).filter(|it| it.1.len() == 1))?
+        } else {
+            (first, second)
         };
         let on_die = |text: &str, sides| {
             let range = cell::range(&cell::normalised(text)).ok()?;
             Some(range.bounds()).filter(|&(low, high)| 1 <= low && high <= sides)
         };
-        let (tens, units) = (on_die(tens, self.sides.0)?, on_die(units, self.sides.1)?);
+        let tens = on_die(tens, self.sides.0)?;
+        let units = on_die(units, self.sides.1)?;
         let between =
             |low, high| Range::between(low * self.place() + units.0, high * self.place() + units.1);
-        match units == (1, self.sides.1) {
-            true => Some(vec![between(tens.0, tens.1)?]),
-            false => (tens.0..=tens.1).map(|ten| between(ten, ten)).collect(),
+        if units == (1, self.sides.1) {
+            Some(vec![between(tens.0, tens.1)?])
+        } else {
+            (tens.0..=tens.1).map(|ten| between(ten, ten)).collect()
         }
     }
 }

@@ -71,9 +71,12 @@ pub fn of(
     // A total's label stands to the left of its sum. On the right it is a row called "Total".
     let may_sum = !are_rolls && layout.first_odds() > 0;
     let sums_figures = |line: &Line| line.is_row() && line.cell(0).eq_ignore_ascii_case("total");
-    let is_sum = |last: &mut Entry| match has_odds {
-        true => is_total(last, &numbers, may_sum),
-        false => body.last().is_some_and(sums_figures),
+    let is_sum = |last: &mut Entry| {
+        if has_odds {
+            is_total(last, &numbers, may_sum)
+        } else {
+            body.last().is_some_and(sums_figures)
+        }
     };
     if let Some(total) = entries.pop_if(is_sum) {
         notes.warn(format!("Line {} was taken as a total, not as a row.", total.line));
@@ -114,9 +117,10 @@ fn overflow(grid: &Grid, line: &Line, layout: &Layout) -> Result<String, ReadErr
             .odds
             .is_some_and(|odds| odds + 1 == layout.width || cell::is_numeric(line.cell(odds + 1)))
     };
-    match !text.is_empty() && layout.groups.iter().any(is_unclear) {
-        true => Err(Cause::ExtraCells(separator).at(line.number)),
-        false => Ok(text),
+    if !text.is_empty() && layout.groups.iter().any(is_unclear) {
+        Err(Cause::ExtraCells(separator).at(line.number))
+    } else {
+        Ok(text)
     }
 }
 

@@ -36,7 +36,8 @@ impl<'a> Grids<'a> {
     /// Ends the open grid, and opens this one.
     pub fn start(&mut self, next: Grid) -> Result<(), Cause> {
         let mut grid = std::mem::replace(&mut self.open, next);
-        let (header, rows_end) = (self.header.take(), std::mem::take(&mut self.rows_end));
+        let header = self.header.take();
+        let rows_end = std::mem::take(&mut self.rows_end);
         grid.lines.pop_if(|last| rows_end > 0 && header.is_some_and(|it| it.cells == last.cells));
         if grid.lines.is_empty() {
             return Ok(());

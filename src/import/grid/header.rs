@@ -32,7 +32,8 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
     let marked = || is_marked.then(|| below_title().unwrap_or(0));
     let at = named(lines).or_else(marked).or_else(|| {
         let at = unnamed(lines).or_else(|| in_words(lines, start))?;
-        let (number, first) = (lines[at].number, excerpt(lines[at].filled().next()?));
+        let number = lines[at].number;
+        let first = excerpt(lines[at].filled().next()?);
         notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
         Some(at)
     });
@@ -90,9 +91,12 @@ pub fn end_of_titles(lines: &[Line]) -> usize {
         lines[at].has_number() || (is_padded && !lines[at + 1].follows_blank)
     };
     let has_odds = lines[first_full].has_number();
-    let is_title = |&at: &usize| match has_odds {
-        true => !could_be_row(at),
-        false => lines[at + 1].follows_blank || lines[at].cell(0).starts_with('#'),
+    let is_title = |&at: &usize| {
+        if has_odds {
+            !could_be_row(at)
+        } else {
+            lines[at + 1].follows_blank || lines[at].cell(0).starts_with('#')
+        }
     };
     (0..first_full).rev().find(is_title).map_or(0, |at| at + 1)
 }

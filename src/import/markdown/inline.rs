@@ -32,7 +32,9 @@ pub fn plain(markdown: &str) -> String {
 /// Escapes the signs that multiply or are part of a name, lest two of them pass for emphasis.
 fn protected(markdown: &str) -> String {
     let mut source = String::with_capacity(markdown.len());
-    let (mut previous, mut in_brackets, mut in_code) = (' ', false, false);
+    let mut previous = ' ';
+    let mut in_brackets = false;
+    let mut in_code = false;
     let mut chars = markdown.chars().peekable();
     while let Some(c) = chars.next() {
         let multiplies = (previous.is_ascii_digit() || previous == ')')

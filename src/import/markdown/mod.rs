@@ -47,7 +47,8 @@ pub fn read(
 ) -> Result<ImportedTables, ReadError> {
     let text = obsidian::rewritten(text);
     let mut document = Document::new(picks);
-    let (mut last_filled, mut list_indent) = (0, 0);
+    let mut last_filled = 0;
+    let mut list_indent = 0;
     let lines = (1..).zip(text.lines()).skip(text::front_matter(&text));
     let mut lines =
         lines.map(|(number, line)| (number, unquoted(line), text::indent(line))).peekable();
@@ -68,7 +69,8 @@ pub fn read(
                 document.grids.open.settings.read(&comment).at(number)?;
             }
         } else if starts_html(line) {
-            let (mut html, (mut opened, mut closed)) = (line.to_owned(), page::tables_opened(line));
+            let mut html = line.to_owned();
+            let (mut opened, mut closed) = page::tables_opened(line);
             while let Some((_, line, _)) = lines.next_if(|_| closed < opened) {
                 let (more, fewer) = page::tables_opened(line);
                 (opened, closed) = (opened + more, closed + fewer);

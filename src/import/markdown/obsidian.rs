@@ -42,7 +42,8 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
         if let Some(formula) = part(1) {
             return roll(formula);
         }
-        let (note, place) = (part(2).unwrap_or_default(), part(3).unwrap_or_default());
+        let note = part(2).unwrap_or_default();
+        let place = part(3).unwrap_or_default();
         let block = place.rsplit_once('^').map(|(_, id)| id);
         // `[[4#d6]]` and `[[2d6 # fire]]` are our own dice.
         let is_ours = note.starts_with(|c: char| c.is_ascii_digit()) || found[0].contains(" #");

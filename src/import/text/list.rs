@@ -19,8 +19,11 @@ const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
 pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
     let survey = Survey::of(text)?;
     let mut found = ImportedTables::default();
-    let (mut list, mut prose, mut joined) = (List::default(), Lines::default(), Lines::default());
-    let (mut outer_indent, mut indented) = (None, Lines::default());
+    let mut list = List::default();
+    let mut prose = Lines::default();
+    let mut joined = Lines::default();
+    let mut outer_indent = None;
+    let mut indented = Lines::default();
     let first: Vec<_> = lines(text).take(50).collect();
     let first: Vec<_> = first.iter().map(|line| &*line.text).collect();
     let has_header = is_sheet
@@ -60,7 +63,8 @@ pub fn read(text: &str, is_sheet: bool, notes: &mut Notes) -> Result<ImportedTab
                 && below.is_some()
                 && !has_list_below
             {
-                let (number, text) = (line.number, excerpt(&line.text));
+                let number = line.number;
+                let text = excerpt(&line.text);
                 notes.warn(format!("Line {number} (“{text}”) was kept as a row. If it is a title, start it with “# ”."));
             }
             if line.number == 1 && is_sheet && grid::is_label(&line.text) {
@@ -195,7 +199,8 @@ fn evenly(
         (None, false) => "Each line has weight 1.".to_owned(),
     });
     let lowest = die.as_deref().and_then(stated_die::totals).map_or(1, |(low, _)| low);
-    let (mut rows, mut faces) = (Rows::default(), lowest - 1);
+    let mut rows = Rows::default();
+    let mut faces = lowest - 1;
     for &(line, count, ref text) in items {
         let range = Range::between(faces + 1, faces + count as i64).filter(|_| die.is_some());
         faces += count as i64;

@@ -48,7 +48,8 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     });
     filled.map(move |(number, indent, line)| {
         let follows_blank = number > std::mem::replace(&mut last_filled, number) + 1;
-        let (heading, bullet) = (heading(line), bullet(line));
+        let heading = heading(line);
+        let bullet = bullet(line);
         let text = heading.or(bullet).unwrap_or(line);
         let has_markup = text.contains("**") || text.contains("](");
         let text = if has_markup { inline::plain(text).into() } else { text.into() };

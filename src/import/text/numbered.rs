@@ -178,7 +178,8 @@ impl Table {
         self.indent = line.indent;
         self.count += 1;
         if self.count <= limits::MAX_ROWS {
-            let (chance, text) = (row.roll.clone(), row.text.to_owned());
+            let chance = row.roll.clone();
+            let text = row.text.to_owned();
             self.entries.push(Entry { line: line.number, chance, text });
         }
     }

@@ -23,7 +23,8 @@ pub fn sniff(text: &str) -> Option<Numbering> {
         |dash_is_mark| sample.iter().filter_map(move |line| prefix::of(&line.text, dash_is_mark));
     let dash_is_mark = rows(false).any(|row| row.has_dash_mark() && !row.is_span());
     let rows: Vec<_> = rows(dash_is_mark).collect();
-    let (count, lowest) = (rows.len(), rows.iter().map(|row| row.bounds.0).min()?);
+    let count = rows.len();
+    let lowest = rows.iter().map(|row| row.bounds.0).min()?;
     let most = |test: fn(&Prefix) -> bool| rows.iter().filter(|row| test(row)).count() * 2 > count;
 
     let has_more_cells =
@@ -67,6 +68,7 @@ pub fn sniff(text: &str) -> Option<Numbering> {
 
 /// Whether `row` carries on from `above`, allowing a range a slip of one either way.
 fn is_next(above: &Prefix, row: &Prefix) -> bool {
-    let (last, next) = (above.bounds.1, row.bounds.0);
+    let last = above.bounds.1;
+    let next = row.bounds.0;
     stated_die::follows(last, next) || (row.is_span() && next >= last && last.abs_diff(next) <= 2)
 }

@@ -24,7 +24,10 @@ pub struct Survey {
 impl Survey {
     pub fn of(text: &str) -> Result<Self, ReadError> {
         let mut survey = Self::default();
-        let (mut bullets, mut has_headings, mut dates, mut first_date) = (0, false, 0, None);
+        let mut bullets = 0;
+        let mut has_headings = false;
+        let mut dates = 0;
+        let mut first_date = None;
         for line in lines(text) {
             has_headings |= line.is_heading;
             bullets += usize::from(line.is_bullet);
@@ -60,9 +63,10 @@ impl Survey {
         };
         let fits =
             line.number == 1 && stated_die::fits(&die, (self.entries as u64).saturating_sub(1));
-        match die.starts_with('d') {
-            true => fits || !self.has_dice_in_entries,
-            false => fits && !self.has_dice_in_entries,
+        if die.starts_with('d') {
+            fits || !self.has_dice_in_entries
+        } else {
+            fits && !self.has_dice_in_entries
         }
     }
 }

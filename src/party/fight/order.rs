@@ -33,8 +33,8 @@ impl Fight {
         if count > MAX_COMBATANTS {
             return Err(FightError::TooMany(count));
         }
-        let (keys, mut names) =
-            (Vec::from_iter(newcomers.iter().map(|it| key(&it.name))), Vec::new());
+        let keys = Vec::from_iter(newcomers.iter().map(|it| key(&it.name)));
+        let mut names = Vec::new();
         for mut newcomer in newcomers {
             let own = key(&newcomer.name);
             let number = |it: &Combatant| match key(&it.name).strip_prefix(&own)? {
@@ -65,7 +65,8 @@ impl Fight {
     /// The places of those that a list names, whole or by a start that only one has, in order.
     pub fn find(&self, names: &str) -> Result<Vec<usize>, FightError> {
         let one = |name: &str| {
-            let (wanted, shown) = (key(name), shortened(name.trim(), 50).into_owned());
+            let wanted = key(name);
+            let shown = shortened(name.trim(), 50).into_owned();
             let places = || {
                 (0..self.order.len()).filter(|&at| {
                     !wanted.is_empty() && key(&self.order[at].name).starts_with(&wanted)

@@ -199,7 +199,8 @@ impl Holder {
     }
 
     fn must_have(&self, wanted: &Lot) -> Result<()> {
-        let (holder, held) = (self.name.clone(), self.held(wanted));
+        let holder = self.name.clone();
+        let held = self.held(wanted);
         match held.quantity {
             0 => {
                 let guess = closest(&wanted.key(), self.lots.keys().map(String::as_str))

@@ -111,9 +111,10 @@ impl Lot {
 
     /// Its name as it suits its quantity.
     pub fn text(&self) -> String {
-        match self.is_counted && self.quantity.abs() == 1 && is_plural(&self.name) {
-            true => Noun::of(&self.name).form(1).to_owned(),
-            false => self.name.clone(),
+        if self.is_counted && self.quantity.abs() == 1 && is_plural(&self.name) {
+            Noun::of(&self.name).form(1).to_owned()
+        } else {
+            self.name.clone()
         }
     }
 }
@@ -121,7 +122,8 @@ impl Lot {
 /// `120 gp`, `3 shields`, `rope` or `2 × Opal`, each of which is read back as the same lot.
 impl fmt::Display for Lot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (count, text) = (grouped(self.quantity), self.text());
+        let count = grouped(self.quantity);
+        let text = self.text();
         let is_plain = text.starts_with(char::is_alphabetic);
         match self.quantity {
             _ if self.coin_worth().is_some() || self.is_counted && is_plain => {
@@ -137,7 +139,9 @@ impl Listed {
     /// Reads `1,200 gp, 3 shields, ruby (50 gp, flawed)`.
     pub fn all(text: &str) -> Result<Vec<Self>, HoardError> {
         let text = Vec::from_iter(text.split_whitespace()).join(" ");
-        let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+        let mut parts = Vec::new();
+        let mut start = 0;
+        let mut depth = 0_usize;
         for (at, character) in text.char_indices() {
             let (before, after) = (&text[start.min(at)..at], &text[at..]);
             let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();

@@ -21,7 +21,8 @@ async fn save(change: &mut Transaction, id: i64, second: i64) -> TableInfo {
 #[tokio::test]
 async fn a_definition_is_given_only_for_the_revision_that_was_listed() {
     let folder = tempfile::tempdir().unwrap();
-    let (ours, theirs) = (open(&folder).await, open(&folder).await);
+    let ours = open(&folder).await;
+    let theirs = open(&folder).await;
     let is_given = async |table: &TableInfo| {
         let found = ours.definitions(&[table]).await.unwrap();
         found.iter().any(|(revision, _)| *revision == table.revision)

@@ -56,7 +56,8 @@ impl<'a> Drawing<'a> {
 
     pub fn run(mut self) -> Result<Outcome, DrawError> {
         let root = Place { table: LinkedTables::ROOT, depth: 0, is_counted: true };
-        let (table, mut all_bytes) = (&self.linked.root().table, 0);
+        let table = &self.linked.root().table;
+        let mut all_bytes = 0;
         for number in 0..self.order.count {
             if self.order.limits_each_draw {
                 (self.dice, self.nested_draws) = (DiceBudget::new(), 0);
@@ -73,7 +74,8 @@ impl<'a> Drawing<'a> {
                 let roll =
                     self.order.roll.or_else(|| self.roll_for(table, index, self.order.modifier));
                 self.resolve(root, table, index)?;
-                let (text, path) = (std::mem::take(&mut self.text), std::mem::take(&mut self.path));
+                let text = std::mem::take(&mut self.text);
+                let path = std::mem::take(&mut self.path);
                 bytes += text.len();
                 all_bytes += text.len() + size_of::<Draw>();
                 self.outcome.draws.push(Draw { number, index, text, roll, path });
@@ -138,7 +140,8 @@ impl<'a> Drawing<'a> {
         /// What a text's syntax trees may take, for each of its bytes.
         const GROWTH: usize = 100;
 
-        let (source, key) = (table.text_of(choice), (place.table, choice));
+        let source = table.text_of(choice);
+        let key = (place.table, choice);
         let is_missing = |name: &_| matches!(self.linked.lead(place.table, name), Lead::Nowhere);
         let script = Rc::clone(match self.scripts.get(&key) {
             Some(script) => script,

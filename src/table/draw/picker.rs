@@ -85,7 +85,9 @@ impl<'a> Picker<'a> {
         chances: &[Probability],
         generator: &mut Generator,
     ) -> Vec<usize> {
-        let (out, mut hits, mut has_rows) = (self.out.entry(place).or_default(), Vec::new(), false);
+        let out = self.out.entry(place).or_default();
+        let mut hits = Vec::new();
+        let mut has_rows = false;
         for (row, chance) in chances.iter().enumerate() {
             if chance.numerator() > 0 && !out.contains(&row) {
                 has_rows = true;

@@ -56,7 +56,8 @@ pub fn parts(text: &str, is_missing: impl Fn(&TableName) -> bool) -> Vec<Part> {
     }
     let parts = with_descriptions_joined(parts);
     let count = |kind: Kind| parts.iter().filter(|part| part.kind == kind).count();
-    let (things, blanks) = (count(Kind::Thing), count(Kind::Blank));
+    let things = count(Kind::Thing);
+    let blanks = count(Kind::Blank);
     let is_one_name = things + blanks == parts.len() && (blanks == 0 || things > 1);
     // `+1 sword, +1 shield` is a list all the same.
     if is_one_name && parts.iter().filter(|part| part.starts_with_bonus()).count() < 2 {

@@ -88,7 +88,8 @@ fn a_second_card_has_the_odds_of_what_is_left() {
         seen[draws[0].index][draws[1].index] += 1;
     }
     assert_fits((0..9).map(|pair| {
-        let (first, second) = (pair / 3, pair % 3);
+        let first = pair / 3;
+        let second = pair % 3;
         let chance = (first + 1) as f64 / 6.0 * (second + 1) as f64 / (5 - first) as f64;
         (seen[first][second], if first == second { 0.0 } else { chance })
     }));
@@ -155,7 +156,8 @@ fn each_limit_allows_its_value_and_refuses_the_next() {
     assert_eq!(one_more.unwrap_err(), DrawError::TooManyNested(1_001));
     assert!(draw(&nest("[[501 x leaf]]", "a"), Order { count: 2, ..Order::ONE }).is_err());
 
-    let (row, leaf) = ("[[leaf]]".repeat(32), "a".repeat(2_048));
+    let row = "[[leaf]]".repeat(32);
+    let leaf = "a".repeat(2_048);
     assert_eq!(draw(&nest(&row, &leaf), Order::ONE).unwrap().draws[0].text.len(), 65_536);
     let one_more = draw(&nest(&format!("{row}!"), &leaf), Order::ONE);
     assert_eq!(one_more.unwrap_err(), DrawError::TooMuchText(65_537));

@@ -127,15 +127,17 @@ fn parse(typed: &str) -> Result<Probability, Fault> {
     };
     let (top, bottom) = fraction.unwrap_or((&text, "1"));
     // In "1 in 1,000" the comma groups thousands; in "0,125" it is a decimal point.
-    let (top, bottom) = (number(top)?, number(&without_grouping(bottom))?);
+    let top = number(top)?;
+    let bottom = number(&without_grouping(bottom))?;
     if bottom == Ratio::ZERO {
         return Err(ProbabilityError::ZeroDenominator);
     }
     if top > bottom {
         let could_be_percent = fraction.is_none() && top <= Ratio::from(100);
-        return Err(match could_be_percent {
-            true => ProbabilityError::MissingPercent,
-            false => ProbabilityError::AboveOne,
+        return Err(if could_be_percent {
+            ProbabilityError::MissingPercent
+        } else {
+            ProbabilityError::AboveOne
         });
     }
     top.checked_div(&bottom).map(Probability).ok_or(ProbabilityError::TooPrecise)

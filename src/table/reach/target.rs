@@ -20,8 +20,10 @@ impl Target {
     /// Reads `#3` as that row of the root table, and any other text as every row that has it. A
     /// part of a text will do, if only one text has that part.
     pub fn find(linked: &LinkedTables, choice: &str) -> Result<Self, TableError> {
-        let (choice, root) = (choice.trim(), linked.root());
-        let (numbered, rows) = (row_number(choice), root.info.rows);
+        let choice = choice.trim();
+        let root = linked.root();
+        let numbered = row_number(choice);
+        let rows = root.info.rows;
         if let Some(index) = numbered.and_then(|it| it.checked_sub(1)).filter(|&it| it < rows) {
             let secrets = linked.source.secrets(&root.info, &root.table);
             let text = secrets.masked(root.table.text_of(index)).into_owned();
@@ -29,7 +31,8 @@ impl Target {
         }
 
         let wanted = choice.to_lowercase();
-        let (mut found, mut others) = (BTreeMap::<String, Self>::new(), Vec::new());
+        let mut found = BTreeMap::<String, Self>::new();
+        let mut others = Vec::new();
         linked.each_text(|place, index, text| {
             let lowered = text.trim().to_lowercase();
             if wanted.is_empty() || !lowered.contains(&wanted) {

@@ -177,6 +177,7 @@ async fn the_best_of_the_trials_replays_from_its_seed_as_shown() {
     let options = json!({ "readings": "500 with 100", "seed": "`@ana`" });
     let text = world.slash(ANA, "book trials", options).await.text();
     let between = |from, to| text.split_once(from).unwrap().1.split_once(to).unwrap().0;
-    let (peak, seed) = (between("a peak of ", "."), between("seed:", "\n"));
+    let peak = between("a peak of ", ".");
+    let seed = between("seed:", "\n");
     read(&world, json!({ "readings": "500 with 100", "seed": seed })).await.assert_says(peak);
 }

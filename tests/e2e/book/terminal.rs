@@ -45,7 +45,9 @@ fn a_fresh_seed_replays_and_its_ledger_agrees() {
 
         let csv = std::fs::read_to_string(terminal.path("l.csv")).unwrap();
         let rows = csv.strip_prefix("reading,sure,ups_downs\n").unwrap().lines();
-        let (mut count, mut peak, mut last) = (number(&run["start"]), (0, 0), 0);
+        let mut count = number(&run["start"]);
+        let mut peak = (0, 0);
+        let mut last = 0;
         for (row, reading) in rows.zip(0..) {
             let change: i64 = row.rsplit(',').next().unwrap().parse().unwrap();
             (count, last) = (count + change, reading);

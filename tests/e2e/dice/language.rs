@@ -51,10 +51,8 @@ fn json_has_attacks_sets_and_sweeps() {
 #[tokio::test]
 async fn two_sweeps_say_where_they_cross() {
     let world = World::start().await;
-    let (bold, plain) = (
-        "ac=10..22, attack(d20+2 vs ac, 2d6+14) # Great Weapon Master",
-        "ac=10..22, attack(d20+7 vs ac, 2d6+4)",
-    );
+    let bold = "ac=10..22, attack(d20+2 vs ac, 2d6+14) # Great Weapon Master";
+    let plain = "ac=10..22, attack(d20+7 vs ac, 2d6+4)";
     for (options, words) in [
         (
             json!({ "dice": bold, "versus": plain }),

@@ -123,7 +123,8 @@ async fn autocomplete_previews_the_reading_and_keeps_what_was_typed() {
 fn the_terminal_rolls_by_seed_with_no_database() {
     let terminal = Terminal::new();
     let result = terminal.json("roll -d20 + 2 --seed ana");
-    let (seed, roll) = (&result["seed"], &result["rolls"][0]);
+    let seed = &result["seed"];
+    let roll = &result["rolls"][0];
     assert_eq!(roll["total"], terminal.json("--seed ana roll 2d20kl1+2")["rolls"][0]["total"]);
     let both_reach_it = ((23.0 - roll["total"].as_f64().unwrap()) / 20.0).powi(2);
     assert!(seed == "ana" && (roll["at_least"].as_f64().unwrap() - both_reach_it).abs() < 1e-12);

@@ -14,7 +14,8 @@ async fn offered(world: &World, command: &str, option: &str, options: &Value) ->
 #[tokio::test]
 async fn a_label_gives_the_answer_that_its_value_gives() {
     let world = World::start().await;
-    let (long_name, long_row) = ("n".repeat(97), "r: (r) ".repeat(30));
+    let long_name = "n".repeat(97);
+    let long_row = "r: (r) ".repeat(30);
     let long_dice = format!("{}1", "1+".repeat(48));
     for (table, choice) in [
         ("loot", "Rope (50 ft)"),

@@ -16,7 +16,9 @@ fn released() -> Terminal {
 
 #[test]
 fn there_and_back_changes_nothing_and_new_tables_get_new_ids() {
-    let (first, second, third) = (released(), Terminal::new(), Terminal(Folder::sqlite()));
+    let first = released();
+    let second = Terminal::new();
+    let third = Terminal(Folder::sqlite());
     let rows = first.json(&format!("copy {}", second.0.url()))["rows"].clone();
     assert!(rows.as_u64() > Some(50));
     assert_eq!(second.json(&format!("copy {}", third.0.url()))["rows"], rows);
@@ -31,7 +33,8 @@ fn there_and_back_changes_nothing_and_new_tables_get_new_ids() {
 
 #[tokio::test]
 async fn it_refuses_what_holds_data_and_leaves_nothing_of_a_failure() {
-    let (source, target) = (released(), Terminal::new());
+    let source = released();
+    let target = Terminal::new();
     let copy = format!("copy {}", target.0.url());
     database::execute(&source.0, "UPDATE loot_undo SET name = x'fffe'").await;
     source.fails(&copy, 1, "loot_undo is damaged, so nothing was copied");

@@ -164,7 +164,8 @@ fn spelled(line: &str) -> String {
         "game", "readings", "dice", "name", "table", "choice", "file", "who", "change", "items",
         "to", "among",
     ];
-    let (mut words, mut is_open) = (Vec::new(), false);
+    let mut words = Vec::new();
+    let mut is_open = false;
     for word in line.trim_start_matches('/').split(' ') {
         let Some((name, value)) = word.split_once(':') else {
             words.extend([" ", word].map(String::from));
@@ -190,7 +191,8 @@ fn every_example_runs_in_a_shell() {
         }
         terminal
     };
-    let (full, bare) = (prepared(0, PLAY), prepared(1, play_before("init start")));
+    let full = prepared(0, PLAY);
+    let bare = prepared(1, play_before("init start"));
     fs::write(full.path("loot.csv"), FILE).unwrap();
 
     let mut text = full.run("help");
@@ -208,10 +210,9 @@ fn every_example_runs_in_a_shell() {
 
     assert!(examples.len() > 70, "only {} examples were found", examples.len());
     for example in examples {
-        let (terminal, start) = (
-            Terminal::new(),
-            if makes_loot(example) || example.starts_with("init start") { &bare } else { &full },
-        );
+        let terminal = Terminal::new();
+        let start =
+            if makes_loot(example) || example.starts_with("init start") { &bare } else { &full };
         start.run(&format!("copy {}", terminal.0.url()));
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
         fs::write(terminal.path("house.toml"), house_game()).unwrap();

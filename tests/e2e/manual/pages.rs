@@ -68,7 +68,8 @@ fn every_example_runs_and_prints_what_is_shown() {
 
 #[tokio::test]
 async fn every_slash_command_runs_and_answers_what_is_shown() {
-    let (world, mut ran) = (World::start().await, 0);
+    let world = World::start().await;
+    let mut ran = 0;
     for (server, (path, page)) in (1..).zip(pages()) {
         for (command, shown) in examples(&page, "text", "/") {
             let answer = pasting::run(&world, server, command).await.text();
@@ -99,13 +100,17 @@ fn reference(path: &str, commands: &Value) -> String {
     let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let row = |command: &Value| {
-        let (path, options) = (format!("{path}{}", text(&command["name"])), &command["options"]);
+        let path = format!("{path}{}", text(&command["name"]));
+        let options = &command["options"];
         if options[0]["type"] == 1 {
             return reference(&format!("{path} "), options);
         }
-        let shown = |option: &Value| match option["required"] == true {
-            true => format!(" <{}>", text(&option["name"])),
-            false => format!(" [{}]", text(&option["name"])),
+        let shown = |option: &Value| {
+            if option["required"] == true {
+                format!(" <{}>", text(&option["name"]))
+            } else {
+                format!(" [{}]", text(&option["name"]))
+            }
         };
         let options: String = items(options).iter().map(shown).collect();
         format!("| `{path}{options}` | {} |\n", text(&command["description"]))
@@ -116,8 +121,8 @@ fn reference(path: &str, commands: &Value) -> String {
 /// `UPDATE=1 cargo test is_current` rewrites the table.
 fn assert_table_is(page: &str, header: &str, rows: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(page);
-    let (page, header) =
-        (fs::read_to_string(&path).expect("it is there"), format!("{header}\n| --- | --- |\n"));
+    let page = fs::read_to_string(&path).expect("it is there");
+    let header = format!("{header}\n| --- | --- |\n");
     let (before, rest) = page.split_once(&header).expect("it has the table");
     let after: String =
         rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();

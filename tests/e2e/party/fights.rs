@@ -120,7 +120,8 @@ async fn a_turn_pings_its_player_only_if_the_runner_asked() {
 
 #[tokio::test]
 async fn the_largest_fight_fits_and_one_more_is_refused() {
-    let (world, name) = (World::start().await, "*_".repeat(18));
+    let world = World::start().await;
+    let name = "*_".repeat(18);
     paste(&world, GM, "/init start").await;
     for _ in 0..5 {
         paste(&world, GM, &format!("/init add dice:20#d20+1000000 # {name} hp:1000000")).await;

@@ -155,7 +155,8 @@ async fn a_kill_leaves_each_gamble_whole_or_absent() {
 
 #[tokio::test]
 async fn a_full_hoard_has_pages_that_fit() {
-    let (world, marks) = (World::start().await, "*_".repeat(33));
+    let world = World::start().await;
+    let marks = "*_".repeat(33);
     for batch in 0..10 {
         let items =
             String::from_iter((0..50).map(|it| format!("9999999999999999 {marks}{batch}x{it}, ")));

@@ -29,7 +29,8 @@ async fn only_public_rolls_are_counted_and_a_clean_stop_loses_none() {
             .contains("Ana")
     );
 
-    let (terminal, database) = (Terminal::new(), world.folder.url());
+    let terminal = Terminal::new();
+    let database = world.folder.url();
     let run = |line| terminal.command(line).env("DATABASE_URL", &database).unwrap().stdout;
     run("--guild 800 roll d20");
     let json: serde_json::Value =

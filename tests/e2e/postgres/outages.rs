@@ -70,7 +70,8 @@ async fn a_crash_loses_no_confirmed_change_and_keeps_no_refused_one() {
     server.start();
     let rows: HashSet<_> = recovers(&server, &world, &standby).await.into_iter().collect();
     for (id, answer) in (10..).zip(answers) {
-        let (text, is_kept) = (answer.text(), rows.contains(&format!("row {id}")));
+        let text = answer.text();
+        let is_kept = rows.contains(&format!("row {id}"));
         let is_truthful =
             if is_kept { answer.picture().is_some() } else { text.contains("nothing was changed") };
         assert!(is_truthful || text.contains("cannot tell"), "{text}");

@@ -28,7 +28,8 @@ async fn the_whole_suite_is_being_run_on_it() {
 async fn tls_is_verified_if_asked_and_no_failure_shows_the_password() {
     let server = Server::new();
     let terminal = Terminal(Folder::on(&server.url));
-    let (url, password) = (terminal.0.url(), server.password());
+    let url = terminal.0.url();
+    let password = server.password();
     let strict = format!("{url}?sslmode=verify-full");
     let trusting = format!("{strict}&sslrootcert={}", server.file("ca.crt").display());
     terminal.command("pm add loot Rope").env("DATABASE_URL", trusting).assert().success();
@@ -79,7 +80,8 @@ async fn processes_that_start_together_make_the_database_once() {
 #[ignore = "needs PostgreSQL"]
 async fn format_8_opens_whole() {
     let restored = async || {
-        let (folder, dump) = (folder(), include_str!("../../fixtures/database/8.postgres.sql"));
+        let folder = folder();
+        let dump = include_str!("../../fixtures/database/8.postgres.sql");
         database::execute(&folder, dump).await;
         let now = "extract(epoch FROM now())";
         let renew =

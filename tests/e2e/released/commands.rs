@@ -19,7 +19,8 @@ async fn record_commands() {
 /// Checks each of a list of commands or options against the one that now has its name.
 fn assert_kept(released: &Value, now: &Value) {
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
-    let (released, mut now) = (list(released), list(now));
+    let released = list(released);
+    let mut now = list(now);
     for added in now.extract_if(.., |it| released.iter().all(|old| old["name"] != it["name"])) {
         assert_ne!(added["required"], true, "a new option must be optional");
     }

@@ -197,7 +197,8 @@ pub async fn keeps_its_buttons_and_forms((world, messages): (World, BTreeMap<Str
 
 #[test]
 fn export_1_imports_with_nothing_lost() {
-    let (terminal, file) = (Terminal::new(), fixtures::path("export/1.json"));
+    let terminal = Terminal::new();
+    let file = fixtures::path("export/1.json");
     terminal.run(&format!("pm import '{}'", file.display()));
     let released: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
     let now: Value = serde_json::from_str(&terminal.run("pm export '*'")).unwrap();

@@ -39,7 +39,8 @@ fn transcript(commands: &str) -> String {
 
 #[tokio::test]
 async fn the_colour_and_the_words_say_how_it_went() {
-    let (world, mut colours) = (World::start().await, Vec::new());
+    let world = World::start().await;
+    let mut colours = Vec::new();
     for (dice, words) in
         [("d6 vs 1", "pass"), ("d6 vs 7", "fail"), ("d6", "Ana"), ("d6 +", "For example")]
     {

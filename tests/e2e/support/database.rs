@@ -13,9 +13,10 @@ pub enum Intruder {
 impl Intruder {
     pub async fn connect(folder: &Folder) -> Self {
         let file = SqliteConnectOptions::new().filename(folder.path().join("oddtome.db"));
-        let connection = match folder.is_sqlite() {
-            true => file.create_if_missing(true).connect().await.map(Self::Sqlite),
-            false => PgConnection::connect(&folder.url()).await.map(Self::Postgres),
+        let connection = if folder.is_sqlite() {
+            file.create_if_missing(true).connect().await.map(Self::Sqlite)
+        } else {
+            PgConnection::connect(&folder.url()).await.map(Self::Postgres)
         };
         connection.expect("the database opens")
     }

@@ -20,7 +20,8 @@ pub const FILE: &str = "weight,Summer,Winter\n3,Rope,Furs\n";
 
 /// The command and options of a pasted line, as Discord's client would send them.
 fn pasted(world: &World, line: &str) -> (String, Value) {
-    let (mut path, mut given) = (Vec::new(), Vec::<(&str, String)>::new());
+    let mut path = Vec::new();
+    let mut given = Vec::<(&str, String)>::new();
     for word in line.trim_start_matches('/').split(' ') {
         match (word.split_once(':'), given.last_mut()) {
             (Some((name, value)), _) => given.push((name, value.to_owned())),

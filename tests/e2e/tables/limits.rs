@@ -22,7 +22,8 @@ fn rows(count: usize, bytes: usize) -> Vec<String> {
 #[test]
 fn names_rows_and_counts() {
     let terminal = Terminal::new();
-    let (name, text) = ("é".repeat(100), "é".repeat(4_000));
+    let name = "é".repeat(100);
+    let text = "é".repeat(4_000);
     terminal.run(&format!("pm add {name} {text}"));
     terminal.refuses(&format!("pm add {name}é a"), "100 characters, and this one has 101");
     terminal.refuses(&format!("pm add t {text}é"), "4,000 characters, and row #1 has 4,001");

@@ -8,7 +8,8 @@ use crate::standin::{ANA, BORIN, GM, World};
 #[tokio::test]
 async fn a_table_is_made_in_private_and_drawn_from_in_public() {
     let world = World::start().await;
-    let (ana, borin) = (Player(&world, ANA), Player(&world, BORIN));
+    let ana = Player(&world, ANA);
+    let borin = Player(&world, BORIN);
     let added = ana.with("add", " Loot ", json!({ "choice": "Potion", "chance": "60%" })).await;
     assert!(added.is_private && added.picture().is_some());
     added.assert_says("Potion · 60%").assert_says("Default: Nothing · 40%");

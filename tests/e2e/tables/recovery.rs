@@ -9,7 +9,8 @@ use crate::support::database;
 #[tokio::test]
 async fn an_undo_asks_when_two_tables_could_be_meant() {
     let world = World::start().await;
-    let (ana, gm) = (Player(&world, ANA), Player(&world, GM));
+    let ana = Player(&world, ANA);
+    let gm = Player(&world, GM);
     gm.add("loot", "Crown").await;
     gm.pm("delete", "loot").await;
     ana.add("loot", "Turnip").await;

@@ -27,7 +27,8 @@ async fn others_get_the_very_answers_that_a_missing_table_gives() {
     for gm in [GM, GM.in_server(801)] {
         Player(&world, gm).set("road", "access", "open").await;
     }
-    let (near, far) = (Player(&world, BORIN), Player(&world, BORIN.in_server(801)));
+    let near = Player(&world, BORIN);
+    let far = Player(&world, BORIN.in_server(801));
 
     let choice = || json!({ "choice": "Dragon" });
     for (command, table, options) in [
@@ -127,7 +128,9 @@ async fn a_public_reply_through_it_has_the_result_but_not_the_name() {
 async fn renaming_keeps_links_working_and_tells_no_one_the_new_name() {
     let world = World::start().await;
     prepare(&world).await;
-    let (ana, borin, gm) = (Player(&world, ANA), Player(&world, BORIN), Player(&world, GM));
+    let ana = Player(&world, ANA);
+    let borin = Player(&world, BORIN);
+    let gm = Player(&world, GM);
     gm.with("rename", "lair", json!({ "name": "the duke did it" })).await.assert_says("old name");
     gm.pm("choose", "road").await.assert_says("Ahead: Dragon");
     assert_silent_on(&borin.pm("show", "road").await, "duke");
@@ -154,7 +157,8 @@ async fn old_buttons_stop_working_when_a_table_turns_secret() {
     for row in 0..21 {
         ana.add("plot", &format!("twist {row}")).await;
     }
-    let (shown, drawn) = (ana.pm("show", "plot").await, ana.pm("choose", "plot").await);
+    let shown = ana.pm("show", "plot").await;
+    let drawn = ana.pm("choose", "plot").await;
     ana.set("plot", "access", "secret").await;
     for (message, button) in [(&shown, "Next"), (&drawn, "Again")] {
         world.press(BORIN, message, button).await.assert_refused("no table called");
@@ -239,7 +243,8 @@ async fn a_gms_link_to_it_is_a_secret_to_players_until_a_gm_resolves_it() {
 #[tokio::test]
 async fn a_gm_who_hides_someones_table_becomes_its_maker_until_that_is_undone() {
     let world = World::start().await;
-    let (ana, gm) = (Player(&world, ANA), Player(&world, GM));
+    let ana = Player(&world, ANA);
+    let gm = Player(&world, GM);
     // The second was secret already, as it would be if she were lying in wait.
     for (table, access) in [("villains", "locked"), ("plots", "secret")] {
         ana.with("add", table, json!({ "choice": "Bob", "access": access })).await;
@@ -256,7 +261,8 @@ async fn a_gm_who_hides_someones_table_becomes_its_maker_until_that_is_undone() 
 #[tokio::test]
 async fn a_player_cannot_take_over_the_links_to_a_secret_that_was_renamed_or_deleted() {
     let world = World::start().await;
-    let (gm, ana) = (Player(&world, GM), Player(&world, ANA));
+    let gm = Player(&world, GM);
+    let ana = Player(&world, ANA);
     let rename = ("rename", json!({ "name": "bosses" }));
     for (name, (command, options)) in [("villains", rename), ("twists", ("delete", json!({})))] {
         let road = format!("road {command}");

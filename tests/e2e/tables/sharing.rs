@@ -39,7 +39,8 @@ async fn the_running_bot_sees_what_the_terminal_changes() {
 #[tokio::test]
 async fn access_decides_who_edits_and_who_manages() {
     let world = World::start().await;
-    let (ana, borin) = (Player(&world, ANA), Player(&world, BORIN));
+    let ana = Player(&world, ANA);
+    let borin = Player(&world, BORIN);
     let rope = || json!({ "choice": "Rope" });
     ana.add("loot", "Rope").await;
     for command in ["add", "remove"] {

@@ -31,7 +31,8 @@ async fn a_public_draws_graph_names_only_what_came_up_unless_the_table_is_open()
 #[tokio::test]
 async fn a_private_draw_from_anothers_deck_tells_the_channel_how_many_cards_went() {
     let world = World::start().await;
-    let (gm, ana) = (Player(&world, GM), Player(&world, ANA));
+    let gm = Player(&world, GM);
+    let ana = Player(&world, ANA);
     for card in 1..=9 {
         gm.add("cards", &format!("Card {card}")).await;
     }
@@ -95,7 +96,8 @@ async fn a_players_guess_stays_a_guess_whatever_a_gm_does_with_the_table() {
 #[tokio::test]
 async fn neither_linking_words_nor_an_export_makes_a_guess_the_gms_own() {
     let world = guessed().await;
-    let (gm, borin) = (Player(&world, GM), Player(&world, BORIN));
+    let gm = Player(&world, GM);
+    let borin = Player(&world, BORIN);
     gm.set("road", "access", "locked").await;
     let export = gm.with("export", "road", json!({ "format": "csv" })).await;
     assert!(!String::from_utf8_lossy(&export.files[0].1).contains("lair"));

@@ -80,7 +80,8 @@ impl Asked {
             warning: scripts.iter().find_map(Script::hint),
         };
         for script in scripts {
-            let (rolls, typed) = (script.rolls(), script.as_typed().next().unwrap_or_default());
+            let rolls = script.rolls();
+            let typed = script.as_typed().next().unwrap_or_default();
             let is_alone = typed.len() == rolls.len();
             if let Some(sum) = script.summed_attacks().filter(|_| Script::is_summed(&rolls[0])) {
                 if !rolls.iter().all(Script::is_summed) {
@@ -106,7 +107,8 @@ impl Asked {
     }
 
     fn at_length(&self, sample: Option<i64>, seed: &Seed, progress: &Progress) -> Result<Reply> {
-        let (mut generator, mut done) = (seed.generator(), 0.0);
+        let mut generator = seed.generator();
+        let mut done = 0.0;
         let all = self.sides.iter().map(Vec::len).sum::<usize>() as f64;
         let too_long = || {
             Error::input(

@@ -17,8 +17,10 @@ pub fn reply(
     warning: Option<&'static str>,
     seed: Option<&Seed>,
 ) -> Reply {
-    let ((roll, first), second) = (&sides[0], sides.get(1));
-    let (mut reply, mut json) = (Reply::public(), Json::of(roll, first));
+    let (roll, first) = &sides[0];
+    let second = sides.get(1);
+    let mut reply = Reply::public();
+    let mut json = Json::of(roll, first);
     let named = |roll: &Roll| Line::new().code(shortened(&roll.text, 100));
     let passes = |roll, it: &Forecast| {
         Some(named(roll).text(" passes ").bold(chance_text(it.pass?, &it.totals)))
@@ -55,7 +57,8 @@ pub fn reply(
         if roll.rolls_under() {
             means.reverse();
         }
-        let (sum, about) = (first.totals.mean() * roll.times as f64, about(&first.totals));
+        let sum = first.totals.mean() * roll.times as f64;
+        let about = about(&first.totals);
         let listed: Vec<_> = means.iter().map(|&mean| decimal(mean, 2)).collect();
         let line =
             Line::from(format!("Means of {}, best first: {about}", counted(roll.times, "roll")));

@@ -35,8 +35,8 @@ impl<'a> Curve<'a> {
     ) -> std::result::Result<Self, E> {
         let mut curve = Self { roll: &rolls[0], points: Vec::new(), is_exact: true };
         for roll in rolls {
-            let (Forecast { totals, pass, success, .. }, value) =
-                (forecast(roll)?, roll.swept.as_ref().map_or(0, |it| it.number));
+            let Forecast { totals, pass, success, .. } = forecast(roll)?;
+            let value = roll.swept.as_ref().map_or(0, |it| it.number);
             curve.points.push(Point { value, mean: totals.mean(), pass_chance: pass.or(success) });
             curve.is_exact &= totals.is_exact();
         }
@@ -81,8 +81,10 @@ pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&
     let Some(sweep) = curves.iter().find_map(|it| Some(&it.roll.swept.as_ref()?.sweep)) else {
         return Reply::public();
     };
-    let (numbers, word) = (Vec::from_iter(sweep.numbers.clone()), shortened(&sweep.word, 12));
-    let (is_exact, are_chances) = (curves.iter().all(|it| it.is_exact), can_pass(curves[0].roll));
+    let numbers = Vec::from_iter(sweep.numbers.clone());
+    let word = shortened(&sweep.word, 12);
+    let is_exact = curves.iter().all(|it| it.is_exact);
+    let are_chances = can_pass(curves[0].roll);
     let height = |point: Point| point.pass_chance.unwrap_or(point.mean);
     let heights: Vec<Vec<_>> =
         curves.iter().map(|it| it.over(&numbers).into_iter().map(height).collect()).collect();
@@ -171,7 +173,8 @@ fn crossings(leads: &[(i64, Ordering)], rolls: [&Roll; 2], word: &str) -> Line {
         .into();
     }
     runs.iter().enumerate().fold(Line::new(), |line, (index, run)| {
-        let ((first, lead), (last, _)) = (run[0], run[run.len() - 1]);
+        let (first, lead) = run[0];
+        let (last, _) = run[run.len() - 1];
         let place = match (index == 0, index + 1 == runs.len()) {
             (true, true) => format!("at every {word}"),
             _ if first == last => format!("at {word} {first}"),

@@ -103,7 +103,9 @@ impl<'a> Parser<'a> {
         operand: fn(&mut Self) -> Parsed,
         operator: fn(&Self, &mut Cursor<'a>) -> Option<Operator>,
     ) -> Parsed {
-        let (mut first, mut steps, mut depth) = (operand(self)?, Vec::<Step>::new(), self.depth);
+        let mut first = operand(self)?;
+        let mut steps = Vec::<Step>::new();
+        let mut depth = self.depth;
         loop {
             let mut ahead = self.cursor.after_spaces();
             let start = ahead.position();
@@ -222,10 +224,12 @@ impl<'a> Parser<'a> {
 
     /// Reads the likes of `1.5`, as the division that it stands for.
     fn decimal(&mut self) -> Parsed<Option<Node>> {
-        let (start, mut point) = (self.cursor, self.cursor);
+        let start = self.cursor;
+        let mut point = self.cursor;
         let whole = point.number()?.unwrap_or(0);
         let Some(mut end) = point.after(".").filter(Cursor::sees_digit) else { return Ok(None) };
-        let (mut value, mut place) = (Fraction::from(i128::from(whole)), Fraction::from(1));
+        let mut value = Fraction::from(i128::from(whole));
+        let mut place = Fraction::from(1);
         while let Some(digit) =
             end.peek().and_then(|next| next.to_digit(10)).filter(|_| *place.denom() < 1 << 56)
         {
@@ -281,7 +285,8 @@ impl<'a> Parser<'a> {
     }
 
     fn no_term(&self) -> DiceError {
-        let (cursor, mut word) = (self.cursor, self.cursor);
+        let cursor = self.cursor;
+        let mut word = self.cursor;
         word.skip_while(char::is_alphanumeric);
         let span = cursor.position()..word.position();
         let before = cursor.text()[..span.start].trim_end_matches(|it: char| {

@@ -33,7 +33,8 @@ impl Parser<'_> {
     ) -> Parsed<T> {
         let opening = self.cursor.position();
         self.deeper(|parser| {
-            let (start, inside) = (parser.cursor.position(), read(parser)?);
+            let start = parser.cursor.position();
+            let inside = read(parser)?;
             parser.cursor.skip_spaces();
             let cursor = parser.cursor;
             if cursor.is_at_end() {
@@ -57,7 +58,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn repeatable(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
-        let (start, first) = (self.cursor.after_spaces().position(), read(self)?);
+        let start = self.cursor.after_spaces().position();
+        let first = read(self)?;
         if self.cursor.after_spaces().peek() != Some('#') {
             return Ok(first);
         }
@@ -69,7 +71,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn brackets(&mut self) -> Parsed {
-        let (start, names, outer) = (self.cursor.position(), self.names.len(), self.cursor.dialect);
+        let start = self.cursor.position();
+        let names = self.names.len();
+        let outer = self.cursor.dialect;
         let (bindings, mut parts) = self.enclosed(|parser| {
             let is_marked = parser.cursor.eat_dialect();
             let bindings = parser.bindings()?;
@@ -88,9 +92,10 @@ impl Parser<'_> {
         self.cursor.dialect = outer;
         let span = start..self.cursor.position();
         let holds_totals = self.cursor.choices().brackets_hold_totals;
-        let selections = match holds_totals {
-            true => self.group_modifiers(false)?.0,
-            false => self.selections(parts.len() > 1 || matches!(parts[0], Node::Repeat { .. }))?,
+        let selections = if holds_totals {
+            self.group_modifiers(false)?.0
+        } else {
+            self.selections(parts.len() > 1 || matches!(parts[0], Node::Repeat { .. }))?
         };
         if holds_totals && parts.len() > 1 {
             parts = parts.into_iter().map(Node::into_total).collect();
@@ -172,7 +177,8 @@ impl Parser<'_> {
     pub(super) fn call(&mut self, function: Function, start: usize) -> Parsed {
         let name = start..self.cursor.position();
         let (mut first, others) = self.enclosed(|parser| {
-            let (first, mut others) = (parser.item()?, Vec::new());
+            let first = parser.item()?;
+            let mut others = Vec::new();
             while matches!(function, Function::Min | Function::Max) && parser.eat_comma() {
                 others.push(parser.item()?);
             }

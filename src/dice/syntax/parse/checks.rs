@@ -51,7 +51,8 @@ impl<'a> Parser<'a> {
         let Node::Pool(pool) = test.bare() else { return Ok(()) };
         let Some(sign) = pool.counting_sign.clone() else { return Ok(()) };
         let text = self.cursor.text();
-        let (dice, rest) = (&text[pool.span.start..sign.start], &text[sign.end..pool.span.end]);
+        let dice = &text[pool.span.start..sign.start];
+        let rest = &text[sign.end..pool.span.end];
         let spaced = format!("{dice} {} {}", &text[sign], rest.trim_start());
         let message = format!(
             "Touching the dice, this counts them. To test their total write {spaced}, and to ask \
@@ -63,7 +64,8 @@ impl<'a> Parser<'a> {
     }
 
     fn check(&mut self) -> Parsed {
-        let (sum, sum_end) = (self.sum()?, self.cursor.position());
+        let sum = self.sum()?;
+        let sum_end = self.cursor.position();
         self.sum_end = sum_end;
         let start = self.cursor.after_spaces();
         let Some(comparison) = self.comparison()? else { return Ok(sum) };
@@ -81,7 +83,8 @@ impl<'a> Parser<'a> {
                 Some("That compares the total. To count the dice, write count(…) around it.");
         }
         self.has_forms |= self.depth > 0 || operand.has_dice();
-        let (span, next) = (start.position()..self.cursor.position(), self.cursor.after_spaces());
+        let span = start.position()..self.cursor.position();
+        let next = self.cursor.after_spaces();
         if self.has_forms && self.comparison()?.is_some() {
             let message = "A test has one comparison. Name the dice, and join two tests with and.";
             return Err(DiceError::new(message)

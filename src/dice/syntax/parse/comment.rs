@@ -172,7 +172,8 @@ fn ambiguous(start: Cursor<'_>) -> DiceError {
 }
 
 fn after_words(words: Cursor<'_>, notation: Cursor<'_>) -> DiceError {
-    let (text, start) = (words.text(), words.position());
+    let text = words.text();
+    let start = words.position();
     let label = text[start..notation.position()].trim_end();
     let message = "This looks like notation, but it comes after words. Put the words in [square \
                    brackets] to go on with the roll, or put a # before them to make it all a comment.";

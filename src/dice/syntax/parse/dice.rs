@@ -124,7 +124,8 @@ impl Parser<'_> {
             Some(666) if choices.reads_digits => Ok(Die::Digits(3)),
             Some(sides) => self.with_sides(sides, start),
             None => {
-                let (here, next) = (self.cursor.position(), self.cursor.after_spaces());
+                let here = self.cursor.position();
+                let next = self.cursor.after_spaces();
                 let closed_up = next.replacing(here..next.position(), "");
                 let mended = if next.sees_digit() { closed_up } else { self.cursor.inserting("6") };
                 let error = DiceError::new("The number of sides should come straight after the d.");

@@ -34,7 +34,8 @@ pub enum Doubled {
 
 impl Draft {
     pub fn new(pool: Pool, choices: &Choices) -> Self {
-        let (extras_inherit, may_be_idle) = (choices.extras_inherit, choices.allows_idle);
+        let extras_inherit = choices.extras_inherit;
+        let may_be_idle = choices.allows_idle;
         let pool = Pool { extras_inherit, may_be_idle, ..pool };
         Self {
             pool,
@@ -48,11 +49,13 @@ impl Draft {
 
     /// Adds a modifier, into the last one if the dialect joins those that are alike.
     pub fn push(&mut self, next: Modifier, choices: &Choices) -> Parsed<()> {
-        let (die, modifiers) = (&self.pool.die, &mut self.pool.modifiers);
+        let die = &self.pool.die;
+        let modifiers = &mut self.pool.modifiers;
         let last = modifiers.last().copied().filter(|_| choices.joins_alike);
-        let faces = match modifiers.iter().any(Modifier::leaves_the_faces) {
-            true => (die.lowest(), i64::MAX),
-            false => (die.lowest(), die.highest()),
+        let faces = if modifiers.iter().any(Modifier::leaves_the_faces) {
+            (die.lowest(), i64::MAX)
+        } else {
+            (die.lowest(), die.highest())
         };
         match last.and_then(|last| joined(last, next, faces, choices)) {
             None => modifiers.push(next),
@@ -142,8 +145,8 @@ impl Draft {
             modifiers[first..=place].rotate_right(1);
         }
         if self.spares != 0 {
-            let (end, spares) =
-                (if self.spares > 0 { End::Lowest } else { End::Highest }, self.spares.abs());
+            let end = if self.spares > 0 { End::Lowest } else { End::Highest };
+            let spares = self.spares.abs();
             modifiers.insert(0, Modifier::Select(Selection::DropSpares(end, spares as usize)));
             self.pool.change_count(Operator::Add, spares);
         }

@@ -84,7 +84,8 @@ impl<'a> Parser<'a> {
     }
 
     fn pool_argument(&mut self, read: fn(&mut Self) -> Parsed) -> Parsed {
-        let (start, pool) = (self.cursor.after_spaces().position(), self.scoped(read)?);
+        let start = self.cursor.after_spaces().position();
+        let pool = self.scoped(read)?;
         let error = || needs_pool().at(start..self.cursor.position()).example("high(2d6)+3");
         if pool.is_pool() { Ok(pool) } else { Err(error()) }
     }
@@ -106,7 +107,8 @@ impl<'a> Parser<'a> {
     }
 
     fn ask(&mut self, question: fn(usize) -> Question) -> Parsed {
-        let (opening, pool) = (self.cursor, Box::new(self.pool_argument(Self::item)?));
+        let opening = self.cursor;
+        let pool = Box::new(self.pool_argument(Self::item)?);
         if !self.eat_comma() {
             return Ok(Node::Ask(pool, question(1)));
         }
@@ -140,9 +142,12 @@ impl<'a> Parser<'a> {
     }
 
     fn attack(&mut self, name: Span) -> Parsed {
-        let (mut target, mut place, mut is_at_least) = (None, 0..0, true);
+        let mut target = None;
+        let mut place = 0..0;
+        let mut is_at_least = true;
         let to_hit = self.scoped(|parser| {
-            let (to_hit, end) = (parser.sum()?, parser.cursor.position());
+            let to_hit = parser.sum()?;
+            let end = parser.cursor.position();
             if let Some(comparison) = parser.comparison()? {
                 (target, is_at_least) = (Some(parser.sum()?), comparison == Comparison::AtLeast);
             }

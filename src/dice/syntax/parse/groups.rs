@@ -66,7 +66,8 @@ impl Parser<'_> {
 
     /// Reads what keeps, drops or counts after a group.
     pub(super) fn group_modifiers(&mut self, may_count: bool) -> Parsed<(Vec<Selection>, Scoring)> {
-        let (start, choices) = (self.cursor.position(), self.cursor.choices());
+        let start = self.cursor.position();
+        let choices = self.cursor.choices();
         // Nothing is known of a group's dice, and this die has every face that a total is likely to be.
         let unknown = Pool::plain(Count::Rolled(Node::Number(0)), Die::UNKNOWN);
         let mut draft = Draft::new(unknown, choices);

@@ -81,7 +81,8 @@ impl Notation {
 pub fn notation(cursor: &mut Cursor<'_>, grammar: Grammar) -> Result<Notation, DiceError> {
     budget::spend(BYTE_COST * cursor.rest().len());
     let mut parser = Parser::new(*cursor, grammar);
-    let (sweep, bindings) = (parser.sweep()?, parser.bindings()?);
+    let sweep = parser.sweep()?;
+    let bindings = parser.bindings()?;
     parser.prefix();
     let body = parser.test()?;
     let mut tree = if bindings.is_empty() { body } else { Node::Named(bindings, Box::new(body)) };

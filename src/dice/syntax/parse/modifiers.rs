@@ -28,7 +28,8 @@ pub enum Signs {
 pub fn read_run(cursor: &mut Cursor<'_>, draft: &mut Draft, signs: Signs) -> Parsed<()> {
     let run_start = cursor.position();
     while cursor.sees(|next| next != ' ') && !ends_modifiers(*cursor) {
-        let (start, mut after) = (cursor.position(), *cursor);
+        let start = cursor.position();
+        let mut after = *cursor;
         if let Some(meaning) = after.meaning() {
             let is_borrowed = FIRST.iter().all(|it| it.1 != meaning);
             if is_borrowed && only_starts_a_word(after) {
@@ -74,7 +75,8 @@ fn ends_modifiers(mut cursor: Cursor<'_>) -> bool {
 
 /// Reads a comparison that counts dice, as in `5d10>7`, and leaves any other for the check.
 fn attached_count(cursor: &mut Cursor<'_>, Draft { pool, .. }: &mut Draft) -> Parsed<bool> {
-    let (mut ahead, rule) = (*cursor, cursor.choices().touching_sign);
+    let mut ahead = *cursor;
+    let rule = cursor.choices().touching_sign;
     let Some(comparison) = ahead.comparison() else { return Ok(false) };
     let sign = &cursor.text()[cursor.position()..ahead.position()];
     let sign_span = cursor.position()..ahead.position();
@@ -129,7 +131,8 @@ struct Reader<'r, 'a> {
 impl Reader<'_, '_> {
     fn modifier(&mut self, meaning: Meaning) -> Parsed<()> {
         let die = &self.draft.pool.die;
-        let (lowest, highest) = (Equal.to(die.lowest()), AtLeast.to(die.highest()));
+        let lowest = Equal.to(die.lowest());
+        let highest = AtLeast.to(die.highest());
         let select = Modifier::Select;
         let modifier = match meaning {
             Meaning::Keep(end) => select(Selection::Keep(end, self.how_many()?)),
@@ -278,7 +281,8 @@ impl Reader<'_, '_> {
     }
 
     fn how_many_dropped(&mut self) -> Parsed<usize> {
-        let (is_said, dropped) = (self.cursor.sees_digit(), self.how_many()?);
+        let is_said = self.cursor.sees_digit();
+        let dropped = self.how_many()?;
         let Draft { pool, spares, .. } = &*self.draft;
         // Other bots let a lone die be dropped.
         let is_allowed =
@@ -303,7 +307,8 @@ impl Reader<'_, '_> {
 
     /// [`Self::condition`], where Foundry would take the 2 of `rr2<3` for the most dice.
     fn uncapped(&mut self, bare: Comparison) -> Parsed<Option<Condition>> {
-        let (is_bare, condition) = (self.cursor.sees_digit(), self.condition(bare)?);
+        let is_bare = self.cursor.sees_digit();
+        let condition = self.condition(bare)?;
         if is_bare && !self.cursor.choices().x_multiplies && self.signed()?.is_some() {
             return Err(self.refusal("A limit on how many dice do this is built only for r and x."));
         }

@@ -39,7 +39,8 @@ pub fn gives_a_name(cursor: Cursor<'_>) -> bool {
 }
 
 fn word_at(start: Cursor<'_>) -> (String, Cursor<'_>) {
-    let (mut word, mut end) = (String::new(), start);
+    let mut word = String::new();
+    let mut end = start;
     while let Some(letter) = end.peek().filter(|next| next.is_alphabetic()) {
         word.extend(letter.to_lowercase());
         end.advance();
@@ -94,10 +95,8 @@ impl<'a> Parser<'a> {
         };
         end = dots.after_spaces();
         let last = end.signed_number()?;
-        let (span, count) = (
-            start.position()..end.position(),
-            last.map(|it| i128::from(it) - i128::from(first) + 1),
-        );
+        let span = start.position()..end.position();
+        let count = last.map(|it| i128::from(it) - i128::from(first) + 1);
         let error = match (last, count.unwrap_or_default()) {
             (None, _) => DiceError::new("A sweep runs from one whole number to another."),
             (Some(last), ..=0) => DiceError::new("A sweep runs upward.")

@@ -70,7 +70,8 @@ impl<'a> Parser<'a> {
 
     /// Reads something whose keywords apply to it alone.
     pub fn scoped(&mut self, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
-        let (outer, start) = (std::mem::take(&mut self.keywords), self.cursor.after_spaces());
+        let outer = std::mem::take(&mut self.keywords);
+        let start = self.cursor.after_spaces();
         self.keywords();
         let mut node = read(self)?;
         let span = start.position()..self.cursor.position();
@@ -117,7 +118,8 @@ impl<'a> Parser<'a> {
 
     /// Reads the sign of `+d20` or `-d%`, where the dialect takes it for advantage.
     pub fn leading_sign(&mut self) {
-        let (next, rule) = (self.cursor.after_spaces(), self.cursor.choices().leading_sign);
+        let next = self.cursor.after_spaces();
+        let rule = self.cursor.choices().leading_sign;
         let (mut die, is_plus) = match (next.after("+"), next.after("-")) {
             _ if rule == LeadingSign::None => return,
             (Some(die), _) => (die, true),

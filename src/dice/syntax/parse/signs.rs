@@ -83,7 +83,8 @@ pub fn is_chat_tag(cursor: Cursor<'_>) -> bool {
 /// Where brackets that come next end, if they hold only arithmetic on plain numbers.
 pub fn constant_end(mut cursor: Cursor<'_>) -> Option<Cursor<'_>> {
     cursor.after("(").or(cursor.after("[["))?;
-    let (mut depth, mut has_digit) = (0, false);
+    let mut depth = 0;
+    let mut has_digit = false;
     loop {
         match cursor.peek()? {
             '(' | '[' => depth += 1,

@@ -21,7 +21,8 @@ use crate::dice::syntax::trigger::Trigger;
 /// Whether the word that comes next is modifiers from end to end, in any dialect.
 pub fn is_modifier_somewhere(start: Cursor<'_>) -> bool {
     Dialect::ALL.into_iter().any(|dialect| {
-        let (mut end, pool) = (start, Pool::plain(Count::Fixed(100), Die::Sides(100)));
+        let mut end = start;
+        let pool = Pool::plain(Count::Fixed(100), Die::Sides(100));
         end.dialect = dialect;
         read_run(&mut end, &mut Draft::new(pool, dialect.choices()), Signs::NeverCount).is_ok()
             && end.position() > start.position()
@@ -60,7 +61,8 @@ impl<'a> Parser<'a> {
 
     /// The next word is modifiers if it has a number and all of it parses, or is one of a few.
     fn spaced_word(&self, draft: &mut Draft) -> Parsed<Option<Cursor<'a>>> {
-        let (start, spacing) = (self.cursor.after_spaces(), self.cursor.choices().spacing);
+        let start = self.cursor.after_spaces();
+        let spacing = self.cursor.choices().spacing;
         if start.position() == self.cursor.position() {
             return Ok(None);
         }
@@ -76,7 +78,8 @@ impl<'a> Parser<'a> {
         if !is_sign && (spacing == Spacing::Signs || !is_keep && !is_lone && !has_number) {
             return Ok(None);
         }
-        let (mut end, mut changed) = (start, Draft { is_borrowed: is_lone, ..draft.clone() });
+        let mut end = start;
+        let mut changed = Draft { is_borrowed: is_lone, ..draft.clone() };
         if let Err(error) = read_run(&mut end, &mut changed, self.signs(Signs::CountAfterAModifier))
         {
             // A word such as "troll2" only starts like a modifier.
@@ -128,7 +131,8 @@ impl<'a> Parser<'a> {
         else {
             return Ok(None);
         };
-        let (start, mut draft) = (self.cursor.position(), Draft::new(pool.clone(), next.choices()));
+        let start = self.cursor.position();
+        let mut draft = Draft::new(pool.clone(), next.choices());
         if next.choices().spacing == Spacing::Any || next.after(">>").or(next.after("<<")).is_some()
         {
             read_run(&mut self.cursor, &mut draft, Signs::NeverCount)?;
@@ -152,7 +156,8 @@ fn is_lone_modifier(start: Cursor<'_>, end: Cursor<'_>, draft: &Draft) -> bool {
     if !["e", "ie", "i", "b", "c", "ds"].into_iter().any(is) || !ends_word(end) {
         return false;
     }
-    let (next, mut number) = (end.after_spaces(), end.after_spaces());
+    let next = end.after_spaces();
+    let mut number = end.after_spaces();
     number.skip_while(char::is_alphabetic);
     let goes_on = number.sees_digit() && is_modifier_somewhere(next);
     let is_last = !next.sees(char::is_alphabetic)
@@ -206,8 +211,9 @@ pub fn on_each_die(mut pool: Pool, steps: &[(&Step, i64)]) -> Parsed<Pool> {
     };
     // The lowest face that the arithmetic takes to this number or, if `past`, beyond it.
     let reaching = |number, past: bool| {
-        let (mut low, mut high, number) =
-            (-2 * MAX_MODIFIER_NUMBER, 2 * MAX_MODIFIER_NUMBER, fraction::whole(number));
+        let mut low = -2 * MAX_MODIFIER_NUMBER;
+        let mut high = 2 * MAX_MODIFIER_NUMBER;
+        let number = fraction::whole(number);
         while low < high {
             let middle = (low + high).div_euclid(2);
             let value = changed(middle)?;
@@ -220,7 +226,8 @@ pub fn on_each_die(mut pool: Pool, steps: &[(&Step, i64)]) -> Parsed<Pool> {
         Some(low)
     };
     let on_faces = |condition: &mut Condition| {
-        let (at, past) = (reaching(condition.number, false)?, reaching(condition.number, true)?);
+        let at = reaching(condition.number, false)?;
+        let past = reaching(condition.number, true)?;
         *condition = match condition.comparison {
             Comparison::AtLeast => Comparison::AtLeast.to(at),
             Comparison::More => Comparison::AtLeast.to(past),
