@@ -5,12 +5,12 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked
+RUN cargo build --profile dist --locked
 
 # The fonts, SQLite and the TLS roots are all inside the binary.
 FROM debian:bookworm-slim
 RUN useradd --system oddtome && install -d -o oddtome /data
-COPY --from=build /source/target/release/oddtome /usr/local/bin/oddtome
+COPY --from=build /source/target/dist/oddtome /usr/local/bin/oddtome
 COPY LICENSE docs/font-licence.txt /usr/share/doc/oddtome/
 USER oddtome
 WORKDIR /data

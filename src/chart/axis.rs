@@ -70,16 +70,18 @@ impl Axis {
             let slack = (high - low) * 1e-13;
             RangedCoordf64::from(low..high + slack).key_points(self.most_marks)
         };
-        let whole_numbers = |low, high| {
-            let is_whole = |number: &f64| (number - number.round()).abs() < 1e-6;
-            round_numbers(low, high).into_iter().filter(is_whole).map(f64::round)
-        };
         match self.scale {
-            Scale::Whole => whole_numbers(self.low, self.high).collect(),
             Scale::Decimal | Scale::Chance => round_numbers(self.low, self.high),
+            Scale::Whole => {
+                let is_whole = |number: &f64| (number - number.round()).abs() < 1e-6;
+                let numbers = round_numbers(self.low, self.high).into_iter();
+                numbers.filter(is_whole).map(f64::round).collect()
+            }
             Scale::Logarithmic => {
-                let powers = whole_numbers(self.low.log10(), self.high.log10());
-                powers.map(|power| 10_f64.powf(power)).collect()
+                let powers = self.low.log10().ceil() as i32..self.high.log10().floor() as i32 + 1;
+                let stride = powers.len().div_ceil(self.most_marks.max(1)).max(1);
+                let marks = powers.step_by(stride).take(self.most_marks);
+                marks.map(|power| 10_f64.powi(power)).collect()
             }
         }
     }

@@ -74,12 +74,10 @@ impl DrawingBackend for Sheet {
             let top_left = (x0.min(x1) - half, y0.min(y1) - half);
             return self.draw_rect(top_left, (x0.max(x1) + half, y0.max(y1) + half), style, true);
         }
-        let stroke = Stroke {
-            width: pixels(style.stroke_width()),
-            line_cap: LineCap::Round,
-            line_join: LineJoin::Round,
-            ..Stroke::default()
-        };
+        let width = pixels(style.stroke_width());
+        // Neither overshoots. On a thin line they look alike, and a bevel is far quicker.
+        let line_join = if width < 2.0 { LineJoin::Bevel } else { LineJoin::Round };
+        let stroke = Stroke { width, line_cap: LineCap::Round, line_join, ..Stroke::default() };
         let outline = path_through(points).and_then(|path| path.stroke(&stroke, 1.0));
         self.fill_shape(outline, style.color());
         Ok(())

@@ -2,9 +2,9 @@
 
 use plotters::coord::cartesian::Cartesian2d;
 use plotters::element::{Circle, Polygon, Rectangle};
-use plotters::prelude::{AreaSeries, ChartBuilder, ChartContext, LabelAreaPosition, LineSeries};
+use plotters::prelude::{AreaSeries, ChartBuilder, ChartContext, LineSeries};
 use plotters::series::DashedLineSeries;
-use plotters::style::{Color, RGBAColor, RGBColor};
+use plotters::style::{Color, RGBAColor, RGBColor, TRANSPARENT};
 
 use super::axis::Axis;
 use super::backend::SCALE;
@@ -14,7 +14,9 @@ use super::{ChartError, theme};
 
 /// The room under a plot for the labels of its marks, and under those for its caption.
 const LABEL_HEIGHT: f64 = 32.0;
-const CAPTION_HEIGHT: f64 = 26.0;
+const CAPTION_HEIGHT: f64 = 28.0;
+/// plotters sets a caption on the lowest edge of its room, and letters hang below that.
+const DESCENT: f64 = 5.0;
 /// plotters puts a label twice this far from its axis.
 const MARK_LENGTH: f64 = 7.0;
 const LABEL_GAP: f64 = 10.0;
@@ -84,18 +86,26 @@ impl Plot {
             .margin_left(units(bounds.left))
             .margin_top(units(bounds.top))
             .margin_right(units(canvas.width - bounds.right))
-            .margin_bottom(units(canvas.height - bounds.bottom))
-            .x_label_area_size(units(x_label_room))
+            .margin_bottom(units(canvas.height - bounds.bottom + DESCENT))
+            .x_label_area_size(units(x_label_room - DESCENT))
             .y_label_area_size(units(y_label_room))
             .build_cartesian_2d(with_clear_labels(x, inner.right - inner.left), y)?;
-        let mut mesh = chart.configure_mesh();
-        mesh.disable_x_mesh()
-            .disable_y_axis()
+        // One at a time, since only the horizontal axis is drawn as a line.
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .disable_x_axis()
             .bold_line_style(pen(theme::GRID, 1.0))
+            .axis_style(TRANSPARENT)
+            .label_style(Label::FAINT.style())
+            .set_all_tick_mark_size(units(LABEL_GAP / 2.0))
+            .draw()?;
+        let mut mesh = chart.configure_mesh();
+        mesh.disable_mesh()
+            .disable_y_axis()
             .axis_style(pen(theme::MUTED, 2.0))
             .label_style(Label::FAINT.style())
-            .set_tick_mark_size(LabelAreaPosition::Bottom, units(MARK_LENGTH))
-            .set_tick_mark_size(LabelAreaPosition::Left, units(LABEL_GAP / 2.0));
+            .set_all_tick_mark_size(units(MARK_LENGTH));
         if let Some(caption) = caption {
             mesh.x_desc(caption);
         }
@@ -193,4 +203,38 @@ fn with_clear_labels(axis: Axis, length: f64) -> Axis {
 fn widest_label(axis: Axis) -> f64 {
     let widths = axis.marks().into_iter().map(|mark| Label::FAINT.face.width(&axis.label(mark)));
     widths.fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::chart::canvas::render;
+
+    #[test]
+    fn both_axes_are_labelled() {
+        let mut inner = None;
+        let draw = |canvas: &Canvas| {
+            let layout = Layout {
+                bounds: Bounds::below(20.0, canvas),
+                x: Axis::whole(0.0, 10.0),
+                y: Axis::chance(1.0),
+                caption: None,
+                has_y_marks: true,
+            };
+            inner = Some(Plot::new(canvas, layout)?.inner);
+            Ok(())
+        };
+        let png = render(300, draw).unwrap();
+        let mut pixels = vec![0; 800 * 300];
+        png::Decoder::new(Cursor::new(png)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+
+        let text = theme::COLORS.iter().position(|&color| color == theme::FAINT_TEXT).unwrap();
+        let of_text = (0..pixels.len()).filter(|&at| usize::from(pixels[at]) == text);
+        let places: Vec<_> = of_text.map(|at| ((at % 800) as f64, (at / 800) as f64)).collect();
+        let Bounds { left, bottom, .. } = inner.unwrap();
+        assert!(places.iter().any(|&(x, y)| x < left && y < bottom));
+        assert!(places.iter().any(|&(x, y)| x > left && y > bottom));
+    }
 }

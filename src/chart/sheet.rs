@@ -1,6 +1,7 @@
 //! The pixels under a canvas, and their encoding as a PNG.
 //!
-//! A pixel is one byte, where tiny-skia's `Pixmap` has four.
+//! A pixel is one byte. On tiny-skia's own `Pixmap`, which has four, a command takes 1.5 times its
+//! reference in CPU, which is over the floor in docs/performance.md.
 
 use std::ops::Range;
 
@@ -37,6 +38,11 @@ impl Sheet {
             for (pixels, coverages) in stretches.zip(mask_row[columns_cut..].chunks(STRIDE)) {
                 // Most of a line's mask is empty.
                 if coverages == [0; STRIDE] {
+                    continue;
+                }
+                // And most of an area's is full, over one colour.
+                if coverages == [u8::MAX; STRIDE] && *pixels == [pixels[0]; STRIDE] {
+                    pixels.fill(self.palette.mix(pixels[0], ink, u8::MAX));
                     continue;
                 }
                 for (pixel, &coverage) in pixels.iter_mut().zip(coverages) {

@@ -11,7 +11,8 @@ use crate::app::{App, Call, Caller, Error, Result};
 use crate::base::ids::{Realm, Timestamp, UserId};
 use crate::base::random::Seed;
 use crate::commands;
-use crate::store::buttons::{MAX_BUTTON_DAYS, NewButtons};
+use crate::store::NewButtons;
+use crate::store::buttons::MAX_BUTTON_DAYS;
 
 const VERSION: &str = "v2:";
 const STORED: char = '#';
@@ -36,7 +37,7 @@ pub async fn issue(call: &Call, buttons: &[PostButton]) -> Result<Vec<String>> {
     if !stored.is_empty() {
         let Caller { realm, user: owner, .. } = call.caller;
         let new = NewButtons { realm, owner, made: Timestamp::now(), buttons: stored };
-        call.store().await?.save_buttons(&new).await?;
+        call.store().await?.new_buttons.save(new).await?;
     }
     Ok(ids)
 }

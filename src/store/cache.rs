@@ -30,7 +30,7 @@ impl Default for TableCache {
     fn default() -> Self {
         let options = OptionsBuilder::new()
             .weight_capacity(MAX_BYTES)
-            .estimated_items_capacity(10_000)
+            .estimated_items_capacity(1_000)
             // Each shard has an equal part of the room, and the largest table must fit in one.
             .shards(1)
             .build()

@@ -1,9 +1,10 @@
 //! The open database, and the one way to begin a change to it.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::Result;
+use super::button_queue::ButtonQueue;
 use super::cache::TableCache;
 use super::engine::{
     Database, Engine, Executor, Location, OpenTransaction, Outcome, Query, Turn, Writers, sql,
@@ -14,7 +15,8 @@ use crate::party::luck::Tally;
 /// An open database.
 pub struct Store {
     database: Database,
-    pub(super) writers: Writers,
+    pub(super) writers: Arc<Writers>,
+    pub new_buttons: ButtonQueue,
     pub cache: TableCache,
     /// The tallies that are yet to be written.
     pub(super) luck: Mutex<HashMap<(Realm, UserId), Tally>>,
@@ -40,8 +42,10 @@ impl Store {
     pub async fn open(location: &Location) -> Result<Self> {
         location.prepare().await?;
         let database = Database::new(location);
+        let writers = Arc::new(Writers::new(database.clone()));
         Ok(Self {
-            writers: Writers::new(database.clone()),
+            new_buttons: ButtonQueue::new(Arc::clone(&writers)),
+            writers,
             database,
             cache: TableCache::default(),
             luck: Mutex::default(),
@@ -124,7 +128,7 @@ impl Store {
     /// Empties SQLite's write-ahead log, which may hold copies of what has been deleted.
     pub async fn empty_log(&self) -> Result<()> {
         if self.engine() == Engine::Sqlite {
-            self.writers.write("", &sql("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
+            self.writers.write::<i64>("", &sql("PRAGMA wal_checkpoint(TRUNCATE)")).await?;
         }
         Ok(())
     }
@@ -157,6 +161,13 @@ impl Executor for Transaction {
             Isolation::Snapshot(transaction) | Isolation::Change { transaction, .. } => {
                 transaction.send(query).await
             }
+        }
+    }
+
+    async fn send_soon(&mut self, query: Query) -> Result<()> {
+        match &mut self.isolation {
+            Isolation::Change { transaction, .. } => transaction.send_soon(query).await,
+            _ => self.send(&query).await.map(drop),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The database. Each file adds the queries of one subject to [`Store`] and [`Transaction`].
 
+mod button_queue;
 pub mod buttons;
 mod cache;
 mod characters;
@@ -20,6 +21,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 
+pub use button_queue::NewButtons;
 pub use documents::{Authored, Document, Encoded, Fetched};
 pub use engine::Location;
 pub use error::{Result, StoreError};

@@ -20,7 +20,11 @@ async fn a_change_that_is_dropped_or_fails_leaves_nothing_and_spoils_no_other() 
             1 => assert_eq!(change.macros().await.unwrap().len(), 1),
             _ => {
                 let faulty = sql("INSERT INTO macros (realm) VALUES ('')");
-                assert!(faulty.execute(&mut change).await.is_err());
+                if number.is_multiple_of(2) {
+                    assert!(faulty.count_changes(&mut change).await.is_err());
+                } else {
+                    faulty.execute(&mut change).await.unwrap();
+                }
                 assert!(change.commit().await.is_err());
             }
         }

@@ -7,7 +7,7 @@ use crate::base::ids::Realm;
 use crate::commands::tables;
 use crate::dice::games::{Game, Games};
 use crate::dice::{Dialect, DiceError, Expansion, Grammar, Macros, Script};
-use crate::party::character::{Character, Playing};
+use crate::party::character::Character;
 use crate::store::StoreError;
 use crate::store::macros::Names;
 
@@ -89,12 +89,7 @@ pub async fn playing(call: &Call) -> Result<Option<Character>> {
     // If they could not be read, the database is not waited for again.
     call.settings().await?;
     let Some(store) = call.app.existing_store().await? else { return Ok(None) };
-    let realm = call.caller.realm;
-    let user = call.caller.user.0.to_string();
-    let Some(Playing { character, .. }) = store.read(realm).document(&user).await? else {
-        return Ok(None);
-    };
-    Ok(store.read(own_realm(call)).document(&character).await?)
+    Ok(store.read(call.caller.realm).character_of(call.caller.user).await?)
 }
 
 pub fn own_realm(call: &Call) -> Realm {

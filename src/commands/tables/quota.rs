@@ -5,7 +5,7 @@ use super::wording::example_for;
 use crate::app::{Error, Result};
 use crate::base::words::{decimal, grouped};
 use crate::store::Transaction;
-use crate::store::tables::{Loss, MAX_UNDO_DAYS, Usage};
+use crate::store::tables::{Loss, MAX_UNDO_DAYS, Standing, Usage};
 use crate::table::TableInfo;
 
 pub const MAX: Usage = Usage { tables: 500, bytes: 50_000_000 };
@@ -18,7 +18,7 @@ const MAX_FOR_ONE_PLAYER: Usage = Usage { tables: 125, bytes: 12_500_000 };
 ///
 /// `listed` is the tables as they were before it. Shrinking is always allowed.
 pub async fn enforce(change: &mut Transaction, viewer: Viewer, listed: &[TableInfo]) -> Result<()> {
-    let after = change.table_usage().await?;
+    let Standing { realm: after, own, history_bytes } = change.standing_of(viewer.user).await?;
     let growth = Usage {
         tables: after.tables.saturating_sub(listed.len() as u64),
         bytes: after.bytes.saturating_sub(listed.iter().map(|table| table.bytes).sum()),
@@ -26,14 +26,17 @@ pub async fn enforce(change: &mut Transaction, viewer: Viewer, listed: &[TableIn
     if viewer.is_gm {
         check("There may be", MAX, after, growth, "")?;
         let room = MAX.bytes.saturating_sub(after.bytes);
-        change.trim_history(viewer.user, room, Loss::OthersWork).await?;
+        if history_bytes > room {
+            change.trim_history(viewer.user, room, Loss::OthersWork).await?;
+        }
         return Ok(());
     }
-    let own = change.table_usage_of(viewer.user).await?;
     check("One player may have", MAX_FOR_ONE_PLAYER, own, growth, " A GM may have more.")?;
     check("There may be", MAX_FOR_PLAYERS, after, growth, " The rest is kept for GMs.")?;
 
-    let fits = change.trim_history(viewer.user, MAX_FOR_ONE_PLAYER.bytes, Loss::OwnTable).await?;
+    let room = MAX_FOR_ONE_PLAYER.bytes;
+    let fits =
+        history_bytes <= room || change.trim_history(viewer.user, room, Loss::OwnTable).await?;
     let is_shrinking = after.tables < listed.len() as u64;
     if fits || is_shrinking {
         return Ok(());

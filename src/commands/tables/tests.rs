@@ -34,7 +34,14 @@ async fn save(call: &Call, tables: Vec<(String, Definition)>) -> Result<(), Stri
 }
 
 async fn usage(call: &Call) -> Usage {
-    call.store().await.unwrap().read(Realm::Local).table_usage().await.unwrap()
+    call.store()
+        .await
+        .unwrap()
+        .read(Realm::Local)
+        .standing_of(call.caller.user)
+        .await
+        .unwrap()
+        .realm
 }
 
 #[tokio::test]

@@ -26,6 +26,11 @@ pub struct Outcome {
 /// Whatever can run a query.
 pub trait Executor: Send {
     fn send(&mut self, query: &Query) -> impl Future<Output = Result<Outcome>> + Send;
+
+    /// For a query whose outcome is not wanted, and which may wait to go with the next.
+    fn send_soon(&mut self, query: Query) -> impl Future<Output = Result<()>> + Send {
+        async move { self.send(&query).await.map(drop) }
+    }
 }
 
 /// One statement, in which `$1` is the first value to be bound.
@@ -65,26 +70,44 @@ impl Query {
         self.then("VALUES").then(&rows.join(", "))
     }
 
+    /// Adds another statement, with its values. Only SQLite can run the two as one.
+    pub(super) fn followed_by(mut self, next: &Self) -> Self {
+        let shifted = next.with_places(|place| format!("${}", self.values.len() + place));
+        self.text.to_mut().extend([";", &shifted]);
+        self.values.extend_from_slice(&next.values);
+        self.is_common &= next.is_common;
+        self
+    }
+
     /// The query with a `?` for each value, if it has many. SQLite looks each `$1` up among all the
     /// others, in time that grows with their square.
     pub(super) fn unnumbered(&self) -> Option<Self> {
         if self.is_common {
             return None;
         }
-        let mut pieces = self.text.split('$');
-        let mut text = pieces.next().unwrap_or_default().to_owned();
         let mut values = Vec::new();
-        for piece in pieces {
-            let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
-            let place: usize = piece[..piece.len() - rest.len()].parse().expect("a number follows");
+        let text = self.with_places(|place| {
             values.push(self.values[place - 1].clone());
-            text.extend(["?", rest]);
-        }
+            "?".to_owned()
+        });
         Some(Self { text: text.into(), values, ..*self })
     }
 
+    /// The text, with each `$1` and the like written anew.
+    fn with_places(&self, mut written: impl FnMut(usize) -> String) -> String {
+        let mut pieces = self.text.split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
+            let place = piece[..piece.len() - rest.len()].parse().expect("a number follows");
+            text.extend([&written(place), rest]);
+        }
+        text
+    }
+
+    /// In a transaction, a failure may show only at a later step.
     pub async fn execute(self, executor: &mut impl Executor) -> Result<()> {
-        executor.send(&self).await.map(drop)
+        executor.send_soon(self).await
     }
 
     /// Runs it, and tells how many rows it changed.

@@ -13,6 +13,7 @@ use super::database::Database;
 use super::location::Engine;
 use super::pool::{OpenTransaction, QUEUE_PATIENCE};
 use super::query::{Executor, Query, script, sql};
+use super::row::Fields;
 use crate::base::gates::Gates;
 use crate::base::ids::Realm;
 use crate::store::{Result, StoreError};
@@ -51,11 +52,11 @@ impl Writers {
         Ok((begun.await?, turn))
     }
 
-    /// Runs one statement that locks no realm and is safe to run twice. Counts the rows it changed.
-    pub async fn write(&self, queue: &str, query: &Query) -> Result<u64> {
+    /// Runs one statement that locks no realm and is safe to run twice, and gives its rows.
+    pub async fn write<T: Fields>(&self, queue: &str, query: &Query) -> Result<Vec<T>> {
         let _turn = self.turn(queue).await?;
         let sent = self.database.retrying(|pools| async move { pools.writers.send(query).await });
-        Ok(sent.await?.changed)
+        sent.await?.rows.iter_mut().map(T::read).collect()
     }
 
     async fn turn(&self, queue: &str) -> Result<Turn> {

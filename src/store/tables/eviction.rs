@@ -47,14 +47,6 @@ impl Transaction {
     /// Forgets a person's steps, the cheapest and then the oldest first, until the rest fit in `room`
     /// bytes. It stops short of a loss greater than `worst`, and tells whether they now fit.
     pub async fn trim_history(&mut self, author: UserId, room: u64, worst: Loss) -> Result<bool> {
-        let taken = self.sql(
-            "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM loot_undo
-             WHERE realm = $1 AND author = $2",
-        );
-        let mut taken: u64 = taken.bind(author).one(self).await?;
-        if taken <= room {
-            return Ok(true);
-        }
         let steps = self.sql(
             "SELECT step.id, table_id, step.bytes, holds_others_work AND maker <> author,
                  deleted AND change IN ('delete', 'undo')
@@ -63,6 +55,7 @@ impl Transaction {
         );
         let steps: Vec<Step> = steps.bind(author).all(self).await?;
 
+        let mut taken: u64 = steps.iter().map(|step| step.bytes).sum();
         let mut evicted = Vec::new();
         for (loss, step) in by_loss(&steps) {
             if taken <= room || loss > worst {

@@ -10,4 +10,4 @@ mod write;
 
 pub use eviction::Loss;
 pub use history::{Change, MAX_UNDO_DAYS, MAX_UNDO_STEPS, Record, UndoSnapshot, UndoStep};
-pub use write::{Usage, Write};
+pub use write::{Standing, Usage, Write};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::history::{OVERHEAD_BYTES, Record};
 use super::summary::Summary;
 use crate::base::ids::UserId;
-use crate::store::engine::{Query, Value, sql};
+use crate::store::engine::{Fields, Query, Row, Value, sql};
 use crate::store::{Result, Transaction};
 use crate::table::{StoredTable, TableInfo};
 
@@ -40,6 +40,26 @@ impl Write {
 pub struct Usage {
     pub tables: u64,
     pub bytes: u64,
+}
+
+impl Fields for Usage {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { tables: row.take()?, bytes: row.take()? })
+    }
+}
+
+/// What counts towards the quotas when one person makes a change.
+pub struct Standing {
+    pub realm: Usage,
+    /// The tables that they made, and the bytes of those and of any that they have lately changed.
+    pub own: Usage,
+    pub history_bytes: u64,
+}
+
+impl Fields for Standing {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(Self { realm: row.take()?, own: row.take()?, history_bytes: row.take()? })
+    }
 }
 
 /// Saves that share their statements. One by one, an import's would hold the lock ten times longer.
@@ -180,25 +200,19 @@ impl Transaction {
         query.bind(maker).bind(is_gm).execute(self).await
     }
 
-    pub async fn table_usage(&mut self) -> Result<Usage> {
+    /// One query, since every round trip of a change keeps the others waiting on SQLite.
+    pub async fn standing_of(&mut self, person: UserId) -> Result<Standing> {
         let query = self.sql(
-            "SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM loot_tables
-             WHERE realm = $1 AND NOT deleted",
+            "SELECT COUNT(*),
+                 CAST(COALESCE(SUM(bytes), 0) AS BIGINT),
+                 COUNT(*) FILTER (WHERE maker = $2),
+                 CAST(COALESCE(SUM(bytes) FILTER (WHERE maker = $2 OR id IN
+                     (SELECT table_id FROM loot_undo WHERE realm = $1 AND author = $2)), 0) AS BIGINT),
+                 (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM loot_undo
+                  WHERE realm = $1 AND author = $2)
+             FROM loot_tables WHERE realm = $1 AND NOT deleted",
         );
-        let (tables, bytes) = query.one(self).await?;
-        Ok(Usage { tables, bytes })
-    }
-
-    /// The number of tables that a person has made, and the bytes of those and of any others that
-    /// they have lately changed.
-    pub async fn table_usage_of(&mut self, person: UserId) -> Result<Usage> {
-        let query = self.sql(
-            "SELECT COUNT(*) FILTER (WHERE maker = $2), CAST(COALESCE(SUM(bytes), 0) AS BIGINT)
-             FROM loot_tables WHERE realm = $1 AND NOT deleted AND (maker = $2
-                 OR id IN (SELECT table_id FROM loot_undo WHERE realm = $1 AND author = $2))",
-        );
-        let (tables, bytes) = query.bind(person).one(self).await?;
-        Ok(Usage { tables, bytes })
+        query.bind(person).one(self).await
     }
 }
 
