@@ -114,7 +114,9 @@ mod tests {
         let callers = [1, 2, 3, 4].map(|id| caller(id, id));
         let running = lane.try_enter(&caller(9, 9)).unwrap();
         let mut waiting = Vec::from_iter(
-            callers.iter().map(|it| (it.user.0, Box::pin(lane.enter(it, it.user.0 == 4)))),
+            callers
+                .iter()
+                .map(|caller| (caller.user.0, Box::pin(lane.enter(caller, caller.user.0 == 4)))),
         );
         let mut order = Vec::new();
         let mut held = Some(running);

@@ -79,7 +79,7 @@ fn stem(seed: &Seed) -> String {
 struct Part {
     finals: Vec<u64>,
     peaks: Vec<u64>,
-    /// With their numbers.
+    /// The runs that are kept for the graph, each with its number.
     fan: Vec<(u64, Trace)>,
     reached_target: u64,
     /// The peak, its reading and the run's number.

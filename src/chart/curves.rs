@@ -14,7 +14,7 @@ pub struct Curves {
     name: String,
     first: i64,
     are_chances: bool,
-    /// Each with what it is called.
+    /// The name and the values of each curve.
     curves: Vec<(String, Vec<f64>)>,
     /// For curves that are no sweep.
     title: Option<String>,

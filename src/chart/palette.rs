@@ -37,7 +37,7 @@ impl Palette {
     }
 
     pub fn ink(&mut self, color: Rgb, opacity: u8) -> Ink {
-        let known = self.inks.iter().position(|it| (it.color, it.opacity) == (color, opacity));
+        let known = self.inks.iter().position(|ink| (ink.color, ink.opacity) == (color, opacity));
         Ink(known.unwrap_or_else(|| {
             self.inks.push(Mixtures { color, opacity, over: Box::new([[UNMIXED; SHADES]; 256]) });
             self.inks.len() - 1

@@ -11,7 +11,7 @@ use super::{ChartError, theme};
 const WIDTH: usize = theme::WIDTH as usize;
 
 pub struct Sheet {
-    /// Each is the number of a colour.
+    /// The number of each pixel's colour in the palette.
     pub pixels: Vec<u8>,
     pub palette: Palette,
 }

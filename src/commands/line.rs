@@ -132,7 +132,7 @@ fn value(option: &Opt, text: &str) -> Result<Value> {
             "an id".into(),
         ),
         Kind::Choice(words) => (
-            words.iter().find(|it| it.eq_ignore_ascii_case(text)).map(|it| json!(it)),
+            words.iter().find(|word| word.eq_ignore_ascii_case(text)).map(|it| json!(it)),
             words.join(" or "),
         ),
         _ => ((!text.is_empty()).then(|| text.into()), "a value".to_owned()),

@@ -99,7 +99,7 @@ fn single<'c>(
         let meant = numbers
             .map(|it| Play::of(game, &it, arithmetic))
             .transpose()
-            .map_err(|it| faulty(it.in_words(&game.source)))?;
+            .map_err(|error| faulty(error.in_words(&game.source)))?;
         let rolls = match meant {
             None | Some(Meant::Nothing) => {
                 return Err(refusal(format!("{title} takes {takes}."), span.clone()));
@@ -119,9 +119,8 @@ fn single<'c>(
             Some(Meant::Text(_)) if !may_expand => {
                 return Err(faulty("A short name cannot stand for another.".into()));
             }
-            Some(Meant::Text(text)) => {
-                expanded(&text, games).map_err(|it| refusal(it.message().into(), span.clone()))?
-            }
+            Some(Meant::Text(text)) => expanded(&text, games)
+                .map_err(|error| refusal(error.message().into(), span.clone()))?,
         };
         if grammar == Grammar::Typed {
             check_no_form_follows(end)?;

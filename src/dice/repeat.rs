@@ -19,7 +19,7 @@ pub fn repeat_count(
     let mut ahead = *cursor;
     let Some(count) = ahead.number()? else { return Ok(1) };
     let span = cursor.position()..ahead.position();
-    let starts = |it: Cursor<'_>| starts_roll(it) || starts_other(it);
+    let starts = |cursor: Cursor<'_>| starts_roll(cursor) || starts_other(cursor);
     // `3 10+d6` is three rolls, `3#+d20` too; `3 10` is a slip, and `3x10+d6` a product.
     let leads_to_dice = |mut it: Cursor<'_>| {
         it.skip_while(|next| next.is_ascii_digit() || " +-*/".contains(next));

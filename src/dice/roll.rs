@@ -68,7 +68,7 @@ impl Roll {
         let prefix = Prefix::read(text, dialect);
         let rolls = prefix
             .check()
-            .map_err(|it| it.within(prefix.roll.text()))
+            .map_err(|error| error.within(prefix.roll.text()))
             .and_then(|()| Self::parse(prefix.roll, grammar, games));
         let mut rolls = rolls.map_err(|error| error.after(prefix.text))?;
         for roll in &mut rolls {
@@ -126,8 +126,8 @@ impl Roll {
         if let Some(rolls) = Self::of_alias(start, games) {
             return Ok(rolls);
         }
-        let is_repeated = |it: Cursor<'_>| {
-            starts_form(it) && after_form(it).is_some() || is_repeated_game(it, games)
+        let is_repeated = |cursor: Cursor<'_>| {
+            starts_form(cursor) && after_form(cursor).is_some() || is_repeated_game(cursor, games)
         };
         match Self::read(start, Grammar::Typed, is_repeated) {
             Ok(rolls) => {
@@ -169,23 +169,19 @@ impl Roll {
 
     /// A roll of this text that has nothing else yet.
     pub(super) fn blank(text: &str) -> Self {
-        let (comment, hidden, swept, hint, keywords, has_forms, ends) = Default::default();
-        let text = text.to_owned();
-        let tree = Node::Number(0);
-        let judge = Judge::Nobody;
         Self {
-            text,
+            text: text.to_owned(),
             times: 1,
-            comment,
-            hidden,
-            swept,
-            hint,
-            tree,
-            keywords,
-            judge,
-            has_forms,
+            comment: None,
+            hidden: Default::default(),
+            swept: None,
+            hint: None,
+            tree: Node::Number(0),
+            keywords: Default::default(),
+            judge: Judge::Nobody,
+            has_forms: false,
             is_short_name: false,
-            ends,
+            ends: Default::default(),
         }
     }
 
@@ -196,8 +192,9 @@ impl Roll {
     ) -> Result<Vec<Self>, DiceError> {
         let text = start.text();
         let mut cursor = start.after_spaces();
-        let is_borrowed =
-            |it: Cursor<'_>| grammar == Grammar::Typed && starts_borrowed(it) && !is_marked(it);
+        let is_borrowed = |cursor: Cursor<'_>| {
+            grammar == Grammar::Typed && starts_borrowed(cursor) && !is_marked(cursor)
+        };
         let times = repeat_count(&mut cursor, |it| is_borrowed(it) || is_repeated(it))?;
         let start = cursor.position();
         let read = notation(&mut cursor, grammar)?;

@@ -56,8 +56,10 @@ impl Script {
                 .adding("A sweep is rolled once for each number.")
                 .example("ac=10..20, d20+5 vs ac"));
         }
-        let dice =
-            self.rolls().iter().map(|it| fewest_dice(&it.tree).saturating_mul(it.times as u64));
+        let dice = self
+            .rolls()
+            .iter()
+            .map(|roll| fewest_dice(&roll.tree).saturating_mul(roll.times as u64));
         let dice = dice.fold(0, u64::saturating_add);
         if dice > MAX_DICE_THROWN {
             return Err(DiceError::limit("dice thrown in one command", MAX_DICE_THROWN, dice));

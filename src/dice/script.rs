@@ -48,7 +48,7 @@ impl Script {
     /// The rolls, with those of a sweep together.
     pub fn as_typed(&self) -> impl Iterator<Item = &[Roll]> {
         self.0.chunk_by(|_, next| {
-            next.swept.as_ref().is_some_and(|it| it.number > *it.sweep.numbers.start())
+            next.swept.as_ref().is_some_and(|swept| swept.number > *swept.sweep.numbers.start())
         })
     }
 

@@ -21,7 +21,7 @@ pub struct Address {
 }
 
 impl Address {
-    /// By the host's clock, which may be wrong.
+    /// How old the interaction is by the host's clock, which may be wrong.
     pub fn age(&self) -> Duration {
         /// The top bits of an id count the milliseconds since 2015.
         const EPOCH: u64 = 1_420_070_400_000;

@@ -12,7 +12,7 @@ pub struct Link(watch::Sender<State>);
 
 #[derive(Default)]
 struct State {
-    /// Those that have ever been accepted.
+    /// The shards that have ever been accepted.
     ready: BTreeSet<u32>,
     accepted_at: Option<Instant>,
     /// When the first of the tries was made that no acceptance has followed.

@@ -42,7 +42,7 @@ pub struct Membership {
     application: u64,
     shards: Shards,
     sightings: UnboundedReceiver<Sighting>,
-    /// With when the bot was removed, if it has been.
+    /// Each server, and when the bot was removed from it if it has been.
     servers: BTreeMap<u64, Option<Timestamp>>,
     unsaved: BTreeSet<u64>,
     /// The shards that have listed their servers.
@@ -60,8 +60,15 @@ impl Membership {
         link: Arc<Link>,
     ) -> Result<Self> {
         let servers = store.servers().await?;
-        let (unsaved, ready) = Default::default();
-        Ok(Self { application, shards, sightings, servers, unsaved, ready, link })
+        Ok(Self {
+            application,
+            shards,
+            sightings,
+            servers,
+            unsaved: Default::default(),
+            ready: Default::default(),
+            link,
+        })
     }
 
     /// Records sightings, and expires what is old, until the last of them.

@@ -31,7 +31,7 @@ const CHART_FILE: &str = "oddtome.png";
 pub struct Message {
     content: String,
     embeds: Vec<CreateEmbed>,
-    /// That of its embed.
+    /// The text of its embed.
     description: String,
     components: Vec<CreateActionRow>,
     files: Vec<CreateAttachment>,

@@ -28,7 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 static MENTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("<@([0-9]+)>").expect("the pattern is sound"));
 
-/// Each with when it was looked up.
+/// The names that have been looked up, and when each was.
 pub struct Names(Cache<(Realm, NonZeroU64), (String, Instant)>);
 
 impl Default for Names {

@@ -14,11 +14,12 @@ const MAX_GUESSES: usize = 4;
 
 pub fn choices(suggestions: Vec<Suggestion>) -> Vec<AutocompleteChoice> {
     // A value that was cut short would run a different command from the one shown.
-    let fits = |it: &Suggestion| {
-        (1..=Suggestion::MAX_LENGTH).contains(&it.value.chars().count())
-            && !it.label.trim().is_empty()
+    let fits = |suggestion: &Suggestion| {
+        (1..=Suggestion::MAX_LENGTH).contains(&suggestion.value.chars().count())
+            && !suggestion.label.trim().is_empty()
     };
-    let choice = |it: Suggestion| AutocompleteChoice::new(label(&it), it.value);
+    let choice =
+        |suggestion: Suggestion| AutocompleteChoice::new(label(&suggestion), suggestion.value);
     suggestions.into_iter().filter(fits).take(Suggestion::MAX_SHOWN).map(choice).collect()
 }
 

@@ -132,7 +132,7 @@ impl<'a> Document<'a> {
             .filter(|it| fits(it) || is_numbered && is_under_title);
         let die = named.or_else(|| self.die_in_prose.clone().filter(fits));
         let has_ranges =
-            list.lines.iter().any(|it| it.bounds(0).is_some_and(|(low, high)| low < high));
+            list.lines.iter().any(|line| line.bounds(0).is_some_and(|(low, high)| low < high));
         let has_figure = |line: &&Line| {
             line.cell(1).split(' ').skip(1).any(|word| word.starts_with(char::is_numeric))
                 || line.cell(1).contains(':')

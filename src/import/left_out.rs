@@ -28,14 +28,16 @@ pub fn take_named(
     is_named: impl Fn(&Label) -> bool,
 ) -> Option<Result<ImportedTable, ReadError>> {
     // A stat block's heading is more likely meant as a name for the table below it.
-    let may_be_meant = |it: &SetAside| it.doubt.is_none() || it.table.is_ok();
+    let may_be_meant = |set_aside: &SetAside| set_aside.doubt.is_none() || set_aside.table.is_ok();
     let at = aside.iter().position(|it| is_named(&it.label) && may_be_meant(it))?;
     Some(aside.remove(at).taken())
 }
 
 /// For a file in which no random table could be read: the least doubtful ones, or the refusal.
 pub fn take_likeliest(aside: &mut Vec<SetAside>) -> Result<Vec<ImportedTable>, ReadError> {
-    let rank = |it: &SetAside| (it.doubt.is_some() && it.table.is_err(), it.doubt);
+    let rank = |set_aside: &SetAside| {
+        (set_aside.doubt.is_some() && set_aside.table.is_err(), set_aside.doubt)
+    };
     let best = aside.iter().min_by_key(|it| rank(it)).ok_or(Cause::NoRows)?;
     match &best.table {
         Err(error) if aside.len() > 1 => Err(error.clone().within(best.described())),
@@ -60,7 +62,7 @@ pub fn tell(aside: &[SetAside], notes: &mut Notes) {
             names.push(format!("and {} more", grouped(tables.len() - MAX_LISTED)));
         }
         let can_be_picked =
-            tables.iter().any(|it| it.table.is_ok() && it.label.title.text().is_some());
+            tables.iter().any(|table| table.table.is_ok() && table.label.title.text().is_some());
         let advice = if can_be_picked { " The table option imports one anyway." } else { "" };
         if !names.is_empty() {
             notes.warn(format!("Left out ({why}): {}.{advice}", names.join(", ")));

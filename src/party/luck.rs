@@ -15,7 +15,7 @@ pub struct Tally {
     pub rolls: u64,
     /// The sum of each roll's mid-percentile, less a half.
     surplus: f64,
-    /// That of the surplus, if the dice are fair.
+    /// The variance of the surplus, if the dice are fair.
     variance: f64,
     /// By the die's sides, how often each face came up.
     pub faces: BTreeMap<u8, Vec<u64>>,
@@ -80,7 +80,7 @@ impl Tally {
         }
     }
 
-    /// Those of the die that was thrown most.
+    /// The faces of the die that was thrown most.
     pub fn commonest(&self) -> Option<Faces<'_>> {
         self.faces.values().map(|it| Faces(it)).max_by_key(|it| it.throws())
     }
@@ -155,8 +155,9 @@ mod tests {
     fn nights(script: &str, times: usize, nights: usize) -> Vec<Tally> {
         let script = Script::parse(script).unwrap();
         let mut generator = Seed::new("luck").generator();
-        let forecasts =
-            Vec::from_iter(script.rolls().iter().map(|it| it.exact_forecast(&mut Effort::quick())));
+        let forecasts = Vec::from_iter(
+            script.rolls().iter().map(|roll| roll.exact_forecast(&mut Effort::quick())),
+        );
         let mut night = |_| {
             let mut tally = Tally::default();
             for _ in 0..times {

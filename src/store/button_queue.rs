@@ -25,7 +25,7 @@ pub struct NewButtons {
     pub realm: Realm,
     pub owner: UserId,
     pub made: Timestamp,
-    /// Each an id and a payload.
+    /// The id and payload of each button.
     pub buttons: Vec<(String, String)>,
 }
 
@@ -56,7 +56,9 @@ impl ButtonQueue {
 
 async fn save_all(writers: &Writers, replies: &[NewButtons]) -> Result<()> {
     let saved: Vec<String> = writers.write(QUEUE, &inserting(replies)).await?;
-    for reply in replies.iter().filter(|it| it.buttons.iter().any(|(id, _)| !saved.contains(id))) {
+    for reply in
+        replies.iter().filter(|reply| reply.buttons.iter().any(|(id, _)| !saved.contains(id)))
+    {
         let make_room = sql("DELETE FROM buttons WHERE id IN (SELECT id FROM
                  (SELECT id, SUM(bytes) OVER (ORDER BY bytes, created_at DESC, id) AS with_smaller
                   FROM buttons WHERE owner = $1) AS sums

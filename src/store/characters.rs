@@ -12,7 +12,7 @@ impl Document for Character {
     const KIND: &str = "character";
 }
 
-/// It is kept in the realm where they play, under their id.
+/// Whom a person plays is kept in the realm where they play, under their id.
 impl Document for Playing {
     const KIND: &str = "playing";
 

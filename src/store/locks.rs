@@ -54,7 +54,7 @@ struct Claim {
     /// What tells this process's connections from others'.
     name: String,
     shards: RangeInclusive<u32>,
-    /// With whether it holds the locks.
+    /// The connection, and whether it holds the locks.
     line: Option<(LockConnection, bool)>,
 }
 

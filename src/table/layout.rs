@@ -73,7 +73,11 @@ impl Layout {
         if self.die.ways_below(roll) == self.die.ways_below(roll + 1) {
             return Err(self.die.bounds());
         }
-        Ok(self.stretches.iter().find(|it| (it.low..it.end).contains(&total)).map(|it| it.choice))
+        Ok(self
+            .stretches
+            .iter()
+            .find(|stretch| (stretch.low..stretch.end).contains(&total))
+            .map(|it| it.choice))
     }
 
     /// What the die shows, given that with `modifier` it leads to `choice`, as it must be able to.

@@ -16,7 +16,7 @@ pub struct LinkedTables<'a> {
     pub source: &'a dyn TableSource,
     root: StoredTable,
     infos: Vec<TableInfo>,
-    /// By the table's id.
+    /// The place of each table, by its id.
     places: HashMap<i64, usize>,
     /// For each place, those that it links to.
     pub(super) links: Vec<BTreeSet<usize>>,
@@ -56,7 +56,7 @@ impl<'a> LinkedTables<'a> {
         &self.root
     }
 
-    /// By place.
+    /// The tables, in the order of their places.
     pub fn infos(&self) -> &[TableInfo] {
         &self.infos
     }

@@ -189,8 +189,9 @@ fn a_row_is_found_by_its_text_or_its_number() {
 
 #[test]
 fn cards_that_are_out_stay_out_through_edits_and_their_undoing() {
-    let out =
-        |it: &Definition| it.drawn.iter().map(|&card| &*it.rows[card].text).collect::<String>();
+    let out = |definition: &Definition| {
+        definition.drawn.iter().map(|&card| &*definition.rows[card].text).collect::<String>()
+    };
     let mut earlier = Definition { drawn: [0].into(), ..styled(Style::Deck, "a|b|c|d") };
     let mut deck = Definition { drawn: [0, 2].into(), ..earlier.clone() };
     deck.reposition(2, 4).unwrap();

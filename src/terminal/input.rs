@@ -75,8 +75,8 @@ fn run_editor(file: &Path) -> io::Result<()> {
         let script = format!("{} \"$1\"", editor.as_deref().unwrap_or("vi"));
         Command::new("/bin/sh").args(["-c", &script, "editor"]).arg(file).status()?
     };
-    status
-        .success()
-        .then_some(())
-        .ok_or_else(|| io::Error::other(format!("the editor ended with {status}")))
+    if !status.success() {
+        return Err(io::Error::other(format!("the editor ended with {status}")));
+    }
+    Ok(())
 }

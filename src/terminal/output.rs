@@ -21,7 +21,7 @@ pub fn show(reply: &Reply, common: &Common) -> Result<(), Failure> {
             print(&file.bytes)?
         }
         // A pipeline wants no title beside the file, and losing the remarks is no failure.
-        let blocks = reply.blocks.iter().filter(|it| !matches!(it, Block::Title(_))).cloned();
+        let blocks = reply.blocks.iter().filter(|block| !matches!(block, Block::Title(_))).cloned();
         let remarks = Reply { blocks: blocks.collect(), ..Reply::default() };
         let _ = stderr().write_all(render::text(&remarks, Ink::suited_to(&stderr())).as_bytes());
     } else {

@@ -15,7 +15,7 @@ pub const MAX_SECONDS: u64 = 10;
 
 /// One way to read a file, with whatever it needs to know beside the bytes.
 pub trait FileReader: Serialize + DeserializeOwned + Send + 'static {
-    /// By which `commands::read_file` finds it.
+    /// The name by which `commands::read_file` finds it.
     const NAME: &str;
     type Output: Serialize + DeserializeOwned + Send + 'static;
 

@@ -120,8 +120,9 @@ impl<'a> Callouts<'a> {
     /// The labels and markers that a label here would cover, and then the data.
     fn harm(&self, place: &Bounds) -> (usize, usize) {
         let Bounds { left, top, right, bottom } = *place;
-        let overlaps =
-            |it: &&Bounds| it.left < right && left < it.right && it.top < bottom && top < it.bottom;
+        let overlaps = |bounds: &&Bounds| {
+            bounds.left < right && left < bounds.right && bounds.top < bottom && top < bounds.bottom
+        };
         let is_covered = |(x, y): &&Point| (left..right).contains(x) && (top..bottom).contains(y);
         (self.taken.iter().filter(overlaps).count(), self.data.iter().filter(is_covered).count())
     }

@@ -16,8 +16,10 @@ pub struct Course(Vec<[u64; 4]>);
 impl Course {
     pub fn new(trace: &Trace) -> Self {
         let start = [0, trace.start(), trace.start(), trace.start()];
-        let columns =
-            trace.columns().iter().map(|it| [it.end.reading, it.end.count, it.low, it.high]);
+        let columns = trace
+            .columns()
+            .iter()
+            .map(|column| [column.end.reading, column.end.count, column.low, column.high]);
         Self([start].into_iter().chain(columns).collect())
     }
 

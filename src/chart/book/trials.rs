@@ -120,7 +120,9 @@ impl Picture for TrialsChart {
     }
 
     fn alt_text(&self) -> String {
-        let level = |it: &PeakLevel| format!("{} got to {}", percent(it.seen), grouped(it.count));
+        let level = |peak_level: &PeakLevel| {
+            format!("{} got to {}", percent(peak_level.seen), grouped(peak_level.count))
+        };
         let levels = self.levels.iter().map(level).collect::<Vec<_>>().join("; ");
         let title = self.title();
         let peak = grouped(self.peak.1);

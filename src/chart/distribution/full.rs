@@ -54,7 +54,8 @@ impl Distribution {
     pub fn of(series: Series<'_>) -> Self {
         let bins = Bins::covering(&[series.odds], &[], 120);
         let chances = bins.chances(series.odds);
-        let fails = |&bar: &usize| series.check.is_some_and(|it| !it.holds(bins.total_of(bar)));
+        let fails =
+            |&bar: &usize| series.check.is_some_and(|check| !check.holds(bins.total_of(bar)));
         let greyed = (0..chances.len()).filter(fails).collect();
         let legend = match series.check {
             Some(check) => {

@@ -11,7 +11,7 @@ use crate::commands::hoard::ledger::Ledger;
 use crate::commands::hoard::wording::balance;
 use crate::party::hoard::{Deed, Entry, Listed, Lot, Move, PARTY};
 
-/// Each takes some working out.
+/// Few, since each suggestion takes some working out.
 const MAX_SUGGESTIONS: usize = 10;
 
 pub struct Stake {
@@ -97,11 +97,11 @@ pub async fn suggest(Typing { call, typed, others }: Typing<'_>) -> Result<Vec<S
     let count =
         begun.as_ref().filter(|it| it.name != typed).map(|it| it.quantity).or(typed.parse().ok());
     let mut lots = party.lots();
-    lots.retain(|it| {
-        begun.as_ref().is_none_or(|begun| it.key().contains(&begun.key()))
-            && (1..=it.quantity).contains(&count.unwrap_or(1))
+    lots.retain(|lot| {
+        begun.as_ref().is_none_or(|begun| lot.key().contains(&begun.key()))
+            && (1..=lot.quantity).contains(&count.unwrap_or(1))
     });
-    lots.sort_by_key(|it| begun.as_ref().is_none_or(|begun| it.key() != begun.key()));
+    lots.sort_by_key(|lot| begun.as_ref().is_none_or(|begun| lot.key() != begun.key()));
     let lots = Vec::from_iter(
         lots.iter().take(MAX_SUGGESTIONS).map(|it| it.times(count.unwrap_or(it.quantity))),
     );

@@ -109,7 +109,7 @@ impl Command for ListCharacters {
     async fn run(self, call: &Call) -> Result<Reply> {
         let all = stored::all(call).await?;
         let played = playing(call).await?;
-        let is_played = |it: &Character| played.as_ref() == Some(it);
+        let is_played = |character: &Character| played.as_ref() == Some(character);
         let line = |it: &Character| {
             let entries = counted(it.macros().len(), "entry").replace("ys", "ies");
             Line::new().user(&it.name).text(format!(" · {entries}")).bold(if is_played(it) {

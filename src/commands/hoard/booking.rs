@@ -22,9 +22,9 @@ pub struct Booking {
     pub player: Option<UserId>,
     /// Who plays whom, if that matters.
     pub players: HashMap<String, FirstPlayer>,
-    /// Whose the holders were that an undo brings back.
+    /// The owners of the holders that an undo brings back.
     pub restored: Owners,
-    /// Those of the author's entries in the log.
+    /// The numbers of the author's entries in the log.
     pub own_numbers: HashSet<u64>,
     /// The names of those that now give way.
     pub folded: Vec<String>,
@@ -51,7 +51,7 @@ impl Booking {
         })
     }
 
-    /// With the owners of the holders that are gone.
+    /// The hoard after the change, and the owners of the holders that are then gone.
     fn hoard_after(&self) -> Result<(Hoard, Owners)> {
         let Entry { deed, moves, .. } = &self.entry;
         let owner = |first: &FirstPlayer| Owner::Player(first.player);

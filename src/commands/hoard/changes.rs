@@ -49,7 +49,7 @@ async fn booked(
 }
 
 fn losses(holder: &Holder, items: &[Listed]) -> Result<Vec<Move>> {
-    items.iter().map(|it| Ok(Move::gain(&holder.name, &holder.meant(it)?).reversed())).collect()
+    items.iter().map(|item| Ok(Move::gain(&holder.name, &holder.meant(item)?).reversed())).collect()
 }
 
 #[derive(Deserialize)]
@@ -69,7 +69,7 @@ impl Command for Add {
     async fn run(self, call: &Call) -> Result<Reply> {
         let items = Listed::all(&self.items)?;
         let gains = |_: &Hoard, holder: &Holder| {
-            Ok(items.iter().map(|it| Move::gain(&holder.name, &it.lot)).collect())
+            Ok(items.iter().map(|item| Move::gain(&holder.name, &item.lot)).collect())
         };
         booked(call, (Deed::Add, "Added"), self.holder, gains).await
     }
@@ -161,7 +161,7 @@ impl Command for Split {
             .text(" each for ")
             .user(fitted(&names, call.caller.limits.scaled(2_500)))
             .text(".");
-        let over = listed(from.lots().into_iter().filter(|it| it.coin_worth().is_some()));
+        let over = listed(from.lots().into_iter().filter(|lot| lot.coin_worth().is_some()));
         let over = (!over.is_empty())
             .then(|| Line::from(format!("{over} stays with ")).user(&from.name).text("."));
         Ok(Reply::public().line(each).lines(over).json(json_of(&from)))

@@ -28,7 +28,7 @@ pub async fn names(transaction: &mut Transaction) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Those of these entries that are there.
+/// Fetches whichever of the named entries are there.
 pub async fn fetch(transaction: &mut Transaction, names: &[String]) -> Result<Vec<Fetched<Entry>>> {
     let mut entries = Vec::new();
     for name in names {

@@ -35,7 +35,7 @@ pub async fn items(Typing { call, typed, others }: Typing<'_>) -> Result<Vec<Sug
     let matching = holder
         .lots()
         .into_iter()
-        .filter(|it| begun.as_ref().is_none_or(|begun| it.key().contains(&begun.key())));
+        .filter(|lot| begun.as_ref().is_none_or(|begun| lot.key().contains(&begun.key())));
     let suggestions = matching.take(Suggestion::MAX_SHOWN).map(|held| {
         let value = format!("{listed}{}", held.times(begun.as_ref().map_or(1, |it| it.quantity)));
         Suggestion::new(

@@ -31,7 +31,7 @@ pub fn told(moves: &[Move], room: usize) -> Line {
 pub fn balance(holder: &Holder, moves: &[Move], room: usize) -> Line {
     let own = moves.iter().filter(|it| it.holder.to_lowercase() == holder.name.to_lowercase());
     let kinds = std::collections::BTreeSet::from_iter(own.map(|it| it.lot.key()));
-    let left = Some(listed(holder.lots().into_iter().filter(|it| kinds.contains(&it.key()))))
+    let left = Some(listed(holder.lots().into_iter().filter(|lot| kinds.contains(&lot.key()))))
         .filter(|it| !it.is_empty());
     Line::new()
         .user(&holder.name)

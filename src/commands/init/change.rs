@@ -12,7 +12,7 @@ pub struct Change {
     pub wound: Wound,
     pub dice: String,
     pub scale: Option<Scale>,
-    /// With a new maximum.
+    /// A new maximum, if the change sets one.
     pub most: Option<HitPoints>,
 }
 

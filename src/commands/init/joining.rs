@@ -134,9 +134,9 @@ impl Join {
             rolled(call, Self::PATH, &dice, hp.as_deref(), Some(name)).await?;
         let [own] = &rolled[..] else { return Err(Error::input("You join with one roll.")) };
         let join = Held::new(call).await?.change("a join", |fight, actor| {
-            let is_own = |it: &Combatant| {
-                it.player == Some(actor.user)
-                    && it.name.trim_end_matches(char::is_numeric).trim_end()
+            let is_own = |combatant: &Combatant| {
+                combatant.player == Some(actor.user)
+                    && combatant.name.trim_end_matches(char::is_numeric).trim_end()
                         == own.name.trim_end_matches(char::is_numeric).trim_end()
             };
             if fight.order.iter().any(is_own) {

@@ -63,10 +63,9 @@ impl Seen {
                 format!(" · {}", it.health())
             }
         });
-        let notes = combatant
-            .notes
-            .iter()
-            .map(|it| it.rounds.map_or(it.text.clone(), |left| format!("{} ({left})", it.text)));
+        let notes = combatant.notes.iter().map(|note| {
+            note.rounds.map_or(note.text.clone(), |left| format!("{} ({left})", note.text))
+        });
         let notes = Some(Vec::from_iter(notes).join(", ")).filter(|it| !it.is_empty());
         let notes = notes.map(|it| format!(" · {}", fitted(&it, notes_room)));
         Line::new()

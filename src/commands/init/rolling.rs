@@ -41,7 +41,7 @@ fn check_words(
     }
     // Such as `3#+2 orc`, which is 3 and a comment.
     let is_signed =
-        |roll: &Roll| roll.comment.as_ref().is_some_and(|it| it.starts_with(['+', '-']));
+        |roll: &Roll| roll.comment.as_ref().is_some_and(|comment| comment.starts_with(['+', '-']));
     match (words, stray_word(typed, script, expansion)) {
         (Words::Refused(understood), Some(word)) => Err(unknown_word(word, understood)),
         (Words::Name, _) if script.rolls().iter().any(is_signed) => Err(Error::input(

@@ -4,16 +4,24 @@ use super::results::{Made, chance_text};
 use crate::base::words::{grouped, percent};
 use crate::dice::{Forecast, Verdict};
 
-/// What holds for every repeat of a roll: the chance to pass or to hit.
-pub fn beforehand(repeats: &[Made<'_>]) -> Option<Option<String>> {
+/// A chance that is the same for every repeat of a roll, and so is told in place of their own.
+#[derive(Clone)]
+pub struct SharedChance {
+    /// `None` if it is certain.
+    pub text: Option<String>,
+}
+
+/// The chance to pass or to hit, if the roll has one.
+pub fn beforehand(repeats: &[Made<'_>]) -> Option<SharedChance> {
     let Made { rolled, forecast, chance_to_hit, .. } = &repeats[0];
     if let Some(chance) = *chance_to_hit {
-        return Some((chance < 1.0).then(|| format!("hits {}", percent(chance))));
+        let text = (chance < 1.0).then(|| format!("hits {}", percent(chance)));
+        return Some(SharedChance { text });
     }
     let forecast = forecast.filter(|_| rolled.roll.swept.is_none() || repeats.len() == 1)?;
     let success = forecast.success.filter(|_| repeats.len() > 1).map(|it| ("succeeds", it));
     let (verb, chance) = forecast.pass.map(|it| ("passes", it)).or(success)?;
-    Some(told(&format!("{verb} "), chance, forecast))
+    Some(SharedChance { text: told(&format!("{verb} "), chance, forecast) })
 }
 
 /// The chance of what came up: a game's outcome, or a total as good as this.
@@ -23,7 +31,7 @@ pub fn afterwards(made: &Made<'_>) -> Option<String> {
     match rolled.verdict() {
         _ if rolled.roll.hidden.total => None,
         Some(Verdict::Game { index, .. }) => told("chance ", forecast.outcomes[index].1, forecast),
-        Some(Verdict::Check { .. }) => beforehand(std::slice::from_ref(made))?,
+        Some(Verdict::Check { .. }) => beforehand(std::slice::from_ref(made))?.text,
         None if rolled.roll.is_damage() => of_damage(rolled.total, forecast),
         None => of_total(rolled.total, forecast, rolled.roll.rolls_under()),
     }

@@ -83,7 +83,8 @@ fn panel(repeats: &[Made<'_>]) -> Option<Panel> {
     let as_good = (repeats.len() == 1 && !rolled.roll.rolls_under())
         .then(|| Comparison::AtLeast.to(rolled.total));
     let totals = repeats.iter().map(|made| made.rolled.total).collect();
-    let swept = rolled.roll.swept.as_ref().map(|it| format!("{} = {}", it.sweep.word, it.number));
+    let swept =
+        rolled.roll.swept.as_ref().map(|swept| format!("{} = {}", swept.sweep.word, swept.number));
     Some(Panel::new(
         swept.as_ref().unwrap_or(&rolled.roll.text),
         &(*forecast)?.totals,

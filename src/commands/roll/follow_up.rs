@@ -71,9 +71,8 @@ impl Command for FollowUp {
     async fn run(self, call: &Call) -> Result<Reply> {
         let changed =
             || Error::input("That game has been changed or removed since this was rolled.");
-        let script = read_stored(call, &self.dice, self.dialect.unwrap_or_default())
-            .await?
-            .map_err(|_| changed())?;
+        let dialect = self.dialect.unwrap_or_default();
+        let script = read_stored(call, &self.dice, dialect, |_| changed()).await?;
         let name = call.caller.name.clone();
         let limits = call.caller.limits;
         let seed = call.seed();

@@ -158,9 +158,10 @@ impl Command for GameSource {
 }
 
 async fn must_be_gm(call: &Call) -> Result<()> {
-    let refusal =
-        || Error::input("Only a GM can add or remove a game.").or_example(Example::of("game list"));
-    call.is_gm().await?.then_some(()).ok_or_else(refusal)
+    if call.is_gm().await? {
+        return Ok(());
+    }
+    Err(Error::input("Only a GM can add or remove a game.").or_example(Example::of("game list")))
 }
 
 #[derive(Deserialize)]
@@ -178,7 +179,8 @@ impl Command for AddGame {
             |cause: String| Error::input(cause).or_example(Example::of(GameSource::EXAMPLES[0]));
         let file = call.take_upload().ok_or(Error::Unreadable)?;
         let source = call.read_file(GameReader {}, file.bytes).await;
-        let source = source.map_err(|it| it.or_example(Example::of(GameSource::EXAMPLES[0])))?;
+        let source =
+            source.map_err(|error| error.or_example(Example::of(GameSource::EXAMPLES[0])))?;
         let games = games(call).await?;
         let check = move || {
             let checked = Game::parse(&source).and_then(|game| {

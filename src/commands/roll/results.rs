@@ -45,7 +45,7 @@ impl Made<'_> {
     }
 }
 
-/// That of the best of them.
+/// The tone of the best of the rolls.
 pub fn tone(made: &[Made<'_>]) -> Option<Tone> {
     made.iter().filter_map(Made::tone).max()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::follow_up::FollowUp;
 use super::results::{Damage, Made, tone};
 use super::text::{Heading, lines};
-use super::visible::{Read, VisibleMacros, playing, read, read_stored};
+use super::visible::{Read, Roller, VisibleMacros, playing, read, read_stored};
 use super::{charts, mistake, suggest};
 use crate::app::reply::{Audience, Example, Line, Reply};
 use crate::app::{Call, Command, Error, Kind, Limits, Opt, Result};
@@ -23,7 +23,7 @@ pub struct RollDice {
     private: bool,
     gm: bool,
     sort: bool,
-    /// Of a button's dice, unless that is the default.
+    /// The dialect of a button's dice, unless that is the default.
     dialect: Option<Dialect>,
     /// Those that a button's dice name, all of which its presser must have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -57,9 +57,10 @@ impl Command for RollDice {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let read = read(call, &self.dice, example).await?;
-        let character = match read.character {
-            Some(name) => name,
-            None => playing(call).await.ok().flatten().map(|it| it.name),
+        let character = match read.roller {
+            Roller::Character(name) => Some(name),
+            Roller::Themselves => None,
+            Roller::NotLookedUp => playing(call).await.ok().flatten().map(|played| played.name),
         };
         let dialect = Some(read.dialect).filter(|&it| it != Dialect::default());
         let name = character.or(call.caller.name.clone());
@@ -115,7 +116,7 @@ impl Command for RollAgain {
         // A channel is not shown who pressed a button, so the reply has the person's own name.
         let mut name = call.caller.name.clone();
         if request.macros.is_empty() {
-            let script = read_stored(call, &request.dice, dialect).await?.map_err(refusal)?;
+            let script = read_stored(call, &request.dice, dialect, refusal).await?;
             return request.roll(call, (script, None), name, Some("again")).await;
         }
         let visible = VisibleMacros { dialect, ..VisibleMacros::of(call).await? };

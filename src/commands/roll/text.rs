@@ -22,9 +22,9 @@ pub struct Heading {
 /// How much is shown. Totals and verdicts always are.
 #[derive(Clone, Copy)]
 struct Detail {
-    /// Of each pool; `None` leaves out the breakdown.
+    /// How many dice of each pool are shown; `None` leaves out the breakdown.
     dice: Option<usize>,
-    /// Of each comment, label and reading.
+    /// How much of each comment, label and reading is shown.
     characters: usize,
     /// Whether readings and chances are given.
     explains: bool,
@@ -107,8 +107,9 @@ impl Detail {
         let lines = groups.into_iter().flat_map(|group| {
             let [only] = group else { return self.repeats(Line::new(), heading, group) };
             let named = self.named(only.rolled.roll, heading, false);
-            let chance =
-                beforehand(group).unwrap_or_else(|| self.chance(only)).filter(|_| self.explains);
+            let chance = beforehand(group)
+                .map_or_else(|| self.chance(only), |shared| shared.text)
+                .filter(|_| self.explains);
             let line = joined(joined(named, Some(self.result(only))), chance.map(Line::from));
             vec![joined(line, self.reading(only.rolled.roll))]
         });
@@ -122,15 +123,18 @@ impl Detail {
         let is_repeated = made.len() > 1 && roll.swept.is_none();
         let named =
             introduced(opening, heading, self.named(roll, heading, is_repeated && roll.times > 1));
-        let named =
-            joined(joined(named, shared.clone().flatten().map(Line::from)), self.reading(roll));
-        let merit =
-            |it: &Made<'_>| if roll.rolls_under() { !it.rolled.total } else { it.rolled.total };
+        let named = joined(
+            joined(named, shared.clone().and_then(|chance| chance.text).map(Line::from)),
+            self.reading(roll),
+        );
+        let merit = |made: &Made<'_>| {
+            if roll.rolls_under() { !made.rolled.total } else { made.rolled.total }
+        };
         let best = made.iter().rev().max_by_key(|it| merit(it));
-        let line = |it: &Made<'_>| {
+        let line = |made: &Made<'_>| {
             let is_told = shared.is_none()
-                && (!is_repeated || best.is_some_and(|best| std::ptr::eq(best, it)));
-            joined(self.result(it), is_told.then(|| self.chance(it)).flatten().map(Line::from))
+                && (!is_repeated || best.is_some_and(|best| std::ptr::eq(best, made)));
+            joined(self.result(made), is_told.then(|| self.chance(made)).flatten().map(Line::from))
         };
         [named]
             .into_iter()

@@ -33,6 +33,16 @@ impl VisibleMacros {
         }
     }
 
+    async fn or_none_in_an_outage(call: &Call) -> Result<Self> {
+        match Self::of(call).await {
+            Err(Error::Store(error)) if error.is_outage() => {
+                call.do_without_database();
+                Ok(Self::none(call))
+            }
+            visible => visible,
+        }
+    }
+
     fn none(call: &Call) -> Self {
         Self { dialect: call.caller.dialect.unwrap_or_default(), ..Self::default() }
     }
@@ -106,30 +116,30 @@ pub struct Read {
     /// What they stand for, if they name a macro.
     pub expansion: Option<Expansion>,
     pub dialect: Dialect,
-    /// The name of the caller's character, if the dice could not be read without looking for one.
-    pub character: Option<Option<String>>,
+    pub roller: Roller,
+}
+
+/// Whom the caller plays, as far as reading their dice has shown.
+pub enum Roller {
+    NotLookedUp,
+    Character(String),
+    Themselves,
 }
 
 /// Reads dice as this caller means them.
 ///
 /// `example` makes the command that a refusal suggests, from dice that work.
 pub async fn read(call: &Call, dice: &str, example: impl FnOnce(&str) -> Example) -> Result<Read> {
-    let visible = match visible_to(call, dice).await? {
-        Ok(script) => {
-            return Ok(Read {
-                script,
-                expansion: None,
-                dialect: Dialect::default(),
-                character: None,
-            });
-        }
-        Err(visible) => visible,
-    };
+    if let Some(script) = same_for_anyone(call, dice).await? {
+        let roller = Roller::NotLookedUp;
+        return Ok(Read { script, expansion: None, dialect: Dialect::default(), roller });
+    }
+    let visible = VisibleMacros::or_none_in_an_outage(call).await?;
     let text = dice.to_owned();
     let dialect = visible.dialect;
-    let character = Some(visible.character_name.clone());
+    let roller = visible.character_name.clone().map_or(Roller::Themselves, Roller::Character);
     match call.compute(move || visible.macros().parse(&text)).await? {
-        Ok((script, expansion)) => Ok(Read { script, expansion, dialect, character }),
+        Ok((script, expansion)) => Ok(Read { script, expansion, dialect, roller }),
         // It may well name a macro.
         Err(_) if call.did_without_database() => {
             Err(call.settings().await.err().unwrap_or(StoreError::Silent.into()))
@@ -140,30 +150,24 @@ pub async fn read(call: &Call, dice: &str, example: impl FnOnce(&str) -> Example
     }
 }
 
-/// Reads dice that a button holds, which name no macro.
+/// Reads dice that a button holds, which name no macro. `refusal` words a failure to.
 pub async fn read_stored(
     call: &Call,
     dice: &str,
     dialect: Dialect,
-) -> Result<std::result::Result<Script, DiceError>> {
-    let (visible, dice) = match visible_to(call, dice).await? {
-        Ok(script) => return Ok(Ok(script)),
-        Err(visible) => (visible, dice.to_owned()),
-    };
-    call.compute(move || Script::read(&dice, dialect, Grammar::Stored, &visible.games())).await
+    refusal: impl FnOnce(DiceError) -> Error,
+) -> Result<Script> {
+    if let Some(script) = same_for_anyone(call, dice).await? {
+        return Ok(script);
+    }
+    let visible = VisibleMacros::or_none_in_an_outage(call).await?;
+    let dice = dice.to_owned();
+    let read = move || Script::read(&dice, dialect, Grammar::Stored, &visible.games());
+    call.compute(read).await?.map_err(refusal)
 }
 
-/// The rolls if they are the same for anyone, which spares the database, or else what they depend on.
-async fn visible_to(call: &Call, dice: &str) -> Result<std::result::Result<Script, VisibleMacros>> {
+/// The rolls, if no macro, game or dialect could change them. That spares the database.
+async fn same_for_anyone(call: &Call, dice: &str) -> Result<Option<Script>> {
     let text = dice.to_owned();
-    Ok(match call.compute(move || Macros::for_anyone(&text)).await? {
-        Some(script) => Ok(script),
-        None => Err(match VisibleMacros::of(call).await {
-            Err(Error::Store(error)) if error.is_outage() => {
-                call.do_without_database();
-                VisibleMacros::none(call)
-            }
-            visible => visible?,
-        }),
-    })
+    call.compute(move || Macros::for_anyone(&text)).await
 }

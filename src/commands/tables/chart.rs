@@ -60,7 +60,8 @@ impl TableChart<'_> {
 
     fn bar(&self, choice: usize) -> Row {
         let is_default = choice == self.odds.rows().len();
-        let is_warned_of = || self.table.warnings().iter().any(|it| it.row() == Some(choice));
+        let is_warned_of =
+            || self.table.warnings().iter().any(|warning| warning.row() == Some(choice));
         let tone = match choice {
             _ if self.lit.contains(&choice) => Tone::Lit,
             _ if is_default => Tone::Muted,

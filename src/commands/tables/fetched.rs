@@ -33,12 +33,12 @@ pub enum Wanted {
 
 #[derive(Clone, Default)]
 pub struct Fetched {
-    /// The JSON of each.
+    /// The JSON of each table.
     pub definitions: HashMap<Revision, Arc<Vec<u8>>>,
     pub deleted: HashMap<Option<TableName>, Vec<TableInfo>>,
-    /// By the table's id.
+    /// The history of each table, by its id.
     pub histories: HashMap<i64, Vec<UndoStep>>,
-    /// By the step's id.
+    /// What each undo step restores, by its id.
     pub snapshots: HashMap<i64, UndoSnapshot>,
     /// Held from the time that the definitions come to more than [`MAX_SMALL_BYTES`].
     ticket: Option<Arc<Ticket>>,

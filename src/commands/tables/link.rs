@@ -96,7 +96,7 @@ pub struct Linked {
     pub count: usize,
     shown: Vec<Rewrite>,
     tables: Vec<TableName>,
-    /// Those that the links have brought about.
+    /// The warnings that the new links have brought about.
     pub warnings: Vec<String>,
 }
 

@@ -78,7 +78,7 @@ impl Overview {
         self.stored.table.odds_without(&self.stored.drawn, 0)
     }
 
-    /// Those about secrets first, since only a few are shown.
+    /// The warnings about secrets come first, since only a few are shown.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let own = self.stored.table.warnings().iter().map(ToString::to_string);
         let endless = self.is_endless.then(|| ENDLESS.to_owned());

@@ -76,7 +76,7 @@ impl UndoChange {
             (None, Some(_), _) => current,
             // A run of undos goes on into the past, and not back to a table that it removed.
             (None, None, gone) => {
-                let was_deleted = |it: &&TableInfo| matches!(latest(it), Ok(Some(it)) if it.record.change == Change::Delete);
+                let was_deleted = |table_info: &&TableInfo| matches!(latest(table_info), Ok(Some(table_info)) if table_info.record.change == Change::Delete);
                 deleted.iter().find(was_deleted).or(gone)
             }
         };

@@ -278,7 +278,7 @@ impl<'a> Breakdown<'a> {
         let subtotal = Some(total(dice, &pool.map(|pool| pool.scoring).unwrap_or_default()));
         let mut faces: Vec<_> = dice.iter().map(|die| face(die, pool)).collect();
         if let Some(first) = pool.and_then(|pool| pool.look.first) {
-            faces.sort_by_key(|it| if first == End::Lowest { it.value } else { !it.value });
+            faces.sort_by_key(|face| if first == End::Lowest { face.value } else { !face.value });
         }
         self.pieces.push(Piece::Dice { faces, subtotal });
         if let Some(botch) = pool.and_then(|pool| pool.look.botch) {

@@ -68,7 +68,7 @@ pub trait Fractions<'t> {
         let (first, rest): (&Node, Vec<_>) = match node.bare() {
             _ if !node.is_fraction() => return self.of_whole(node),
             Node::Chain(first, steps) => {
-                (first, steps.iter().map(|it| (Operation::Step(it), &it.operand)).collect())
+                (first, steps.iter().map(|step| (Operation::Step(step), &step.operand)).collect())
             }
             Node::Negate(inner) => (inner, vec![(Operation::Negate, &ZERO)]),
             Node::Call(Function::Abs, inner, _) => {

@@ -108,7 +108,7 @@ struct Roller<'a, 't, S> {
     budget: &'a mut DiceBudget,
     /// With their dice in rising order. A number is a pool of one.
     names: Vec<(&'t str, Rc<[i64]>)>,
-    /// That of the attack being made, and what it showed.
+    /// The d20 of the attack being made, and what it showed.
     d20: Option<(&'t Pool, i64)>,
     /// How much of what was handled has been counted as work.
     paid: usize,

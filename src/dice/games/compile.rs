@@ -208,7 +208,7 @@ impl Compiler {
         let mut takes_a_pool = false;
         tree.visit_mut(&mut |node| {
             let formula = self.pure(node);
-            let is_thrown = |it: &Node| matches!(it.bare(), Node::Name { word, .. } if matches!(self.meaning(word), Some(Meaning::Pool(_))));
+            let is_thrown = |node: &Node| matches!(node.bare(), Node::Name { word, .. } if matches!(self.meaning(word), Some(Meaning::Pool(_))));
             match (formula, &*node) {
                 (Some(Formula::Number(number)), _) => *node = Node::Number(number),
                 (Some(formula), _) => {

@@ -94,7 +94,7 @@ impl Game {
             ),
         ];
         if let Some((what, count, least, most, span)) =
-            counts.into_iter().find(|it| !(it.2..=it.3).contains(&it.1))
+            counts.into_iter().find(|count| !(count.2..=count.3).contains(&count.1))
         {
             return Err(GameError {
                 span,
@@ -150,7 +150,7 @@ impl Game {
         &self.file.help
     }
 
-    /// Each with its place in the file.
+    /// The game's examples, each with its place in the file.
     pub fn examples(&self) -> impl Iterator<Item = (String, &Text)> {
         self.file.examples.get_ref().iter().map(|it| (it.get_ref().replace('@', self.word()), it))
     }

@@ -147,7 +147,7 @@ impl Play {
             let mut next = States::new(&live[done + run.len()]);
             let cost = 30
                 + 3 * next.held.len()
-                + sets.iter().map(|it| 3 * it.1.each_slot(&mut drop)).sum::<usize>();
+                + sets.iter().map(|set| 3 * set.1.each_slot(&mut drop)).sum::<usize>();
             let mut split =
                 Split { step: &run[0], wanted: &live[done + 1], known: BTreeMap::new() };
             let targets = split.targets();
@@ -212,7 +212,7 @@ fn ending(stage: &Stage, slots: &[i64], chance: f64) -> Ending {
 struct Split<'a> {
     step: &'a Step,
     wanted: &'a Live,
-    /// By the step's inputs.
+    /// What has been worked out for the step, by its inputs.
     known: BTreeMap<Vec<i64>, Ways>,
 }
 

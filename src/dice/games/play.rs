@@ -135,7 +135,7 @@ impl Play {
             compiler.scope = scope.clone();
             formula
         };
-        let bold = file.bold.as_ref().map(|it| of_a_die(&mut compiler, it)).transpose()?;
+        let bold = file.bold.as_ref().map(|bold| of_a_die(&mut compiler, bold)).transpose()?;
 
         let mut follow_ups = Vec::new();
         for written in &file.follow_ups {

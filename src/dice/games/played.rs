@@ -17,7 +17,7 @@ use crate::dice::syntax::tree::Node;
 pub struct Played {
     pub play: Arc<Play>,
     pub(super) slots: Vec<i64>,
-    /// Each with its step.
+    /// The dice that were thrown, each with the number of its step.
     thrown: Vec<(usize, Thrown)>,
     /// The follow-up that was taken.
     pub(super) taken: Option<usize>,

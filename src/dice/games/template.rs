@@ -8,7 +8,7 @@ pub struct Template(Vec<Part>);
 #[derive(Clone, Debug)]
 enum Part {
     Text(String),
-    /// With what followed its colon.
+    /// A formula, and what followed its colon.
     Value(Formula, String),
     If(Formula, Template),
 }

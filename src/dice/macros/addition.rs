@@ -46,7 +46,7 @@ impl Part {
     }
 }
 
-/// Each with the space before it, in the order typed.
+/// Each part and its text with the space before it, in the order typed.
 type Parts = Vec<(Part, String)>;
 
 /// What is added to a macro is read as it would be after this.
@@ -56,7 +56,7 @@ pub const PROBE: &str = "d20";
 #[derive(Clone)]
 pub struct Written {
     pub prefix: String,
-    /// That in which the prefix leaves the text.
+    /// The dialect of the text that follows the prefix.
     pub dialect: Dialect,
     pub text: String,
 }

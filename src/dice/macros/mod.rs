@@ -87,7 +87,7 @@ pub struct Expansion {
 pub(super) struct Expanding<'a> {
     /// The macros that it is inside.
     open: Vec<&'a str>,
-    /// Those that the typed text itself has named.
+    /// The macros that the typed text itself has named.
     typed_names: Vec<&'a str>,
     /// What those that stand inside a roll of this dialect have come to.
     pub terms: HashMap<(&'a str, Dialect), String>,
@@ -110,7 +110,7 @@ impl FromIterator<(String, String)> for Macros {
 impl Macros {
     /// The rolls, if they are the same whatever someone's macros, games and dialect. Most are.
     pub fn for_anyone(text: &str) -> Option<Script> {
-        let is_name = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !is_notation(it);
+        let is_name = |cursor: Cursor<'_>| cursor.sees(char::is_alphabetic) && !is_notation(cursor);
         let is_universal = |segment: &str| {
             let reading = |dialect| {
                 let rolls =
@@ -199,7 +199,7 @@ impl Macros {
         state: &mut Expanding<'a>,
     ) -> Result<Vec<Written>, DiceError> {
         let mut rolls = Vec::new();
-        let is_named = |it: Cursor<'_>| self.named_at(it.rest()).is_some();
+        let is_named = |cursor: Cursor<'_>| self.named_at(cursor.rest()).is_some();
         for segment in segments(text) {
             let Prefix { text: prefix, roll, .. } = Prefix::until(segment, dialect, is_named);
             let mut cursor = roll;
@@ -239,7 +239,8 @@ impl Macros {
         }
         if !state.open.is_empty() {
             check_unmarked_length(
-                &Vec::from_iter(rolls.iter().map(|it| it.prefix.clone() + &it.text)).join(";"),
+                &Vec::from_iter(rolls.iter().map(|roll| roll.prefix.clone() + &roll.text))
+                    .join(";"),
             )?;
         }
         Ok(rolls)

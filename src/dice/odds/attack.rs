@@ -64,7 +64,9 @@ fn adds(sum: &Node, pool: &Pool) -> bool {
             if matches!(steps[0].operator, Operator::Add | Operator::Subtract) =>
         {
             adds(first, pool)
-                || steps.iter().any(|it| it.operator == Operator::Add && adds(&it.operand, pool))
+                || steps
+                    .iter()
+                    .any(|step| step.operator == Operator::Add && adds(&step.operand, pool))
         }
         _ => false,
     }

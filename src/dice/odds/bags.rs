@@ -22,7 +22,7 @@ pub type Kind = usize;
 /// How many dice there are of each kind, in the order of the kinds.
 pub type Bag = SmallVec<[(Kind, usize); 4]>;
 
-/// Each with its chance.
+/// The bags that a pool may come to, each with its chance.
 #[derive(Default)]
 pub struct Bags(pub BTreeMap<Bag, f64>);
 
@@ -223,7 +223,9 @@ impl Kinds {
                             }
                         }
                     }
-                    (next.len() <= 10_000).then_some(())?;
+                    if next.len() > 10_000 {
+                        return None;
+                    }
                     std::mem::swap(&mut ways, &mut next);
                     next.clear();
                 }
@@ -305,6 +307,6 @@ fn sum(one: &Mass, other: Mass, work: &mut Work) -> Option<Mass> {
 struct Cut {
     /// The kind of those that are better than it.
     better: Kind,
-    /// Of being better, level and worse.
+    /// The chances of being better, level and worse.
     chances: [f64; 3],
 }

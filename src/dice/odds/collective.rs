@@ -104,7 +104,9 @@ impl Kinds {
         for (picked, bags) in self.by_count(bags, trigger, work)? {
             for (mut bag, chance) in bags.0 {
                 for (_, count) in bag.iter_mut().filter(|it| self.is_picked(it.0, trigger)) {
-                    (picked <= most || *count == picked).then_some(())?;
+                    if picked > most && *count != picked {
+                        return None;
+                    }
                     *count = count.saturating_sub(most);
                 }
                 bag.push((new, picked.min(most)));

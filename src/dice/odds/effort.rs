@@ -77,7 +77,7 @@ impl Work<'_> {
 }
 
 pub fn is_endless(tree: &Node) -> bool {
-    let chains = |it: &Modifier| matches!(it, Modifier::Explode(_, how) if *how != Explosion::Once);
+    let chains = |modifier: &Modifier| matches!(modifier, Modifier::Explode(_, how) if *how != Explosion::Once);
     tree.has(|node| match node {
         Node::Pool(pool) => pool.modifiers.iter().any(chains),
         _ => matches!(node, Node::Rounds { .. }),

@@ -12,7 +12,7 @@ use super::solver::{Known, Need, Solver};
 use crate::dice::syntax::question::Question;
 use crate::dice::syntax::tree::{Binding, Node};
 
-/// Each deepens the stack.
+/// Each split into cases deepens the stack.
 const MAX_SPLITS: usize = 120;
 
 impl<'t> Solver<'t, '_> {

@@ -27,6 +27,13 @@ pub fn outcome_counts(node: &Node, steps: u64) -> Option<Vec<(i64, u128)>> {
     Some(counts.into_iter().collect())
 }
 
+/// Whether it only adds up a fixed number of fair dice.
+fn is_plain_sum(pool: &Pool) -> bool {
+    let is_fair = pool.sides.is_none() && !matches!(pool.die, Die::SpareTens { .. });
+    let is_fixed = matches!(pool.count, Count::Fixed(_));
+    is_fair && is_fixed && pool.modifiers.is_empty() && !pool.scoring.excuses
+}
+
 struct Counter {
     steps: u64,
 }
@@ -42,7 +49,7 @@ impl Counter {
         let only = |total| Counts::from([(total, 1)]);
         match node {
             Node::Number(number) => Some(only(*number)),
-            Node::Pool(pool) => self.plain(pool).unwrap_or_else(|| self.every_throw(node)),
+            Node::Pool(pool) if is_plain_sum(pool) => self.plain_sum(pool),
             Node::Brackets(inner) | Node::Labelled(inner, _) => self.node(inner),
             Node::Negate(inner) => {
                 let inner = self.node(inner)?;
@@ -64,20 +71,15 @@ impl Counter {
         }
     }
 
-    /// The outer `None` is for a pool that is not a plain sum of fair dice.
-    fn plain(&mut self, pool: &Pool) -> Option<Option<Counts>> {
+    fn plain_sum(&mut self, pool: &Pool) -> Option<Counts> {
         let Count::Fixed(count) = pool.count else { return None };
-        let is_fair = pool.sides.is_none() && !matches!(pool.die, Die::SpareTens { .. });
-        let is_plain = is_fair && pool.modifiers.is_empty() && !pool.scoring.excuses;
-        is_plain.then(|| {
-            self.spend(pool.die.faces())?;
-            let mut die = Counts::new();
-            for index in 0..pool.die.faces() {
-                *die.entry(pool.scoring.worth(pool.die.face(index))).or_default() += 1;
-            }
-            (0..count).try_fold(Counts::from([(0, 1)]), |sum, _| {
-                self.pairs(&sum, &die, |sum, face| Operator::Add.apply(sum, face))
-            })
+        self.spend(pool.die.faces())?;
+        let mut die = Counts::new();
+        for index in 0..pool.die.faces() {
+            *die.entry(pool.scoring.worth(pool.die.face(index))).or_default() += 1;
+        }
+        (0..count).try_fold(Counts::from([(0, 1)]), |sum, _| {
+            self.pairs(&sum, &die, |sum, face| Operator::Add.apply(sum, face))
         })
     }
 

@@ -152,9 +152,9 @@ fn by_ranks(
 ) -> Option<Mass> {
     let (before, among) = dice.pool.modifiers[..selecting.end].split_at(selecting.start);
     // A clamp leaves the dice in order, so it can wait until they are chosen.
-    let keeps_order = |it: &Modifier| match it {
+    let keeps_order = |modifier: &Modifier| match modifier {
         Modifier::Select(selection) => selection.by_value().is_none(),
-        _ => matches!(it, Modifier::Clamp(_)),
+        _ => matches!(modifier, Modifier::Clamp(_)),
     };
     if before.iter().any(|it| it.adds_dice()) || !among.iter().all(keeps_order) {
         return None;

@@ -56,21 +56,17 @@ pub enum Need<'t> {
 
 impl<'t, 'w> Solver<'t, 'w> {
     pub fn new(work: Work<'w>) -> Self {
-        let (names, thresholds, need, remembered, tables, natural) = Default::default();
-        let is_rolled_once = true;
-        let splits = 0;
-        let outermost_used = usize::MAX;
         Self {
             work,
-            names,
-            thresholds,
-            is_rolled_once,
-            need,
-            splits,
-            outermost_used,
-            remembered,
-            tables,
-            natural,
+            names: Default::default(),
+            thresholds: Default::default(),
+            is_rolled_once: true,
+            need: Default::default(),
+            splits: 0,
+            outermost_used: usize::MAX,
+            remembered: Default::default(),
+            tables: Default::default(),
+            natural: None,
         }
     }
 

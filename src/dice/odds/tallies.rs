@@ -38,7 +38,8 @@ fn walk(
     // A state: the dice left of each kind, those that show this face, and the tallies' cells.
     let showing = bag.len();
     let mut row = Vec::from_iter(bag.iter().map(|it| it.1 as i64).chain([0]));
-    let tallies: Vec<_> = questions.iter().map(|&it| Tally::new(it, dice, &mut row)).collect();
+    let tallies: Vec<_> =
+        questions.iter().map(|&question| Tally::new(question, dice, &mut row)).collect();
     let mut answer = Vec::new();
     let mut finish = |row: &[i64], chance| {
         answer.clear();
@@ -111,7 +112,9 @@ fn faces(kinds: &Kinds, bag: &Bag, questions: &[Question], work: &mut Work) -> O
         chances.extend(
             kinds.dice[kind].entries().iter().map(|&(value, chance)| (value, place, chance)),
         );
-        (chances.len() <= MAX_FACES).then_some(())?;
+        if chances.len() > MAX_FACES {
+            return None;
+        }
     }
     chances.sort_by_key(|&(value, ..)| value);
     let is_same = |one: i64, other: i64| {

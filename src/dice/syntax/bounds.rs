@@ -29,7 +29,7 @@ pub fn check(node: &Node, has_forms: bool) -> Checked {
 /// Whether only explosions take a number of dice past the limit, as in `(d6!)d4`.
 pub fn has_open_count(node: &Node) -> bool {
     let is_rolled =
-        |it: &Node| matches!(it, Node::Pool(pool) if matches!(pool.count, Count::Rolled(_)));
+        |node: &Node| matches!(node, Node::Pool(pool) if matches!(pool.count, Count::Rolled(_)));
     let mut strict = Analysis { most_dice: MAX_DICE_IN_A_TERM, ..Analysis::new(LONGEST_CHAIN) };
     node.has(is_rolled) && strict.node(node).is_err()
 }

@@ -39,11 +39,11 @@ pub struct Choices {
     /// Whether the total of `d20 > 15` is 1 or 0.
     pub checks_are_numbers: bool,
     pub is_left_to_right: bool,
-    /// Of each `/`.
+    /// How each `/` rounds.
     pub division: Rounding,
     /// Of a total that is a fraction, and of a number of dice that is.
     pub fractions: (Rounding, Rounding),
-    /// Of the division that `%` is left over from.
+    /// How the division rounds that `%` is left over from.
     pub remainder: Rounding,
     pub x_multiplies: bool,
     pub leading_sign: LeadingSign,

@@ -67,8 +67,9 @@ fn node(tree: &Node, alone: bool) -> String {
         }
         Node::Name { word, .. } => word.clone(),
         Node::Named(bindings, body) => {
-            let given =
-                bindings.iter().map(|it| format!("{} is {}; ", it.word, node(&it.value, true)));
+            let given = bindings
+                .iter()
+                .map(|binding| format!("{} is {}; ", binding.word, node(&binding.value, true)));
             apart(format!("{}then {}", given.collect::<String>(), in_words(body)))
         }
         Node::Choice(arms, otherwise) => {
@@ -87,8 +88,9 @@ fn node(tree: &Node, alone: bool) -> String {
         Node::Mixed(parts, selections) => {
             let what = if parts.iter().any(Node::is_pool) { "one pool" } else { "the totals" };
             let parts: Vec<_> = parts.iter().map(part).collect();
-            let rules =
-                selections.iter().map(|&it| format!(", {}", rule(Modifier::Select(it), None)));
+            let rules = selections
+                .iter()
+                .map(|&selection| format!(", {}", rule(Modifier::Select(selection), None)));
             apart(format!("{what} of {}{}", parts.join(" and "), rules.collect::<String>()))
         }
         Node::Ask(pool, question) => format!("the {} {}", asked(*question), part(pool)),

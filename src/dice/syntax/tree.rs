@@ -88,21 +88,17 @@ pub enum Count {
 
 impl Pool {
     pub fn plain(count: Count, die: Die) -> Self {
-        let (sides, modifiers, scoring, look, counting_sign) = Default::default();
-        let extras_inherit = true;
-        let may_be_idle = false;
-        let span = 0..0;
         Self {
             count,
             die,
-            sides,
-            modifiers,
-            scoring,
-            look,
-            extras_inherit,
-            may_be_idle,
-            span,
-            counting_sign,
+            sides: None,
+            modifiers: Default::default(),
+            scoring: Default::default(),
+            look: Default::default(),
+            extras_inherit: true,
+            may_be_idle: false,
+            span: 0..0,
+            counting_sign: Default::default(),
         }
     }
 

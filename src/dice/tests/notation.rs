@@ -117,7 +117,8 @@ fn the_repeat_count_comes_first() {
         assert_eq!(roll(text).times, 1, "{text}");
     }
     let script = Script::parse("d20+5 # hit; 2#2d6+3 ! hurt;").unwrap();
-    let rolls = script.rolls().iter().map(|it| (it.times, it.text.as_str(), it.comment.as_deref()));
+    let rolls =
+        script.rolls().iter().map(|roll| (roll.times, roll.text.as_str(), roll.comment.as_deref()));
     assert!(rolls.eq([(1, "d20+5", Some("hit")), (2, "2d6+3", Some("hurt"))]));
 }
 

@@ -34,7 +34,7 @@ pub fn read(build: &Value) -> Result<Imported, CharacterError> {
         own.filter_map(|(_, kinds)| kinds.as_object()).flatten().filter_map(|it| whole(it.1)).sum()
     };
     let named = CHECKS.iter().flat_map(|(ability, checks)| {
-        checks.iter().map(|&it| (it.to_owned(), *ability, &build["proficiencies"][it]))
+        checks.iter().map(|&check| (check.to_owned(), *ability, &build["proficiencies"][check]))
     });
     let lores = items(&build["lores"])
         .iter()

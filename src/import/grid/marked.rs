@@ -14,16 +14,17 @@ const HEADERS: [&str; 8] =
 pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
     let (_, header, body) = header::split(&grid, &mut Notes::default());
     let columns = column::all(header, body);
-    let is_rolls = |it: &&Column| {
-        it.is_numeric
-            && match &it.role {
+    let is_rolls = |column: &&Column| {
+        column.is_numeric
+            && match &column.role {
                 Role::Odds(meaning) => meaning.is_rolls(),
                 role => matches!(role, Role::Unknown | Role::Index),
             }
     };
     let rolls = columns.iter().find(is_rolls);
     let lows = columns.iter().find(|column| column.role == Role::From);
-    let shares = columns.iter().find(|it| it.is_numeric && matches!(it.role, Role::Odds(_)));
+    let shares =
+        columns.iter().find(|column| column.is_numeric && matches!(column.role, Role::Odds(_)));
     let words: Vec<_> = columns.iter().filter(|column| column.has_only_words()).collect();
     // Rolls that run on to the end are one table's, whatever stands beside them.
     let run_on = rolls.filter(|rolls| {

@@ -55,7 +55,9 @@ pub fn set_statistics_apart(columns: &mut [Column], picked: &[usize], notes: &mu
         return;
     }
     // One unknown column beside a price may still be the weights, as the reply then says.
-    figures.retain(|it| it.role != Role::Detail && (it.role != Role::Unknown || unknown > 1));
+    figures.retain(|figure| {
+        figure.role != Role::Detail && (figure.role != Role::Unknown || unknown > 1)
+    });
     if !figures.is_empty() {
         let names = column::names(figures.iter().map(|column| &**column));
         notes.explain(format!(

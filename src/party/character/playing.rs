@@ -19,7 +19,7 @@ pub struct Playing {
     pub character: String,
     #[serde(default)]
     since: Since,
-    /// Those that they played here before.
+    /// The characters that they played here before.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     earlier: BTreeMap<String, Since>,
 }

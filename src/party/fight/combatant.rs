@@ -39,7 +39,7 @@ pub enum FightError {
 pub struct Combatant {
     pub name: String,
     pub total: i64,
-    /// Of its roll, which breaks a tie.
+    /// The mean of its initiative roll, which breaks a tie.
     pub mean: f64,
     /// Who joined as it. With none it is a creature, whose numbers are secret.
     pub player: Option<UserId>,

@@ -37,7 +37,7 @@ impl Fight {
         let mut names = Vec::new();
         for mut newcomer in newcomers {
             let own = key(&newcomer.name);
-            let number = |it: &Combatant| match key(&it.name).strip_prefix(&own)? {
+            let number = |combatant: &Combatant| match key(&combatant.name).strip_prefix(&own)? {
                 "" => Some(1),
                 digits => digits.parse::<u32>().ok().map(u64::from),
             };
@@ -50,9 +50,9 @@ impl Fight {
                 newcomer.name = numbered.find(is_free).unwrap_or_default();
             }
             // Means that differ only by rounding are a tie.
-            let is_behind = |it: &Combatant| {
-                it.total < newcomer.total
-                    || it.total == newcomer.total && it.mean < newcomer.mean - 1e-9
+            let is_behind = |combatant: &Combatant| {
+                combatant.total < newcomer.total
+                    || combatant.total == newcomer.total && combatant.mean < newcomer.mean - 1e-9
             };
             let place = self.order.iter().position(is_behind).unwrap_or(self.order.len());
             self.turn = self.turn.map(|turn| turn + usize::from(place <= turn));

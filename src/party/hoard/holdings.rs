@@ -145,13 +145,16 @@ impl Hoard {
             names.push(name);
         }
         let ways = Some(names.len() as i64).filter(|&it| it > 1).ok_or(HoardError::TooFewShares)?;
-        let coins =
-            from.lots().into_iter().filter(|it| it.coin_worth().is_some() && it.quantity >= ways);
+        let coins = from
+            .lots()
+            .into_iter()
+            .filter(|lot| lot.coin_worth().is_some() && lot.quantity >= ways);
         let shares = Vec::from_iter(coins.map(|it| it.times(it.quantity / ways)));
         if shares.is_empty() {
             return Err(HoardError::NothingToSplit(from.name.clone()));
         }
-        let paid = shares.iter().map(|it| Move::gain(&from.name, &it.times(-it.quantity * ways)));
+        let paid =
+            shares.iter().map(|share| Move::gain(&from.name, &share.times(-share.quantity * ways)));
         let gained = names.iter().flat_map(|name| shares.iter().map(|it| Move::gain(name, it)));
         Ok(paid.chain(gained).collect())
     }
@@ -165,11 +168,11 @@ impl Holder {
     /// The coins from the dearest, and then the rest by name.
     pub fn lots(&self) -> Vec<&Lot> {
         let mut lots = Vec::from_iter(self.lots.values().map(|pile| &pile.lot));
-        lots.sort_by_key(|it| Reverse(it.coin_worth()));
+        lots.sort_by_key(|lot| Reverse(lot.coin_worth()));
         lots
     }
 
-    /// That of its coins, in gp.
+    /// What its coins are worth, in gp.
     pub fn worth(&self) -> f64 {
         let lots = self.lots.values().map(|pile| &pile.lot);
         let coins = lots.filter_map(|it| Some(it.coin_worth()? * i128::from(it.quantity)));

@@ -16,7 +16,7 @@ const MAX_NAME: usize = 75;
 const JOINTS: [&str; 3] = [" and ", " & ", " + "];
 /// After a sum, these ask for something to be done with it, and name nothing that is worth it.
 const NO_THINGS: [&str; 5] = ["each", "apiece", "half", "double", "total"];
-/// Each with its worth in cp.
+/// Each coin, and its worth in cp.
 const COINS: [(&str, i128); 5] = [("pp", 1_000), ("gp", 100), ("ep", 50), ("sp", 10), ("cp", 1)];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,7 +104,7 @@ impl Lot {
         Self { quantity, ..self.clone() }
     }
 
-    /// That of one, in cp, if they are coins.
+    /// What one is worth in cp, if they are coins.
     pub fn coin_worth(&self) -> Option<i128> {
         coin(&self.name).map(|it| it.1)
     }

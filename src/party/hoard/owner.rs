@@ -17,5 +17,5 @@ pub enum Owner {
     Player(UserId),
 }
 
-/// By the holders' names in lower case.
+/// The owner of each holder, by the holder's name in lower case.
 pub type Owners = BTreeMap<String, Owner>;

@@ -19,7 +19,7 @@ pub struct Query {
 #[derive(Default)]
 pub struct Outcome {
     pub rows: Vec<Row>,
-    /// By the last statement.
+    /// How many rows the last statement changed.
     pub changed: u64,
 }
 

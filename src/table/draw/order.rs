@@ -43,7 +43,7 @@ pub struct Draw {
     pub number: usize,
     /// The row, or for the default the number of rows.
     pub index: usize,
-    /// With its dice rolled and its links drawn.
+    /// The row's text, with its dice rolled and its links drawn.
     pub text: String,
     /// What the table's die showed, before the modifier.
     #[serde(skip_serializing_if = "Option::is_none")]

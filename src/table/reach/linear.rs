@@ -6,7 +6,7 @@ use crate::base::budget;
 pub struct System(Vec<Vec<f64>>);
 
 impl System {
-    /// With `M` all zeros.
+    /// A system whose `M` is all zeros.
     pub fn new(size: usize) -> Self {
         let row = |row| (0..size).map(|column| f64::from(row == column)).collect();
         Self((0..size).map(row).collect())

@@ -12,7 +12,7 @@ use crate::table::{LinkedTables, TableError};
 #[derive(Clone, Debug)]
 pub struct Target {
     pub text: String,
-    /// Each a table's place and a choice in it.
+    /// For each, a table's place and a choice in that table.
     pub choices: BTreeSet<(usize, usize)>,
 }
 

@@ -94,7 +94,7 @@ proptest! {
         const DRAWS: usize = 5_000;
         let order = Order { count: DRAWS, limits_each_draw: true, ..Order::ONE };
         let draws = realm.linked().draw(order, &mut Seed::new("ruby").generator()).unwrap().draws;
-        let mut lucky: Vec<_> = draws.iter().filter(|it| it.text.contains("ruby")).collect();
+        let mut lucky: Vec<_> = draws.iter().filter(|draw| draw.text.contains("ruby")).collect();
         lucky.dedup_by_key(|draw| draw.number);
         let chance = likelihood(&realm, "ruby").chance;
         assert_fits([(lucky.len() as u64, chance), ((DRAWS - lucky.len()) as u64, 1.0 - chance)]);

@@ -78,7 +78,8 @@ pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&
     /// The graph has the rest.
     const MAX_ROWS: usize = 20;
 
-    let Some(sweep) = curves.iter().find_map(|it| Some(&it.roll.swept.as_ref()?.sweep)) else {
+    let Some(sweep) = curves.iter().find_map(|curve| Some(&curve.roll.swept.as_ref()?.sweep))
+    else {
         return Reply::public();
     };
     let numbers = Vec::from_iter(sweep.numbers.clone());
@@ -87,7 +88,7 @@ pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&
     let are_chances = can_pass(curves[0].roll);
     let height = |point: Point| point.pass_chance.unwrap_or(point.mean);
     let heights: Vec<Vec<_>> =
-        curves.iter().map(|it| it.over(&numbers).into_iter().map(height).collect()).collect();
+        curves.iter().map(|curve| curve.over(&numbers).into_iter().map(height).collect()).collect();
     let figure = |height: f64| if are_chances { percent(height) } else { decimal(height, 2) };
 
     let columns: &[&str] = if curves.len() > 1 {
@@ -121,8 +122,9 @@ pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&
     if let Some(seed) = seed.filter(|_| !is_exact) {
         json["seed"] = json!(seed.to_string());
     }
-    let names =
-        curves.iter().map(|it| it.roll.comment.clone().unwrap_or_else(|| it.roll.text.clone()));
+    let names = curves
+        .iter()
+        .map(|curve| curve.roll.comment.clone().unwrap_or_else(|| curve.roll.text.clone()));
     reply
         .fixed([header].into_iter().chain(rows).collect())
         .lines(

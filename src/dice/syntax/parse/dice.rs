@@ -152,7 +152,7 @@ fn coin() -> Die {
 fn doubt(pool: &Pool, next: Cursor<'_>) -> Option<&'static str> {
     let ends = [pool.die.lowest(), pool.die.highest()];
     let counts_all =
-        pool.scoring.success.is_some_and(|it| ends.into_iter().all(|end| it.holds(end)));
+        pool.scoring.success.is_some_and(|success| ends.into_iter().all(|end| success.holds(end)));
     if counts_all
         && pool.counting_sign.is_some()
         && pool.scoring.failure.is_none()

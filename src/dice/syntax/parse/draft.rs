@@ -109,9 +109,9 @@ impl Draft {
         if scoring.counts() && scoring.negative.is_some() {
             return refuse("Dice are either counted or added. To take off a success, write f.");
         }
-        let implodes = |it: &Modifier| matches!(it, Modifier::Implode(_));
+        let implodes = |modifier: &Modifier| matches!(modifier, Modifier::Implode(_));
         if *may_be_idle {
-            modifiers.retain(|it| !(implodes(it) && scoring.counts()));
+            modifiers.retain(|modifier| !(implodes(modifier) && scoring.counts()));
             scoring.excuses &= scoring.failure.is_some();
         } else if scoring.counts() && modifiers.iter().any(implodes) {
             return refuse(
@@ -138,8 +138,9 @@ impl Draft {
             if places.next().is_some() {
                 return Err(DiceError::new("Dice implode only once.").example("4d6i2"));
             }
-            let is_earlier = |it: &&Modifier| {
-                it.is_inherited() || matches!(it, Modifier::Select(Selection::DropSpares(..)))
+            let is_earlier = |modifier: &&Modifier| {
+                modifier.is_inherited()
+                    || matches!(modifier, Modifier::Select(Selection::DropSpares(..)))
             };
             let first = modifiers.iter().take_while(is_earlier).count();
             modifiers[first..=place].rotate_right(1);
@@ -156,8 +157,7 @@ impl Draft {
     /// Makes each face so much more, while no modifier has looked at their values.
     pub fn shift(&mut self, by: i64) -> Option<()> {
         let Pool { die, modifiers, scoring, .. } = &mut self.pool;
-        let goes_by_rank =
-            |it: &Modifier| matches!(it, Modifier::Select(it) if it.by_value().is_none());
+        let goes_by_rank = |modifier: &Modifier| matches!(modifier, Modifier::Select(modifier) if modifier.by_value().is_none());
         (die.faces() <= 100 && modifiers.iter().all(goes_by_rank) && scoring.is_plain_sum())
             .then_some(())?;
         *die = Die::Listed((0..die.faces()).map(|index| die.face(index) + by).collect());

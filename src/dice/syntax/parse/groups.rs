@@ -50,7 +50,7 @@ impl Parser<'_> {
             matches!(operator, Operator::Add | Operator::Subtract) && !operand.has_dice()
         };
         if !dice[0].is_pool()
-            || !steps.iter().all(|it| is_bonus(it.operator, &it.operand) && !scoring.counts())
+            || !steps.iter().all(|step| is_bonus(step.operator, &step.operand) && !scoring.counts())
         {
             let message =
                 "A group with no comma chooses among dice, so it adds them and does no more.";
@@ -74,9 +74,9 @@ impl Parser<'_> {
         let signs = self.signs(if may_count { Signs::Count } else { Signs::NeverCount });
         read_run(&mut self.cursor, &mut draft, signs)?;
         let Pool { modifiers, scoring, .. } = draft.pool;
-        let selections = modifiers
-            .into_iter()
-            .map(|it| if let Modifier::Select(it) = it { Some(it) } else { None });
+        let selections = modifiers.into_iter().map(|modifier| {
+            if let Modifier::Select(modifier) = modifier { Some(modifier) } else { None }
+        });
         let is_counted_plainly = draft.double.is_none()
             && draft.margin.is_none()
             && draft.spares == 0

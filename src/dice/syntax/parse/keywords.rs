@@ -117,7 +117,9 @@ impl Keywords {
         let before = d20
             .modifiers
             .iter()
-            .take_while(|it| !it.adds_dice() && !matches!(it, Modifier::Implode(_)))
+            .take_while(|modifier| {
+                !modifier.adds_dice() && !matches!(modifier, Modifier::Implode(_))
+            })
             .count();
         d20.modifiers.insert(before, Modifier::Select(Selection::Keep(end, 1)));
         d20.count = Count::Fixed(2);

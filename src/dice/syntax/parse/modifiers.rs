@@ -60,7 +60,8 @@ fn only_starts_a_word(after: Cursor<'_>) -> bool {
 
 /// Whether something comes next that starts like a modifier but is longer.
 fn ends_modifiers(mut cursor: Cursor<'_>) -> bool {
-    let is_comment = |it: Cursor<'_>| it.sees(char::is_alphabetic) && !{ it }.eat_word("p");
+    let is_comment =
+        |cursor: Cursor<'_>| cursor.sees(char::is_alphabetic) && !{ cursor }.eat_word("p");
     match cursor.peek() {
         Some('x') => cursor.choices().x_multiplies && after_times(cursor).is_some(),
         Some('!') => {

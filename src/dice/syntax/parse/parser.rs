@@ -36,18 +36,17 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(cursor: Cursor<'a>, grammar: Grammar) -> Self {
-        let (keywords, first_term, names, has_forms, tally_depth) = Default::default();
         Self {
             cursor,
             grammar,
             depth: 0,
-            keywords,
-            first_term,
+            keywords: Default::default(),
+            first_term: None,
             edge: None,
-            names,
-            has_forms,
+            names: Default::default(),
+            has_forms: false,
             is_borrowed: false,
-            tally_depth,
+            tally_depth: Default::default(),
             sum_end: 0,
             hint: None,
         }

@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
             it.pool
                 .modifiers
                 .iter()
-                .filter(|it| matches!(it, Modifier::Select(it) if it.by_value().is_some()))
+                .filter(|modifier| matches!(modifier, Modifier::Select(modifier) if modifier.by_value().is_some()))
                 .count()
         };
         let is_doubtful = self.grammar == Grammar::Stored
