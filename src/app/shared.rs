@@ -41,7 +41,7 @@ impl App {
     pub async fn existing_store(&self) -> Result<Option<&Store>, StoreError> {
         if let Some(location) = &self.location
             && !self.store.initialized()
-            && !location.exists().await?
+            && !Box::pin(location.exists()).await?
         {
             return Ok(None);
         }

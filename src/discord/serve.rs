@@ -8,7 +8,7 @@ use futures_util::FutureExt;
 use reqwest::Url;
 use serenity::all::{Client, ClientBuilder};
 use tokio::net::TcpListener;
-use tokio::runtime::Runtime;
+use tokio::runtime::Builder;
 use tokio::time::timeout;
 
 use super::api::Api;
@@ -26,6 +26,8 @@ use crate::app::App;
 use crate::config::Config;
 use crate::store::locks::ShardLocks;
 
+/// An unoptimised build comes near the usual 2 MB. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 8 << 20;
 const GOODBYE_PATIENCE: Duration = Duration::from_secs(2);
 /// What a crash can lose of luck's tallies.
 const LUCK_INTERVAL: Duration = Duration::from_secs(5);
@@ -56,7 +58,8 @@ pub fn serve(config: &Config) -> Result<(), ServeError> {
     let metrics = Arc::new(Metrics::new());
     loop {
         // A runtime of its own, so that no old shard can live on and handle a command twice.
-        let runtime = Runtime::new()?;
+        let runtime =
+            Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
         let outcome = runtime.block_on(run(&options, &metrics));
         // Dropping the runtime would wait for any look-up of a name that hangs.
         runtime.shutdown_timeout(GOODBYE_PATIENCE);

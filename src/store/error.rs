@@ -46,7 +46,7 @@ pub enum StoreError {
     Away(String),
     #[error("the database allows no more connections")]
     Crowded,
-    #[error("the database does not answer")]
+    #[error("the database does not answer, or has no connection to spare")]
     Silent,
     #[error("the database went away during a commit, so the change may or may not have been made")]
     Unconfirmed,

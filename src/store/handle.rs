@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use futures_util::future::BoxFuture;
+
 use super::Result;
 use super::button_queue::ButtonQueue;
 use super::cache::TableCache;
@@ -40,7 +42,7 @@ enum Isolation {
 impl Store {
     /// Opens the database, making or migrating it if need be.
     pub async fn open(location: &Location) -> Result<Self> {
-        location.prepare().await?;
+        Box::pin(location.prepare()).await?;
         let database = Database::new(location);
         let writers = Arc::new(Writers::new(database.clone()));
         Ok(Self {
@@ -145,29 +147,28 @@ impl Transaction {
         sql(text).bind(&*self.realm)
     }
 
+    fn executor(&mut self) -> &mut dyn Executor {
+        match &mut self.isolation {
+            Isolation::QueryByQuery(database) => database,
+            Isolation::Snapshot(transaction) | Isolation::Change { transaction, .. } => transaction,
+        }
+    }
+
     /// Makes everything that was written lasting.
     pub async fn commit(self) -> Result<()> {
         match self.isolation {
             Isolation::QueryByQuery(_) | Isolation::Snapshot(_) => Ok(()),
-            Isolation::Change { transaction, _turn } => transaction.commit().await,
+            Isolation::Change { transaction, _turn } => Box::pin(transaction.commit()).await,
         }
     }
 }
 
 impl Executor for Transaction {
-    async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        match &mut self.isolation {
-            Isolation::QueryByQuery(database) => database.send(query).await,
-            Isolation::Snapshot(transaction) | Isolation::Change { transaction, .. } => {
-                transaction.send(query).await
-            }
-        }
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>> {
+        self.executor().send(query)
     }
 
-    async fn send_soon(&mut self, query: Query) -> Result<()> {
-        match &mut self.isolation {
-            Isolation::Change { transaction, .. } => transaction.send_soon(query).await,
-            _ => self.send(&query).await.map(drop),
-        }
+    fn send_soon(&mut self, query: Query) -> BoxFuture<'_, Result<()>> {
+        self.executor().send_soon(query)
     }
 }

@@ -5,6 +5,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -36,8 +37,10 @@ impl LockConnection {
 }
 
 impl Executor for LockConnection {
-    async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        timeout(PATIENCE, self.0.send(query)).await.or(Err(StoreError::Silent))?
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>> {
+        Box::pin(
+            async move { timeout(PATIENCE, self.0.send(query)).await.or(Err(StoreError::Silent))? },
+        )
     }
 }
 

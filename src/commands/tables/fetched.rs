@@ -90,7 +90,7 @@ impl Fetched {
             bytes += other.bytes;
             batch.push(other);
         }
-        if held + bytes > MAX_SMALL_BYTES && self.ticket.is_none() {
+        if held + wanted.bytes + bytes > MAX_SMALL_BYTES && self.ticket.is_none() {
             self.ticket = Some(call.app.jobs.large_loads.enter(&call.caller, true).await?.into());
         }
         for (revision, json) in store.definitions(&batch).await? {

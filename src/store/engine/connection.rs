@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use sqlx::{Connection as _, PgConnection, SqliteConnection};
 
 use super::driver::{Steps, collect, on_postgres, on_sqlite};
@@ -33,7 +34,7 @@ impl Connection {
 }
 
 impl Executor for Connection {
-    async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        Ok(collect(self.stream(query)).await?)
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>> {
+        Box::pin(async move { Ok(collect(self.stream(query)).await?) })
     }
 }

@@ -6,10 +6,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::watch;
+use futures_util::future::BoxFuture;
+use tokio::sync::{Semaphore, SemaphorePermit, watch};
+use tokio::time::timeout;
 
 use super::location::{Engine, Location};
-use super::pool::{OpenTransaction, Pool};
+use super::pool::{OpenTransaction, Pool, QUEUE_PATIENCE};
 use super::query::{Executor, Outcome, Query};
 use crate::store::{Result, StoreError};
 
@@ -20,6 +22,8 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(200);
 pub struct Database {
     location: Arc<Location>,
     state: watch::Sender<State>,
+    /// One for each read that may be under way. Waiting here is not taken for a silent server.
+    reading: Arc<Semaphore>,
 }
 
 enum State {
@@ -29,7 +33,7 @@ enum State {
     Down(StoreError),
 }
 
-/// Reads have a pool of their own, so that they never wait behind changes.
+/// There is room for all the reads and all the changes at once, so neither waits behind the other.
 #[derive(Clone)]
 pub(super) struct Pools {
     readers: Pool,
@@ -41,14 +45,25 @@ impl Engine {
     pub(super) fn writers(self) -> u32 {
         self.pick(1, 8)
     }
+
+    fn readers(self) -> u32 {
+        self.pick(3, 8)
+    }
 }
 
 impl Pools {
     fn new(location: &Location) -> Self {
         let engine = location.engine();
-        Self {
-            readers: Pool::new(location, engine.pick(3, 8)),
-            writers: Pool::new(location, engine.writers()),
+        match engine {
+            Engine::Sqlite => Self {
+                readers: Pool::new(location, engine.readers()),
+                writers: Pool::new(location, engine.writers()),
+            },
+            // Shared, so that idle readers cannot hold all that a server allows.
+            Engine::Postgres => {
+                let pool = Pool::new(location, engine.readers() + engine.writers());
+                Self { readers: pool.clone(), writers: pool }
+            }
         }
     }
 }
@@ -56,7 +71,8 @@ impl Pools {
 impl Database {
     pub fn new(location: &Location) -> Self {
         let state = watch::Sender::new(State::Up(Pools::new(location)));
-        Self { location: Arc::new(location.clone()), state }
+        let reading = Semaphore::new(location.engine().readers() as usize).into();
+        Self { location: Arc::new(location.clone()), state, reading }
     }
 
     pub fn engine(&self) -> Engine {
@@ -65,8 +81,14 @@ impl Database {
 
     /// Begins a transaction that sees one moment, and keeps no one waiting.
     pub async fn begin_snapshot(&self) -> Result<OpenTransaction> {
+        let _place = self.place_to_read().await?;
         let statement = self.engine().snapshot();
         self.retrying(|pools| async move { pools.readers.begin(statement).await }).await
+    }
+
+    async fn place_to_read(&self) -> Result<SemaphorePermit<'_>> {
+        let place = timeout(QUEUE_PATIENCE, self.reading.acquire()).await;
+        Ok(place.or(Err(StoreError::Locked))?.expect("it is never closed"))
     }
 
     /// Does work that is safe to do twice, as it is if the server has restarted unnoticed.
@@ -96,7 +118,7 @@ impl Database {
         tokio::select! {
             biased;
             _ = state.changed() => Err(StoreError::Away("a connection to it failed".into())),
-            outcome = work(pools) => outcome.inspect_err(|error| self.note_failure(error)),
+            outcome = Box::pin(work(pools)) => outcome.inspect_err(|error| self.note_failure(error)),
         }
     }
 
@@ -129,6 +151,7 @@ impl Database {
 
     fn pools(&self) -> Vec<Pool> {
         match &*self.state.borrow() {
+            State::Up(pools) if self.engine() == Engine::Postgres => vec![pools.readers.clone()],
             State::Up(pools) => vec![pools.readers.clone(), pools.writers.clone()],
             State::InDoubt | State::Down(_) => Vec::new(),
         }
@@ -146,7 +169,10 @@ impl Database {
 }
 
 impl Executor for Database {
-    async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        self.retrying(|pools| async move { pools.readers.send(query).await }).await
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>> {
+        Box::pin(async move {
+            let _place = self.place_to_read().await?;
+            self.retrying(|pools| async move { pools.readers.send(query).await }).await
+        })
     }
 }

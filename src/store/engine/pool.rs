@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use sqlx::pool::PoolOptions;
 use sqlx::{AssertSqlSafe, PgPool, Postgres, Sqlite, SqlitePool};
 use tokio::time::timeout;
@@ -140,30 +141,35 @@ impl OpenTransaction {
 }
 
 impl Executor for OpenTransaction {
-    async fn send(&mut self, query: &Query) -> Result<Outcome> {
-        let outcome = match self {
-            Self::Sqlite { transaction, unsent } => {
-                let joined = unsent.take().map(|unsent| unsent.followed_by(query));
-                let steps = on_sqlite(&mut **transaction, joined.as_ref().unwrap_or(query));
-                collect(steps).await.map_err(StoreError::from)
-            }
-            Self::Postgres(transaction) => {
-                within(STATEMENT_PATIENCE, collect(on_postgres(&mut **transaction, query))).await
-            }
-            Self::Failed(error) => Err(error.clone()),
-        };
-        outcome.inspect_err(|error| *self = Self::Failed(error.clone()))
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>> {
+        Box::pin(async move {
+            let outcome = match self {
+                Self::Sqlite { transaction, unsent } => {
+                    let joined = unsent.take().map(|unsent| unsent.followed_by(query));
+                    let steps = on_sqlite(&mut **transaction, joined.as_ref().unwrap_or(query));
+                    collect(steps).await.map_err(StoreError::from)
+                }
+                Self::Postgres(transaction) => {
+                    within(STATEMENT_PATIENCE, collect(on_postgres(&mut **transaction, query)))
+                        .await
+                }
+                Self::Failed(error) => Err(error.clone()),
+            };
+            outcome.inspect_err(|error| *self = Self::Failed(error.clone()))
+        })
     }
 
-    async fn send_soon(&mut self, query: Query) -> Result<()> {
-        match self {
-            Self::Sqlite { unsent: unsent @ None, .. } => *unsent = Some(query),
-            Self::Sqlite { unsent, .. } if has_room(unsent) => {
-                *unsent = unsent.take().map(|earlier| earlier.followed_by(&query));
+    fn send_soon(&mut self, query: Query) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move {
+            match self {
+                Self::Sqlite { unsent: unsent @ None, .. } => *unsent = Some(query),
+                Self::Sqlite { unsent, .. } if has_room(unsent) => {
+                    *unsent = unsent.take().map(|earlier| earlier.followed_by(&query));
+                }
+                _ => drop(self.send(&query).await?),
             }
-            _ => drop(self.send(&query).await?),
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use futures_util::future::BoxFuture;
+
 use super::row::{Fields, Row};
 use super::value::Value;
 use crate::store::{Result, StoreError};
@@ -24,12 +26,14 @@ pub struct Outcome {
 }
 
 /// Whatever can run a query.
+///
+/// Its futures are boxed, since sqlx's are so large that each caller's would swell with them.
 pub trait Executor: Send {
-    fn send(&mut self, query: &Query) -> impl Future<Output = Result<Outcome>> + Send;
+    fn send<'a>(&'a mut self, query: &'a Query) -> BoxFuture<'a, Result<Outcome>>;
 
     /// For a query whose outcome is not wanted, and which may wait to go with the next.
-    fn send_soon(&mut self, query: Query) -> impl Future<Output = Result<()>> + Send {
-        async move { self.send(&query).await.map(drop) }
+    fn send_soon(&mut self, query: Query) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async move { self.send(&query).await.map(drop) })
     }
 }
 

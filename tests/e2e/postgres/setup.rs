@@ -50,6 +50,25 @@ async fn tls_is_verified_if_asked_and_no_failure_shows_the_password() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn a_role_with_two_connections_can_still_make_changes() {
+    let server = Server::new();
+    let terminal = Terminal(Folder::on(&server.url));
+    let role = format!(
+        "CREATE ROLE few LOGIN CONNECTION LIMIT 2 PASSWORD '{}'; GRANT ALL ON SCHEMA public TO few",
+        server.password()
+    );
+    database::execute(&terminal.0, &role).await;
+    let url = terminal.0.url();
+    let (_, after_user) = url.trim_start_matches("postgres://").split_once(':').unwrap();
+    for row in ["Rope", "Lamp", "Pole"] {
+        let mut command = terminal.command(&format!("pm add loot {row}"));
+        command.env("DATABASE_URL", format!("postgres://few:{after_user}")).assert().success();
+    }
+    assert!(terminal.run("pm show loot").contains("3 rows"));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn a_roll_touches_no_database_that_is_empty_or_another_programs() {
     let terminal = Terminal(folder());
     let tables = "SELECT COUNT(*) FROM pg_tables WHERE schemaname = 'public'";

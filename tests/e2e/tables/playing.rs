@@ -161,3 +161,23 @@ async fn a_loop_that_might_never_finish_is_pointed_out_as_it_is_made() {
     gm.set("flow", "access", "secret").await;
     assert!(!gm.pm("show", "ebb").await.text().contains(WARNING));
 }
+
+/// A fresh bot has none of them in its cache, and they are more than its first fetch brings.
+#[tokio::test]
+async fn a_draw_after_a_restart_goes_through_tables_that_take_several_fetches() {
+    let mut world = World::start().await;
+    let table = |level: usize| {
+        let next = if level == 7 { "Rope".to_owned() } else { format!("[[level {}]]", level + 1) };
+        let padding = (0..50)
+            .map(|row| json!({ "text": format!("{row}{}", "x".repeat(3_000)), "chance": "0%" }));
+        let rows: Vec<_> = padding.chain([json!({ "text": next, "chance": "100%" })]).collect();
+        json!({ "name": format!("level {level}"), "rows": rows })
+    };
+    let tables = json!({ "oddtome": 1, "tables": Vec::from_iter((0..8).map(table)) });
+    let file = world.discord.attach("levels.json", tables.to_string());
+    world.slash(GM, "pm import", json!({ "file": file })).await.assert_says("8 tables");
+    world.bot.signal("TERM").await;
+    world.bot.exit().await;
+    world.start_again().await;
+    Player(&world, GM).pm("choose", "level 0").await.assert_says("Rope");
+}
