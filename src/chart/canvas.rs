@@ -69,12 +69,12 @@ pub struct Canvas {
     pub height: f64,
 }
 
-/// Runs `draw` on a blank canvas and encodes the result.
-pub fn render(height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Vec<u8>, ChartError> {
+/// Runs `draw` on a blank canvas.
+pub fn render(height: u32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Sheet, ChartError> {
     let sheet = Rc::new(RefCell::new(Sheet::blank(height)));
     let area = DrawingArea::from(&sheet);
     draw(&Canvas { area, width: theme::WIDTH.into(), height: height.into() })?;
-    sheet.borrow().to_png()
+    Ok(sheet.replace(Sheet::blank(0)))
 }
 
 impl Canvas {

@@ -39,7 +39,12 @@ impl Chart {
     /// Draws the chart.
     pub fn png(&self) -> Result<Vec<u8>, ChartError> {
         let picture = self.picture();
-        canvas::render(picture.height(), |canvas| picture.draw(canvas))
+        let sheet = canvas::render(picture.height(), |canvas| picture.draw(canvas))?;
+        match self {
+            // Thin lines pack worst at the quick setting, and these are seldom drawn.
+            Self::Curves(_) => sheet.small_png(),
+            _ => sheet.quick_png(),
+        }
     }
 
     /// Describes the chart for a screen reader.

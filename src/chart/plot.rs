@@ -207,8 +207,6 @@ fn widest_label(axis: Axis) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Cursor;
-
     use super::*;
     use crate::chart::canvas::render;
 
@@ -226,9 +224,7 @@ mod tests {
             inner = Some(Plot::new(canvas, layout)?.inner);
             Ok(())
         };
-        let png = render(300, draw).unwrap();
-        let mut pixels = vec![0; 800 * 300];
-        png::Decoder::new(Cursor::new(png)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let pixels = render(300, draw).unwrap().pixels;
 
         let text = theme::COLORS.iter().position(|&color| color == theme::FAINT_TEXT).unwrap();
         let of_text = (0..pixels.len()).filter(|&at| usize::from(pixels[at]) == text);

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use png::DeflateCompression;
+
 use super::palette::{Ink, Palette};
 use super::{ChartError, theme};
 
@@ -64,14 +66,29 @@ impl Sheet {
         }
     }
 
-    pub fn to_png(&self) -> Result<Vec<u8>, ChartError> {
+    /// The quickest setting, unless the picture is so empty that its file would be far too large.
+    pub fn quick_png(&self) -> Result<Vec<u8>, ChartError> {
+        const SPARSE_BYTES_A_ROW: usize = 28;
+
+        let png = self.encoded(DeflateCompression::FdeflateUltraFast)?;
+        if png.len() < SPARSE_BYTES_A_ROW * self.height() as usize {
+            return self.small_png();
+        }
+        Ok(png)
+    }
+
+    /// About half the size, in three times as long.
+    pub fn small_png(&self) -> Result<Vec<u8>, ChartError> {
+        self.encoded(DeflateCompression::Level(2))
+    }
+
+    fn encoded(&self, compression: DeflateCompression) -> Result<Vec<u8>, ChartError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, theme::WIDTH, self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(self.palette.bytes());
-        // Level 1 is little quicker, and its files are half as large again.
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-        encoder.set_filter(png::Filter::NoFilter);
+        encoder.set_deflate_compression(compression);
+        encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&self.pixels)?;
         writer.finish()?;

@@ -1,7 +1,7 @@
 //! Saving buttons, which a quarter of all replies do.
 //!
-//! Those that come together share a statement. With one each, SQLite's writer holds the bot to 0.6
-//! to 0.8 times the commands a second, which is under the floor in docs/performance.md.
+//! Those that come together share a statement. With one each, the load's 99th percentile is 3.5
+//! times its reference on SQLite and 2.4 on PostgreSQL, over the floor in docs/performance.md.
 
 use std::sync::Arc;
 

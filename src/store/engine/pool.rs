@@ -36,7 +36,7 @@ pub enum OpenTransaction {
     Sqlite {
         transaction: sqlx::Transaction<'static, Sqlite>,
         /// Statements that go with the next round trip, since each keeps all other changes waiting.
-        /// Sent one by one, they take the 99th percentile to 2.5 times its reference.
+        /// Sent one by one, they take the load's 99th percentile to 2.8 times its reference.
         unsent: Option<Query>,
     },
     Postgres(sqlx::Transaction<'static, Postgres>),
