@@ -68,6 +68,8 @@ impl Picture for FacesChart {
             let color = if (low..=high).contains(&count) { theme::BLUE } else { theme::RED };
             (count > 0).then_some(Bar { place, height: count as f64, color, set: 0 })
         };
-        plot.bars(self.counts.len(), 1, self.counts.iter().enumerate().filter_map(bar))
+        plot.bars(self.counts.len(), 1, self.counts.iter().enumerate().filter_map(bar))?;
+        // The bars hide the band's lower edge.
+        plot.level(low as f64, theme::BACKGROUND)
     }
 }

@@ -1,4 +1,5 @@
-//! What a command rolls: several rolls of the [language](crate::dice::syntax), games, and macros.
+//! Dice: [`syntax`] reads them, [`macros`] and [`games`] give them names, [`eval`] rolls them and
+//! [`odds`] works out their chances. The files beside those folders tie them together.
 //!
 //! Text becomes a [`Script`] of [`Roll`]s, by way of [`Macros`] if it names any. A roll that has
 //! parsed is safe to make, and can give its reading in words, its [`Forecast`], or a [`Rolled`].

@@ -1,4 +1,4 @@
-//! Tables in files and pasted text: reading them as people really save them, and writing them.
+//! Tables in files and pasted text, read as people really save them. Characters are in `character`.
 //!
 //! Bytes become text (`decode`), the text picks a reader, and each reader gives
 //! [`ImportedTable`]s. Whatever has cells becomes a `grid`, and grids and plain text share `chances`.

@@ -1,4 +1,4 @@
-//! Tells what kind of file a character's is.
+//! Characters in other programs' files. This tells whose file it is, and each program has a reader.
 
 mod file;
 mod foundry;

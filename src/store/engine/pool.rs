@@ -22,6 +22,8 @@ const STATEMENT_PATIENCE: Duration = Duration::from_secs(30);
 /// How long sqlx tries a server that allows no more connections, before it is asked again for one
 /// that has come free.
 const CONNECT_PATIENCE: Duration = Duration::from_millis(2_500);
+/// Past so many values, the statements that are waiting are sent.
+const MAX_UNSENT_VALUES: usize = 100;
 /// Firewalls drop idle connections without a word, most of them after five minutes or more.
 const MAX_IDLE: Duration = Duration::from_secs(180);
 
@@ -161,19 +163,18 @@ impl Executor for OpenTransaction {
 
     fn send_soon(&mut self, query: Query) -> BoxFuture<'_, Result<()>> {
         Box::pin(async move {
-            match self {
-                Self::Sqlite { unsent: unsent @ None, .. } => *unsent = Some(query),
-                Self::Sqlite { unsent, .. } if has_room(unsent) => {
-                    *unsent = unsent.take().map(|earlier| earlier.followed_by(&query));
-                }
-                _ => drop(self.send(&query).await?),
+            let Self::Sqlite { unsent, .. } = self else {
+                return self.send(&query).await.map(drop);
+            };
+            let all = match unsent.take() {
+                Some(earlier) => earlier.followed_by(&query),
+                None => query,
+            };
+            if all.values.len() > MAX_UNSENT_VALUES {
+                return self.send(&all).await.map(drop);
             }
+            *unsent = Some(all);
             Ok(())
         })
     }
-}
-
-fn has_room(unsent: &Option<Query>) -> bool {
-    const MAX_VALUES: usize = 100;
-    unsent.as_ref().is_none_or(|query| query.values.len() <= MAX_VALUES)
 }
