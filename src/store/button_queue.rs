@@ -55,7 +55,8 @@ impl ButtonQueue {
 }
 
 async fn save_all(writers: &Writers, replies: &[NewButtons]) -> Result<()> {
-    let saved: Vec<String> = writers.write(QUEUE, &inserting(replies)).await?;
+    let query = inserting(replies, |owner| room_left(owner, replies));
+    let saved: Vec<String> = writers.write(QUEUE, &query).await?;
     for reply in
         replies.iter().filter(|reply| reply.buttons.iter().any(|(id, _)| !saved.contains(id)))
     {
@@ -63,18 +64,24 @@ async fn save_all(writers: &Writers, replies: &[NewButtons]) -> Result<()> {
                  (SELECT id, SUM(bytes) OVER (ORDER BY bytes, created_at DESC, id) AS with_smaller
                   FROM buttons WHERE owner = $1) AS sums
              WHERE with_smaller > $2)");
+        let alone = std::slice::from_ref(reply);
         let (mut change, _turn) = writers.begin(QUEUE).await?;
-        make_room.bind(reply.owner).bind(reply.room_left()).execute(&mut change).await?;
-        inserting(std::slice::from_ref(reply)).execute(&mut change).await?;
+        make_room
+            .bind(reply.owner)
+            .bind(room_left(reply.owner, alone))
+            .execute(&mut change)
+            .await?;
+        inserting(alone, |_| i64::MAX).execute(&mut change).await?;
         change.commit().await?;
     }
     Ok(())
 }
 
 /// Inserts the buttons of each reply whose owner has room for them, and returns their ids.
-fn inserting(replies: &[NewButtons]) -> Query {
+fn inserting(replies: &[NewButtons], room_of: impl Fn(UserId) -> i64) -> Query {
     let rows = replies.iter().flat_map(|reply| {
-        reply.buttons.iter().map(|(id, payload)| -> [Value; 7] {
+        let room = room_of(reply.owner);
+        reply.buttons.iter().map(move |(id, payload)| -> [Value; 7] {
             [
                 id.as_str().into(),
                 payload.as_str().into(),
@@ -82,7 +89,7 @@ fn inserting(replies: &[NewButtons]) -> Query {
                 reply.realm.to_string().into(),
                 reply.owner.into(),
                 reply.made.into(),
-                reply.room_left().into(),
+                room.into(),
             ]
         })
     });
@@ -94,14 +101,32 @@ fn inserting(replies: &[NewButtons]) -> Query {
     )
 }
 
-impl NewButtons {
-    /// What their owner's other buttons may take beside these.
-    fn room_left(&self) -> i64 {
-        let bytes: i64 = self.buttons.iter().map(|(_, payload)| stored_bytes(payload)).sum();
-        (MAX_BYTES - bytes).max(0)
-    }
+/// What a person's earlier buttons may take, beside all of theirs among these replies.
+fn room_left(owner: UserId, replies: &[NewButtons]) -> i64 {
+    let own = replies.iter().filter(|reply| reply.owner == owner).flat_map(|reply| &reply.buttons);
+    MAX_BYTES - own.map(|(_, payload)| stored_bytes(payload)).sum::<i64>()
 }
 
 fn stored_bytes(payload: &str) -> i64 {
     payload.len() as i64 + OVERHEAD_BYTES
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn one_persons_replies_in_a_batch_share_their_quota() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = crate::store::tests::open(&folder).await;
+        let reply = |id: u8| NewButtons {
+            realm: Realm::Local,
+            owner: UserId(7),
+            made: Timestamp(id.into()),
+            buttons: vec![(id.to_string(), "x".repeat(1_500_000))],
+        };
+        save_all(&store.writers, &[1, 2, 3].map(reply)).await.unwrap();
+        let kept = sql("SELECT id FROM buttons ORDER BY id");
+        assert_eq!(kept.all::<String>(&mut store.readers()).await.unwrap(), ["2", "3"]);
+    }
 }
