@@ -54,7 +54,7 @@ impl App {
     }
 
     pub async fn save_luck(&self) {
-        if let Some(store) = self.store.get()
+        if let Some(store) = self.open_store()
             && let Err(error) = store.save_luck().await
         {
             tracing::warn!(%error, "luck's tallies could not be saved");
@@ -62,7 +62,7 @@ impl App {
     }
 
     pub async fn close(&self) {
-        if let Some(store) = self.store.get() {
+        if let Some(store) = self.open_store() {
             self.save_luck().await;
             store.close().await;
         }

@@ -40,12 +40,8 @@ use imported::ImportedTables;
 pub use notes::Notes;
 use serde::{Deserialize, Serialize};
 
-use crate::base::budget;
 use crate::table::TableName;
 use crate::table::limits::MAX_FILE_BYTES;
-
-/// The steps of reading a byte, in the slowest of the formats.
-const BYTE_COST: usize = 400;
 
 /// What is known of a file beside its bytes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,7 +73,6 @@ pub fn check_size(bytes: u64) -> Result<(), ReadError> {
 /// Reads a file in whichever format it has.
 pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
     check_size(bytes.len() as u64)?;
-    budget::spend(BYTE_COST * bytes.len());
     let mut notes = Notes::default();
     let (stem, extension) = naming::stem_and_extension(source.file_name.unwrap_or_default());
     let column = source.column.filter(|column| !column.trim().is_empty());

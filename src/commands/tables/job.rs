@@ -32,6 +32,7 @@ pub async fn with_tables<T: Send + 'static>(
     until_committed(call, Arc::new(job)).await
 }
 
+/// Apart from [`with_tables`] so that it is not compiled again for every command.
 async fn until_committed<T: Send + 'static>(call: &Call, job: Job<T>) -> Result<T> {
     let viewer = Viewer::of(call).await?;
     let mut turn = None;

@@ -50,7 +50,8 @@ pub fn solve(linked: &LinkedTables, target: &Target) -> Result<Likelihood, LoadE
     let round_cost: usize = round_cost.map(|(_, repeats)| repeats.cost() * TERM_COST).sum();
 
     let mut q: Vec<f64> = is_live.iter().map(|&is_live| f64::from(is_live)).collect();
-    let mut work = Allowance::new(MAX_WORK, 1);
+    // The solver and the repeats charge the budget themselves.
+    let mut work = Allowance::new(MAX_WORK, 0);
     let mut has_settled = false;
     for _ in 0..MAX_ROUNDS {
         let mut system = System::new(q.len());
