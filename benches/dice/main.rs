@@ -33,21 +33,22 @@ fn peers(job: &str) -> Option<(f64, f64)> {
     seconds.parse().ok().zip(mean.parse().ok())
 }
 
-/// Says whether the roll language met its goals.
-fn questions() -> bool {
+/// Says whether the rolls of one of the script's lists met their goals.
+fn questions(list: &str, least_goal: f64, median_goal: f64) -> bool {
     let mut ratios = Vec::new();
     let mut all_met = true;
-    for dice in script("questions").unwrap_or_default() {
+    for dice in script(list).unwrap_or_default() {
         let answer = || rolls::exact_mean(black_box(&dice)).expect("it is exact");
         let (theirs, mean) = peers(&dice).expect("icepool answers it");
         assert!((mean - answer()).abs() < 1e-9, "{dice} differs");
         let ours = seconds_per_call(answer);
-        all_met &= report(&dice, ours, Some(theirs), 10.0);
+        all_met &= report(&dice, ours, Some(theirs), least_goal);
         ratios.push(theirs / ours);
     }
     ratios.sort_by(f64::total_cmp);
-    let median = ratios.get(ratios.len() / 2).inspect(|it| println!("median {it:.0}× (goal 100×)"));
-    all_met && median.is_none_or(|&median| median >= 100.0)
+    let Some(median) = ratios.get(ratios.len() / 2) else { return true };
+    println!("the median of the {list}: {median:.0}× (goal {median_goal}×)");
+    all_met && *median >= median_goal
 }
 
 /// Prints one row, and says whether it met its goal.
@@ -65,7 +66,8 @@ fn main() -> ExitCode {
     let mut generator = seed.generator();
     println!("{:<46} {:>10} {:>12} {:>9}", "", "oddtome", "peers", "ratio");
 
-    all_met &= questions();
+    all_met &= questions("questions", 30.0, 200.0);
+    all_met &= questions("loops", 10.0, 100.0);
     for dice in ODDS {
         let mut odds = || {
             let expression: Expression = black_box(dice).parse().expect("the dice are valid");

@@ -1,7 +1,8 @@
 """Times one job in icepool, d20 or matplotlib, for the dice benchmark beside this file.
 
 The argument names the job. The output is its median time in seconds and the mean of the roll, by
-which the caller checks that both sides did the same work. The argument `questions` lists those.
+which the caller checks that both sides did the same work. The arguments `questions` and `loops` list
+those jobs.
 """
 
 import functools
@@ -16,6 +17,7 @@ import d20
 import icepool
 from icepool import d
 from icepool.evaluator.multiset_evaluator_base import MultisetEvaluatorBase
+from loops import LOOPS
 from matplotlib.figure import Figure
 from questions import QUESTIONS
 
@@ -51,7 +53,9 @@ JOBS = {
     "roll": roll,
     "reply": reply,
     **QUESTIONS,
+    **LOOPS,
 }
+LISTS = {"questions": QUESTIONS, "loops": LOOPS}
 
 
 def icepool_caches():
@@ -92,4 +96,4 @@ def measure(job):
     return statistics.median(times or [first]), mean(result)
 
 
-print(*(QUESTIONS if sys.argv[1] == "questions" else measure(JOBS[sys.argv[1]])), sep="\n")
+print(*(LISTS.get(sys.argv[1]) or measure(JOBS[sys.argv[1]])), sep="\n")

@@ -12,6 +12,6 @@ pub fn roll_picture(dice: &str, seed: &Seed) -> Option<Vec<u8>> {
 pub fn exact_mean(dice: &str) -> Option<f64> {
     let script = Script::parse(dice).ok()?;
     let mut effort = Effort::thorough();
-    let forecasts = script.rolls().iter().map(|roll| roll.exact_forecast(&mut effort));
+    let forecasts = script.rolls().iter().map(|roll| roll.exact_forecast(&mut effort).ok());
     forecasts.map(|it| it.map(|it| it.pass.unwrap_or(it.totals.mean()))).sum()
 }

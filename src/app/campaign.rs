@@ -22,6 +22,19 @@ impl Call {
         Ok(channels.find_map(|channel| campaigns.of_channel(channel)))
     }
 
+    /// What a button keeps of its campaign, for [`Self::must_be_in`].
+    pub async fn campaign_id(&self) -> Result<Option<String>> {
+        Ok(self.campaign().await?.map(|campaign| campaign.id.clone()))
+    }
+
+    /// Refuses a button that was made before its channel was moved. `what` is its subject.
+    pub async fn must_be_in(&self, campaign_id: Option<&str>, what: &str) -> Result<()> {
+        if self.campaign_id().await?.as_deref() == campaign_id {
+            return Ok(());
+        }
+        Err(Error::input(format!("That {what} is of another campaign than this channel now is.")))
+    }
+
     /// Whether the caller has a GM's rights over the fights, hoard, counters and hidden rolls here.
     pub async fn runs_game(&self) -> Result<bool> {
         let is_own = |campaign: &Campaign| campaign.gm == Some(self.caller.user);

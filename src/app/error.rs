@@ -6,7 +6,7 @@ use super::reply::{Answer, Audience, Button, Example, Line, Reply, Tone};
 use crate::chart::ChartError;
 use crate::store::StoreError;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -23,6 +23,18 @@ pub const GOLD: RGBColor = RGBColor(0xf5, 0xc0, 0x3a);
 pub const GREEN: RGBColor = RGBColor(0x1f, 0xbf, 0x8f);
 pub const RED: RGBColor = RGBColor(0xee, 0x6c, 0x3a);
 
+/// One for each curve of a chart.
+pub const CURVES: [RGBColor; 8] = [
+    BLUE,
+    GOLD,
+    GREEN,
+    RED,
+    RGBColor(0xd9, 0x8c, 0xd0),
+    TEXT,
+    RGBColor(0x5c, 0x6c, 0xf0),
+    RGBColor(0x9c, 0x8a, 0x62),
+];
+
 /// The background comes first.
 pub const COLORS: [RGBColor; 9] =
     [BACKGROUND, GRID, TEXT, FAINT_TEXT, MUTED, BLUE, GOLD, GREEN, RED];

@@ -52,9 +52,10 @@ impl Expression {
     /// The chance of each total. It is estimated from sample rolls, drawn from `generator`, only
     /// where exact odds would take more than a fixed budget of work, which is a few seconds at most.
     ///
-    /// `None` if a roll throws so many dice that even sampling it is too slow.
+    /// `None` if a roll throws so many dice that even sampling it is too slow, or has a loop that
+    /// can fail or never end.
     pub fn odds(&self, generator: &mut Generator) -> Option<Odds> {
-        Odds::of(&self.tree, &mut Effort::thorough(), generator)
+        Odds::of(&self.tree, &mut Effort::thorough(), generator).ok()
     }
 
     /// Reads explicit notation, as tables store it. It may well be something else, and so is owed
@@ -126,15 +127,15 @@ impl Expression {
 
     /// The exact odds, if they can be had within `effort`.
     pub(crate) fn exact_odds(&self, effort: &mut Effort) -> Option<Odds> {
-        Odds::exact(&self.tree, effort)
+        Odds::exact(&self.tree, effort).ok()
     }
 
-    /// A number that no total is below, or `None` if explosions leave that end open.
+    /// A number that no total is below, or `None` if explosions or a loop leave that end open.
     pub fn least(&self) -> Option<i64> {
         ends(&self.tree).0
     }
 
-    /// A number that no total is above, or `None` if explosions leave that end open.
+    /// A number that no total is above, or `None` if explosions or a loop leave that end open.
     pub fn greatest(&self) -> Option<i64> {
         ends(&self.tree).1
     }
@@ -204,7 +205,9 @@ fn typed(text: &str) -> Result<(Option<Sweep>, Notation), DiceError> {
 
 /// A check has no total, but after a name or a sweep it is a test.
 fn is_total(notation: &Notation, sweep: Option<&Sweep>) -> bool {
-    notation.check.is_none() || sweep.is_some() || matches!(notation.tree, Node::Named(..))
+    notation.check.is_none()
+        || sweep.is_some()
+        || matches!(notation.tree, Node::Named(..) | Node::Loop(_))
 }
 
 /// The text that it was parsed from.

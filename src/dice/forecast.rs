@@ -2,7 +2,7 @@
 
 use super::eval::roller::Tray;
 use super::games::{Ending, Play, Played};
-use super::odds::{Effort, Odds, sample};
+use super::odds::{Effort, NoOdds, Odds, sample};
 use super::roll::Roll;
 use super::syntax::bounds::{ends, fewest_dice};
 use super::syntax::condition::Condition;
@@ -22,23 +22,28 @@ pub struct Forecast {
 }
 
 impl Roll {
-    /// Exact if `effort` allows, and otherwise estimated. `None` if it allows neither.
-    pub fn forecast(&self, effort: &mut Effort, generator: &mut Generator) -> Option<Forecast> {
+    /// Exact if `effort` allows, and otherwise estimated.
+    pub fn forecast(
+        &self,
+        effort: &mut Effort,
+        generator: &mut Generator,
+    ) -> Result<Forecast, NoOdds> {
         let Some(play) = self.game() else {
             return Odds::of(&self.tree, effort, generator).map(|totals| self.judged(totals));
         };
-        self.exact_forecast(effort).or_else(|| {
-            let rolls = effort.sample_dice / Played::cost(play, generator)?;
-            self.sample(rolls, generator, drop).ok().filter(|_| rolls >= 20)
+        self.exact_forecast(effort).or_else(|failure| {
+            let rolls = Played::cost(play, generator).map_or(0, |cost| effort.sample_dice / cost);
+            self.sample(rolls, generator, drop).ok().filter(|_| rolls >= 20).ok_or(failure)
         })
     }
 
-    /// `None` unless it can be exact within `effort`.
-    pub fn exact_forecast(&self, effort: &mut Effort) -> Option<Forecast> {
-        match self.game() {
-            Some(play) => Forecast::of_game(play, &play.endings(effort)?),
-            None => Odds::exact(&self.tree, effort).map(|totals| self.judged(totals)),
-        }
+    /// Only if it can be exact within `effort`.
+    pub fn exact_forecast(&self, effort: &mut Effort) -> Result<Forecast, NoOdds> {
+        let Some(play) = self.game() else {
+            return Odds::exact(&self.tree, effort).map(|totals| self.judged(totals));
+        };
+        let endings = play.endings(effort);
+        endings.and_then(|endings| Forecast::of_game(play, &endings)).ok_or(NoOdds::TooMuchWork)
     }
 
     /// The chance to hit, if the roll is one attack with a target.
@@ -48,7 +53,7 @@ impl Roll {
         let damage = Node::Number(1);
         let doubled = Node::Number(1);
         let hits = Node::Attack(Box::new(Attack { damage, doubled, ..Attack::clone(attack) }));
-        Odds::exact(&hits, effort).map(|odds| odds.at_least(1))
+        Odds::exact(&hits, effort).ok().map(|odds| odds.at_least(1))
     }
 
     /// The frequencies in `rolls` real rolls. `progress` is told the part done now and then.

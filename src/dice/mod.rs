@@ -29,7 +29,7 @@ pub use script::Script;
 
 pub use eval::breakdown::{Face, Piece};
 pub use eval::roller::{Outcome, Strike};
-pub use odds::{Effort, Odds};
+pub use odds::{Effort, NoOdds, Odds};
 pub use syntax::condition::{Comparison, Condition};
 pub use syntax::dialect::Dialect;
 pub use syntax::error::DiceError;

@@ -102,6 +102,15 @@ impl Roll {
         self.game().is_some() || self.tree.has_dice()
     }
 
+    /// Its comment, or else its dice.
+    pub fn name(&self) -> &str {
+        self.comment.as_ref().unwrap_or(&self.text)
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.tree.has_loop()
+    }
+
     /// Whether it is a check with no total to speak of.
     pub fn is_test(&self) -> bool {
         matches!(self.judge, Judge::Test)

@@ -162,6 +162,19 @@ impl<'a> Rolled<'a> {
             .copied()
     }
 
+    /// A line for each round of its loops, unless it has too many of those to follow.
+    pub fn trace(&self) -> Vec<Vec<Piece<'_>>> {
+        const MAX_LOOPS: usize = 4;
+
+        match &self.made {
+            Made::Dice(tray) if self.roll.tree.has_loop() => {
+                let traces = Breakdown::of(&self.roll.tree, tray).traces;
+                if traces.len() <= MAX_LOOPS { traces.concat() } else { Vec::new() }
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The arithmetic with the dice filled in.
     pub fn breakdown(&self) -> Vec<Piece<'_>> {
         match &self.made {

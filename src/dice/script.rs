@@ -3,6 +3,7 @@
 use super::roll::Roll;
 use super::syntax::cursor::Cursor;
 use super::syntax::error::DiceError;
+use super::syntax::in_words::in_words;
 use super::syntax::limits::MAX_ROLLS;
 use super::syntax::operator::Operator;
 use super::syntax::tree::{Node, Step};
@@ -59,6 +60,18 @@ impl Script {
         roll.is_damage() && roll.swept.is_none()
     }
 
+    /// Each of its attacks as a script of its own, with how many times it is made.
+    pub fn attacks(&self) -> Vec<(Self, usize)> {
+        let mut attacks = Vec::new();
+        for roll in self.0.iter().filter(|roll| Self::is_summed(roll)) {
+            take_apart(&roll.tree, roll.times, &mut attacks);
+        }
+        let alone = |(tree, times): (&Node, usize)| {
+            (Self(vec![Roll { tree: tree.clone(), ..Roll::blank(in_words(tree)) }]), times)
+        };
+        attacks.into_iter().map(alone).collect()
+    }
+
     /// One roll for the sum of its attacks, if they are in several.
     pub fn summed_attacks(&self) -> Option<Roll> {
         let attacks = self.0.iter().filter(|roll| Self::is_summed(roll));
@@ -74,6 +87,25 @@ impl Script {
             Node::Chain(Box::new(trees.pop()?), others)
         };
         Some(Roll { tree, ..Roll::blank(texts.join("; ")) })
+    }
+}
+
+/// Adds to `attacks` the parts of a sum or a repeat of attacks, or else the whole.
+fn take_apart<'t>(tree: &'t Node, times: usize, attacks: &mut Vec<(&'t Node, usize)>) {
+    let adds_attack = |step: &Step| step.operator == Operator::Add && step.operand.is_damage();
+    match tree.bare() {
+        Node::Repeat { times: count, each, .. }
+            if let Node::Number(count @ 0..) = *count.bare() =>
+        {
+            take_apart(each, times.saturating_mul(count as usize), attacks);
+        }
+        Node::Chain(first, steps) if first.is_damage() && steps.iter().all(adds_attack) => {
+            tree.bare().each_child(&mut |part| take_apart(part, times, attacks));
+        }
+        Node::Mixed(parts, kept) if kept.is_empty() && parts.iter().all(Node::is_damage) => {
+            parts.iter().for_each(|part| take_apart(part, times, attacks));
+        }
+        whole => attacks.push((whole, times)),
     }
 }
 

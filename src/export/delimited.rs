@@ -17,6 +17,11 @@ pub fn csv(table: &Definition) -> String {
         records.push(vec![chance, row.text.clone()]);
     }
     records.extend(spelling::settings(table).into_iter().map(|line| vec![format!("# {line}")]));
+    spreadsheet(records)
+}
+
+/// Any records as CSV, in which no cell runs as a formula.
+pub fn spreadsheet(mut records: Vec<Vec<String>>) -> String {
     for cell in records.iter_mut().flatten().filter(|cell| needs_guard(cell)) {
         cell.insert(0, '\'');
     }

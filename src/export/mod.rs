@@ -9,7 +9,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-pub use delimited::form as form_text;
+pub use delimited::{form as form_text, spreadsheet};
 
 use crate::base::words::{counted, grouped};
 use crate::import::decode;

@@ -73,11 +73,18 @@ pub struct Tracked {
     pub player: Option<UserId>,
     pub holder: String,
     pub counters: Counters,
+    /// Whether its player was a GM when they last changed it, so that it may be a monster's sheet.
+    #[serde(default)]
+    pub is_gms: bool,
 }
 
 impl Tracked {
     /// The name under which the table's are stored.
     pub const TABLE: &str = "table";
+
+    pub fn new(player: Option<UserId>, holder: &str, counters: Counters) -> Self {
+        Self { player, holder: holder.to_owned(), counters, is_gms: false }
+    }
 
     /// The name under which a character's are stored. With no key they are the player's own.
     pub fn name(player: UserId, character_key: &str) -> String {

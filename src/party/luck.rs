@@ -156,7 +156,7 @@ mod tests {
         let script = Script::parse(script).unwrap();
         let mut generator = Seed::new("luck").generator();
         let forecasts = Vec::from_iter(
-            script.rolls().iter().map(|roll| roll.exact_forecast(&mut Effort::quick())),
+            script.rolls().iter().map(|roll| roll.exact_forecast(&mut Effort::quick()).ok()),
         );
         let mut night = |_| {
             let mut tally = Tally::default();

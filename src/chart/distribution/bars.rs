@@ -62,6 +62,15 @@ impl Bins {
         self.first.saturating_add_unsigned(steps.saturating_mul(self.stride))
     }
 
+    pub fn len(self) -> usize {
+        self.count
+    }
+
+    /// How far it is from the middle of one bar to that of the next.
+    pub fn apart(self) -> f64 {
+        self.stride as f64 * self.totals_in_a_bar as f64
+    }
+
     pub fn axis(self) -> Axis {
         let totals = self.places() as f64 * self.totals_in_a_bar as f64;
         let low = self.first as f64 - (0.5 + self.padding() as f64) * self.stride as f64;

@@ -2,7 +2,9 @@
 
 mod bars;
 mod full;
+mod overlaid;
 mod strip;
 
 pub use full::{Distribution, Series};
+pub use overlaid::{View, overlaid};
 pub use strip::{Panel, Strip};

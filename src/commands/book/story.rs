@@ -48,6 +48,8 @@ pub struct Opening {
     pub seed: String,
     /// Where the hoard's log stood when a stake was laid.
     pub laid_at: Option<u64>,
+    /// The id of the campaign whose hoard a stake is from.
+    pub campaign: Option<String>,
 }
 
 /// What the reader has done since, under the story's id.

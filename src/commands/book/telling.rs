@@ -46,8 +46,9 @@ pub(super) async fn begin(
     }
     sitting.marks.is_picked |= sitting.options.setup()?.plan.min_length().is_some();
     let laid_at = stake.as_ref().map(|stake| stake.laid_at);
-    let opening =
-        Opening { id: Seed::fresh().to_string(), sitting, seed: seed.to_string(), laid_at };
+    let campaign = if stake.is_some() { call.campaign_id().await? } else { None };
+    let id = Seed::fresh().to_string();
+    let opening = Opening { id, sitting, seed: seed.to_string(), laid_at, campaign };
     let story = Story { opening, sequel: Sequel::none(call.caller.user) };
     let summary = Summary::of(&story, call).await?;
     if let Some(stake) = stake {
@@ -72,6 +73,9 @@ impl Command for GoOn {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let Self { opening, steps, stretch } = self;
+        if opening.sitting.stake.is_some() {
+            call.must_be_in(opening.campaign.as_deref(), "stake").await?;
+        }
         call.expect(call.audience(opening.sitting.private));
         let _turn = call.turn(&opening.id).await?;
         let stored =

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::joining::{Arrival, rolled};
 use super::order::Seen;
-use super::sheets::{ARMOUR_CLASS, Keeping, Sheet};
+use super::sheets::{ARMOUR_CLASS, ATTACK, Keeping, Sheet};
 use super::stored::{Held, must_run};
 use crate::app::reply::{Example, Line, Reply};
 use crate::app::{Call, Command, Error, Kind, Opt, Result};
@@ -100,7 +100,7 @@ impl Add {
         let arrivals = rolled(call, Self::PATH, &dice, self.hp.as_deref(), None).await?;
 
         let kinds = arrivals.last().map_or(0, |last| last.kind + 1);
-        let typed = [(ARMOUR_CLASS, self.ac.clone()), ("attack", self.attack.clone())];
+        let typed = [(ARMOUR_CLASS, self.ac.clone()), (ATTACK, self.attack.clone())];
         let seed = Seed::new(format!("{} sheets", call.seed()));
         let is_hidden = self.hidden;
         let work = move || {

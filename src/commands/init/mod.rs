@@ -6,6 +6,8 @@ mod blows;
 pub mod change;
 mod harm;
 mod joining;
+mod lineup;
+mod odds;
 mod order;
 mod rolling;
 mod sheets;
@@ -35,6 +37,7 @@ pub const FEATURE: Feature = Feature {
             declared::<harm::AddNote>(),
             declared::<harm::Remove>(),
             declared::<turns::Show>(),
+            declared::<odds::FightOdds>(),
             declared::<turns::Undo>(),
             declared::<turns::End>(),
         ],

@@ -1,21 +1,23 @@
 //! What a combatant's entries come to.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::app::{Call, Result};
 use crate::base::ids::{Realm, UserId};
 use crate::base::random::Generator;
-use crate::dice::{Macros, Script, Source};
+use crate::dice::{Effort, Macros, Script, Source};
 use crate::party::character::Character;
+use crate::party::fight::{Combatant, Encounter};
 
 pub const ARMOUR_CLASS: &str = "ac";
+pub const ATTACK: &str = "attack";
 
 /// The entries of one combatant. What is wrong with one may be a secret, so it counts as missing.
 #[derive(Clone, Default)]
 pub struct Sheet {
     macros: Macros,
     /// A creature's entries may name its GM's macros, but those are not its own.
-    own: HashSet<String>,
+    own: BTreeSet<String>,
 }
 
 /// Whose sheet it is.
@@ -47,10 +49,55 @@ impl Sheet {
         })
     }
 
-    fn script(&self, name: &str) -> Option<Script> {
+    /// One for each of these combatants.
+    pub async fn of_each(
+        call: &Call,
+        encounter: &Encounter,
+        combatants: &[&Combatant],
+    ) -> Result<Vec<Self>> {
+        let mut read = HashMap::new();
+        let mut sheets = Vec::new();
+        for combatant in combatants {
+            let keeping = Keeping {
+                keeper: encounter.keeper_of(combatant),
+                is_player: combatant.player.is_some(),
+                character: combatant.character.clone(),
+                entries: combatant.entries.clone(),
+            };
+            if !read.contains_key(&keeping) {
+                read.insert(keeping.clone(), Self::read(call, &keeping).await?);
+            }
+            sheets.push(read[&keeping].clone());
+        }
+        Ok(sheets)
+    }
+
+    fn rolls(&self, name: &str) -> Option<Script> {
         self.own.get(name)?;
-        let script = self.macros.read(name, Source::Explicit).ok()?.script;
-        matches!(script.rolls(), [only] if only.times == 1).then_some(script)
+        Some(self.macros.read(name, Source::Explicit).ok()?.script)
+    }
+
+    /// An entry that is one roll.
+    fn script(&self, name: &str) -> Option<Script> {
+        self.rolls(name).filter(|script| matches!(script.rolls(), [only] if only.times == 1))
+    }
+
+    /// The attacks of its turn, each with how often it is made: those of its entry `attack`, or else
+    /// of the entry that has the greatest mean.
+    pub fn attacks(&self, effort: &mut Effort) -> Vec<(Script, usize)> {
+        let mut with_mean = |name: &str| {
+            let attacks = self.rolls(name)?.attacks();
+            let mean = |(attack, times): &(Script, usize)| {
+                Some(attack.rolls()[0].exact_forecast(effort).ok()?.totals.mean() * *times as f64)
+            };
+            let mean = attacks.iter().map(mean).sum::<Option<f64>>()?;
+            (mean > 0.0).then_some((attacks, mean))
+        };
+        let best = with_mean(ATTACK).or_else(|| {
+            let all = self.own.iter().rev().filter_map(|name| with_mean(name));
+            all.max_by(|one, other| one.1.total_cmp(&other.1))
+        });
+        best.map(|(attacks, _)| attacks).unwrap_or_default()
     }
 
     /// The total of an entry, which is rolled if it has dice.

@@ -1,12 +1,10 @@
 //! Making a roll at its targets, and telling what it did without telling their numbers.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
 use super::aim::{Aimed, Effect, Save};
 use super::blows::{buttons, health};
-use super::sheets::{ARMOUR_CLASS, Keeping, Sheet};
+use super::sheets::{ARMOUR_CLASS, Sheet};
 use super::stored::Held;
 use super::turns::PressNext;
 use crate::app::reply::{Line, Reply};
@@ -47,7 +45,8 @@ struct Thrown {
 /// `name` is the roller's.
 pub async fn strike(call: &Call, aimed: Aimed, name: Option<String>) -> Result<Reply> {
     call.expect(call.audience(false));
-    let sheets = sheets_of(&aimed, call).await?;
+    let targets = aimed.targets.iter().filter_map(|name| aimed.encounter.fight.named(name));
+    let sheets = Sheet::of_each(call, &aimed.encounter, &Vec::from_iter(targets)).await?;
     let is_healing = matches!(aimed.effect, Effect::Healing);
     let is_attack = matches!(aimed.effect, Effect::Attack);
     let heading = Heading {
@@ -116,25 +115,6 @@ pub async fn strike(call: &Call, aimed: Aimed, name: Option<String>) -> Result<R
         .seed(&seed)
         .json(json!({ "seed": seed.as_str(), "rolls": rolls, "targets": targets }));
     Ok(call.obeying_settings(reply).await)
-}
-
-/// One for each target.
-async fn sheets_of(aimed: &Aimed, call: &Call) -> Result<Vec<Sheet>> {
-    let mut read = HashMap::new();
-    let mut sheets = Vec::new();
-    for target in aimed.targets.iter().filter_map(|name| aimed.encounter.fight.named(name)) {
-        let keeping = Keeping {
-            keeper: aimed.encounter.keeper_of(target),
-            is_player: target.player.is_some(),
-            character: target.character.clone(),
-            entries: target.entries.clone(),
-        };
-        if !read.contains_key(&keeping) {
-            read.insert(keeping.clone(), Sheet::read(call, &keeping).await?);
-        }
-        sheets.push(read[&keeping].clone());
-    }
-    Ok(sheets)
 }
 
 fn refusal(error: DiceError) -> Error {
@@ -247,7 +227,7 @@ fn told(rolled: &Rolled<'_>) -> String {
 /// The odds of the attack as it was typed, which know of no target's armour class.
 fn damage_chart(script: &Script, dealt: Vec<i64>, generator: &mut Generator) -> Option<Chart> {
     let roll = script.rolls().first()?;
-    let forecast = roll.forecast(&mut Effort::quick(), generator)?;
+    let forecast = roll.forecast(&mut Effort::quick(), generator).ok()?;
     let dealt =
         if script.rolls().iter().all(|it| it.text == roll.text) { dealt } else { Vec::new() };
     Some(Chart::Strip(Strip::new([Panel::new(

@@ -48,8 +48,8 @@ impl Command for Ask {
             .await?;
         if call.caller.limits.buttons == 0 {
             // No one else is there to answer.
-            let answers = Vec::from_iter(check.answer(call, None).await.ok().map(|it| it.0));
-            return Ok(check.results(&answers));
+            let (answer, _) = check.answer(call, None).await?;
+            return Ok(check.results(&[answer]));
         }
         call.expect(call.audience(false));
         let id = Seed::fresh().to_string();

@@ -89,8 +89,10 @@ impl Check {
             let rolled = script.roll(&mut generator).map_err(|error| mistake::refusal(&error))?;
             let [rolled] = &rolled[..] else { return Err(one_roll()) };
             let mut tally = Tally::default();
-            tally
-                .count(rolled, rolled.roll.forecast(&mut Effort::quick(), &mut generator).as_ref());
+            tally.count(
+                rolled,
+                rolled.roll.forecast(&mut Effort::quick(), &mut generator).ok().as_ref(),
+            );
             let (passed, verdict) = match rolled.verdict() {
                 Some(Verdict::Check { passed }) => (Some(passed), None),
                 Some(Verdict::Game { index, said, .. }) => {

@@ -33,7 +33,14 @@ pub fn beforehand(repeats: &[Made<'_>]) -> Option<SharedChance> {
 /// The chance of what came up: a game's outcome, or a total as good as this.
 pub fn afterwards(made: &Made<'_>) -> Option<String> {
     let Made { rolled, forecast, .. } = made;
-    let Some(forecast) = forecast else { return Some("too many dice to work out the odds".into()) };
+    let Some(forecast) = forecast else {
+        let cause = if made.may_fail {
+            "no odds, since it could have failed or never ended"
+        } else {
+            "too many dice to work out the odds"
+        };
+        return Some(cause.into());
+    };
     match rolled.verdict() {
         _ if rolled.roll.hidden.total => None,
         Some(Verdict::Game { index, .. }) => how_common(forecast.outcomes[index].1, forecast),

@@ -2,7 +2,7 @@
 
 use super::results::{Damage, Made};
 use crate::chart::Chart;
-use crate::chart::distribution::{Distribution, Panel, Series, Strip};
+use crate::chart::distribution::{Distribution, Panel, Series, Strip, View, overlaid};
 use crate::chart::rows::{Row, Rows, Tone};
 use crate::dice::{Comparison, Forecast, Roll, Script, Verdict};
 
@@ -46,35 +46,59 @@ pub fn of_rolls(made: &[Made<'_>], damage: Option<&Damage>) -> Option<Chart> {
     (!panels.is_empty()).then(|| Chart::Strip(Strip::new(panels)))
 }
 
-pub fn of_odds(first: (&Roll, &Forecast), second: Option<(&Roll, &Forecast)>) -> Chart {
-    let Some(second) = second else {
-        let totals = || Chart::Distribution(Distribution::of(series(first)));
-        return outcomes(first.0, first.1, |_| false).unwrap_or_else(totals);
-    };
-    let row = |name: &str, (roll, _): (&Roll, _), chance, tone| {
+/// Unless it `is_list`, a second roll is the rival of the first.
+pub fn of_odds(sides: &[(Roll, Forecast)], is_list: bool, view: Option<View>) -> Chart {
+    of_outcomes(sides, is_list, view).unwrap_or_else(|| match (sides, view.unwrap_or_default()) {
+        ([only], View::Exactly) => Chart::Distribution(Distribution::of(series(only))),
+        ([first, second], View::Exactly) if !is_list => {
+            Chart::Distribution(Distribution::comparing(series(first), series(second)))
+        }
+        (_, view) => {
+            let rolls = sides.iter().map(|(roll, forecast)| (roll.name(), &forecast.totals));
+            Chart::Curves(overlaid(&Vec::from_iter(rolls), view))
+        }
+    })
+}
+
+/// A chart of what the rolls come to, where that says more than their totals and no view is asked.
+pub fn of_outcomes(sides: &[(Roll, Forecast)], is_list: bool, view: Option<View>) -> Option<Chart> {
+    match sides {
+        _ if view.is_some() => None,
+        [(roll, forecast)] => outcomes(roll, forecast, |_| false),
+        [first, second] if !is_list => outcomes_compared(first, second),
+        _ => {
+            let row = |(place, (roll, forecast)): (usize, &(Roll, Forecast))| {
+                let chance = forecast.pass.or(forecast.success)?;
+                Some(Row::new(roll.name(), &format!("#{}", place + 1), chance, Tone::Normal))
+            };
+            let rows = sides.iter().enumerate().map(row).collect::<Option<_>>()?;
+            Some(Chart::Rows(Rows::new("Chance to pass", "", rows)))
+        }
+    }
+}
+
+fn outcomes_compared(first: &(Roll, Forecast), second: &(Roll, Forecast)) -> Option<Chart> {
+    let row = |name: &str, roll: &Roll, chance, tone| {
         Row::new(&format!("{name}: {}", roll.text), "outcome", chance, tone)
     };
     let pair = |name, one, other| {
-        [row(name, first, one, Tone::Normal), row(name, second, other, Tone::Lit)]
+        [row(name, &first.0, one, Tone::Normal), row(name, &second.0, other, Tone::Lit)]
     };
     let rows = match first.1.pass.zip(second.1.pass) {
         Some((one, other)) if first.0.is_test() || second.0.is_test() => {
             pair("passes", one, other).into()
         }
-        _ if first.1.outcomes_against(second.1).is_some() => {
+        _ => {
+            first.1.outcomes_against(&second.1)?;
             let both = first.1.outcomes.iter().zip(&second.1.outcomes).rev();
             both.flat_map(|(one, other)| pair(&one.0, one.1, other.1)).collect()
         }
-        _ => return Chart::Distribution(Distribution::comparing(series(first), series(second))),
     };
-    Chart::Rows(Rows::new(
-        &format!("{} against {}", first.0.text, second.0.text),
-        "The rolls",
-        rows,
-    ))
+    let title = format!("{} against {}", first.0.text, second.0.text);
+    Some(Chart::Rows(Rows::new(&title, "The rolls", rows)))
 }
 
-fn series<'a>((roll, forecast): (&'a Roll, &'a Forecast)) -> Series<'a> {
+fn series((roll, forecast): &(Roll, Forecast)) -> Series<'_> {
     Series { dice: &roll.text, odds: &forecast.totals, check: roll.check() }
 }
 

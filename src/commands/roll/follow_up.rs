@@ -86,8 +86,13 @@ impl Command for FollowUp {
             let occasion = Some(label.to_owned());
             let heading =
                 Heading { name: name.clone(), call: None, occasion, is_sorted: false, limits };
-            let made =
-                [Made { rolled, forecast: forecast.as_ref(), chance_to_hit: None, origin: (0, 0) }];
+            let made = [Made {
+                rolled,
+                forecast: forecast.as_ref(),
+                may_fail: false,
+                chance_to_hit: None,
+                origin: (0, 0),
+            }];
             let [full, brief] = lines(&heading, &made, None);
             let chart = charts::of_rolls(&made, None);
             Some(Reply { chart, brief, tone: tone(&made), ..Reply::public() }.lines(full))

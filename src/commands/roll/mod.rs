@@ -25,7 +25,12 @@ use crate::app::{Command, Feature, Topic, declared};
 pub const FEATURE: Feature = Feature {
     groups: &[("macro", "Saved rolls"), ("game", "The games that can be rolled")],
     topics: &[ROLL, DIALECTS, ODDS, COOKBOOK, GAMES, MACROS],
-    buttons: &[declared::<rolls::RollAgain>(), declared::<follow_up::FollowUp>()],
+    buttons: &[
+        declared::<rolls::RollAgain>(),
+        declared::<follow_up::FollowUp>(),
+        declared::<odds::SwitchView>(),
+        declared::<odds::GetData>(),
+    ],
 };
 
 const ROLL: Topic = Topic {
@@ -91,7 +96,7 @@ const DIALECTS: Topic = Topic {
 const ODDS: Topic = Topic {
     name: "odds",
     aliases: &["versus"],
-    summary: "the exact odds of a roll, or of one against another",
+    summary: "the exact odds of a roll, or of several side by side",
     example: "odds dice:2d6 versus:d12",
     commands: &[declared::<odds::ShowOdds>()],
     page: |lines| {
@@ -102,8 +107,8 @@ const ODDS: Topic = Topic {
 
 const COOKBOOK: Topic = Topic {
     name: "cookbook",
-    aliases: &["attack", "attacks", "language", "sweep"],
-    summary: "attacks, names, conditions and curves, in ten questions",
+    aliases: &["attack", "attacks", "language", "sweep", "repeat", "loops"],
+    summary: "attacks, names, conditions, curves and loops, in eleven questions",
     example: "odds dice:attack(d20+7 vs 15, d8+4)",
     commands: &[],
     page: |_| {
@@ -114,10 +119,11 @@ const COOKBOOK: Topic = Topic {
             "odds dice:f=8d6, (4#if(d20+2 vs 15, f/2, f)) · What does a fireball deal to four who save for half?",
             "odds dice:d20+5 > d20+3 · Do I win the contest?",
             "odds dice:high(6#4d6kh3) · How good is my best ability score?",
-            "odds dice:(d8,2d6)kh2 · What are the best two of these dice?",
-            "odds dice:count(2d10<d6+2) · How many of two d10s does d6+2 beat?",
             "odds dice:p=5d6, same(p)=3 and same(p,2)=2 · How often is it a full house?",
             "odds dice:3d(0,0,1,2) · What do my own dice give?",
+            "odds dice:repeat(r=d20, good+=if(r=20, 3, r>=10), bad+=if(r=1, 2, r<10)) until good>=3 or bad>=3, good>=3 · Do I survive my death saves?",
+            "odds dice:me=20, orc=15, repeat(orc-=attack(d20+5 vs 13, d8+3) then me-=attack(d20+5 vs 16, d12+3)) until orc<=0 or me<=0, me>0 · Do I win the duel?",
+            "odds dice:repeat(p=3d6) until high(p)=6, p>=15 · Given that one die is a 6, is it 15 or more?",
         ];
         let note = "Each works in /roll, in a macro and in a table's row too.";
         Reply::private()

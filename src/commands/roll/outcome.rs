@@ -8,7 +8,7 @@ use super::text::{Heading, lines};
 use crate::app::Limits;
 use crate::app::reply::Reply;
 use crate::base::random::Seed;
-use crate::dice::{DiceError, Effort, Roll, Script, Verdict};
+use crate::dice::{DiceError, Effort, NoOdds, Roll, Script, Verdict};
 
 /// [`outcome`] with no caller, for the benchmark.
 pub fn anonymous_reply(script: &Script, seed: &Seed) -> Option<Reply> {
@@ -45,14 +45,15 @@ pub fn outcome<T>(
         let chance_to_hit = typed[0].chance_to_hit(&mut effort.clone());
         made.extend(each.map(|((repeat, forecast), rolled)| Made {
             rolled,
-            forecast,
+            forecast: forecast.ok(),
+            may_fail: matches!(forecast, Err(NoOdds::Fault(_))),
             chance_to_hit,
             origin: (index, repeat),
         }));
     }
     let summed = made.iter().filter(|it| Script::is_summed(it.rolled.roll));
     let total = summed.fold(0, |sum: i64, it| sum.saturating_add(it.rolled.total));
-    let damage = attacks.map(|roll| Damage { total, forecast: forecast(&roll) });
+    let damage = attacks.map(|roll| Damage { total, forecast: forecast(&roll).ok() });
     let chart = if heading.is_sorted && made.len() > 1 {
         made.sort_by_key(|made| std::cmp::Reverse(made.rolled.total));
         Some(charts::of_order(&made))

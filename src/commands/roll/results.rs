@@ -8,6 +8,8 @@ use crate::dice::{Forecast, Odds, Outcome, Rolled, Verdict};
 pub struct Made<'a> {
     pub rolled: Rolled<'a>,
     pub forecast: Option<&'a Forecast>,
+    /// Whether it has no odds because another roll of it could fail.
+    pub may_fail: bool,
     /// If it is one attack with a target.
     pub chance_to_hit: Option<f64>,
     /// Which of the typed rolls it is, and which repeat or which of its sweep, both from 0.
@@ -18,8 +20,8 @@ impl Made<'_> {
     /// Its comment or else its dice, with its number among repeats.
     pub fn name(&self) -> String {
         let roll = self.rolled.roll;
-        let name = roll.comment.as_ref().unwrap_or(&roll.text);
-        if roll.times > 1 { format!("{name} #{}", self.origin.1 + 1) } else { name.clone() }
+        let name = roll.name();
+        if roll.times > 1 { format!("{name} #{}", self.origin.1 + 1) } else { name.to_owned() }
     }
 
     fn tone(&self) -> Option<Tone> {

@@ -111,7 +111,8 @@ impl Detail {
                 .map_or_else(|| self.chance(only), |shared| shared.text)
                 .filter(|_| self.explains);
             let line = joined(joined(named, Some(self.result(only))), chance.map(Line::from));
-            vec![joined(line, self.reading(only.rolled.roll))]
+            let line = joined(line, self.reading(only.rolled.roll));
+            self.trace(only).into_iter().chain([line]).collect()
         });
         [opening].into_iter().chain(lines).filter(|line| !line.spans().is_empty()).collect()
     }
@@ -138,7 +139,7 @@ impl Detail {
         };
         [named]
             .into_iter()
-            .chain(made.iter().map(line))
+            .chain(made.iter().flat_map(|made| self.trace(made).into_iter().chain([line(made)])))
             .filter(|line| !line.spans().is_empty())
             .collect()
     }
@@ -224,13 +225,24 @@ impl Detail {
 
     fn breakdown(self, made: &Made<'_>) -> Option<Line> {
         let most = self.dice.filter(|_| !made.rolled.roll.hidden.dice)?;
-        Some(made.rolled.breakdown().into_iter().fold(Line::new(), |line, piece| match piece {
+        Some(self.written(made.rolled.breakdown(), most))
+    }
+
+    /// A line for each round of a loop, while there is room to show dice.
+    fn trace(self, made: &Made<'_>) -> Vec<Line> {
+        let most = self.dice.filter(|&most| most > 0 && !made.rolled.roll.hidden.dice);
+        let Some(most) = most else { return Vec::new() };
+        made.rolled.trace().into_iter().map(|round| self.written(round, most)).collect()
+    }
+
+    fn written(self, pieces: Vec<Piece<'_>>, most: usize) -> Line {
+        pieces.into_iter().fold(Line::new(), |line, piece| match piece {
             Piece::Arithmetic(text) => line.text(text),
             // As code, so that a label cannot pass for more of the arithmetic.
             Piece::Label(label) => line.text(" ").code(self.cut(label)),
             Piece::Verdict(verdict) => line.bold(verdict),
             Piece::Dice { faces, subtotal } => dice(line, &faces, subtotal, most),
-        }))
+        })
     }
 
     fn chance(self, made: &Made<'_>) -> Option<String> {

@@ -205,7 +205,7 @@ async fn reply(
     working: Option<Line>,
 ) -> Result<Reply> {
     let working = working.map(|working| Line::from(" · ").then(working));
-    let campaign = call.campaign().await?.map(|campaign| campaign.id.clone());
+    let campaign = call.campaign_id().await?;
     let nudge = |up| Nudge {
         of: holder.clone(),
         name: counters[0].name.clone(),
@@ -233,11 +233,7 @@ impl Command for Nudge {
     const PATH: &str = "nudge";
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        if call.campaign().await?.map(|campaign| &campaign.id) != self.campaign.as_ref() {
-            return Err(Error::input(
-                "That counter is of another campaign than this channel now is.",
-            ));
-        }
+        call.must_be_in(self.campaign.as_deref(), "counter").await?;
         let whose = Whose::known(self.of);
         let adjustment = Some(if self.up { Adjustment::Gain(1) } else { Adjustment::Spend(1) });
         let edit = Edit { name: &self.name, adjustment, refill: None, holder: &whose.holder };

@@ -139,7 +139,7 @@ impl Whose {
     }
 
     fn unstored(&self, counters: Counters) -> Tracked {
-        Tracked { player: self.stored_as().1, holder: self.title.clone(), counters }
+        Tracked::new(self.stored_as().1, &self.title, counters)
     }
 
     pub async fn read(&self, call: &Call) -> Result<Tracked> {
@@ -181,6 +181,9 @@ impl Whose {
         let mut change = call.change_campaign().await?;
         let mut tracked =
             self.with_first_hp(stored::read(&mut change, &name, player, &self.title).await?)?;
+        if player == Some(call.caller.user) {
+            tracked.is_gms = caller.is_none();
+        }
         let result = edit(&mut tracked.counters, caller)?;
         let made =
             tracked.counters.all().iter().filter(|it| caller.is_some() && it.maker == caller);

@@ -33,17 +33,19 @@ impl Command for Rest {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let length = self.kind.unwrap_or(Refill::Long);
-        let (audience, rested) =
-            if self.who.as_ref().is_some_and(|who| who.trim().eq_ignore_ascii_case(PARTY)) {
-                (Audience::Channel, rest_party(call, length).await?)
-            } else {
-                let whose = Whose::named(call, self.who.as_deref()).await?;
-                let audience = whose.audience(call)?;
-                let rest = |counters: &mut Counters, _| Ok(counters.rest(length));
-                (audience, vec![whose.change(call, rest).await?])
-            };
+        let is_party = self.who.as_ref().is_some_and(|who| who.trim().eq_ignore_ascii_case(PARTY));
+        let (audience, rested) = if is_party {
+            (Audience::Channel, rest_party(call, length).await?)
+        } else {
+            let whose = Whose::named(call, self.who.as_deref()).await?;
+            let audience = whose.audience(call)?;
+            let rest = |counters: &mut Counters, _| Ok(counters.rest(length));
+            (audience, vec![whose.change(call, rest).await?])
+        };
         let holders = || rested.iter().map(|(holder, counters)| (holder.as_str(), &counters[..]));
-        let none = holders().all(|it| it.1.is_empty()).then(|| Line::from("No counter needed it."));
+        let whose = if is_party { "player's " } else { "" };
+        let is_idle = holders().all(|(_, counters)| counters.is_empty());
+        let none = is_idle.then(|| Line::from(format!("No {whose}counter needed it.")));
         Ok(Reply::public()
             .to(audience)
             .title(if length == Refill::Short { "A short rest" } else { "A long rest" })
@@ -53,7 +55,7 @@ impl Command for Rest {
     }
 }
 
-/// Every character of the campaign, and the table.
+/// Every character of the campaign, and the table. A GM's own may be monsters, so they go untold.
 async fn rest_party(call: &Call, length: Refill) -> Result<Vec<Rested>> {
     if !call.runs_game().await? {
         return Err(
@@ -68,7 +70,9 @@ async fn rest_party(call: &Call, length: Refill) -> Result<Vec<Rested>> {
         let filled = tracked.counters.rest(length);
         if tracked.counters != before {
             change.save_counters(&name, &tracked).await?;
-            rested.push((tracked.holder, filled));
+            let is_secret = call.caller.limits.buttons > 0
+                && (tracked.is_gms || tracked.player == Some(call.caller.user));
+            rested.extend((!is_secret).then_some((tracked.holder, filled)));
         }
     }
     change.commit().await?;

@@ -21,7 +21,7 @@ pub async fn read(
     player: Option<UserId>,
     holder: &str,
 ) -> Result<Tracked> {
-    let none = || Tracked { player, holder: holder.to_owned(), counters: Counters::default() };
+    let none = || Tracked::new(player, holder, Counters::default());
     Ok(transaction.document(name).await?.unwrap_or_else(none))
 }
 

@@ -37,6 +37,10 @@ pub struct Breakdown<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// The faces of the d20s that count.
     pub d20s: Vec<i64>,
+    /// A line for each round that is shown, of each loop.
+    pub traces: Vec<Vec<Vec<Piece<'a>>>>,
+    /// The node that gives the roll's total.
+    pub(super) total: &'a Node,
     pools: std::vec::IntoIter<&'a [Thrown]>,
     notes: std::slice::Iter<'a, i64>,
     strikes: std::slice::Iter<'a, Strike>,
@@ -48,25 +52,37 @@ impl<'a> Breakdown<'a> {
         let pools = tray.pools.iter().collect::<Vec<_>>().into_iter();
         let notes = tray.notes.iter();
         let strikes = tray.strikes.iter();
-        let mut breakdown = Self { pieces: Vec::new(), d20s: Vec::new(), pools, notes, strikes };
+        let mut breakdown = Self {
+            pieces: Vec::new(),
+            d20s: Vec::new(),
+            traces: Vec::new(),
+            total: tree.last(),
+            pools,
+            notes,
+            strikes,
+        };
         breakdown.alone(tree);
         breakdown
     }
 
-    fn write(&mut self, text: &str) {
+    pub(super) fn write(&mut self, text: &str) {
         match self.pieces.last_mut() {
             Some(Piece::Arithmetic(last)) => last.push_str(text),
             _ => self.pieces.push(Piece::Arithmetic(text.to_owned())),
         }
     }
 
-    fn note(&mut self) -> i64 {
+    pub(super) fn note(&mut self) -> i64 {
         self.notes.next().copied().unwrap_or_default()
     }
 
     /// Writes a node that nothing stands beside, and that so needs no brackets.
-    fn alone(&mut self, node: &'a Node) {
+    pub(super) fn alone(&mut self, node: &'a Node) {
         match node {
+            Node::Named(bindings, body) if let Node::Loop(looped) = &**body => {
+                self.looped(bindings, looped);
+            }
+            Node::Loop(looped) => self.looped(&[], looped),
             Node::Named(bindings, body) => {
                 for binding in bindings {
                     self.write(&format!("{} = ", binding.word));
@@ -97,7 +113,7 @@ impl<'a> Breakdown<'a> {
         }
     }
 
-    fn node(&mut self, node: &'a Node) {
+    pub(super) fn node(&mut self, node: &'a Node) {
         match node {
             Node::Number(number) => self.write(&number.to_string()),
             Node::Pool(pool) => self.pool(pool),
@@ -152,7 +168,11 @@ impl<'a> Breakdown<'a> {
                 self.list(std::iter::repeat_n(&**each, rounds as usize));
                 self.write(")");
             }
-            Node::Named(..) | Node::Choice(..) | Node::Repeat { .. } | Node::Attack(_) => {
+            Node::Named(..)
+            | Node::Choice(..)
+            | Node::Repeat { .. }
+            | Node::Attack(_)
+            | Node::Loop(_) => {
                 self.call("", [node]);
             }
         }
@@ -183,7 +203,7 @@ impl<'a> Breakdown<'a> {
     }
 
     /// Goes through something, and takes back what it wrote.
-    fn unseen(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(super) fn unseen(&mut self, write: impl FnOnce(&mut Self)) {
         let pieces = std::mem::take(&mut self.pieces);
         write(self);
         self.pieces = pieces;

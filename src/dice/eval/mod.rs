@@ -2,5 +2,7 @@
 
 pub mod breakdown;
 pub mod fraction;
+mod loops;
 pub mod roller;
 pub mod throw;
+mod trace;

@@ -100,14 +100,14 @@ impl Tray {
     }
 }
 
-type Made<T = i64> = Result<T, DiceError>;
+pub(super) type Made<T = i64> = Result<T, DiceError>;
 
-struct Roller<'a, 't, S> {
-    tray: &'a mut Tray,
+pub(super) struct Roller<'a, 't, S> {
+    pub tray: &'a mut Tray,
     source: &'a mut S,
-    budget: &'a mut DiceBudget,
+    pub budget: &'a mut DiceBudget,
     /// With their dice in rising order. A number is a pool of one.
-    names: Vec<(&'t str, Rc<[i64]>)>,
+    pub names: Vec<(&'t str, Rc<[i64]>)>,
     /// The d20 of the attack being made, and what it showed.
     d20: Option<(&'t Pool, i64)>,
     /// How much of what was handled has been counted as work.
@@ -120,7 +120,7 @@ fn checked<T>(value: Option<T>) -> Made<T> {
 }
 
 impl<'t, S: Source> Roller<'_, 't, S> {
-    fn node(&mut self, node: &'t Node) -> Made {
+    pub(super) fn node(&mut self, node: &'t Node) -> Made {
         self.tray.handled += 1;
         match node {
             Node::Number(number) => Ok(*number),
@@ -168,6 +168,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
                 checked(Question::Count(comparison.to(roller.node(threshold)?)).answer(&dice))
             }),
             Node::Attack(attack) => self.attack(attack),
+            Node::Loop(looped) => self.looped(looped),
             Node::Rounds { goal, each, .. } => self.noted(|roller| {
                 let mut left = roller.node(goal)?;
                 let mut rounds = 0;
@@ -212,7 +213,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
         Ok(dice)
     }
 
-    fn sorted(&mut self, node: &'t Node) -> Made<Rc<[i64]>> {
+    pub(super) fn sorted(&mut self, node: &'t Node) -> Made<Rc<[i64]>> {
         let mut dice = self.dice(node)?;
         dice.sort_unstable();
         Ok(dice.into())
@@ -229,7 +230,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
         Ok(total)
     }
 
-    fn noted(&mut self, work: impl FnOnce(&mut Self) -> Made) -> Made {
+    pub(super) fn noted(&mut self, work: impl FnOnce(&mut Self) -> Made) -> Made {
         let place = self.tray.notes.len();
         self.tray.notes.push(0);
         self.tray.notes[place] = work(self)?;
@@ -237,7 +238,7 @@ impl<'t, S: Source> Roller<'_, 't, S> {
     }
 
     /// Names and repeats can multiply a short text far beyond the dice that it throws.
-    fn check_work(&mut self) -> Made<()> {
+    pub(super) fn check_work(&mut self) -> Made<()> {
         self.pay();
         if self.tray.handled <= MAX_HANDLED {
             return Ok(());

@@ -133,7 +133,7 @@ impl<S: Source> Thrower<'_, S> {
     /// Throws `count` of the pool's dice, for their total.
     pub fn pool(&mut self, pool: &Pool, count: i64) -> Result<i64, DiceError> {
         let start = self.pools.dice.len();
-        self.add(&pool.die, count as usize, Fate::Kept)?;
+        self.add(&pool.die, count.max(0) as usize, Fate::Kept)?;
         for (position, &modifier) in pool.modifiers.iter().enumerate() {
             let picked = |pools: &Pools, trigger: Trigger| {
                 pools.dice[start..]

@@ -2,22 +2,26 @@
 //! is noted on that pool's throw.
 
 use super::file::{Checked, File, GameError, Ordered, Text, require};
-use super::formula::{Formula, STRUCK, Slot};
 use super::given::{BONUS, BonusDice};
 use super::numbers::Numbers;
 use super::pattern::check_name;
 use super::template::Template;
-use super::throw::{Step, Throw};
-use crate::base::budget;
+use crate::dice::odds::steps::formula::{Formula, Slot};
+use crate::dice::odds::steps::step::{Step, Steps, Throw};
+
 use crate::base::words::shortened;
 use crate::dice::syntax::error::DiceError;
 use crate::dice::syntax::limits::check_length;
 use crate::dice::syntax::lower::among_names;
-use crate::dice::syntax::operator::{Function, Operator};
+use crate::dice::syntax::operator::Operator;
 use crate::dice::syntax::question::Question;
 use crate::dice::syntax::tree::Node;
 
 const MAX_STEPS: usize = 500;
+
+/// Where `bold` and `rethrows` find the die in hand, and how many of its pool are already struck.
+pub const FACE: Slot = 0;
+pub const STRUCK: Slot = 1;
 
 #[derive(Clone)]
 enum Meaning {
@@ -36,8 +40,7 @@ pub struct Scope {
 #[derive(Default)]
 pub struct Compiler {
     pub scope: Scope,
-    pub steps: Vec<Step>,
-    pub slots: usize,
+    pub steps: Steps,
 }
 
 fn described(error: DiceError, text: &str) -> String {
@@ -50,7 +53,8 @@ fn described(error: DiceError, text: &str) -> String {
 impl Compiler {
     /// One that has a name for each number that was typed.
     pub fn knowing(numbers: &Numbers) -> Self {
-        let mut compiler = Self { slots: STRUCK + 1, ..Self::default() };
+        let mut compiler = Self::default();
+        compiler.steps.slots = STRUCK + 1;
         for (name, &number) in &numbers.values {
             compiler.give(name, Formula::Number(number));
         }
@@ -62,18 +66,12 @@ impl Compiler {
         let mut bonus = self.named(BONUS)?;
         for dice in terms {
             let tree = self.tree(&format!("{}d{}", dice.count, dice.sides)).ok()?;
-            let sum = self.slot();
-            let asked = vec![(Question::Total, sum)];
-            self.steps.push(Step::Throw(Throw {
-                name: BONUS.into(),
-                tree,
-                inputs: Vec::new(),
-                asked,
-            }));
+            let place = self.steps.throw(Throw::new(BONUS, tree, Vec::new()));
+            let sum = self.steps.asked(place, Question::Total)?;
             let operator = if dice.is_subtracted { Operator::Subtract } else { Operator::Add };
             bonus = Formula::operate(bonus, operator, Formula::Slot(sum));
         }
-        let bonus = self.stored(bonus);
+        let bonus = self.steps.stored(bonus);
         self.give(BONUS, Formula::Slot(bonus));
         Some(())
     }
@@ -88,11 +86,6 @@ impl Compiler {
             self.later_rules(&repeat.rules, times, &mut worked_out)?;
         }
         Ok(worked_out)
-    }
-
-    pub fn slot(&mut self) -> Slot {
-        self.slots += 1;
-        self.slots - 1
     }
 
     pub fn give(&mut self, name: &str, value: Formula) {
@@ -111,13 +104,6 @@ impl Compiler {
 
     fn meaning(&self, name: &str) -> Option<&Meaning> {
         Some(&self.scope.meanings[self.scope.names.iter().position(|it| it.0 == name)?])
-    }
-
-    /// The slot that will hold a formula's value.
-    pub fn stored(&mut self, formula: Formula) -> Slot {
-        let slot = self.slot();
-        self.steps.push(Step::Set(slot, formula));
-        slot
     }
 
     pub fn named(&mut self, name: &str) -> Option<Formula> {
@@ -160,7 +146,7 @@ impl Compiler {
         let mut tallies: Vec<_> = file.symbols.values().flat_map(|adds| adds.keys()).collect();
         tallies.sort();
         tallies.dedup();
-        let slots: Vec<_> = tallies.iter().map(|_| self.slot()).collect();
+        let slots: Vec<_> = tallies.iter().map(|_| self.steps.slot()).collect();
         for (name, dice) in &file.dice.0 {
             let face = |face: &String| {
                 let mut sums = vec![0; slots.len()];
@@ -182,7 +168,7 @@ impl Compiler {
             let faces = dice.faces.get_ref().iter().map(face).collect::<Checked<Vec<_>>>()?;
             for _ in 0..self.constant(&dice.count)? {
                 self.check_size(name)?;
-                self.steps.push(Step::Symbols {
+                self.steps.list.push(Step::Symbols {
                     name: name.get_ref().clone(),
                     slots: slots.clone(),
                     faces: faces.clone(),
@@ -198,7 +184,7 @@ impl Compiler {
 
     fn check_size(&self, place: &Text) -> Checked<()> {
         require(
-            self.steps.len() < MAX_STEPS,
+            self.steps.list.len() < MAX_STEPS,
             place,
             format!("A roll may take {MAX_STEPS} steps, and this takes more."),
         )
@@ -243,7 +229,7 @@ impl Compiler {
             let formula = if let Formula::Number(_) = formula {
                 formula
             } else {
-                Formula::Slot(self.stored(formula))
+                Formula::Slot(self.steps.stored(formula))
             };
             self.give(name.get_ref(), formula);
             return Ok(true);
@@ -256,7 +242,7 @@ impl Compiler {
             match (formula, &*node) {
                 (Some(Formula::Number(number)), _) => *node = Node::Number(number),
                 (Some(formula), _) => {
-                    *node = Node::Name { word: inputs.len().to_string(), is_pool: false };
+                    *node = Throw::input(inputs.len(), false);
                     inputs.push(formula);
                 }
                 (None, Node::Mixed(parts, _)) => takes_a_pool |= parts.iter().any(is_thrown),
@@ -271,65 +257,20 @@ impl Compiler {
             text,
             "Dice from another rule cannot join a pool, and are counted only against what was typed.",
         )?;
-        let throw = Throw { name: name.get_ref().clone(), tree, inputs, asked: Vec::new() };
+        let throw = Throw::new(name.get_ref(), tree, inputs);
         if throw.inputs.is_empty() {
             throw.dice(&[]).map_err(|error| GameError::at(text, described(error, &filled)))?;
         }
-        self.mean(name.get_ref(), Meaning::Pool(self.steps.len()));
-        self.steps.push(Step::Throw(throw));
+        let place = self.steps.throw(throw);
+        self.mean(name.get_ref(), Meaning::Pool(place));
         Ok(false)
     }
 
-    fn asked(&mut self, pool: &Node, question: Question) -> Option<Formula> {
-        let Node::Name { word, .. } = pool.bare() else { return None };
-        let step = match self.meaning(word)? {
-            Meaning::Number(formula) => {
-                return (question == Question::Total).then(|| formula.clone());
-            }
-            Meaning::Pool(step) => *step,
-        };
-        let Step::Throw(Throw { asked, .. }) = &mut self.steps[step] else { return None };
-        if asked.iter().all(|it| it.0 != question) {
-            asked.push((question, self.slots));
-            self.slots += 1;
-        }
-        asked.iter().find(|it| it.0 == question).map(|it| Formula::Slot(it.1))
-    }
-
-    /// `None` if it has dice, or a form that only the language's own engines can work out.
     fn pure(&mut self, node: &Node) -> Option<Formula> {
-        let zero = || Formula::Number(0);
-        budget::spend(50);
-        match node.bare() {
-            Node::Number(number) => Some(Formula::Number(*number)),
-            name @ Node::Name { .. } => self.asked(name, Question::Total),
-            Node::Ask(pool, question) => self.asked(pool, *question),
-            Node::Tally(pool, sign, threshold) => {
-                let threshold = self.pure(threshold)?.value(&[])?;
-                self.asked(pool, Question::Count(sign.to(threshold)))
-            }
-            Node::Negate(inner) => {
-                Some(Formula::operate(zero(), Operator::Subtract, self.pure(inner)?))
-            }
-            node if node.is_fraction() => None,
-            Node::Chain(first, steps) => steps.iter().try_fold(self.pure(first)?, |left, step| {
-                Some(Formula::operate(left, step.operator, self.pure(&step.operand)?))
-            }),
-            Node::Call(Function::Abs, inner, _) => {
-                Some(Formula::call(Function::Abs, self.pure(inner)?, zero()))
-            }
-            Node::Call(function, first, others) => {
-                others.iter().try_fold(self.pure(first)?, |all, it| {
-                    Some(Formula::call(*function, all, self.pure(it)?))
-                })
-            }
-            Node::Choice(arms, otherwise) => {
-                arms.iter().rev().try_fold(self.pure(otherwise)?, |rest, (test, value)| {
-                    Some(Formula::choose(self.pure(test)?, self.pure(value)?, rest))
-                })
-            }
-            _ => None,
-        }
+        Formula::of(node, &mut |word, question| match *self.meaning(word)? {
+            Meaning::Number(ref formula) => (question == Question::Total).then(|| formula.clone()),
+            Meaning::Pool(place) => self.steps.asked(place, question).map(Formula::Slot),
+        })
     }
 }
 

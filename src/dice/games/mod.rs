@@ -6,7 +6,7 @@
 mod catalogue;
 mod compile;
 mod file;
-mod formula;
+
 mod game;
 mod given;
 mod numbers;
@@ -17,7 +17,7 @@ mod phrase;
 mod play;
 mod played;
 mod template;
-mod throw;
+
 mod typed;
 
 pub use catalogue::Games;

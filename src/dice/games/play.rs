@@ -3,15 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::compile::Compiler;
+use super::compile::{Compiler, FACE, STRUCK};
 use super::file::{Checked, File, GameError, Ordered, Text, require};
-use super::formula::{FACE, Formula, STRUCK, Slot};
 use super::game::Game;
 use super::given::{BONUS, BonusDice};
 use super::numbers::Numbers;
 use super::template::{Template, noun};
-use super::throw::Step;
 use crate::dice::odds::is_endless;
+use crate::dice::odds::steps::formula::{Formula, Slot};
+use crate::dice::odds::steps::step::{Step, Steps};
 use crate::dice::syntax::condition::Comparison;
 use crate::dice::syntax::operator::Operator;
 
@@ -28,8 +28,7 @@ pub struct Play {
     /// The first steps throw these, one each.
     pub(super) bonus_dice: Vec<BonusDice>,
     pub(super) arithmetic: String,
-    pub(super) steps: Vec<Step>,
-    pub(super) slots: usize,
+    pub(super) steps: Steps,
     pub(super) first: Stage,
     pub(super) follow_ups: Vec<FollowUp>,
     pub(super) bold: Option<Formula>,
@@ -162,14 +161,14 @@ impl Play {
                     Ok((pool.get_ref().clone(), of_a_die(&mut compiler, which)?))
                 });
             let rethrows = rethrows.collect::<Checked<_>>()?;
-            let start = compiler.steps.len();
+            let start = compiler.steps.list.len();
             compiler.later_rules(&written.rules, 1, &mut worked_out.clone())?;
             let label = written.label.get_ref().clone();
             let stage = stage(&mut compiler, file, listed, start, adjusted.as_ref())?;
             follow_ups.push(FollowUp { label, is_allowed, is_taken, rethrows, stage });
             compiler.scope = scope.clone();
         }
-        let Compiler { steps, slots, .. } = compiler;
+
         let bonus = numbers.values.get(BONUS).copied().unwrap_or(0);
         Ok(Meant::Play(Arc::new(Self {
             game: Arc::clone(game),
@@ -179,8 +178,7 @@ impl Play {
             bonus,
             bonus_dice: numbers.bonus_dice.clone(),
             arithmetic: arithmetic.to_owned(),
-            steps,
-            slots,
+            steps: compiler.steps,
             first,
             follow_ups,
             bold,
@@ -206,7 +204,8 @@ impl Play {
     pub fn is_endless(&self) -> bool {
         let later =
             self.typed_follow_up().map_or(0..0, |it| self.follow_ups[it].stage.steps.clone());
-        let mut steps = self.steps[self.first.steps.clone()].iter().chain(&self.steps[later]);
+        let mut steps =
+            self.steps.list[self.first.steps.clone()].iter().chain(&self.steps.list[later]);
         steps.any(|step| matches!(step, Step::Throw(throw) if is_endless(&throw.tree)))
     }
 }
@@ -240,8 +239,8 @@ fn stage(
             outcome = Formula::choose(compiler.formula(test)?, Formula::Number(index), outcome);
         }
     }
-    let total = compiler.stored(total);
-    let outcome = compiler.stored(outcome);
+    let total = compiler.steps.stored(total);
+    let outcome = compiler.steps.stored(outcome);
     let remarks = file.remarks.iter().map(|it| compiler.template(it)).collect::<Checked<_>>()?;
     let verdicts = file
         .verdicts
@@ -249,7 +248,7 @@ fn stage(
         .iter()
         .map(|(name, text)| Ok((name.get_ref().clone(), compiler.template(text)?)));
     let verdicts = verdicts.collect::<Checked<_>>()?;
-    Ok(Stage { steps: start..compiler.steps.len(), total, outcome, remarks, verdicts })
+    Ok(Stage { steps: start..compiler.steps.list.len(), total, outcome, remarks, verdicts })
 }
 
 fn no_total(file: &File) -> GameError {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::formula::{FACE, Formula, STRUCK};
+use super::compile::{FACE, STRUCK};
 use super::play::{Play, Stage};
-use super::throw::Step;
 use crate::base::budget;
 use crate::base::random::Generator;
 use crate::dice::eval::breakdown::{Breakdown, Face, Piece};
 use crate::dice::eval::roller::Tray;
+use crate::dice::odds::steps::formula::Formula;
+use crate::dice::odds::steps::step::Step;
 use crate::dice::syntax::error::DiceError;
 use crate::dice::syntax::limits::DiceBudget;
 use crate::dice::syntax::tree::Node;
@@ -43,7 +44,7 @@ impl Played {
     ) -> Result<Self, DiceError> {
         let mut played = Self {
             play: Arc::clone(play),
-            slots: vec![0; play.slots],
+            slots: vec![0; play.steps.slots],
             thrown: Vec::new(),
             taken: None,
         };
@@ -61,7 +62,7 @@ impl Played {
         let mut dice = DiceBudget::new();
         Self::new(play, generator, &mut dice)
             .ok()
-            .map(|_| 2 * dice.thrown() + 50 * play.steps.len() as u64)
+            .map(|_| 2 * dice.thrown() + 50 * play.steps.list.len() as u64)
     }
 
     /// The place and label of each follow-up that the rules now allow.
@@ -104,7 +105,7 @@ impl Played {
     ) -> Result<(), DiceError> {
         let failure = || DiceError::new("A rule of this game divides by zero or overflows.");
         for index in stage.steps.clone() {
-            match &self.play.steps[index] {
+            match &self.play.steps.list[index] {
                 Step::Set(slot, formula) => {
                     budget::spend(20 * formula.each_slot(&mut drop));
                     self.slots[*slot] = formula.value(&self.slots).ok_or_else(failure)?;
@@ -221,7 +222,7 @@ impl Played {
     fn pools(&self) -> Vec<(usize, &str, Vec<Piece<'_>>)> {
         let mut pools: Vec<(usize, &str, Vec<Piece<'_>>)> = Vec::new();
         for (step, thrown) in &self.thrown[self.play.bonus_dice.len()..] {
-            match (&self.play.steps[*step], thrown) {
+            match (&self.play.steps.list[*step], thrown) {
                 (Step::Throw(throw), Thrown::Dice(tree, tray)) => {
                     let mut pieces = Breakdown::of(tree, tray).pieces;
                     // Of a choice among totals, a player wants to see the totals.

@@ -1,6 +1,6 @@
 //! Text with values in it: `{hits}`, `{bonus:+}`, `{n:die/dice}` and `{edge>0? with advantage}`.
 
-use super::formula::Formula;
+use crate::dice::odds::steps::formula::Formula;
 
 #[derive(Clone, Debug, Default)]
 pub struct Template(Vec<Part>);

@@ -1,14 +1,24 @@
 //! Operators and functions on independent rolls.
 
 use super::convolve::add;
-use super::effort::{MAX_VALUES, Work};
+use super::effort::Work;
 use super::mass::Mass;
 use crate::dice::syntax::operator::{Function, Operator};
 
 pub fn operate(left: Mass, operator: Operator, right: Mass, work: &mut Work) -> Option<Mass> {
     let chances = |holds: f64, fails: f64| Some(Mass::spaced(0, 1, &[fails, holds]));
     match (operator, right.only_value()) {
+        (_, Some(right)) if let Some(left) = left.only_value() => {
+            operator.apply(left, right).map(Mass::certain)
+        }
+        (Operator::Add, Some(right)) => left.shifted(right, work),
+        (Operator::Compare(comparison), Some(right)) => {
+            work.spend(left.len(), 4)?;
+            let holds = |left| comparison.to(right).holds(left);
+            chances(left.weight_where(holds), left.weight_where(|left| !holds(left)))
+        }
         (_, Some(right)) => left.map(work, |left| operator.apply(left, right)),
+        (Operator::Add, _) if let Some(left) = left.only_value() => right.shifted(left, work),
         (Operator::Add, _) => add(&left, &right, work),
         (Operator::Subtract, _) => add(&left, &right.map(work, i64::checked_neg)?, work),
         (Operator::Compare(comparison), _) => {
@@ -36,24 +46,6 @@ pub fn fold(function: Function, all: Mass, other: Mass, work: &mut Work) -> Opti
     // `!` turns the order round, as a minus sign would, and cannot overflow.
     let flip = |mass: Mass, work: &mut Work| mass.map(work, |value| Some(!value));
     flip(greater(&flip(all, work)?, &flip(other, work)?, work)?, work)
-}
-
-/// How many values of `each`, which is never below 0, it takes to add up to the goal.
-pub fn rounds(goal: Mass, each: &Mass, work: &mut Work) -> Option<Mass> {
-    if each.ends()?.1 <= 0 {
-        return None;
-    }
-    let mut short = goal.map(work, i64::checked_neg)?;
-    let mut arrivals = Vec::new();
-    loop {
-        let (arrived, others) = short.split(|total| total >= 0);
-        arrivals.push(arrived.weight());
-        if others.len() == 0 || others.weight() < 1e-17 {
-            return Some(Mass::spaced(0, 1, &arrivals));
-        }
-        work.spend(1, 400).filter(|()| arrivals.len() < MAX_VALUES)?;
-        short = add(&others, each, work)?;
-    }
 }
 
 /// A value is the greater if the left has it and the right no more, or the right has it and the

@@ -6,8 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
+use hashbrown::{DefaultHashBuilder, HashMap};
+use indexmap::IndexMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::binomial::binomial;
@@ -22,9 +23,9 @@ pub type Kind = usize;
 /// How many dice there are of each kind, in the order of the kinds.
 pub type Bag = SmallVec<[(Kind, usize); 4]>;
 
-/// The bags that a pool may come to, each with its chance.
+/// The bags that a pool may come to, each with its chance. No sum depends on their hashes.
 #[derive(Default)]
-pub struct Bags(pub BTreeMap<Bag, f64>);
+pub struct Bags(pub IndexMap<Bag, f64, DefaultHashBuilder>);
 
 pub fn size(bag: &Bag) -> usize {
     bag.iter().map(|&(_, count)| count).sum()
@@ -32,7 +33,11 @@ pub fn size(bag: &Bag) -> usize {
 
 impl Bags {
     pub fn empty_handed() -> Self {
-        Self([(Bag::new(), 1.0)].into())
+        Self::certain(Bag::new())
+    }
+
+    pub fn certain(bag: Bag) -> Self {
+        Self(IndexMap::from_iter([(bag, 1.0)]))
     }
 
     pub fn add(&mut self, mut bag: Bag, chance: f64, work: &mut Work) -> Option<()> {
@@ -54,6 +59,10 @@ impl Bags {
     }
 
     pub fn mix_in(&mut self, other: Self, weight: f64, work: &mut Work) -> Option<()> {
+        if self.0.is_empty() && weight == 1.0 {
+            *self = other;
+            return Some(());
+        }
         other.0.into_iter().try_for_each(|(bag, chance)| self.add(bag, chance * weight, work))
     }
 
@@ -193,9 +202,11 @@ impl Kinds {
                 continue;
             }
             let faces = bag.iter().flat_map(|&(kind, _)| self.dice[kind].entries());
-            let faces: BTreeSet<_> =
-                faces.map(|&(face, _)| if keeps_high { !face } else { face }).collect();
+            let mut faces =
+                Vec::from_iter(faces.map(|&(face, _)| if keeps_high { !face } else { face }));
             work.spend(faces.len(), Work::PER_ENTRY)?;
+            faces.sort();
+            faces.dedup();
             for last in faces.into_iter().map(|face| if keeps_high { !face } else { face }) {
                 ways.push((Bag::new(), chance, Mass::certain(0)));
                 for &(kind, count) in &bag {

@@ -85,7 +85,7 @@ impl Kinds {
         for (bag, chance) in bags.0 {
             let dropped = size(&bag) - selection.ranks(size(&bag)).len();
             let new = self.alike(thrown.clone(), &Mass::certain(dropped as i64), work)?;
-            let kept = self.selected(Bags([(bag, 1.0)].into()), selection, work)?;
+            let kept = self.selected(Bags::certain(bag), selection, work)?;
             all.mix_in(kept.beside(&new, work)?, chance, work)?;
         }
         Some(all)

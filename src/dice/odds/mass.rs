@@ -26,6 +26,9 @@ impl Mass {
         if is_in_order && entries.iter().all(|&(_, chance)| chance > 0.0) {
             return Self(entries);
         }
+        if let Some(counted) = Self::counted(&entries) {
+            return counted;
+        }
         // A stable sort is quick on the sorted runs that most callers have.
         entries.sort_by_key(|&(value, _)| value);
         entries.dedup_by(|next, entry| {
@@ -39,13 +42,48 @@ impl Mass {
         Self(entries)
     }
 
+    /// [`Self::gather`] with no sort, if the values are close together.
+    fn counted(entries: &[(i64, f64)]) -> Option<Self> {
+        let (least, most) =
+            entries.iter().fold((i64::MAX, i64::MIN), |(least, most), &(value, _)| {
+                (least.min(value), most.max(value))
+            });
+        let width =
+            Some(most.abs_diff(least)).filter(|&width| width <= 2 * entries.len() as u64)?;
+        let mut chances = SmallVec::<[f64; 64]>::from_elem(0.0, width as usize + 1);
+        let cells = chances.as_mut_slice();
+        entries.iter().for_each(|&(value, chance)| cells[value.abs_diff(least) as usize] += chance);
+        Some(Self::spaced(least, 1, cells))
+    }
+
+    /// A fair die.
+    pub fn uniform(sides: i64) -> Self {
+        let chance = 1.0 / sides as f64;
+        Self(Vec::from_iter((1..sides + 1).map(|face| (face, chance))).into())
+    }
+
+    /// `None` on overflow.
+    pub fn shifted(mut self, shift: i64, work: &mut Work) -> Option<Self> {
+        work.spend(self.len(), 2)?;
+        if let Some((least, most)) = self.ends() {
+            least.checked_add(shift).and(most.checked_add(shift))?;
+        }
+        self.0.iter_mut().for_each(|(value, _)| *value += shift);
+        Some(self)
+    }
+
     /// From the chances of `first`, `first + stride` and so on, all of which fit in an `i64`.
     pub fn spaced(first: i64, stride: u64, chances: &[f64]) -> Self {
-        let mut entries = Entries::with_capacity(chances.len());
         let possible = (0..).zip(chances).filter(|&(_, &chance)| chance > 0.0);
-        entries
-            .extend(possible.map(|(index, &it)| (first.wrapping_add_unsigned(index * stride), it)));
-        Self(entries)
+        let possible =
+            possible.map(|(index, &it)| (first.wrapping_add_unsigned(index * stride), it));
+        if chances.len() <= 2 {
+            return Self(possible.collect());
+        }
+        // A plain vector is the quicker to fill.
+        let mut entries = Vec::with_capacity(chances.len());
+        entries.extend(possible);
+        Self(entries.into())
     }
 
     pub fn entries(&self) -> &[(i64, f64)] {
@@ -189,6 +227,13 @@ impl Mixture {
             return Some(());
         }
         work.spend(mass.len(), Work::PER_ENTRY)?;
+        // Cases that are next to each other often come to the same.
+        if let ([.., last], [only]) = (&mut self.entries[..], mass.entries())
+            && last.0 == only.0
+        {
+            last.1 += only.1;
+            return Some(());
+        }
         self.entries.extend_from_slice(&mass.0);
         if self.entries.len() > 2 * self.gathered + 10_000 {
             self.entries = std::mem::take(self).finish()?.0;

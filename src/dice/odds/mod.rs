@@ -9,50 +9,32 @@ mod convolve;
 mod effort;
 mod fractions;
 mod keep;
+mod loops;
 mod mass;
 mod names;
 mod one_die;
 pub mod outcome_counts;
 mod pool;
+mod rounds;
 mod sample;
 mod solver;
+pub mod steps;
 mod table;
 mod tallies;
 
-pub use effort::{Effort, is_endless};
+pub use effort::{Effort, NoOdds, Work, is_endless};
 pub use sample::sample;
-pub use table::Table;
 
 use self::binomial::Binomial;
 use self::mass::Mass;
 use self::solver::Solver;
 use super::syntax::condition::Condition;
-use super::syntax::question::Question;
+
 use super::syntax::tree::Node;
 use crate::base::budget;
 
 /// What is cut from each end of a distribution that has no end.
 const ENDLESS_TAIL: f64 = 1e-13;
-
-/// Each way in which the questions about a pool can be answered, with its chance.
-pub fn answers(
-    pool: &Node,
-    questions: &[Question],
-    effort: &mut Effort,
-) -> Option<Vec<(Vec<i64>, f64)>> {
-    let mut solver = Solver::new(effort.work_on(pool));
-    if questions == [Question::Total] {
-        return Some(
-            solver
-                .node(pool)?
-                .entries()
-                .iter()
-                .map(|&(total, chance)| (vec![total], chance))
-                .collect(),
-        );
-    }
-    Some(solver.table(pool, questions)?.into_rows().collect())
-}
 
 /// The chance of each total of a roll.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,16 +71,19 @@ impl Odds {
     }
 
     /// The exact odds, unless they need sampling or more work than `effort` has left.
-    pub(crate) fn exact(tree: &Node, effort: &mut Effort) -> Option<Self> {
+    pub(crate) fn exact(tree: &Node, effort: &mut Effort) -> Result<Self, NoOdds> {
         let mut solver = Solver::new(effort.work_on(tree));
-        let mut mass = solver.node(tree).filter(|mass| mass.len() > 0)?;
+        let is_endless = solver.work.is_endless();
+        let mass = solver.node(tree).filter(|mass| mass.len() > 0);
+        drop(solver);
+        let mut mass = mass.ok_or_else(|| effort.failure())?;
         let mean = mass.mean();
-        if solver.work.is_endless() {
+        if is_endless && mass.without_tails(ENDLESS_TAIL, ENDLESS_TAIL).len() < mass.len() {
             let (least, greatest) = crate::dice::syntax::bounds::ends(tree);
             let tail = |end: Option<i64>| if end.is_none() { ENDLESS_TAIL } else { 0.0 };
             mass.trim(tail(least), tail(greatest));
         }
-        Some(Self { mass, mean, samples: None })
+        Ok(Self { mass, mean, samples: None })
     }
 
     /// From exact chances in any order. `None` if there are none.

@@ -3,6 +3,7 @@
 use super::convolve::add;
 use super::effort::Work;
 use super::mass::Mass;
+use crate::dice::syntax::die::Die;
 use crate::dice::syntax::modifier::{Explosion, Modifier, Repeat};
 use crate::dice::syntax::tree::Pool;
 use crate::dice::syntax::trigger::Trigger;
@@ -22,6 +23,9 @@ impl<'a> Dice<'a> {
             return None;
         }
         work.spend(pool.die.faces() as usize, 25)?;
+        if let Die::Sides(sides) = pool.die {
+            return Some(Self { pool, thrown: Mass::uniform(sides) });
+        }
         let faces =
             (0..pool.die.faces()).map(|index| (pool.die.face(index), pool.die.chance(index)));
         Some(Self { pool, thrown: Mass::gather(Vec::from_iter(faces)) })

@@ -55,6 +55,9 @@ fn summed(
     kinds: &mut Kinds,
     work: &mut Work,
 ) -> Option<Mass> {
+    if position == dice.pool.modifiers.len() && dice.pool.scoring == Scoring::default() {
+        return kinds.total(bags, work);
+    }
     let bags = kinds.changed(bags, work, |shown, work| dice.worth(shown, position, work))?;
     kinds.total(bags, work)
 }

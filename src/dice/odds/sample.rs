@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Odds;
-use super::effort::{Effort, MAX_VALUES};
+use super::effort::{Effort, MAX_VALUES, NoOdds};
 use super::mass::Mass;
 use crate::base::random::Generator;
 use crate::base::words::grouped;
 use crate::dice::eval::roller::Tray;
 use crate::dice::syntax::error::DiceError;
-use crate::dice::syntax::limits::{DiceBudget, MAX_DICE_SAMPLED};
+use crate::dice::syntax::limits::{DiceBudget, MAX_DICE_SAMPLED, MAX_HANDLED};
 use crate::dice::syntax::tree::Node;
 
 /// Counts the totals of so many rolls, each of at least `fewest_dice`.
@@ -40,28 +40,35 @@ pub fn sample(
     Ok(tally.into_odds())
 }
 
-/// Rolls for as long as the effort lasts. `None` if that is too few rolls to say anything.
-pub fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Option<Odds> {
+/// Rolls for as long as the effort lasts, unless that is too few rolls to say anything.
+fn estimate(tree: &Node, effort: &Effort, generator: &mut Generator) -> Result<Odds, NoOdds> {
     const MIN_ROLLS: u64 = 20;
 
     // Arithmetic takes time however few dice it throws, and each modifier handles every die.
     let (nodes, passes) = size(tree);
     let most_rolls = (effort.sample_dice / (nodes + passes + 20)).min(MAX_VALUES as u64);
-    let mut budget = DiceBudget::of(effort.sample_dice / passes.max(1));
+    let most_dice = effort.sample_dice / passes.max(1);
+    // A loop that is cut short would be a long one, so each roll of one is let finish.
+    let has_loop = tree.has_loop();
+    let mut budget =
+        DiceBudget::of(if has_loop { most_dice + MAX_HANDLED as u64 } else { most_dice });
+    // Each step of a loop is checked before it is rolled.
+    let most_handled = effort.sample_dice * if has_loop { 1 } else { 8 };
     let mut tray = Tray::default();
     let mut tally = Tally::default();
     let mut handled = 0;
-    while tally.rolls < most_rolls && handled < 8 * effort.sample_dice {
+    while tally.rolls < most_rolls && handled < most_handled && budget.thrown() <= most_dice {
         let before = budget.thrown();
         match tray.roll(tree, generator, &mut budget) {
             Ok(total) => tally.add(total),
+            Err(error) if has_loop => return Err(NoOdds::Fault(error)),
             // To leave out a roll that might never have ended would be to guess wrongly.
-            Err(_) if budget.thrown() > 2 * before => return None,
+            Err(_) if budget.thrown() > 2 * before => return Err(NoOdds::TooMuchWork),
             Err(_) => break,
         }
         handled += tray.handled as u64;
     }
-    (tally.rolls >= MIN_ROLLS).then(|| tally.into_odds())
+    if tally.rolls < MIN_ROLLS { Err(NoOdds::TooMuchWork) } else { Ok(tally.into_odds()) }
 }
 
 /// The number of nodes, and the most modifiers that one pool has.
@@ -98,8 +105,24 @@ impl Tally {
 }
 
 impl Odds {
-    /// The exact odds or else an estimate. `None` if `effort` does not stretch even to that.
-    pub(crate) fn of(tree: &Node, effort: &mut Effort, generator: &mut Generator) -> Option<Self> {
-        Self::exact(tree, effort).or_else(|| estimate(tree, effort, generator))
+    /// The exact odds, or else an estimate.
+    pub(crate) fn of(
+        tree: &Node,
+        effort: &mut Effort,
+        generator: &mut Generator,
+    ) -> Result<Self, NoOdds> {
+        // Some real rolls find a loop that does not end far sooner than its odds run out of work.
+        let quick = &mut Effort::quick();
+        if effort.sample_dice > quick.sample_dice && tree.has_loop() {
+            match Self::of(tree, quick, generator) {
+                Ok(odds) if odds.is_exact() => return Ok(odds),
+                Err(fault @ NoOdds::Fault(_)) => return Err(fault),
+                _ => {}
+            }
+        }
+        match Self::exact(tree, effort) {
+            Err(NoOdds::TooMuchWork) => estimate(tree, effort, generator),
+            odds => odds,
+        }
     }
 }

@@ -7,12 +7,13 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::arithmetic::{fold, operate, rounds};
+use super::arithmetic::{fold, operate};
 use super::bags::{Bags, Kinds};
 use super::effort::Work;
 use super::mass::{Mass, Mixture};
 use super::one_die::Dice;
 use super::pool;
+use super::rounds::rounds;
 use super::table::Answers;
 use super::tallies::answers;
 use crate::dice::eval::fraction::{self, Fractions};
@@ -38,12 +39,18 @@ pub struct Solver<'t, 'w> {
     /// The odds of nodes that use no name from outside, and so are the same in every case.
     remembered: HashMap<*const Node, Mass>,
     pub tables: HashMap<(*const Node, Vec<Question>), Rc<Answers>>,
+    /// About how many numbers those hold.
+    pub in_tables: usize,
+    /// The small pools among them that have names, each of which is asked many questions.
+    pub pools: HashMap<*const Node, Rc<(Kinds, Bags)>>,
     /// The d20 of an attack, taken to show this.
     pub natural: Option<(&'t Pool, i64)>,
 }
 
 pub struct Known<'t> {
     pub binding: &'t Binding,
+    /// If so, its value stands where it is used, and no case is made of it.
+    pub is_used_once: bool,
     pub questions: Vec<Question>,
     pub answers: Vec<i64>,
 }
@@ -66,6 +73,8 @@ impl<'t, 'w> Solver<'t, 'w> {
             outermost_used: usize::MAX,
             remembered: Default::default(),
             tables: Default::default(),
+            in_tables: 0,
+            pools: Default::default(),
             natural: None,
         }
     }
@@ -73,11 +82,17 @@ impl<'t, 'w> Solver<'t, 'w> {
     pub fn node(&mut self, node: &'t Node) -> Option<Mass> {
         const MAX_REMEMBERED: usize = 10_000;
 
+        if let Node::Number(number) = node {
+            return Some(Mass::certain(*number));
+        }
         if self.names.is_empty() && self.natural.is_none() {
             return self.solve(node);
         }
         self.work.spend(1, 100)?;
-        if self.natural.is_some() || matches!(node, Node::Number(_) | Node::Name { .. }) {
+        if let Some(value) = self.settled(node) {
+            return Some(Mass::certain(value));
+        }
+        if self.natural.is_some() || matches!(node, Node::Name { .. }) {
             return self.solve(node);
         }
         if let Some(mass) = self.remembered.get(&std::ptr::from_ref(node)) {
@@ -134,6 +149,10 @@ impl<'t, 'w> Solver<'t, 'w> {
                     .iter()
                     .try_fold(first, |all, it| fold(*function, all, self.node(it)?, &mut self.work))
             }
+            Node::Named(bindings, body) if let Node::Loop(looped) = &**body => {
+                self.looped(bindings, looped)
+            }
+            Node::Loop(looped) => self.looped(&[], looped),
             Node::Named(bindings, body) => self.named(bindings, body),
             Node::Name { .. } => self.ask(node, Question::Total),
             Node::Choice(arms, otherwise) => self.choice(arms, otherwise),
@@ -146,6 +165,12 @@ impl<'t, 'w> Solver<'t, 'w> {
                     operate(sum, Operator::Add, self.node(part)?, &mut self.work)
                 })
             }
+            Node::Mixed(parts, selections)
+                if let [name @ Node::Name { .. }] = &parts[..]
+                    && let Some(question) = Question::after(selections) =>
+            {
+                self.ask(name, question)
+            }
             Node::Mixed(..) => {
                 let mut kinds = Kinds::default();
                 let bags = self.bags(node, &mut kinds)?;
@@ -155,7 +180,7 @@ impl<'t, 'w> Solver<'t, 'w> {
             Node::Tally(pool, comparison, threshold) => self.tally(pool, *comparison, threshold),
             Node::Attack(attack) => self.attack(attack),
             Node::Rounds { goal, each, .. } => {
-                rounds(self.node(goal)?, &self.afresh(each)?, &mut self.work)
+                rounds(self.node(goal)?, self.afresh(each)?, &mut self.work)
             }
         }
     }
@@ -204,6 +229,7 @@ impl<'t, 'w> Solver<'t, 'w> {
 
     pub fn bags(&mut self, node: &'t Node, kinds: &mut Kinds) -> Option<Bags> {
         let one = Mass::certain(1);
+        let node = self.in_place(node);
         match node.bare() {
             Node::Pool(pool) if node.is_pool() => {
                 let mut all = Bags::default();
@@ -242,8 +268,10 @@ impl<'t, 'w> Solver<'t, 'w> {
     }
 
     fn ask(&mut self, pool: &'t Node, question: Question) -> Option<Mass> {
+        let pool = self.in_place(pool);
         match pool.bare() {
             Node::Name { word, .. } => self.known(word, question).map(Mass::certain),
+            _ if question == Question::Total => self.node(pool),
             _ => Some(self.table(pool, &[question])?.last_given(&[])),
         }
     }
@@ -260,6 +288,7 @@ impl<'t, 'w> Solver<'t, 'w> {
         comparison: Comparison,
         threshold: &'t Node,
     ) -> Option<Mass> {
+        let pool = self.in_place(pool);
         let thresholds = self.node(threshold)?;
         let fixed = self.thresholds.iter().find(|it| std::ptr::eq(it.0, threshold)).map(|it| it.1);
         if let Some(number) = fixed.or(thresholds.only_value()) {

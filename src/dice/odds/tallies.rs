@@ -22,7 +22,7 @@ pub fn answers(
     for (bag, &chance) in &bags.0 {
         walk(kinds, bag, chance, questions, &mut answers, work)?;
     }
-    Some(answers.into_answers())
+    answers.into_answers(work)
 }
 
 fn walk(
@@ -50,7 +50,9 @@ fn walk(
         return finish(&row, chance);
     }
     let mut states = Table::new(row.len());
-    let mut next = Table::new(row.len());
+    let mut state = row.clone();
+    let mut before = Vec::new();
+    let has_run = questions.contains(&Question::Run);
     let mut spreads = Spreads::new(dice, negligible);
     let settled_by = tallies.iter().map(|it| it.settled_by).max()?;
     states.add(&row, chance)?;
@@ -61,15 +63,25 @@ fn walk(
         for kind in (0..bag.len()).filter(|&kind| hit[kind] > 0.0) {
             work.spend(dice + 50, 2)?;
             spreads.start(hit[kind], miss[kind]);
-            for (state, chance) in states.rows() {
+            states.take_chances(&mut before);
+            for (place, &chance) in before.iter().enumerate().filter(|it| *it.1 > 0.0) {
+                state.copy_from_slice(states.row(place));
                 let (fewest, chances) = spreads.of(state[kind] as usize);
                 work.spend(chances.len(), 30 + 5 * row.len())?;
                 let chances = (fewest..).zip(chances.iter().map(|it| it * chance));
+                let placed_before = dice - state[..showing].iter().sum::<i64>() as usize;
                 for (number, chance) in chances.filter(|it| it.1 > negligible) {
-                    row.copy_from_slice(state);
+                    // Most often, no die shows the face and nothing changes.
+                    let is_idle =
+                        number == 0 && !has_run && (state[showing] == 0 || kind != last_kind);
+                    if is_idle && placed_before < settled_by {
+                        states.add_at(place, chance);
+                        continue;
+                    }
+                    row.copy_from_slice(&state);
                     (row[kind], row[showing]) =
                         (row[kind] - number as i64, row[showing] + number as i64);
-                    let placed = dice - row[..showing].iter().sum::<i64>() as usize;
+                    let placed = placed_before + number;
                     if kind == last_kind || placed >= settled_by {
                         let step = Step {
                             value: *value,
@@ -83,11 +95,11 @@ fn walk(
                             continue;
                         }
                     }
-                    next.add(&row, chance)?;
+                    states.add(&row, chance)?;
                 }
             }
-            std::mem::swap(&mut states, &mut next);
-            next.clear();
+            work.spend(1, states.cost())?;
+            states.drop_empty_rows()?;
         }
     }
     Some(())
@@ -162,6 +174,8 @@ struct Tally {
     cells: std::ops::Range<usize>,
     /// How many dice must have their faces for the answer to be final.
     settled_by: usize,
+    /// How many of the highest dice a total leaves out.
+    passed_over: usize,
 }
 
 impl Tally {
@@ -182,11 +196,17 @@ impl Tally {
             Question::Same(rank) => (rank, dice),
             Question::Run => (2, dice),
             Question::Total | Question::Count(_) => (1, dice),
+            Question::Kept(..) | Question::Left(..) => (1, dice - question.summed(dice).start),
         };
         let start =
             if question == Question::Size { Some(dice as i64) } else { question.answer(&[]) };
         state.extend(std::iter::repeat_n(start.unwrap_or_default(), width));
-        Self { question, cells: state.len() - width..state.len(), settled_by }
+        Self {
+            question,
+            cells: state.len() - width..state.len(),
+            settled_by,
+            passed_over: dice - question.summed(dice).end,
+        }
     }
 
     fn take(&self, Step { value, follows, number, placed }: Step, state: &mut [i64]) -> Option<()> {
@@ -195,6 +215,11 @@ impl Tally {
         match self.question {
             _ if self.settled_by == 0 => {}
             Question::Total => cells[0] = cells[0].checked_add(value.checked_mul(number)?)?,
+            Question::Kept(..) | Question::Left(..) => {
+                let first = self.passed_over.max(placed - number as usize);
+                let kept = self.settled_by.min(placed).saturating_sub(first);
+                cells[0] = cells[0].checked_add(value.checked_mul(kept as i64)?)?;
+            }
             Question::Count(test) if test.holds(value) => cells[0] += number,
             Question::Rank(..) if is_at_rank => cells[0] = value,
             Question::RankMeets(.., test) if is_at_rank => cells[0] = test.holds(value).into(),

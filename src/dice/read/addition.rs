@@ -11,6 +11,7 @@ use crate::dice::syntax::surface::head::Sweep;
 use crate::dice::syntax::surface::parser::{Setting, parse};
 use crate::dice::syntax::surface::part::{Form, Keyword, Kind, Part, Shape, Sides, end_of_pool};
 use crate::dice::syntax::surface::printer::{continuing, replacing};
+use crate::dice::syntax::tree::Loop;
 use crate::dice::syntax::words::prose::{Remainder, Scope};
 
 /// What one of a macro's rolls is for.
@@ -185,6 +186,11 @@ fn has_large_die(part: &Part) -> bool {
 /// What the roll is for, and where its check starts or would.
 fn role_and_check(phrase: &mut Phrase) -> Read<(Role, usize)> {
     let Body::Dice(parts) = &mut phrase.body else { return Ok((Role::Other, 0)) };
+    // What is added to a roll that ends with its loop goes to the rounds, and not to the test.
+    if parts.iter().rfind(|part| part.is_boundary()).is_some_and(|last| last.kind == Kind::Until) {
+        let rounds = Part::spaced(Kind::Bound(Loop::ROUNDS.into()), Loop::ROUNDS);
+        parts.extend([Part::touching(Kind::Comma, ","), rounds]);
+    }
     let lowered = lower(parts, phrase.prefix.dialect, phrase.sweep.as_ref());
     let notation = lowered.map_err(|error| error.checking_answers(|_| None))?;
     let role = match &notation.tree {

@@ -2,7 +2,7 @@
 //! might never stop, never happen, divide by zero or overflow is turned down before it is rolled.
 
 use super::error::DiceError;
-use super::limits::{MAX_DICE_IN_A_TERM, MAX_DICE_THROWN, MAX_SIDES};
+use super::limits::{MAX_DICE_IN_A_TERM, MAX_DICE_THROWN, MAX_IN_LOOP, MAX_SIDES};
 use super::operator::{Function, Operator, Rounding};
 use super::pool_bounds::{self, Bounds, Idle, NODE_COST, Shape, corners, either};
 use super::question::Question;
@@ -19,8 +19,17 @@ const LONGEST_CHAIN: i64 = MAX_DICE_THROWN.cast_signed();
 /// The bounds of a tree, or the reason to refuse it. Unless it `has_forms`, a number of dice that
 /// could be below 0 is such a reason.
 pub fn check(node: &Node, has_forms: bool) -> Checked {
-    let within =
-        |chain, most_dice| Analysis { most_dice, has_forms, ..Analysis::new(chain) }.node(node);
+    checked_by(node, |chain| Analysis { has_forms, ..Analysis::new(chain) })
+}
+
+/// [`check`] for a step that is about to be taken, now that its names have values. What they rule
+/// out is passed over, so `if(n>0, d(n))` is safe.
+pub fn check_now(node: &Node, shape_of: ShapeOf<'_>) -> Checked {
+    checked_by(node, |chain| Analysis { present: Some(shape_of), ..Analysis::new(chain) })
+}
+
+fn checked_by<'t>(node: &'t Node, analysis: impl Fn(i64) -> Analysis<'t>) -> Checked {
+    let within = |chain, most_dice| Analysis { most_dice, ..analysis(chain) }.node(node);
     // Explosions may take a number of dice past the limit on a term, since that is so rare.
     within(LONGEST_CHAIN, MAX_DICE_IN_A_TERM)
         .or_else(|_| within(0, MAX_DICE_IN_A_TERM).and_then(|_| within(LONGEST_CHAIN, i64::MAX)))
@@ -36,7 +45,12 @@ pub fn ends(node: &Node) -> (Option<i64>, Option<i64>) {
     // An end is open if it moves when chains may be longer.
     let shorter = Analysis::new(LONGEST_CHAIN / 2).node(node);
     let (Ok(short), Ok(long)) = (shorter, bounds(node)) else { return (None, None) };
-    ((short.0 == long.0).then_some(long.0), (short.1 == long.1).then_some(long.1))
+    // So is one that only the limit on a loop's numbers holds in.
+    let is_closed = |short: i64, long: i64| {
+        short == long
+            && (long.unsigned_abs() < MAX_IN_LOOP.unsigned_abs() >> 20 || !node.has_loop())
+    };
+    (is_closed(short.0, long.0).then_some(long.0), is_closed(short.1, long.1).then_some(long.1))
 }
 
 /// No roll of an accepted tree throws fewer dice than this.
@@ -46,6 +60,10 @@ pub fn fewest_dice(node: &Node) -> u64 {
         Node::Choice(arms, _) => return arms.first().map_or(0, |(test, _)| fewest_dice(test)),
         Node::Attack(attack) => return fewest_dice(&attack.to_hit),
         Node::Rounds { goal, .. } => return fewest_dice(goal).saturating_add(least(node)),
+        Node::Loop(looped) => {
+            let first_turn = looped.turns.iter().take(1).flatten();
+            return first_turn.map(|step| fewest_dice(&step.value)).fold(0, u64::saturating_add);
+        }
         Node::Repeat { times, each, .. } => {
             let repeats = least(times).saturating_mul(fewest_dice(each).max(1));
             return repeats.saturating_add(fewest_dice(times));
@@ -60,21 +78,35 @@ pub fn fewest_dice(node: &Node) -> u64 {
     dice
 }
 
-struct Analysis<'t> {
+pub(super) struct Analysis<'t> {
     /// The most extra dice that an explosion is taken to add, and the most rounds that add nothing.
-    longest_chain: i64,
+    pub longest_chain: i64,
     most_dice: i64,
     has_forms: bool,
-    names: Vec<(&'t str, Shape)>,
+    pub names: Vec<(&'t str, Shape)>,
+    /// The names whose values are known only as a loop goes.
+    pub changing: Vec<&'t str>,
+    /// What the names from outside the tree now hold, if it is about to be rolled.
+    present: Option<ShapeOf<'t>>,
 }
+
+type ShapeOf<'t> = &'t dyn Fn(&str) -> Option<Shape>;
 
 impl<'t> Analysis<'t> {
     fn new(longest_chain: i64) -> Self {
-        Self { longest_chain, most_dice: i64::MAX, has_forms: true, names: Vec::new() }
+        Self {
+            longest_chain,
+            most_dice: i64::MAX,
+            has_forms: true,
+            names: Vec::new(),
+            changing: Vec::new(),
+            present: None,
+        }
     }
 
     fn node(&mut self, node: &'t Node) -> Checked {
-        budget::spend(NODE_COST);
+        // What is about to be rolled was parsed long before.
+        budget::spend(if self.present.is_some() { NODE_COST / 20 } else { NODE_COST });
         match node {
             Node::Number(number) => Ok((*number, *number)),
             Node::Pool(pool) => Ok(self.pool(pool)?.total),
@@ -110,12 +142,8 @@ impl<'t> Analysis<'t> {
                 self.names.truncate(self.names.len() - bindings.len());
                 total
             }
-            Node::Choice(arms, otherwise) => {
-                arms.iter().try_fold(self.node(otherwise)?, |all, (test, value)| {
-                    self.node(test)?;
-                    Ok(either(all, self.node(value)?))
-                })
-            }
+            Node::Choice(arms, otherwise) => self.choice(arms, otherwise),
+            Node::Loop(looped) => self.looped(looped),
             Node::Ask(pool, question) => {
                 let Shape { size, die, .. } = self.shape(pool)?;
                 Ok(match *question {
@@ -146,12 +174,30 @@ impl<'t> Analysis<'t> {
         }
     }
 
-    fn shape(&mut self, node: &'t Node) -> Checked<Shape> {
+    fn choice(&mut self, arms: &'t [(Node, Node)], otherwise: &'t Node) -> Checked {
+        let mut all = (i64::MAX, i64::MIN);
+        for (test, value) in arms {
+            let test = self.node(test)?;
+            let is_now = self.present.is_some();
+            if is_now && test == (0, 0) {
+                continue;
+            }
+            all = either(all, self.node(value)?);
+            if is_now && !(test.0..=test.1).contains(&0) {
+                return Ok(all);
+            }
+        }
+        Ok(either(all, self.node(otherwise)?))
+    }
+
+    pub(super) fn shape(&mut self, node: &'t Node) -> Checked<Shape> {
         match node.bare() {
             Node::Pool(pool) if node.is_pool() => self.pool(pool),
             Node::Name { word, .. } => {
                 let named = self.names.iter().rfind(|it| it.0 == word).map(|it| it.1);
-                named.ok_or_else(|| DiceError::new(format!("Nothing is called {word}.")))
+                named
+                    .or_else(|| self.present?(word))
+                    .ok_or_else(|| DiceError::new(format!("Nothing is called {word}.")))
             }
             Node::Repeat { times, each, span } => {
                 let count = self.node(times)?;
@@ -194,6 +240,9 @@ impl<'t> Analysis<'t> {
         let apply =
             |right| corners(step.operator, left, right).map_err(|e| e.at(step.span.clone()));
         match step.operator {
+            test if test.is_test() && self.present.is_some() => {
+                Ok(verdicts(test, left, (least, most)))
+            }
             test if test.is_test() => Ok((0, 1)),
             Operator::Divide(_) if least <= 0 && most >= 0 => {
                 check_skips_zero(step, least < 0 && most > 0)?;
@@ -310,6 +359,18 @@ impl<'t> Fractions<'t> for Analysis<'t> {
         corners.sort_unstable();
         Ok([corners[0], corners[corners.len() - 1]])
     }
+}
+
+/// The bounds of a test, which are equal if its sides settle it.
+fn verdicts(test: Operator, left: Bounds, right: Bounds) -> Bounds {
+    let is_known = |side: Bounds| side.0 == side.1;
+    let settled = match test {
+        _ if is_known(left) && is_known(right) => test.apply(left.0, right.0),
+        Operator::And if left == (0, 0) || right == (0, 0) => Some(0),
+        Operator::Or if left.0 > 0 || right.0 > 0 => Some(1),
+        _ => None,
+    };
+    settled.map_or((0, 1), |verdict| (verdict, verdict))
 }
 
 /// A divisor such as `(2*d2-3)` has both signs and still is never zero.

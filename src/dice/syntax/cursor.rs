@@ -145,7 +145,10 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn advance(&mut self) {
-        self.position = self.text.ceil_char_boundary(self.position + 1);
+        self.position = match self.text.as_bytes().get(self.position) {
+            Some(..0x80) => self.position + 1,
+            _ => self.text.ceil_char_boundary(self.position + 1),
+        };
     }
 
     pub fn skip_while(&mut self, test: impl Fn(char) -> bool) {
@@ -159,6 +162,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A copy that is past any spaces.
+    #[inline]
     pub fn after_spaces(mut self) -> Self {
         self.skip_spaces();
         self
@@ -176,6 +180,7 @@ impl<'a> Cursor<'a> {
         Some(self)
     }
 
+    #[inline]
     pub fn eat(&mut self, spelling: &str) -> bool {
         self.after(spelling).map(|after| *self = after).is_some()
     }
@@ -187,6 +192,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads the first of these spellings that comes next.
+    #[inline]
     pub fn eat_one_of<T: Copy>(&mut self, spellings: &[(&str, T)]) -> Option<T> {
         let first = self.peek()?.encode_utf8(&mut [0; 4]).as_bytes()[0];
         let mut candidates =

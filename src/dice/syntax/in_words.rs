@@ -5,7 +5,7 @@ use super::die::{Die, End};
 use super::modifier::{Clamp, Explosion, Modifier, Repeat, Scoring, Selection};
 use super::operator::{Function, Operator, Rounding};
 use super::question::Question;
-use super::tree::{Attack, Count, Node, Pool};
+use super::tree::{Assignment, Attack, Count, Loop, Node, Pool};
 use super::trigger::Trigger;
 
 /// Of the user's own text it holds only names, which are letters.
@@ -104,7 +104,24 @@ fn node(tree: &Node, alone: bool) -> String {
         Node::Rounds { goal, each, .. } => {
             apart(format!("how many rolls of {} it takes to reach {}", part(each), part(goal)))
         }
+        Node::Loop(looped) => apart(round_by_round(looped)),
     }
+}
+
+fn round_by_round(Loop { carried, turns, test, rest }: &Loop) -> String {
+    let new = carried.iter().filter(|binding| binding.value == Node::Number(0));
+    let starts = String::from_iter(new.map(|binding| format!("{} starts at 0; ", binding.word)));
+    let step = |Assignment { word, change, value }: &Assignment| {
+        let verb = match change {
+            None => "is",
+            Some(Operator::Add) => "gains",
+            Some(_) => "loses",
+        };
+        format!("{word} {verb} {}", node(value, false))
+    };
+    let turns = turns.iter().map(|turn| Vec::from_iter(turn.iter().map(step)).join(" and "));
+    let steps = Vec::from_iter(turns).join(", and in turn ");
+    format!("{starts}each round {steps}, until {}; then {}", in_words(test), in_words(rest))
 }
 
 fn rounded(rounding: Rounding) -> &'static str {

@@ -129,7 +129,11 @@ impl Lexicon {
                     let place = self.numbers.iter().position(|number| number == typed)?;
                     found.number = Some(Part::number(1 + i64::try_from(place).ok()?));
                 }
-                Kind::Macro(_) | Kind::Bound(_) | Kind::Modifier(_) | Kind::Group(_) => {
+                Kind::Macro(_)
+                | Kind::Bound(_)
+                | Kind::Modifier(_)
+                | Kind::Group(_)
+                | Kind::Until => {
                     return None;
                 }
                 _ if folded(part) == word => {}

@@ -11,6 +11,9 @@ pub const MAX_SIDES: i64 = 1_000_000;
 pub const MAX_LISTED_FACES: usize = 100;
 pub const MAX_ROLLS: usize = 20;
 pub const MAX_SWEPT_NUMBERS: usize = 100;
+pub const MAX_LOOP_STEPS: usize = 12;
+/// The size of a number that a loop holds or gives. It leaves room for sums of loops.
+pub const MAX_IN_LOOP: i64 = 1_000_000_000_000_000;
 pub const MAX_DICE_THROWN: u64 = 10_000;
 /// The terms and dice that a roll with names or repeats may go through.
 pub const MAX_HANDLED: usize = 500_000;
@@ -68,6 +71,10 @@ impl DiceBudget {
 
     pub(crate) fn thrown(&self) -> u64 {
         self.thrown
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.thrown == self.limit
     }
 
     #[cold]

@@ -64,6 +64,22 @@ impl Function {
     }
 }
 
+impl Rounding {
+    /// Apart, so that the other operators are small enough to inline.
+    #[inline(never)]
+    fn quotient(self, left: i64, right: i64) -> Option<i64> {
+        let top = i128::from(left) * i128::from(right.signum());
+        let bottom = i128::from(right).abs();
+        let quotient = match self {
+            Self::Down | Self::Floor | Self::Later => top.checked_div_euclid(bottom),
+            Self::TowardZero => top.checked_div(bottom),
+            Self::Up => (top + bottom - 1).checked_div_euclid(bottom),
+            Self::Nearest => (2 * top + bottom).checked_div_euclid(2 * bottom),
+        };
+        quotient?.try_into().ok()
+    }
+}
+
 impl Operator {
     /// `None` on overflow or division by zero.
     #[inline]
@@ -72,21 +88,9 @@ impl Operator {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            Self::Divide(rounding) => {
-                let top = i128::from(left) * i128::from(right.signum());
-                let bottom = i128::from(right).abs();
-                let quotient = match rounding {
-                    Rounding::Down | Rounding::Floor | Rounding::Later => {
-                        top.checked_div_euclid(bottom)
-                    }
-                    Rounding::TowardZero => top.checked_div(bottom),
-                    Rounding::Up => (top + bottom - 1).checked_div_euclid(bottom),
-                    Rounding::Nearest => (2 * top + bottom).checked_div_euclid(2 * bottom),
-                };
-                quotient?.try_into().ok()
-            }
+            Self::Divide(rounding) => rounding.quotient(left, right),
             Self::Remainder(rounding) => {
-                left.checked_sub(Self::Divide(rounding).apply(left, right)?.checked_mul(right)?)
+                left.checked_sub(rounding.quotient(left, right)?.checked_mul(right)?)
             }
             Self::Power => left.checked_pow(right.try_into().ok()?),
             Self::Compare(comparison) => Some(comparison.to(right).holds(left).into()),

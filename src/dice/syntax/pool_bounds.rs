@@ -30,6 +30,14 @@ impl Shape {
         Self { total, size: (1, 1), die: total }
     }
 
+    /// Of dice that have been thrown, in rising order.
+    pub fn of_thrown(dice: &[i64]) -> Self {
+        let total = dice.iter().fold(0, |sum: i64, &die| sum.saturating_add(die));
+        let size = dice.len() as i64;
+        let die = dice.first().zip(dice.last()).map_or((0, 0), |(&low, &high)| (low, high));
+        Self { total: (total, total), size: (size, size), die }
+    }
+
     pub fn of_dice(size: Bounds, die: Bounds) -> Result<Self, DiceError> {
         Ok(Self { total: corners(Operator::Multiply, size, die)?, size, die })
     }

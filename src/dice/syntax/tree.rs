@@ -45,6 +45,27 @@ pub enum Node {
         each: Box<Node>,
         span: Span,
     },
+    Loop(Box<Loop>),
+}
+
+/// `repeat(…) until …`, with all that follows it in its brackets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loop {
+    /// The numbers that last from round to round, each with its first value.
+    pub carried: Vec<Binding>,
+    /// The steps between one `then` and the next. The test is made after each turn.
+    pub turns: Vec<Vec<Assignment>>,
+    pub test: Node,
+    pub rest: Node,
+}
+
+/// A step of a loop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub word: String,
+    /// The operator of `+=` or `-=`.
+    pub change: Option<Operator>,
+    pub value: Node,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -242,6 +263,13 @@ macro_rules! each_child {
                 let Attack { to_hit, target, damage, .. } = $($reference)+ **attack;
                 [to_hit].into_iter().chain(target).chain([damage]).for_each($visit);
             }
+            Node::Loop(looped) => {
+                let Loop { carried, turns, test, rest } = $($reference)+ **looped;
+                carried.into_iter().for_each(|Binding { value, .. }| $visit(value));
+                turns.into_iter().flatten().for_each(|Assignment { value, .. }| $visit(value));
+                $visit(test);
+                $visit(rest);
+            }
         }
     };
 }
@@ -291,6 +319,35 @@ impl Node {
         self.has(|node| matches!(node, Self::Attack(_)))
     }
 
+    pub fn has_loop(&self) -> bool {
+        self.has(|node| matches!(node, Self::Loop(_)))
+    }
+
+    pub fn reads(&self, name: &str) -> bool {
+        self.has(|node| match node {
+            Self::Name { word, .. } => word == name,
+            Self::Attack(attack) => attack.critical_from.reads(name),
+            _ => false,
+        })
+    }
+
+    /// What gives its total, once its names have been given and its loops have ended.
+    pub fn last(&self) -> &Self {
+        match self {
+            Self::Named(_, body) => body.last(),
+            Self::Loop(looped) => looped.rest.last(),
+            _ => self,
+        }
+    }
+
+    pub fn last_mut(&mut self) -> &mut Self {
+        match self {
+            Self::Named(_, body) => body.last_mut(),
+            Self::Loop(looped) => looped.rest.last_mut(),
+            _ => self,
+        }
+    }
+
     /// Whether its first dice are one d20, as in a roll to hit.
     pub fn starts_with_d20(&self) -> bool {
         let is_d20 =
@@ -338,6 +395,7 @@ impl Node {
         match self.bare() {
             Self::Chain(_, steps) => steps.iter().any(|step| step.operator.is_test()),
             Self::Named(_, body) => body.is_test(),
+            Self::Loop(looped) => looped.rest.is_test(),
             _ => false,
         }
     }
@@ -347,6 +405,7 @@ impl Node {
         match self.bare() {
             Self::Attack(_) => true,
             Self::Named(_, inner) | Self::Repeat { each: inner, .. } => inner.is_damage(),
+            Self::Loop(looped) => looped.rest.is_damage(),
             Self::Mixed(parts, _) => parts.iter().any(Self::is_damage),
             Self::Chain(first, steps) if !self.is_test() => {
                 first.is_damage() || steps.iter().any(|step| step.operand.is_damage())

@@ -229,7 +229,7 @@ fn repeats_and_rounds_count_as_dice() {
         let nested =
             |depth| Script::parse(&format!("{}d6{}", open.repeat(depth), close.repeat(depth)));
         let deepest = (1..=51).map_while(|depth| nested(depth).ok()).last().unwrap();
-        assert!(deepest.rolls()[0].exact_forecast(&mut Effort::quick()).is_some());
+        assert!(deepest.rolls()[0].exact_forecast(&mut Effort::quick()).is_ok());
         assert!(nested(51).unwrap_err().message().contains("50 brackets"));
     }
 }

@@ -3,6 +3,7 @@
 mod dialects;
 mod forms;
 mod games;
+mod loops;
 mod macros;
 mod mistakes;
 mod notation;
@@ -21,5 +22,5 @@ pub fn roll(text: &str) -> Roll {
 #[track_caller]
 pub fn exact(text: &str) -> Odds {
     Odds::exact(&roll(text).tree, &mut Effort::thorough())
-        .unwrap_or_else(|| panic!("{text} is not exact"))
+        .unwrap_or_else(|failure| panic!("{text} is not exact: {failure:?}"))
 }

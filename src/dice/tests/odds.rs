@@ -85,7 +85,7 @@ fn only_what_is_too_much_work_is_sampled() {
     for text in ["1000d1000000", "d1000000*d1000000"] {
         assert!(!odds(text).unwrap().is_exact(), "{text}");
     }
-    assert_eq!(odds("d1000000!>1"), None);
+    assert_eq!(odds("d1000000!>1").ok(), None);
 }
 
 #[test]

@@ -129,10 +129,66 @@ fn program() -> impl Strategy<Value = String> {
     (first, second, body).prop_map(|(p, q, body)| format!("n=d2, p={p}, q={q}, {body}"))
 }
 
+/// A loop of at most three rounds, among the names of a [`program`].
+fn looping() -> impl Strategy<Value = String> {
+    let values = select(
+        &[
+            "d2",
+            "1",
+            "n",
+            "m-1",
+            "rounds",
+            "(d2>m)",
+            "high(p)",
+            "count(p>=m)",
+            "(p,d2)kh1",
+            "d(1+abs(m))",
+            "if(m>1, d2)",
+            "6/(1+m*m)",
+            "(k=d2, k*k)",
+        ][..],
+    );
+    let step = (select(&["m+=", "m-=", "m=", "n+=", "t+=", "x="][..]), values)
+        .prop_map(|(name, value)| format!("{name}{value}"));
+    let later =
+        (select(&[", ", " then "][..]), step).prop_map(|(joint, step)| format!("{joint}{step}"));
+    let first = select(&["r=d2", "r=2d2", "r=(m)d2", "r=p", "r=(p)kl1"][..]);
+    let test = select(&["m>=3", "r=2", "high(r)>m", "same(r)=2 and n>1", "count(r>=m)=0"][..]);
+    let rest = select(
+        &[
+            "",
+            ", m",
+            ", r+n",
+            ", 10*rounds+m",
+            ", low(r)+d2",
+            ", (r,p)kh2",
+            ", y=d2, y*m+y",
+            ", repeat(m+=d2) until rounds=1, m",
+            ", (2#(repeat(m+=1) until m>1 or rounds=2))+m",
+        ][..],
+    );
+    let around = select(
+        &[
+            "n=d2, p=2d2, m=1, L",
+            "n=d2, p=(d2,1), (m=n, L)+n*high(p)",
+            "n=2, p=(1,2), (2#(m=0, L))",
+        ][..],
+    );
+    (around, first, prop::collection::vec(later, 0..3), test, 1..4, rest).prop_map(
+        |(around, first, later, test, rounds, rest)| {
+            let steps = later.concat();
+            around.replace(
+                'L',
+                &format!("repeat({first}{steps}) until {test} or rounds={rounds}{rest}"),
+            )
+        },
+    )
+}
+
 /// The tree and its exact odds, unless the expression is refused or is one that is sampled.
 fn solved(text: &str) -> Option<(Node, Odds)> {
     let tree = Script::parse(text).ok()?.rolls()[0].tree.clone();
-    let odds = Odds::exact(&tree, &mut Effort::quick())?;
+    let odds = Odds::exact(&tree, &mut Effort::quick()).ok()?;
     Some((tree, odds))
 }
 
@@ -180,6 +236,7 @@ fn exact_odds_equal_brute_force() {
     };
     for_cases(900, expression(pool(FINITE, &["d3", "d4", "dF", "d(1,1,3)"])), property);
     for_cases(500, program(), property);
+    for_cases(400, looping(), property);
 }
 
 #[test]
@@ -204,7 +261,9 @@ fn real_rolls_fit_the_exact_odds() {
 
 #[test]
 fn a_program_is_rolled_shown_and_explained() {
-    for_cases(300, program(), |text| Script::parse(text).ok().map(|_| exercise(text)));
+    for_cases(400, prop_oneof![3 => program(), 1 => looping()], |text| {
+        Script::parse(text).ok().map(|_| exercise(text))
+    });
 }
 
 /// Does all that a command does with a text.
@@ -240,7 +299,7 @@ fn exercise(text: &str) {
                 let (least, most) = bounds(&rolled.roll.tree).unwrap();
                 assert!(rolled.roll.game().is_some() || (least..=most).contains(&rolled.total));
                 assert!(!rolled.roll.reading().is_empty() && !rolled.breakdown().is_empty());
-                rolled.roll.forecast(&mut Effort::quick().split(2_000), &mut generator);
+                _ = rolled.roll.forecast(&mut Effort::quick().split(2_000), &mut generator);
             }
         }
     }
@@ -250,16 +309,27 @@ fn exercise(text: &str) {
 fn any_text() -> impl Strategy<Value = String> {
     let of = |pieces: &'static [&str]| select(pieces).prop_map(String::from);
     let piece = prop_oneof![
-        4 => of(&["d6", "2d20", "4dF", "d%", "d66", "1", "7", "1000", "9223372036854775807", "2W6"]),
-        5 => of(&[" ", " ", " ", "+", "−", "*", "/", "(", ")", "[", "]", ";", "#", ",", ">", "=", "x"]),
-        3 => select([FINITE, ENDLESS].concat()).prop_map(String::from),
-        1 => of(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2", "vtm", "yz", "gen ", "push"]),
-        3 => of(&["a=", "a", "1..3,", "if(", "high(", "count(", "attack(", "rounds(", "d(", " and ", " dmg +", "n"]),
-        3 => of(&[" fire", " mit Vorteil", " halved", " twice", " drop lowest", " exploding", " plus ", " AC ", " reroll ones"]),
-        1 => any::<char>().prop_map(String::from),
-    ];
-    let start =
-        select(&["", "3d6", "d20 ", "a=2d6, ", "k ", "avrae: 4d6", "dice-maiden: 2d6 "][..]);
+            4 => of(&["d6", "2d20", "4dF", "d%", "d66", "1", "7", "1000", "9223372036854775807", "2W6"]),
+            5 => of(&[" ", " ", " ", "+", "−", "*", "/", "(", ")", "[", "]", ";", "#", ",", ">", "=", "x"]),
+            3 => select([FINITE, ENDLESS].concat()).prop_map(String::from),
+            1 => of(&["adv", "crit", "vs", "max(", "ceil(", "sw8", "coc 45", "fitd", "pbta", "m 2", "vtm", "yz", "gen ", "push"]),
+            3 => of(&["a=", "a", "1..3,", "if(", "high(", "count(", "attack(", "rounds(", "d(", " and ", " dmg +", "n"]),
+            3 => of(&[" fire", " mit Vorteil", " halved", " twice", " drop lowest", " exploding", " plus ", " AC ", " reroll ones"]),
+            1 => of(&["repeat(", "a+=", " then ", ") until ", "rounds"]),
+    1 => any::<char>().prop_map(String::from),
+        ];
+    let start = select(
+        &[
+            "",
+            "3d6",
+            "d20 ",
+            "a=2d6, ",
+            "k ",
+            "avrae: 4d6",
+            "dice-maiden: 2d6 ",
+            "repeat(a=d6) until a",
+        ][..],
+    );
     (start, prop::collection::vec(piece, 0..7))
         .prop_map(|(start, pieces)| format!("{start}{}", pieces.concat()))
 }
@@ -274,7 +344,7 @@ proptest! {
 
     #[test]
     fn a_printed_tree_parses_to_that_tree(
-        text in prop_oneof![any_text(), program(), expression(pool(FINITE, &["d6", "dF"]))],
+        text in prop_oneof![any_text(), program(), looping(), expression(pool(FINITE, &["d6", "dF"]))],
         dialect in select(&Dialect::ALL[..]),
     ) {
         let tree = |text: &str| parse(Cursor::in_dialect(text.trim(), dialect), Setting::BARE).unwrap();

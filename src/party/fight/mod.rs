@@ -4,6 +4,7 @@ mod blow;
 mod combatant;
 mod encounter;
 mod order;
+pub mod simulation;
 mod targets;
 #[cfg(test)]
 mod tests;

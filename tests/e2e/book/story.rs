@@ -146,6 +146,17 @@ async fn a_story_ends_when_its_gamble_is_undone() {
     paste(&world, GM, "/hoard show").await.assert_says("30 shields");
 }
 
+#[tokio::test]
+async fn a_stake_stays_in_its_campaign() {
+    let world = World::start().await;
+    paste(&world, GM, "/hoard add items:10 shields").await;
+    let run = paste(&world, GM, "/book read readings:2 stake:10 shields chance:1").await;
+    paste(&world, GM, "/campaign use name:Strahd").await;
+    paste(&world, GM, "/hoard add items:30 shields").await;
+    world.press(GM, &run, "Read on").await.assert_refused("another campaign");
+    paste(&world, GM, "/hoard show").await.assert_says("30 shields");
+}
+
 /// Any button of any earlier message may be pressed, with restarts in between.
 #[tokio::test]
 async fn whatever_is_pressed_a_staked_story_equals_the_hoards_log() {

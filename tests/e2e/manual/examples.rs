@@ -31,8 +31,11 @@ const PLAY: &[&str] = &[
     "/character use name:Borin",
     "/character set name:dex dice:4",
     "/character set name:init dice:d20+dex",
+    "/character set name:ac dice:15",
+    "/character set name:perception dice:d20+2",
     "/init start",
-    "/init add dice:2#d20 goblin; d20 ogre hp:7",
+    "/init join dice:10 hp:9",
+    "/init add dice:2#d20 goblin; d20 ogre hp:7 ac:12 attack:d20+4, d6",
 ];
 
 /// For each command one mistake that gets its own example, and then those that get a better one.
@@ -97,7 +100,7 @@ async fn prepare(world: &World, server: u64, example: &str) {
 
 /// The fight that is to start must not be on yet.
 fn play_before(example: &str) -> &'static [&'static str] {
-    if example.contains("init start") { &PLAY[..4] } else { PLAY }
+    if example.contains("init start") { &PLAY[..6] } else { PLAY }
 }
 
 fn makes_loot(example: &str) -> bool {

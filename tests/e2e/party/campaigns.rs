@@ -112,3 +112,17 @@ async fn a_player_stakes_from_their_own_purse_alone() {
         .await
         .assert_says("Borin now has");
 }
+
+#[tokio::test]
+async fn the_partys_rest_names_no_sheet_of_a_gm() {
+    let world = World::start().await;
+    paste(&world, GM, "/campaign use name:Strahd gm:2").await;
+    for (person, name) in [(GM, "Lich"), (BORIN, "Hag"), (ANA, "Elara")] {
+        paste(&world, person, &format!("/character use name:{name}")).await;
+        paste(&world, person, "/track name:slots1 change:1/3 refill:long").await;
+    }
+    let rest = paste(&world, GM, "/rest who:party").await;
+    let text = rest.assert_says("Elara").text();
+    assert!(!text.contains("Lich") && !text.contains("Hag"), "{text}");
+    paste(&world, BORIN, "/track name:slots1").await.assert_says("3/3");
+}

@@ -330,6 +330,7 @@ fn a_terminal_has_counters_targets_and_campaigns() {
     terminal.run("init add '2#goblin' --hp 7 --ac 10");
     assert_eq!(terminal.json("roll 5d1 vs goblins")["targets"][1]["health"], "bloodied");
     assert_eq!(terminal.json("ask d1+san")["answers"][0]["total"], 61);
+    terminal.refuses("ask d20+luck", "luck");
     assert_eq!(terminal.json("panel 'd20; 2d6 # axe'")["buttons"][1]["label"], "axe");
 
     terminal.refuses("--campaign Strahd roll d20", "no campaign called");

@@ -6,3 +6,4 @@ mod evening;
 mod fights;
 mod hoard;
 mod luck;
+mod prospects;

@@ -1,31 +1,29 @@
-//! `/odds`: what is asked, and working it out.
+//! `/odds`, and its buttons.
 
+mod answer;
+mod asked;
+mod data;
 mod summary;
 mod sweep;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::visible::read;
+use self::answer::Answer;
+use self::asked::{Asked, example};
+use super::visible::{read, read_stored};
 use super::{mistake, suggest};
-use crate::app::reply::{Audience, Example, Reply};
-use crate::app::{Call, Command, Error, Kind, Opt, Progress, Result};
+use crate::app::reply::{Audience, Delivery, Reply};
+use crate::app::{Call, Command, Kind, Opt, Place, Result};
 use crate::base::random::Seed;
-use crate::dice::{Effort, Forecast, Roll, Script, Source};
+use crate::chart::distribution::View;
+use crate::dice::{Dialect, Reading, Source};
 
 #[derive(Deserialize)]
 pub struct ShowOdds {
     dice: String,
     versus: Option<String>,
     sample: Option<i64>,
-}
-
-/// The roll that is asked about and then its rival, if it has one. A sweep is several rolls.
-#[derive(Clone)]
-struct Asked {
-    sides: Vec<Vec<Roll>>,
-    /// Whether the repeats of the first are described as a set.
-    is_set: bool,
-    warning: Option<&'static str>,
+    view: Option<View>,
 }
 
 impl Command for ShowOdds {
@@ -38,119 +36,134 @@ impl Command for ShowOdds {
             .optional("versus", "A second roll to compare it with")
             .suggesting(&suggest::dice),
         Kind::Integer.optional("sample", "Really roll this many times, and report the frequencies"),
+        Kind::Choice(&["exactly", "at-least", "at-most"])
+            .optional("view", "Draw the chance of each total, or of at least or at most that"),
+        Kind::Output.optional("csv", "Write the chances to this file").only_in(Place::Terminal),
     ];
     const EXAMPLES: &[&str] = &[
         "odds dice:4d6kh3 · the mean, the spread, the range and the usual results",
         "odds dice:d20+5 adv vs 15 · the chance to pass",
         "odds dice:2d6 versus:d12 · the chances to win, tie and lose",
+        "odds dice:4d6kh3; 3d6; 2d6+6 view:at-least · up to eight in one graph",
         "odds dice:6 4d6d1 · the best of a set, the next best and so on",
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let mut scripts =
-            vec![read(call, &self.dice, Source::TypedRoll, example).await?.reading.script];
+        let first = read(call, &self.dice, Source::TypedRoll, example).await?;
+        let mut readings = vec![first.reading];
         if let Some(versus) = &self.versus {
             let example = |versus: &str| example(&self.dice).with("versus", versus);
-            scripts.push(read(call, versus, Source::Typed, example).await?.reading.script);
+            readings.push(read(call, versus, Source::Typed, example).await?.reading);
         }
-        let asked = Asked::of(&scripts);
-        sweep::check_comparable(&asked.sides)?;
+        let question = Question {
+            dice: without_macros(&readings[0]),
+            versus: readings.get(1).map(without_macros),
+            dialect: Some(first.dialect).filter(|&dialect| dialect != Dialect::default()),
+            sample: self.sample,
+            seed: None,
+        };
+        let asked = Asked::of(&Vec::from_iter(readings.into_iter().map(|reading| reading.script)))?;
+        question.shown(asked, self.view, call).await
+    }
+}
 
+/// Whoever presses a button may have other macros.
+fn without_macros(reading: &Reading) -> String {
+    reading.expansion.as_ref().map_or(&reading.explicit, |expansion| &expansion.text).clone()
+}
+
+/// All that a button needs to get the same odds again.
+#[derive(Clone, Serialize, Deserialize)]
+struct Question {
+    dice: String,
+    versus: Option<String>,
+    dialect: Option<Dialect>,
+    sample: Option<i64>,
+    /// Only odds that were sampled have one.
+    seed: Option<String>,
+}
+
+impl Question {
+    async fn asked(&self, call: &Call) -> Result<Asked> {
+        let dialect = self.dialect.unwrap_or_default();
+        let mut scripts = Vec::new();
+        for dice in [&self.dice].into_iter().chain(&self.versus) {
+            scripts.push(read_stored(call, dice, dialect, |error| mistake::refusal(&error)).await?);
+        }
+        Asked::of(&scripts)
+    }
+
+    /// Works the odds out, and makes a reply of them with `tell`.
+    async fn answered(
+        &self,
+        asked: Asked,
+        audience: Audience,
+        call: &Call,
+        tell: impl Fn(Answer) -> Reply + Clone + Send + Sync + 'static,
+    ) -> Result<Reply> {
         // Nearly all odds are quick, and should neither queue nor keep Discord waiting.
         if self.sample.is_none() {
             let asked = asked.clone();
-            if let Some(reply) = call.compute(move || asked.at_once()).await? {
+            let tell = tell.clone();
+            let at_once = move || Ok(asked.at_once()?.map(&tell));
+            if let Some(reply) = call.compute::<Result<_>>(at_once).await?? {
                 return Ok(reply);
             }
         }
-        let seed = call.seed();
-        call.long(Audience::Channel, move |progress| asked.at_length(self.sample, &seed, progress))
+        let seed = self.seed.as_ref().map_or_else(|| call.seed(), Seed::new);
+        let sample = self.sample;
+        call.long(audience, move |progress| asked.at_length(sample, seed, progress).map(tell))
             .await?
     }
+
+    async fn shown(self, asked: Asked, view: Option<View>, call: &Call) -> Result<Reply> {
+        let question = self.clone();
+        let tell = move |answer: Answer| {
+            let seed = answer.seed.as_ref().map(Seed::to_string);
+            let question = Self { seed, ..question.clone() };
+            let views = View::ALL.into_iter().filter(|_| answer.has_views(view));
+            let switches = views.filter(|&other| other != view.unwrap_or_default());
+            let switch =
+                |view: View| SwitchView { question: question.clone(), view }.button(view.label());
+            let buttons = Vec::from_iter(switches.map(switch));
+            let data = GetData { question: question.clone(), view }.button("Data");
+            let reply = Reply { buttons, ..answer.reply(view) }.button(data);
+            Reply { stream: Some(data::stream(answer, view.unwrap_or_default())), ..reply }
+        };
+        self.answered(asked, Audience::Channel, call, tell).await
+    }
 }
 
-fn example(dice: &str) -> Example {
-    Example::of("odds").with("dice", dice)
+#[derive(Serialize, Deserialize)]
+pub struct SwitchView {
+    #[serde(flatten)]
+    question: Question,
+    view: View,
 }
 
-impl Asked {
-    fn of(scripts: &[Script]) -> Self {
-        let mut asked = Self {
-            sides: Vec::new(),
-            is_set: false,
-            warning: scripts.iter().find_map(Script::hint),
-        };
-        for script in scripts {
-            let rolls = script.rolls();
-            let typed = script.as_typed().next().unwrap_or_default();
-            let is_alone = typed.len() == rolls.len();
-            if let Some(sum) = script.summed_attacks().filter(|_| Script::is_summed(&rolls[0])) {
-                if !rolls.iter().all(Script::is_summed) {
-                    asked.warning =
-                        Some("That is several rolls. These are the odds of the attacks.");
-                }
-                asked.sides.push(vec![sum]);
-                continue;
-            }
-            asked.is_set =
-                is_alone && scripts.len() == 1 && rolls[0].times > 1 && !rolls[0].is_test();
-            if !is_alone || rolls[0].times > 1 && !asked.is_set {
-                asked.warning = Some("That is several rolls. These are the odds of the first.");
-            }
-            asked.sides.push(typed.to_vec());
-        }
-        asked
-    }
+impl Command for SwitchView {
+    const PATH: &str = "odds view";
 
-    fn at_once(&self) -> Option<Reply> {
-        let mut effort = Effort::quick();
-        self.answered(None, |roll, _| roll.exact_forecast(&mut effort).ok_or(())).ok()
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let asked = self.question.asked(call).await?;
+        Ok(self.question.shown(asked, Some(self.view), call).await?.delivered(Delivery::Replace))
     }
+}
 
-    fn at_length(&self, sample: Option<i64>, seed: &Seed, progress: &Progress) -> Result<Reply> {
-        let mut generator = seed.generator();
-        let mut done = 0.0;
-        let all = self.sides.iter().map(Vec::len).sum::<usize>() as f64;
-        let too_long = || {
-            Error::input(
-                "This throws too many dice for its odds to be worked out or sampled, or some of its rolls fail.",
-            )
-        };
-        self.answered(Some(seed), |roll, among| {
-            done += 1.0;
-            let Some(times) = sample else {
-                return roll
-                    .forecast(&mut Effort::thorough().split(among), &mut generator)
-                    .ok_or_else(too_long);
-            };
-            let watch = |part| progress.set((done - 1.0 + part) / all);
-            roll.sample(times.try_into().unwrap_or(0), &mut generator, watch).map_err(|error| {
-                mistake::refusal(&error).or_example(example("4d6kh3").with("sample", 100_000))
-            })
-        })
-    }
+#[derive(Serialize, Deserialize)]
+pub struct GetData {
+    #[serde(flatten)]
+    question: Question,
+    view: Option<View>,
+}
 
-    /// `forecast` is told among how many rolls its side's effort is shared.
-    fn answered<E>(
-        &self,
-        seed: Option<&Seed>,
-        mut forecast: impl FnMut(&Roll, usize) -> std::result::Result<Forecast, E>,
-    ) -> std::result::Result<Reply, E> {
-        let reply = if self.sides.iter().any(|rolls| rolls[0].swept.is_some()) {
-            let curves = self
-                .sides
-                .iter()
-                .map(|rolls| sweep::Curve::of(rolls, |roll| forecast(roll, rolls.len())));
-            sweep::reply(&curves.collect::<std::result::Result<Vec<_>, E>>()?, self.warning, seed)
-        } else {
-            let sides = self.sides.iter().map(|rolls| Ok((&rolls[0], forecast(&rolls[0], 1)?)));
-            summary::reply(
-                &sides.collect::<std::result::Result<Vec<_>, E>>()?,
-                self.is_set,
-                self.warning,
-                seed,
-            )
-        };
-        Ok(self.warning.into_iter().fold(reply, Reply::warning))
+impl Command for GetData {
+    const PATH: &str = "odds data";
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let asked = self.question.asked(call).await?;
+        let view = self.view.unwrap_or_default();
+        let tell = move |answer| data::attached(&answer, view);
+        self.question.answered(asked, Audience::Private, call, tell).await
     }
 }

@@ -1,4 +1,4 @@
-//! The odds of one roll, of a set of them, or of two compared.
+//! The odds of one roll, of a set of them, of two compared, or of a list.
 
 use std::collections::BTreeMap;
 
@@ -7,20 +7,38 @@ use serde::Serialize;
 use crate::app::reply::{Line, Reply, Span, Style};
 use crate::base::random::Seed;
 use crate::base::words::{counted, decimal, grouped, shortened};
-use crate::commands::roll::charts;
+
 use crate::commands::roll::results::chance_text;
 use crate::dice::{Forecast, Odds, Roll};
 
+/// How the rolls of a question stand to each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    One,
+    /// The repeats of one roll.
+    Set,
+    /// One against another.
+    Contest,
+    List,
+}
+
 pub fn reply(
-    sides: &[(&Roll, Forecast)],
-    is_set: bool,
+    sides: &[(Roll, Forecast)],
+    layout: Layout,
     warning: Option<&'static str>,
     seed: Option<&Seed>,
 ) -> Reply {
     let (roll, first) = &sides[0];
+    let mut json = Json::of(roll, first);
+    json.warnings.extend(warning);
+    json.seed = seed.map(Seed::to_string);
+    if layout == Layout::List {
+        json.rolls = sides.iter().map(|(roll, forecast)| Json::of(roll, forecast)).collect();
+        let lines = sides.iter().map(|(roll, forecast)| listed(roll, forecast));
+        return Reply::public().title(list_title(sides.len())).lines(lines).json(json);
+    }
     let second = sides.get(1);
     let mut reply = Reply::public();
-    let mut json = Json::of(roll, first);
     let named = |roll: &Roll| Line::new().code(shortened(&roll.text, 100));
     let passes = |roll, it: &Forecast| {
         Some(named(roll).text(" passes ").bold(chance_text(it.pass?, &it.totals)))
@@ -52,7 +70,7 @@ pub fn reply(
         json.exact = odds.is_exact();
         json.contest = Some(Contest { versus: Box::new(Json::of(rival, second)), win, tie, lose });
     }
-    if is_set {
+    if layout == Layout::Set {
         let mut means = first.totals.ranked_means(roll.times);
         if roll.rolls_under() {
             means.reverse();
@@ -67,9 +85,35 @@ pub fn reply(
         );
         json.set = Some(Set { means, sum });
     }
-    json.warnings.extend(warning);
-    json.seed = seed.filter(|_| !json.exact).map(Seed::to_string);
-    reply.json(json).chart(charts::of_odds((roll, first), second.map(|(roll, it)| (*roll, it))))
+    reply.json(json)
+}
+
+pub fn list_title(rolls: usize) -> String {
+    format!("Odds of {}", counted(rolls, "roll"))
+}
+
+/// What starts a roll's line in a list.
+pub fn list_entry(roll: &Roll) -> Line {
+    let name = roll
+        .comment
+        .iter()
+        .fold(Line::new(), |line, name| line.user(shortened(name, 60)).text(" "));
+    name.code(shortened(&roll.text, 120)).text(" · ")
+}
+
+fn listed(roll: &Roll, forecast: &Forecast) -> Line {
+    let odds = &forecast.totals;
+    match forecast.pass.or(forecast.success) {
+        Some(chance) => list_entry(roll).text("passes ").bold(chance_text(chance, odds)),
+        None => list_entry(roll)
+            .text(format!("mean {}", about(odds)))
+            .bold(decimal(odds.mean(), 2))
+            .text(format!(
+                " · spread {} · range {}",
+                decimal(odds.standard_deviation(), 2),
+                range(roll, odds)
+            )),
+    }
 }
 
 fn about(odds: &Odds) -> &'static str {
@@ -110,15 +154,19 @@ fn summary(reply: Reply, roll: &Roll, forecast: &Forecast, has_said_pass: bool) 
         .lines(odds.samples().map(counted_from))
 }
 
-fn shape(roll: &Roll, odds: &Odds) -> [Line; 2] {
-    let about = about(odds);
-    let range = match roll.range(odds) {
+fn range(roll: &Roll, odds: &Odds) -> String {
+    match roll.range(odds) {
         (Some(least), Some(most)) => run_of_totals(least, most),
         (Some(least), None) => format!("{} and up", grouped(least)),
         (None, Some(most)) => format!("{} and down", grouped(most)),
-        (None, None) if roll.game().is_some() => "too wide to give".to_owned(),
+        (None, None) if roll.game().is_some() || roll.has_loop() => "too wide to give".to_owned(),
         (None, None) => "without end either way".to_owned(),
-    };
+    }
+}
+
+fn shape(roll: &Roll, odds: &Odds) -> [Line; 2] {
+    let about = about(odds);
+    let range = range(roll, odds);
     let spread = decimal(odds.standard_deviation(), 2);
     let (low, high) = odds.middle(0.1);
     let usual = chance_text(odds.chance_that(|total| (low..=high).contains(&total)), odds);
@@ -138,6 +186,8 @@ fn run_of_totals(low: i64, high: i64) -> String {
 struct Json {
     dice: String,
     reading: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
     exact: bool,
     mean: f64,
     standard_deviation: f64,
@@ -157,6 +207,8 @@ struct Json {
     set: Option<Set>,
     #[serde(flatten)]
     contest: Option<Contest>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rolls: Vec<Json>,
 }
 
 #[derive(Serialize)]
@@ -180,6 +232,7 @@ impl Json {
         Self {
             dice: roll.text.clone(),
             reading: roll.reading(),
+            comment: roll.comment.clone(),
             exact: totals.is_exact(),
             mean: totals.mean(),
             standard_deviation: totals.standard_deviation(),
@@ -193,6 +246,7 @@ impl Json {
             distribution: totals.iter().collect(),
             set: None,
             contest: None,
+            rolls: Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::summary::heading;
+use super::summary::{heading, list_entry, list_title};
 use crate::app::reply::{Example, Line, Reply};
 use crate::app::{Error, Result};
 use crate::base::random::Seed;
@@ -15,10 +15,10 @@ use crate::chart::curves::Curves;
 use crate::dice::{Forecast, Roll};
 
 /// A roll with no sweep has one point, and is drawn level.
-pub struct Curve<'a> {
-    roll: &'a Roll,
+pub struct Curve {
+    pub roll: Roll,
     points: Vec<Point>,
-    is_exact: bool,
+    pub is_exact: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -28,12 +28,12 @@ struct Point {
     pass_chance: Option<f64>,
 }
 
-impl<'a> Curve<'a> {
+impl Curve {
     pub fn of<E>(
-        rolls: &'a [Roll],
+        rolls: &[Roll],
         mut forecast: impl FnMut(&Roll) -> std::result::Result<Forecast, E>,
     ) -> std::result::Result<Self, E> {
-        let mut curve = Self { roll: &rolls[0], points: Vec::new(), is_exact: true };
+        let mut curve = Self { roll: rolls[0].clone(), points: Vec::new(), is_exact: true };
         for roll in rolls {
             let Forecast { totals, pass, success, .. } = forecast(roll)?;
             let value = roll.swept.as_ref().map_or(0, |it| it.number);
@@ -41,6 +41,20 @@ impl<'a> Curve<'a> {
             curve.is_exact &= totals.is_exact();
         }
         Ok(curve)
+    }
+
+    /// The chance to pass at each number, or with none the mean.
+    pub fn heights(&self, numbers: &[i64]) -> Vec<f64> {
+        self.over(numbers).iter().map(|point| point.pass_chance.unwrap_or(point.mean)).collect()
+    }
+
+    fn json(&self, numbers: &[i64]) -> Value {
+        json!({
+            "dice": self.roll.text,
+            "reading": self.roll.reading(),
+            "exact": self.is_exact,
+            "sweep": self.over(numbers),
+        })
     }
 
     fn over(&self, numbers: &[i64]) -> Vec<Point> {
@@ -57,87 +71,101 @@ fn can_pass(roll: &Roll) -> bool {
 }
 
 pub fn check_comparable(sides: &[Vec<Roll>]) -> Result<()> {
-    let [first, second] = sides else { return Ok(()) };
-    let cause = match [&first[0], &second[0]]
-        .map(|roll| roll.swept.as_ref().map(|it| &it.sweep.numbers))
-    {
-        [None, None] => return Ok(()),
-        [Some(one), Some(other)] if one != other => {
-            "Two sweeps are compared over the same numbers."
-        }
-        _ if can_pass(&first[0]) != can_pass(&second[0]) => {
-            "One of these is a check and the other is not, so their curves would show different things."
-        }
-        _ => return Ok(()),
+    let mut sweeps = sides.iter().filter_map(|rolls| Some(&rolls[0].swept.as_ref()?.sweep.numbers));
+    let Some(first) = sweeps.next() else { return Ok(()) };
+    let cause = if sweeps.any(|other| other != first) {
+        "Sweeps are compared over the same numbers."
+    } else if sides.iter().any(|rolls| can_pass(&rolls[0]) != can_pass(&sides[0][0])) {
+        "One of these is a check and another is not, so their curves would show different things."
+    } else {
+        return Ok(());
     };
     let example = Example::of("odds").with("dice", "ac=10..20, d20+5 vs ac");
     Err(Error::input(cause).or_example(example.with("versus", "ac=10..20, d20 adv vs ac")))
 }
 
-pub fn reply(curves: &[Curve<'_>], warning: Option<&'static str>, seed: Option<&Seed>) -> Reply {
+/// The name that is swept, and its numbers.
+pub fn swept(curves: &[Curve]) -> (&str, Vec<i64>) {
+    let sweep = curves.iter().find_map(|curve| Some(&curve.roll.swept.as_ref()?.sweep));
+    sweep.map_or(("", vec![0]), |sweep| (&sweep.word, sweep.numbers.clone().collect()))
+}
+
+/// Unless it `is_list`, a second curve is the rival of the first.
+pub fn reply(
+    curves: &[Curve],
+    is_list: bool,
+    warning: Option<&'static str>,
+    seed: Option<&Seed>,
+) -> Reply {
+    let (word, numbers) = swept(curves);
+    let word = shortened(word, 12);
+    let is_exact = curves.iter().all(|curve| curve.is_exact);
+    let are_chances = can_pass(&curves[0].roll);
+    let heights = Vec::from_iter(curves.iter().map(|curve| curve.heights(&numbers)));
+    let figure = |height: f64| if are_chances { percent(height) } else { decimal(height, 2) };
+
+    let mut json = curves[0].json(&numbers);
+    let mut reply = if is_list {
+        json["rolls"] = curves.iter().map(|curve| curve.json(&numbers)).collect();
+        let line = |(curve, heights): (&Curve, &Vec<f64>)| {
+            let at = |place: usize| {
+                Line::new()
+                    .bold(figure(heights[place]))
+                    .text(format!(" at {word} {}", numbers[place]))
+            };
+            let lead = list_entry(&curve.roll).text(if are_chances { "passes " } else { "mean " });
+            lead.then(at(0)).text(", ").then(at(numbers.len() - 1))
+        };
+        Reply::public().title(list_title(curves.len())).lines(curves.iter().zip(&heights).map(line))
+    } else {
+        curves.iter().fold(Reply::public(), |reply, curve| heading(reply, &curve.roll))
+    };
+    if let ([first, second], [own, others]) = (curves, &heights[..]) {
+        let leads = own.iter().zip(others).map(|(&own, &other)| lead(own, other));
+        let leads = Vec::from_iter(numbers.iter().copied().zip(leads));
+        reply = reply.line(crossings(&leads, [&first.roll, &second.roll], &word));
+        json["crossings"] = changes_of_lead(&leads);
+        if !is_list {
+            json["versus"] = second.json(&numbers);
+        }
+    }
+    json["exact"] = json!(is_exact);
+    json["warnings"] = json!(Vec::from_iter(warning));
+    if let Some(seed) = seed {
+        json["seed"] = json!(seed.to_string());
+    }
+    let columns: &[&str] = match curves.len() {
+        1 if are_chances => &["passes"],
+        1 => &["mean"],
+        count => ["first", "second", "third"].get(..count).unwrap_or_default(),
+    };
+    // More columns would not fit on a phone.
+    if !columns.is_empty() {
+        reply = reply.fixed(table(&word, columns, &numbers, &heights, figure));
+    }
+    let sampled = "Not exact: these are about right, counted from sample rolls.";
+    let names = curves.iter().map(|curve| curve.roll.name().to_owned());
+    let chart = Curves::new(&word, numbers[0], are_chances, names.zip(heights).collect());
+    reply.lines((!is_exact).then(|| sampled.into())).chart(Chart::Curves(chart)).json(json)
+}
+
+fn table(
+    word: &str,
+    columns: &[&str],
+    numbers: &[i64],
+    heights: &[Vec<f64>],
+    figure: impl Fn(f64) -> String,
+) -> Vec<String> {
     /// The graph has the rest.
     const MAX_ROWS: usize = 20;
 
-    let Some(sweep) = curves.iter().find_map(|curve| Some(&curve.roll.swept.as_ref()?.sweep))
-    else {
-        return Reply::public();
-    };
-    let numbers = Vec::from_iter(sweep.numbers.clone());
-    let word = shortened(&sweep.word, 12);
-    let is_exact = curves.iter().all(|it| it.is_exact);
-    let are_chances = can_pass(curves[0].roll);
-    let height = |point: Point| point.pass_chance.unwrap_or(point.mean);
-    let heights: Vec<Vec<_>> =
-        curves.iter().map(|curve| curve.over(&numbers).into_iter().map(height).collect()).collect();
-    let figure = |height: f64| if are_chances { percent(height) } else { decimal(height, 2) };
-
-    let columns: &[&str] = if curves.len() > 1 {
-        &["first", "second"]
-    } else if are_chances {
-        &["passes"]
-    } else {
-        &["mean"]
-    };
     let row = |number: &str, cells: Vec<String>| {
         cells.iter().fold(format!("{number:>4}"), |row, cell| format!("{row} {cell:>8}"))
     };
     let shown = (0..numbers.len()).step_by(numbers.len().div_ceil(MAX_ROWS));
-    let rows = shown
-        .map(|at| row(&numbers[at].to_string(), heights.iter().map(|it| figure(it[at])).collect()));
-    let header = row(&word, columns.iter().map(ToString::to_string).collect());
-    let mut reply = curves.iter().fold(Reply::public(), |reply, curve| heading(reply, curve.roll));
-
-    let side = |it: &Curve<'_>| json!({ "dice": it.roll.text, "reading": it.roll.reading(), "exact": it.is_exact, "sweep": it.over(&numbers) });
-    let mut json = side(&curves[0]);
-    if let ([first, second], [own, others]) = (curves, &heights[..]) {
-        let leads: Vec<_> = numbers
-            .iter()
-            .copied()
-            .zip(own.iter().zip(others).map(|(&a, &b)| lead(a, b)))
-            .collect();
-        reply = reply.line(crossings(&leads, [first.roll, second.roll], &word));
-        (json["versus"], json["crossings"]) = (side(second), changes_of_lead(&leads));
-    }
-    (json["exact"], json["warnings"]) = (json!(is_exact), json!(Vec::from_iter(warning)));
-    if let Some(seed) = seed.filter(|_| !is_exact) {
-        json["seed"] = json!(seed.to_string());
-    }
-    let names = curves
-        .iter()
-        .map(|curve| curve.roll.comment.clone().unwrap_or_else(|| curve.roll.text.clone()));
-    reply
-        .fixed([header].into_iter().chain(rows).collect())
-        .lines(
-            (!is_exact)
-                .then(|| "Not exact: these are about right, counted from sample rolls.".into()),
-        )
-        .chart(Chart::Curves(Curves::new(
-            &word,
-            numbers[0],
-            are_chances,
-            names.zip(heights).collect(),
-        )))
-        .json(json)
+    let figures = |place: usize| heights.iter().map(|curve| figure(curve[place])).collect();
+    let rows = shown.map(|place| row(&numbers[place].to_string(), figures(place)));
+    [row(word, columns.iter().map(ToString::to_string).collect())].into_iter().chain(rows).collect()
 }
 
 /// What differs only by rounding is level.

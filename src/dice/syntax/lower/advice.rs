@@ -2,6 +2,7 @@
 
 use crate::base::words::closest;
 use crate::dice::syntax::error::{DiceError, Span};
+use crate::dice::syntax::loops;
 use crate::dice::syntax::operator::Function;
 use crate::dice::syntax::surface::part::{
     Dice, Form, Group, Keyword, Kind, Part, Sides, end_of_pool,
@@ -105,6 +106,11 @@ pub fn no_term(parts: &[Part], text: &str, end: usize, names: &[(String, bool)])
     let rest = &text[part.span.start..];
     match part.kind {
         Kind::Word | Kind::ForeignDice(_) => unknown_word(parts, text, before, names),
+        Kind::Bound(_) => DiceError::new(
+            "This name has no value yet. To carry a number from round to round, give it one before the loop. A pool is given in each round, before it is read.",
+        )
+        .at(part.span.clone())
+        .example(loops::EXAMPLE),
         Kind::Stray if part.text.starts_with(char::is_numeric) => {
             DiceError::overflow().at(part.span.clone())
         }

@@ -6,6 +6,7 @@ use super::state::{Lowered, Lowerer};
 use crate::dice::syntax::die::End;
 use crate::dice::syntax::error::DiceError;
 use crate::dice::syntax::limits::MAX_BRACKET_DEPTH;
+use crate::dice::syntax::loops;
 use crate::dice::syntax::modifier::{Modifier, Selection};
 use crate::dice::syntax::operator::{Operator, Rounding};
 use crate::dice::syntax::surface::part::{Dice, Kind, Part, Shape};
@@ -187,9 +188,15 @@ impl Lowerer<'_> {
                 Node::Brackets(Box::new(division))
             }
             Some(Kind::Bound(word))
-                if let Some((word, is_pool)) = self.names.iter().find(|name| name.0 == *word) =>
+                if let Some((word, is_pool)) = self.names.iter().rfind(|name| name.0 == *word) =>
             {
                 Node::Name { word: word.clone(), is_pool: *is_pool }
+            }
+            Some(Kind::Bound(word)) if self.late_names.iter().any(|late| late == word) => {
+                let message = format!(
+                    "{word} is first given after a then, so the loop may end before it has a value. Give it one before the loop."
+                );
+                return Err(DiceError::new(message).at(span).example(loops::EXAMPLE));
             }
             _ => return Err(advice::no_term(self.rest, self.text, self.end, &self.names)),
         };

@@ -38,19 +38,29 @@ impl<'a> Lowerer<'a> {
     pub(super) fn brackets(&mut self, group: &'a Group) -> Lowered {
         let span = self.next_span();
         let names = self.names.len();
-        let (bindings, mut parts) = self.enclosed(group, |lowerer| {
-            let bindings = lowerer.bindings()?;
-            let mut parts =
-                vec![if group.dialect.is_some() { lowerer.marked()? } else { lowerer.item()? }];
-            while lowerer.eat_part_comma()? {
-                // Avrae writes a set of one as `(d6,)`.
-                if !lowerer.choices().brackets_hold_totals || !lowerer.rest.is_empty() {
-                    parts.push(lowerer.item()?);
+        // What follows the names is put together once any keep after the bracket has been read.
+        let mut parts = Vec::new();
+        let mut named = self.enclosed(group, |lowerer| {
+            lowerer.after_names(&mut |lowerer| {
+                parts.push(if group.dialect.is_some() {
+                    lowerer.marked()?
+                } else {
+                    lowerer.item()?
+                });
+                while lowerer.eat_part_comma()? {
+                    // Avrae writes a set of one as `(d6,)`.
+                    if !lowerer.choices().brackets_hold_totals || !lowerer.rest.is_empty() {
+                        parts.push(lowerer.item()?);
+                    }
                 }
-            }
-            Ok((bindings, parts))
+                Ok(Node::Number(0))
+            })
         })?;
         self.names.truncate(names);
+        let has_names = matches!(named, Node::Named(..) | Node::Loop(_));
+        if parts.is_empty() {
+            parts.push(named.last().clone());
+        }
         let holds_totals = self.choices().brackets_hold_totals;
         let selections = self.group_modifiers(false)?.0;
         // That would be so many one-sided dice.
@@ -74,11 +84,12 @@ impl<'a> Lowerer<'a> {
                 Node::Mixed(parts, selections)
             }
         };
-        Ok(match inside {
-            Node::Mixed(..) if bindings.is_empty() => inside,
-            _ if bindings.is_empty() => Node::Brackets(Box::new(inside)),
-            _ => Node::Brackets(Box::new(Node::Named(bindings, Box::new(inside)))),
-        })
+        if matches!(inside, Node::Mixed(..)) && !has_names {
+            return Ok(inside);
+        }
+        *named.last_mut() = inside;
+
+        Ok(Node::Brackets(Box::new(named)))
     }
 
     /// What follows a dialect's name is a roll of its own, with its own keywords and rounding.

@@ -30,6 +30,11 @@ impl<'a> Lowerer<'a> {
                 let each = Box::new(lowerer.next_argument("what a round adds", "rounds(30, 2d6)")?);
                 Ok(Node::Rounds { goal, each, span: start..lowerer.end })
             }
+            Form::Loop => Err(DiceError::new(
+                "A loop stands where a name could be given: at the start of the roll or of brackets, or after a name's comma.",
+            )
+            .at(start..lowerer.end)
+            .example("(4#(hp=30, repeat(hp-=2d6) until hp<=0))")),
         })
     }
 

@@ -2,7 +2,9 @@
 //!
 //! ```text
 //! roll    = names test
-//! names   = (name "=" item ",")*
+//! names   = (name "=" item "," | loop ",")*    a loop may also end the roll, or its brackets
+//! loop    = "repeat(" step (("," | "then") step)* ")" "until" test
+//! step    = name ("=" | "+=" | "-=") item
 //! item    = test ["#" item]
 //! test    = both ("or" both)*
 //! both    = check ("and" check)*
@@ -27,6 +29,7 @@ mod each_die;
 mod forms;
 mod groups;
 mod keywords;
+mod loops;
 mod modifiers;
 mod names;
 mod rounding;
@@ -90,18 +93,21 @@ impl Lowerer<'_> {
         let parts = self.rest;
         self.names.extend(sweep.map(|sweep| (sweep.word.clone(), false)));
         self.has_forms = sweep.is_some();
-        let bindings = self.bindings()?;
-        self.prefix();
-        let body = self.test()?;
+        let mut tree = self.after_names(&mut |lowerer| {
+            lowerer.prefix();
+            lowerer.test()
+        })?;
         self.expect_end(None)?;
-        let mut tree =
-            if bindings.is_empty() { body } else { Node::Named(bindings, Box::new(body)) };
         self.round(&mut tree)?;
         let applied = self.keywords.apply(&mut tree, 0..self.text.len());
         applied.map_err(|error| advice::with_edge_offers(error, parts))?;
         let Some(sweep) = sweep else { return bounds::check(&tree, self.has_forms).map(|_| tree) };
+        let mut swept = at_number(sweep, 0, tree.clone());
         for number in sweep.numbers.clone() {
-            bounds::check(&at_number(sweep, number, tree.clone()), true).map_err(|error| {
+            if let Node::Named(bindings, _) = &mut swept {
+                bindings[0].value = Node::Number(number);
+            }
+            bounds::check(&swept, true).map_err(|error| {
                 error.adding(&format!("That is when {} is {number}.", sweep.word))
             })?;
         }
@@ -110,26 +116,31 @@ impl Lowerer<'_> {
 }
 
 /// Takes `vs 15` off the end of a tree, so that its total is that of the dice and not 1 or 0.
-pub fn without_check(tree: Node) -> (Node, Option<Condition>) {
-    let (bindings, body) = match tree {
-        Node::Named(bindings, body) => (bindings, *body),
-        body => (Vec::new(), body),
-    };
-    let named = |bindings: Vec<_>, body| {
-        if bindings.is_empty() { body } else { Node::Named(bindings, Box::new(body)) }
-    };
-    let fixed = |step: &Step| {
-        let Operator::Compare(comparison) = step.operator else { return None };
-        let target = Some(&step.operand).filter(|target| !target.has_dice())?;
-        let (least, most) = bounds(&named(bindings.clone(), target.clone())).ok()?;
-        (least == most).then_some(comparison.to(least))
-    };
-    match body {
-        Node::Chain(sum, steps) if let Some(check) = steps.first().and_then(fixed) => {
-            (named(bindings, *sum), Some(check))
-        }
-        body => (named(bindings, body), None),
+pub fn without_check(mut tree: Node) -> (Node, Option<Condition>) {
+    let check = fixed_check(&tree);
+    let last = tree.last_mut();
+    if let (Some(_), Node::Chain(sum, _)) = (check, &mut *last) {
+        *last = std::mem::replace(sum, Node::Number(0));
     }
+    (tree, check)
+}
+
+/// The comparison that a tree ends in, if its target is the same on every roll.
+fn fixed_check(tree: &Node) -> Option<Condition> {
+    let Node::Chain(_, steps) = tree.last() else { return None };
+    let Step { operator: Operator::Compare(comparison), operand, .. } = steps.first()? else {
+        return None;
+    };
+    let comparison = *comparison;
+    let target = match operand {
+        Node::Number(number) => return Some(comparison.to(*number)),
+        _ if operand.has_dice() => return None,
+        _ => operand.clone(),
+    };
+    let mut among_names = tree.clone();
+    *among_names.last_mut() = target;
+    let (least, most) = bounds(&among_names).ok()?;
+    (least == most).then_some(comparison.to(least))
 }
 
 /// Reads all of a text among names that are given elsewhere, each with whether it is a pool's.

@@ -1,11 +1,13 @@
 //! The names that a roll gives.
 
 use super::state::{Lowered, Lowerer};
-use crate::dice::syntax::error::DiceError;
+use crate::dice::syntax::error::{DiceError, Span};
 use crate::dice::syntax::surface::head::Sweep;
 use crate::dice::syntax::surface::lexer::is_reserved;
 use crate::dice::syntax::surface::part::{Kind, Part};
 use crate::dice::syntax::tree::{Binding, Node};
+
+const EXAMPLE: &str = "a=d20, b=d6, a+b";
 
 /// The tree of a sweep's roll at one of its numbers.
 pub fn at_number(sweep: &Sweep, number: i64, tree: Node) -> Node {
@@ -17,21 +19,32 @@ pub fn at_number(sweep: &Sweep, number: i64, tree: Node) -> Node {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn bindings(&mut self) -> Lowered<Vec<Binding>> {
+    /// Reads the names and loops that come next, and then what `body` reads.
+    pub(super) fn after_names(&mut self, body: &mut dyn FnMut(&mut Self) -> Lowered) -> Lowered {
+        let bindings = self.bindings()?;
+        let is_loop = self.rest.first().is_some_and(Part::is_loop);
+        let rest = if is_loop { self.looped(body)? } else { body(self)? };
+        Ok(if bindings.is_empty() { rest } else { Node::Named(bindings, Box::new(rest)) })
+    }
+
+    /// Where the name of a binding stands. It is refused if it is a word of the notation.
+    pub(super) fn name_span(&self, word: &str, binding: &Span) -> Lowered<Span> {
+        let name = self.text[binding.clone()].trim_end_matches(|last: char| !last.is_alphabetic());
+        let span = binding.start..binding.start + name.len();
+        if !is_reserved(word) {
+            return Ok(span);
+        }
+        let message = "The words d, dF, adv, dis, crit, and and or cannot be names.";
+        Err(DiceError::new(message).at(span).example(EXAMPLE))
+    }
+
+    fn bindings(&mut self) -> Lowered<Vec<Binding>> {
         let mut bindings = Vec::new();
-        while let Some(Part { kind: Kind::Binding(word), span, .. }) = self.rest.first() {
-            let name = span.start
-                ..span.start
-                    + self.text[span.clone()]
-                        .trim_end_matches(|it: char| !it.is_alphabetic())
-                        .len();
-            let refusal =
-                |message| Err(DiceError::new(message).at(name.clone()).example("a=d20, b=d6, a+b"));
-            if is_reserved(word) {
-                return refusal("The words d, dF, adv, dis, crit, and and or cannot be names.");
-            }
+        while let Some(Part { kind: Kind::Binding(word, _), span, .. }) = self.rest.first() {
+            let name = self.name_span(word, span)?;
             if self.names.iter().any(|(given, _)| given == word) {
-                return refusal("A name is given once. To test it here, write == for =.");
+                let message = "A name is given once. To test it here, write == for =.";
+                return Err(DiceError::new(message).at(name).example(EXAMPLE));
             }
             self.advance();
             self.has_forms = true;

@@ -58,7 +58,7 @@ pub fn put_off_rounding(argument: &mut Node, rounding: Rounding) -> Lowered<()> 
         |operator| matches!(operator, Operator::Divide(Rounding::Down | Rounding::TowardZero));
     let mut out_of_reach = None;
     argument.visit_mut(&mut |node| {
-        if matches!(node, Node::Choice(..) | Node::Named(..)) {
+        if matches!(node, Node::Choice(..) | Node::Named(..) | Node::Loop(_)) {
             node.visit(&mut |inner| {
                 if let Node::Chain(_, steps) = inner {
                     let division = steps.iter().find(|step| is_plain(step.operator));

@@ -28,6 +28,9 @@ pub struct Lowerer<'a> {
     pub edge: Option<End>,
     /// Those that have been given and still last, and whether each is a pool's.
     pub names: Vec<(String, bool)>,
+    /// Those that a loop first gives after a `then`, and that so may have no value once it ends.
+    pub late_names: Vec<String>,
+    pub has_loop: bool,
     pub has_forms: bool,
     pub has_decimals: bool,
     /// The depth at which a comparison that touches dice is left for `count`.
@@ -50,6 +53,8 @@ impl<'a> Lowerer<'a> {
             first_term: None,
             edge: None,
             names: Vec::new(),
+            late_names: Vec::new(),
+            has_loop: false,
             has_forms: false,
             has_decimals: false,
             tally_depth: None,

@@ -163,7 +163,12 @@ fn joins_words(mut cursor: Cursor<'_>) -> bool {
 pub fn name(cursor: &mut Cursor<'_>) -> CompactString {
     let mut name = CompactString::default();
     while let Some(letter) = cursor.peek().filter(|next| next.is_alphabetic()) {
-        name.extend(letter.to_lowercase());
+        // The cursor gives ASCII in lower case already.
+        if letter.is_ascii() {
+            name.push(letter)
+        } else {
+            name.extend(letter.to_lowercase())
+        }
         cursor.advance();
     }
     name
@@ -179,6 +184,42 @@ pub fn binding(cursor: &mut Cursor<'_>) -> Option<CompactString> {
         *cursor = value;
         name
     })
+}
+
+/// Reads what starts a step of a loop: `a=`, `a+=` or `a-=`.
+pub fn assignment(cursor: &mut Cursor<'_>) -> Option<(CompactString, Option<Operator>)> {
+    if let Some(name) = binding(cursor) {
+        return Some((name, None));
+    }
+    let mut end = *cursor;
+    let name = Some(name(&mut end)).filter(|name| !name.is_empty())?;
+    end.skip_spaces();
+    let change = end.eat_one_of(&[("+=", Operator::Add), ("-=", Operator::Subtract)])?;
+    *cursor = end;
+    Some((name, Some(change)))
+}
+
+/// The names that the steps of a loop set. The cursor is just inside its bracket.
+pub fn assigned(mut cursor: Cursor<'_>) -> Vec<CompactString> {
+    let mut names = Vec::new();
+    let mut depth = 0;
+    let mut starts_step = true;
+    loop {
+        cursor.skip_spaces();
+        if starts_step {
+            names.extend(assignment(&mut cursor).map(|(name, _)| name));
+        }
+        let Some(next) = cursor.peek().filter(|&next| next != ')' || depth > 0) else {
+            return names;
+        };
+        if next.is_alphabetic() {
+            starts_step = name(&mut cursor) == "then" && depth == 0;
+        } else {
+            depth += i32::from(next == '(') - i32::from(next == ')');
+            starts_step = next == ',' && depth == 0;
+            cursor.advance();
+        }
+    }
 }
 
 /// Whether the word is one of the notation's own, and so cannot be a name.

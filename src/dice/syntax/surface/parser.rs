@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::lexer;
-use super::part::{Group, Kind, Part, Shape};
+use super::part::{Form, Group, Kind, Part, Shape};
 use super::place::{After, Place};
 use crate::base::budget;
 use crate::dice::syntax::condition::Comparison;
@@ -12,6 +12,7 @@ use crate::dice::syntax::dialect::Spacing;
 use crate::dice::syntax::error::DiceError;
 use crate::dice::syntax::limits::MAX_BRACKET_DEPTH;
 use crate::dice::syntax::operator::Operator;
+use crate::dice::syntax::tree::Loop;
 
 /// The steps of parsing a byte.
 const BYTE_COST: usize = 200;
@@ -65,16 +66,26 @@ pub struct Parser<'a> {
 pub(super) struct Level {
     pub parts: Vec<Part>,
     pub place: Place,
-    /// Whether a binding's value is yet to end at its comma.
-    is_in_binding: bool,
+    /// What is yet to end at its comma.
+    open: Option<Opened>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opened {
+    Binding,
+    /// A loop's, which has no dice, so that a `#` in it starts a comment.
+    Test,
+}
+
+const LOOP: Shape = Shape::Form(Form::Loop);
 
 impl Level {
     pub fn push(&mut self, part: Part) {
         self.place.pass(&part);
         match part.kind {
-            Kind::Binding(_) => self.is_in_binding = true,
-            Kind::Comma => self.is_in_binding = false,
+            Kind::Binding(..) => self.open = Some(Opened::Binding),
+            Kind::Until => self.open = Some(Opened::Test),
+            Kind::Comma => self.open = None,
             _ => {}
         }
         self.parts.push(part);
@@ -94,19 +105,26 @@ pub fn parse<'a>(cursor: Cursor<'a>, setting: Setting<'a>) -> Result<Vec<Part>, 
 
 impl<'a> Parser<'a> {
     fn level(&mut self, shape: Option<Shape>, place: Place) -> Result<Vec<Part>, DiceError> {
-        let mut level = Level { place, parts: Vec::with_capacity(8), is_in_binding: false };
+        let mut level = Level { place, parts: Vec::with_capacity(12), open: None };
         loop {
             let next = self.cursor.after_spaces();
             if next.is_at_end() || shape.is_some_and(|shape| next.after(shape.closing()).is_some())
             {
                 return Ok(level.parts);
             }
+            if let Some((word, kind)) = loop_word(&level, shape, next) {
+                level.push(self.part(|parser| {
+                    parser.cursor.eat(word);
+                    Ok(kind)
+                })?);
+                continue;
+            }
             if self.modifiers(&mut level)? {
                 continue;
             }
             let part = self.part(|parser| parser.token(&level, shape))?;
             self.has_die |= matches!(part.kind, Kind::Dice(_));
-            let ends_notation = part.kind == Kind::Comma && shape.is_none() && !level.is_in_binding;
+            let ends_notation = part.kind == Kind::Comma && shape.is_none() && level.open.is_none();
             level.push(part);
             if ends_notation {
                 level.place.after = After::Words;
@@ -147,6 +165,11 @@ impl<'a> Parser<'a> {
             let error = DiceError::limit("brackets deep", MAX_BRACKET_DEPTH, depth);
             return Err(error.at(start..self.cursor.position()).within(self.cursor.text()));
         }
+        if group.shape == LOOP {
+            // A step may read what a later one sets, and all of them outlast the bracket.
+            self.bound.extend(lexer::assigned(self.cursor));
+            self.bound.push(Loop::ROUNDS.into());
+        }
         let outer = self.cursor.dialect;
         let names = self.bound.len();
         self.cursor.dialect = group.dialect.unwrap_or(outer);
@@ -178,7 +201,12 @@ impl<'a> Parser<'a> {
             }
             '[' | '&' if let Some(kind) = self.label() => kind,
             ',' if self.cursor.eat(",") => Kind::Comma,
-            '#' if (shape.is_some() || level.is_in_binding) && self.cursor.eat("#") => Kind::Hash,
+            '+' if self.cursor.eat("+") => Kind::Operator(Operator::Add),
+            '#' if (shape.is_some() || level.open == Some(Opened::Binding))
+                && self.cursor.eat("#") =>
+            {
+                Kind::Hash
+            }
             _ if shape.is_none() && starts_comment(start, after) => {
                 self.cursor.skip_while(|_| true);
                 Kind::Comment
@@ -219,6 +247,11 @@ impl<'a> Parser<'a> {
     fn letters(&mut self, level: &Level, shape: Option<Shape>) -> Kind {
         let start = self.cursor;
         let place = level.place;
+        let starts_step = shape == Some(LOOP)
+            && level.parts.last().is_none_or(|last| matches!(last.kind, Kind::Comma | Kind::Then));
+        if starts_step && let Some((name, change)) = lexer::assignment(&mut self.cursor) {
+            return Kind::Binding(name, change);
+        }
         let ends_a_word = place.after == After::Words && start.follows_letter();
         let may_be_counted = matches!(place.after, After::Group(_)) && !start.follows_space();
         if !ends_a_word
@@ -254,13 +287,14 @@ impl<'a> Parser<'a> {
         let follows_binding = || {
             let before = &level.parts[..level.parts.len() - 1];
             let item = before.rsplit(|part| part.kind == Kind::Comma).next().unwrap_or_default();
-            matches!(item.first(), Some(Part { kind: Kind::Binding(_), .. }))
+            item.first()
+                .is_some_and(|first| matches!(first.kind, Kind::Binding(..)) || first.is_loop())
         };
         if gives_names
             && (last.is_none() || last == Some(&Kind::Comma) && follows_binding())
             && let Some(name) = self.binding()
         {
-            return Some(Kind::Binding(name));
+            return Some(Kind::Binding(name, None));
         }
         if let Some(keyword) = lexer::keyword(&mut self.cursor) {
             return Some(Kind::Keyword(keyword));
@@ -294,8 +328,11 @@ impl<'a> Parser<'a> {
 
     /// Reads a name that the roll has given, or else a macro's, which may have an `@` before it.
     pub(super) fn name(&mut self) -> Option<Kind> {
-        if self.sees_bound(self.cursor) {
-            return Some(Kind::Bound(lexer::name(&mut self.cursor)));
+        let mut end = self.cursor;
+        let word = lexer::name(&mut end);
+        if self.is_bound(&word) {
+            self.cursor = end;
+            return Some(Kind::Bound(word));
         }
         let start = self.cursor.after("@").unwrap_or(self.cursor);
         let (name, length) = self.setting.names.shortest(start.rest())?;
@@ -379,6 +416,20 @@ impl<'a> Parser<'a> {
             Kind::Damage
         })
     }
+}
+
+/// The `then` or the `until` that comes next, where a loop has a place for it.
+fn loop_word(
+    level: &Level,
+    shape: Option<Shape>,
+    next: Cursor<'_>,
+) -> Option<(&'static str, Kind)> {
+    let (word, kind) = match level.parts.last()? {
+        last if last.is_loop() => ("until", Kind::Until),
+        _ if shape == Some(LOOP) => ("then", Kind::Then),
+        _ => return None,
+    };
+    { next }.eat_word(word).then_some((word, kind))
 }
 
 fn starts_comment(start: Cursor<'_>, after: After) -> bool {

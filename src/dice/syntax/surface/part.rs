@@ -40,8 +40,12 @@ pub enum Kind {
     Comma,
     /// The `#` of a repeat in brackets.
     Hash,
-    /// `a=`, with the name in lower case.
-    Binding(CompactString),
+    /// `a=`, with the name in lower case. In a loop, `a+=` and `a-=` have their operator.
+    Binding(CompactString, Option<Operator>),
+    /// Between two turns of a loop.
+    Then,
+    /// Before a loop's test.
+    Until,
     /// A name that a binding or the sweep has given.
     Bound(CompactString),
     /// A macro, under the name that it is saved by.
@@ -115,10 +119,11 @@ pub enum Form {
     Run,
     Attack,
     Rounds,
+    Loop,
 }
 
 impl Form {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 9] = [
         ("if", Self::If),
         ("high", Self::High),
         ("low", Self::Low),
@@ -127,6 +132,7 @@ impl Form {
         ("run", Self::Run),
         ("attack", Self::Attack),
         ("rounds", Self::Rounds),
+        ("repeat", Self::Loop),
     ];
 }
 
@@ -213,6 +219,16 @@ impl Part {
             }
             _ => false,
         }
+    }
+
+    /// Whether a value of its own starts after it.
+    pub fn is_boundary(&self) -> bool {
+        matches!(self.kind, Kind::Comma | Kind::Hash | Kind::Binding(..) | Kind::Then | Kind::Until)
+    }
+
+    /// Whether it is the `repeat(…)` of a loop.
+    pub fn is_loop(&self) -> bool {
+        self.group().is_some_and(|group| group.shape == Shape::Form(Form::Loop))
     }
 
     /// Whether it is `+` or `-`.

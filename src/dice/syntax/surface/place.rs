@@ -92,7 +92,12 @@ impl Place {
             }
             Kind::Operator(_) if self.after == After::CountingSign => After::CountingSign,
             Kind::Operator(_) => After::Operator,
-            Kind::Check(_) | Kind::Comma | Kind::Hash | Kind::Binding(_) => {
+            Kind::Check(_)
+            | Kind::Comma
+            | Kind::Hash
+            | Kind::Binding(..)
+            | Kind::Then
+            | Kind::Until => {
                 self.pools = 0;
                 After::Operator
             }

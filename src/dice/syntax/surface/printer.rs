@@ -15,7 +15,7 @@ pub fn print(parts: &[Part]) -> String {
 
 /// The parts as they follow other text.
 pub fn continuing(parts: &[Part]) -> String {
-    let mut text = String::with_capacity(4 * parts.len());
+    let mut text = String::with_capacity(32 + 4 * parts.len());
     write(parts, &mut text);
     text
 }

@@ -37,7 +37,7 @@ pub fn runs(parts: &[Part], scope: Scope) -> Vec<Range<usize>> {
         if is_leading || !wants_term && starts_words(&parts[index..], commas_count) {
             let resumes = |&end: &usize| match parts[end].kind {
                 Kind::Dice(_) => is_leading,
-                Kind::Comma | Kind::Hash => commas_count,
+                Kind::Comma | Kind::Hash | Kind::Then => commas_count,
                 _ => resumes_notation(parts, end),
             };
             let end = (index + 1..parts.len()).find(resumes).unwrap_or(parts.len());
@@ -50,13 +50,13 @@ pub fn runs(parts: &[Part], scope: Scope) -> Vec<Range<usize>> {
             Kind::Operator(_) | Kind::Check(_) | Kind::Threshold(_) | Kind::Hash => {
                 wants_term = true
             }
-            Kind::Binding(_) | Kind::Comma => {
+            Kind::Binding(..) | Kind::Comma | Kind::Then | Kind::Until => {
                 wants_term = true;
                 commas_count = part.kind != Kind::Comma || scope == Scope::Brackets;
             }
             _ => wants_term = false,
         }
-        has_term |= !wants_term || matches!(part.kind, Kind::Operator(_) | Kind::Binding(_));
+        has_term |= !wants_term || matches!(part.kind, Kind::Operator(_) | Kind::Binding(..));
         index += 1;
     }
     runs
@@ -253,11 +253,10 @@ fn halve(parts: &mut Vec<Part>, scope: Scope) {
         Part::touching(Kind::Operator(Operator::Divide(Rounding::Down)), "/"),
         Part::number(2),
     ];
-    let is_boundary =
-        |part: &Part| matches!(part.kind, Kind::Comma | Kind::Hash | Kind::Binding(_));
-    let start = parts[..mark].iter().rposition(is_boundary).map_or(0, |boundary| boundary + 1);
+    let start =
+        parts[..mark].iter().rposition(Part::is_boundary).map_or(0, |boundary| boundary + 1);
     let is_end =
-        |part: &Part| is_boundary(part) || part.is_spaced && matches!(part.kind, Kind::Check(_));
+        |part: &Part| part.is_boundary() || part.is_spaced && matches!(part.kind, Kind::Check(_));
     let end = parts[start..].iter().position(is_end).map_or(parts.len(), |length| start + length);
     let sum = &parts[start..end];
     if scope == Scope::Addition {

@@ -137,6 +137,6 @@ pub fn is_last(after: &[Part]) -> bool {
     };
     matches!(
         next.kind,
-        Kind::Comment | Kind::Comma | Kind::Keyword(_) | Kind::Check(_) | Kind::Damage
+        Kind::Comment | Kind::Comma | Kind::Then | Kind::Keyword(_) | Kind::Check(_) | Kind::Damage
     ) || LEXICON.find(after).iter().any(is_rule)
 }

@@ -150,10 +150,9 @@ impl Rewriter<'_> {
     fn follows_term(&self, index: usize) -> bool {
         match self.parts[..index].iter().rfind(|part| !matches!(part.kind, Kind::Keyword(_))) {
             None => self.scope == Scope::Addition,
-            Some(part) => !matches!(
-                part.kind,
-                Kind::Operator(_) | Kind::Check(_) | Kind::Comma | Kind::Hash | Kind::Binding(_)
-            ),
+            Some(part) => {
+                !part.is_boundary() && !matches!(part.kind, Kind::Operator(_) | Kind::Check(_))
+            }
         }
     }
 

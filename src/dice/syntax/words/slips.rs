@@ -137,7 +137,7 @@ fn term_after_name(parts: &[Part], scope: Scope) -> Settled {
 fn name_in_words(parts: &[Part], run: &Range<usize>, setting: Setting<'_>) -> Settled {
     let word = lexer::name(&mut Cursor::new(&parts[run.start].text));
     let is_bound = setting.bound.contains(&word.as_str())
-        || parts.iter().any(|part| part.kind == Kind::Binding(word.clone()));
+        || parts.iter().any(|part| part.kind == Kind::Binding(word.clone(), None));
     if !is_bound {
         return Ok(());
     }
@@ -211,7 +211,7 @@ fn repeat_in_comment(parts: &[Part], setting: Setting<'_>) -> Settled {
     else {
         return Ok(());
     };
-    let is_binding = |part: &Part| matches!(part.kind, Kind::Binding(_));
+    let is_binding = |part: &Part| matches!(part.kind, Kind::Binding(..));
     let has_dice = setting.adds_to.is_some() || roll.iter().any(Part::has_dice);
     let hides_dice = (0..comment.rest().len()).any(|offset| comment.past(offset).starts_dice());
     let takes_no_comment = roll.iter().any(is_binding) || !setting.bound.is_empty();
