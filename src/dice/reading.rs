@@ -54,7 +54,9 @@ impl Roll {
     pub fn is_doubtful(&self) -> bool {
         let is_rounded = |node: &Node| matches!(node, Node::Call(Function::Round(_), inner, _) if inner.is_fraction());
         let cancels = self.keywords.advantage && self.keywords.disadvantage;
-        if self.game().is_some() || !self.needs_reading() {
+        // No other bot has loops, and their trace shows how they were read.
+        if self.game().is_some() || !self.needs_reading() || self.has_loop() && self.hint.is_none()
+        {
             return false;
         }
         // Avrae's checks differ only in their total, which its reply shows.

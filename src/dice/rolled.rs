@@ -146,6 +146,9 @@ impl<'a> Rolled<'a> {
     /// The 1 or 20 that was rolled, if the roll rests on a single d20 and no game judges it.
     pub fn natural(&self) -> Option<i64> {
         let Made::Dice(tray) = &self.made else { return None };
+        if self.roll.has_loop() {
+            return None;
+        }
         if let [face @ (1 | 20)] = Breakdown::of(&self.roll.tree, tray).d20s[..] {
             Some(face)
         } else {

@@ -3,11 +3,18 @@
 use super::breakdown::{Breakdown, Piece};
 use crate::base::words::grouped;
 use crate::dice::syntax::in_words::in_words;
-use crate::dice::syntax::tree::{Assignment, Binding, Loop, Node};
+use crate::dice::syntax::operator::Operator;
+use crate::dice::syntax::tree::{Assignment, Binding, Loop, Node, Step};
 
 /// Of more rounds than this, only so many at each end are shown.
 const MAX_ROUNDS: usize = 8;
 const AT_EACH_END: usize = 3;
+
+fn is_test(value: &Node) -> bool {
+    let compares =
+        |step: &Step| matches!(step.operator, Operator::Compare(_) | Operator::And | Operator::Or);
+    matches!(value, Node::Chain(_, steps) if steps.iter().any(compares))
+}
 
 impl<'a> Breakdown<'a> {
     /// `before` are the names that lead up to the loop.
@@ -15,7 +22,8 @@ impl<'a> Breakdown<'a> {
         let outer = std::mem::take(&mut self.pieces);
         let mut lines = Vec::new();
         for Binding { word, value } in before {
-            if value.has_dice() {
+            // Each round shows what a name that changes has come from.
+            if value.has_dice() || looped.carried.iter().all(|it| it.word != *word) {
                 self.separate(", ");
                 self.write(&format!("{word} = "));
                 self.node(value);
@@ -70,6 +78,7 @@ impl<'a> Breakdown<'a> {
             let told = match (is_change, value.has_dice()) {
                 (true, _) if old != new => format!("{word} {old}→{new}"),
                 (false, false) => format!("{word} = {new}"),
+                (false, true) if is_test(value) => (if new == 0 { "no" } else { "yes" }).into(),
                 _ => continue,
             };
             self.separate(if value.has_dice() { " · " } else { separator });

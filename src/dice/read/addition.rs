@@ -1,5 +1,6 @@
 //! What follows the name of a macro or a game, and which of its rolls each part of that goes to.
 
+use super::given_names::GivenNames;
 use super::phrase::{Body, Phrase};
 use super::reader::{Read, Reader};
 use crate::dice::syntax::cursor::Cursor;
@@ -82,6 +83,7 @@ impl Reader<'_> {
             Body::Dice(parts) => &parts[..saved[0].1],
             Body::Game(_) => &[],
         };
+        let mut taken = GivenNames::of(sum, sweep.as_ref());
         let bound = sweep.as_ref().map(|sweep| sweep.word.as_str());
         let setting = Setting { names: self.macros, bound: bound.as_slice(), adds_to: Some(sum) };
         let mut parts = parse(Cursor::in_dialect(text, dialect), setting)?;
@@ -124,7 +126,8 @@ impl Reader<'_> {
             })?;
         }
         let explicit = format!("{options}{}", continuing(&parts));
-        self.inline(&mut parts, dialect)?;
+        taken.add(&parts);
+        self.inline(&mut parts, Scope::Addition, dialect, &taken)?;
 
         let purposes = purposes(&parts);
         if purposes.contains(&Purpose::Damage) && !suits_any(Purpose::Damage) {
@@ -155,11 +158,11 @@ impl Reader<'_> {
             let is_bonus =
                 pair[0].is_sign() && matches!(purposes[index], Purpose::Bonus | Purpose::LateBonus);
             let label = index.checked_sub(1).filter(|&before| parts[before].kind == Kind::Label);
-            let mut value = [pair[1].clone()];
+            let mut value = vec![pair[1].clone()];
             if !is_bonus || label.is_none() && !matches!(pair[1].kind, Kind::Macro(_)) {
                 continue;
             }
-            self.inline(&mut value, dialect)?;
+            self.inline(&mut value, Scope::Addition, dialect, &GivenNames::default())?;
             if has_large_die(&value[0]) {
                 let added = &pair[1].text;
                 let term = label.unwrap_or(index)..index + 2;
@@ -270,7 +273,7 @@ fn add(phrase: &mut Phrase, check: usize, mut own: Vec<(Purpose, Part)>, sweep: 
     }
 }
 
-fn has_attack(part: &Part) -> bool {
+pub(super) fn has_attack(part: &Part) -> bool {
     part.group().is_some_and(|group| {
         group.shape == Shape::Form(Form::Attack) || group.parts.iter().any(has_attack)
     })
@@ -289,7 +292,8 @@ fn append(sum: &mut Vec<Part>, added: &[Part], dialect: Dialect) {
     }
 }
 
-fn add_to_attacks(parts: &mut [Part], added: [&[Part]; 3], dialect: Dialect) {
+/// `added` are the parts for the roll to hit, its target and the damage.
+pub(super) fn add_to_attacks(parts: &mut [Part], added: [&[Part]; 3], dialect: Dialect) {
     let [to_hit, target, damage] = added;
     for part in parts {
         let Kind::Group(group) = &mut part.kind else { continue };

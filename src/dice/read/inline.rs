@@ -1,5 +1,7 @@
 //! Macros that stand inside a roll, where a number could: `d20+dex`.
 
+use super::addition::{add_to_attacks, has_attack};
+use super::given_names::GivenNames;
 use super::phrase::{Body, Phrase};
 use super::reader::{Read, Reader};
 use crate::dice::syntax::bounds::ends;
@@ -9,23 +11,41 @@ use crate::dice::syntax::error::DiceError;
 use crate::dice::syntax::limits::check_expanded_length;
 use crate::dice::syntax::lower::lower;
 use crate::dice::syntax::operator::Operator;
-use crate::dice::syntax::surface::part::{Kind, Part};
+use crate::dice::syntax::surface::part::{Keyword, Kind, Part};
 use crate::dice::syntax::surface::printer::print;
+use crate::dice::syntax::words::prose::Scope;
 
 impl<'m> Reader<'m> {
-    /// Puts each macro's value in the place of its name.
-    pub(super) fn inline(&mut self, parts: &mut [Part], dialect: Dialect) -> Read<()> {
+    /// Puts each macro's value in the place of its name. `taken` are the names that the roll gives.
+    pub(super) fn inline(
+        &mut self,
+        parts: &mut Vec<Part>,
+        scope: Scope,
+        dialect: Dialect,
+        taken: &GivenNames,
+    ) -> Read<()> {
         let mut has_grown = false;
-        for index in 0..parts.len() {
-            match &mut parts[index].kind {
+        for index in 0.. {
+            let Some(part) = parts.get_mut(index) else { break };
+            match &mut part.kind {
                 Kind::Group(group) => {
-                    self.inline(&mut group.parts, group.dialect.unwrap_or(dialect))?;
+                    let dialect = group.dialect.unwrap_or(dialect);
+                    self.inline(&mut group.parts, Scope::Brackets, dialect, taken)?;
                     has_grown |= !self.terms.is_empty();
                 }
                 Kind::Macro(name)
                     if let Some((name, _)) = self.macros.saved.get_key_value(name.as_str()) =>
                 {
-                    let value = self.term(name, dialect)?;
+                    let mut value = [self.term(name, dialect)?];
+                    taken.keep_apart(&mut value);
+                    // After a leading macro, such words are that one's.
+                    if scope != Scope::Addition && has_attack(&value[0]) {
+                        let edge = take_edge(parts, index + 1);
+                        let mut target = take_target(parts, index + 1);
+                        self.inline(&mut target, Scope::Addition, dialect, taken)?;
+                        add_to_attacks(&mut value, [&edge, &target, &[]], dialect);
+                    }
+                    let [value] = value;
                     parts[index] = Part { is_spaced: parts[index].is_spaced, ..value };
                     fold_sign(&mut parts[..=index]);
                     has_grown = true;
@@ -85,6 +105,26 @@ impl<'m> Reader<'m> {
         self.terms.insert((name, around), term.clone());
         Ok(term)
     }
+}
+
+/// Takes out any `adv` or `dis` that stands at `start`.
+fn take_edge(parts: &mut Vec<Part>, start: usize) -> Vec<Part> {
+    let is_edge = |part: &&Part| {
+        matches!(part.kind, Kind::Keyword(Keyword::Advantage | Keyword::Disadvantage))
+    };
+    let length = parts[start..].iter().take_while(is_edge).count();
+    parts.drain(start..start + length).collect()
+}
+
+/// Takes out any `vs 15` or `vs ac+2` that stands at `start`.
+fn take_target(parts: &mut Vec<Part>, start: usize) -> Vec<Part> {
+    let [check @ Part { kind: Kind::Check(_), .. }, _, rest @ ..] = &parts[start..] else {
+        return Vec::new();
+    };
+    let is_added = |pair: &&[Part]| matches!(pair, [sign, Part { kind: Kind::Number(_), .. }] if sign.is_sign() && !sign.is_spaced);
+    let added = 2 * rest.chunks(2).take_while(is_added).count();
+    let length = if check.is_worded() { 2 + added } else { 0 };
+    parts.drain(start..start + length).collect()
 }
 
 /// Makes `d20-1` of `d20+-1`.

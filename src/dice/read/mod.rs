@@ -9,6 +9,7 @@ mod aliases;
 mod call;
 mod game;
 mod game_rolls;
+mod given_names;
 mod inline;
 mod phrase;
 mod reader;

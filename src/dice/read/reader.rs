@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::given_names::GivenNames;
 use super::phrase::{Body, Phrase};
 use crate::dice::macros::Macros;
 use crate::dice::roll::Roll;
@@ -294,7 +295,8 @@ impl<'m> Reader<'m> {
         };
         let on_d20 = (is_bonus && dialect == Dialect::default())
             .then(|| phrase.print_with(format!("d20{}", print(&parts)), around));
-        self.inline(&mut parts, dialect)?;
+        let taken = GivenNames::of(&parts, phrase.sweep.as_ref());
+        self.inline(&mut parts, Scope::Roll, dialect, &taken)?;
         phrase.times = phrase.times.map(Times::in_digits);
         phrase.body = Body::Dice(parts);
         Ok(Resolved { phrases: vec![phrase], explicit, on_d20 })

@@ -42,8 +42,11 @@ pub fn overflow() -> DiceError {
 /// For a loop whose rounds have used up all that a roll may.
 pub fn did_not_end(rounds: i64) -> DiceError {
     let rounds = grouped(rounds);
-    DiceError::new(format!("The loop did not end: its test had not held by round {rounds}."))
-        .example(EXAMPLE)
+    DiceError::new(format!(
+        "The loop did not end by round {rounds}: its test is too rare, or never holds. \
+         A total can skip a number, so test it with >= or <=."
+    ))
+    .example(EXAMPLE)
 }
 
 pub fn never_ends() -> DiceError {

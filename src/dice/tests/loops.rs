@@ -189,3 +189,50 @@ fn what_follows_a_macro_goes_to_its_rounds_and_not_to_its_test() {
         assert_eq!(script.roll(&mut Seed::new("").generator()).unwrap()[0].total, total, "{dice}");
     }
 }
+
+fn table_macros() -> Macros {
+    let saved = [
+        ("hits", "repeat(n+=1) until rounds=3, n"),
+        ("double", "n=d1, n+n"),
+        ("sword", "attack(d20+7, d8+4)"),
+        ("hp", "20"),
+    ];
+    Macros::from_iter(saved.map(|(name, dice)| (name.into(), dice.into())))
+}
+
+#[test]
+fn a_macro_in_a_loop_or_with_one_means_what_it_would_written_out() {
+    let duel = |step: &str| format!("o=30, repeat(o-={step}) until o<=0");
+    for (dice, written_out) in [
+        ("hits+hits".into(), "6".into()),
+        ("n=5, hits+n".into(), "8".into()),
+        ("repeat(n+=double) until n>=10".into(), "5".into()),
+        ("hp=hp, repeat(hp-=2) until hp<=0".into(), "10".into()),
+        (duel("sword vs 15"), duel("attack(d20+7 vs 15, d8+4)")),
+        (duel("sword adv vs hp-5 + 1"), duel("attack(d20+7 adv vs 15, d8+4)+1")),
+        (duel("(2#sword vs 15)"), duel("(2#attack(d20+7 vs 15, d8+4))")),
+    ] {
+        let (dice, written_out): (String, String) = (dice, written_out);
+        let script = table_macros().read(&dice, Source::Typed).unwrap().script;
+        let odds = script.rolls()[0].exact_forecast(&mut Effort::quick()).unwrap();
+        assert!((odds.totals.mean() - exact(&written_out).mean()).abs() < 1e-9, "{dice}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_loop_is_asked_about() {
+    for (dice, offered) in [
+        ("repeat(hp-=d6) until hp<=0", "hp=hp, repeat(hp-=d6) until hp<=0"),
+        ("repeat(x=d6) until x is 6", "repeat(x=d6) until x = 6"),
+        ("repeat(n+=d6) until n>=10 then n", "repeat(n+=d6) until n>=10, n"),
+        ("repeat(x=d6) until x=5 || x=6", "repeat(x=d6) until x=5 or x=6"),
+        ("repeat (x=d6) until x=6", "repeat(x=d6) until x=6"),
+        ("repeat(x=d6), until x=6", "repeat(x=d6) until x=6"),
+        ("repeat(x=d6) until x=6 climbing", "repeat(x=d6) until x=6 # climbing"),
+    ] {
+        let error = table_macros().read(dice, Source::Typed).err().expect(dice);
+        assert_eq!(error.answers().first().map(|answer| &*answer.dice), Some(offered), "{dice}");
+    }
+    let error = table_macros().read("o=9, repeat(o-=2 sword vs 15) until o<=0", Source::Typed);
+    assert!(error.err().unwrap().message().contains("cannot read the words"));
+}

@@ -34,9 +34,13 @@ const PLAY: &[&str] = &[
     "/character set name:ac dice:15",
     "/character set name:perception dice:d20+2",
     "/init start",
-    "/init join dice:10 hp:9",
     "/init add dice:2#d20 goblin; d20 ogre hp:7 ac:12 attack:d20+4, d6",
 ];
+
+/// What only this example needs, since another would then be refused.
+fn last_before(example: &str) -> Option<&'static str> {
+    example.contains("init odds").then_some("/init join dice:10 hp:9")
+}
 
 /// For each command one mistake that gets its own example, and then those that get a better one.
 const MISTAKES: &[&str] = &[
@@ -140,9 +144,11 @@ async fn every_example_runs_in_discord() {
         if example.starts_with("/pm") {
             prepare(&world, server, &example).await;
         }
-        for line in play_before(&example).iter().filter(|_| {
-            ["/init", "/character", "hoard", "stake"].iter().any(|it| example.contains(it))
-        }) {
+        for line in
+            play_before(&example).iter().copied().chain(last_before(&example)).filter(|_| {
+                ["/init", "/character", "hoard", "stake"].iter().any(|it| example.contains(it))
+            })
+        {
             run(&world, server, line).await;
         }
         let answer = run(&world, server, &example).await.text();
@@ -212,6 +218,9 @@ fn every_example_runs_in_a_shell() {
         fs::write(terminal.path("loot.csv"), FILE).unwrap();
         fs::write(terminal.path("house.toml"), house_game()).unwrap();
         fs::write(terminal.path("borin.json"), SHEET).unwrap();
+        if let Some(line) = last_before(example) {
+            terminal.run(&format!("--guild 1 {}", spelled(line)));
+        }
         let input = if example.starts_with("character") { "echo dex = 2" } else { "cat loot.csv" };
         // No example that is pasted unread may delete anything for good.
         let consent = if example.starts_with("forget") { " --yes" } else { "" };

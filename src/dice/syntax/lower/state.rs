@@ -6,6 +6,7 @@ use crate::dice::syntax::dialect::{Choices, Dialect, LeadingSign};
 use crate::dice::syntax::die::{Die, End};
 use crate::dice::syntax::error::{DiceError, Span};
 use crate::dice::syntax::limits::MAX_BRACKET_DEPTH;
+use crate::dice::syntax::loops;
 use crate::dice::syntax::operator::Operator;
 use crate::dice::syntax::surface::part::{Dice, Group, Keyword, Kind, Part, Sides};
 use crate::dice::syntax::tree::{Count, Node, Pool};
@@ -125,7 +126,10 @@ impl<'a> Lowerer<'a> {
         self.dialect = group.dialect.unwrap_or(dialect);
         let inside = self.deeper(read)?;
         self.expect_end(Some(group))?;
-        if group.closing.is_empty() {
+        if group.closing.is_empty() && outer[0].is_loop() {
+            let message = "This bracket is never closed. A loop's steps are separated by commas.";
+            return Err(DiceError::new(message).at(opening).example(loops::EXAMPLE));
+        } else if group.closing.is_empty() {
             let closed = format!("{}{}", self.text, group.shape.closing().repeat(self.depth + 1));
             return Err(DiceError::new("This bracket is never closed.").at(opening).fix(closed));
         }

@@ -57,6 +57,8 @@ pub struct Parser<'a> {
     pub(super) cursor: Cursor<'a>,
     setting: Setting<'a>,
     bound: Vec<CompactString>,
+    /// The name whose first value is being read. There it may still be a macro's, as in `hp=hp`.
+    giving: Option<CompactString>,
     depth: usize,
     /// Whether there have been dice with a `d`.
     has_die: bool,
@@ -100,7 +102,8 @@ pub fn parse<'a>(cursor: Cursor<'a>, setting: Setting<'a>) -> Result<Vec<Part>, 
         before => Place::after(before.unwrap_or_default()),
     };
     let has_die = place.pools > 0 && cursor.choices().spacing == Spacing::Any;
-    Parser { cursor, setting, bound: Vec::new(), depth: 0, has_die }.level(None, place)
+    Parser { cursor, setting, bound: Vec::new(), giving: None, depth: 0, has_die }
+        .level(None, place)
 }
 
 impl<'a> Parser<'a> {
@@ -125,6 +128,9 @@ impl<'a> Parser<'a> {
             let part = self.part(|parser| parser.token(&level, shape))?;
             self.has_die |= matches!(part.kind, Kind::Dice(_));
             let ends_notation = part.kind == Kind::Comma && shape.is_none() && level.open.is_none();
+            if part.kind == Kind::Comma && level.open.is_some() {
+                self.giving = None;
+            }
             level.push(part);
             if ends_notation {
                 level.place.after = After::Words;
@@ -314,6 +320,7 @@ impl<'a> Parser<'a> {
             return None;
         }
         self.cursor = value;
+        self.giving = (!is_taken).then(|| name.clone());
         self.bound.push(name.clone());
         Some(name)
     }
@@ -330,7 +337,8 @@ impl<'a> Parser<'a> {
     pub(super) fn name(&mut self) -> Option<Kind> {
         let mut end = self.cursor;
         let word = lexer::name(&mut end);
-        if self.is_bound(&word) {
+        let is_macro = self.giving.as_ref() == Some(&word) && self.setting.names.is_number(&word);
+        if self.is_bound(&word) && !is_macro {
             self.cursor = end;
             return Some(Kind::Bound(word));
         }

@@ -5,6 +5,7 @@
 //! [`prose`] makes labels and a comment of the words that are left. Stored text is explicit
 //! already, and goes through only the last.
 
+mod loop_slips;
 pub mod marks;
 mod modifier_words;
 mod offers;

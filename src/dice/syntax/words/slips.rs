@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::loop_slips;
 use super::offers::{inside_group, or_comment};
 use super::prose::{self, Scope};
 use crate::dice::syntax::cursor::Cursor;
@@ -23,6 +24,7 @@ pub fn check(
     dialect: Dialect,
     setting: Setting<'_>,
 ) -> Result<Option<&'static str>, DiceError> {
+    loop_slips::check(parts, runs, setting)?;
     // A game minds its own options.
     let is_game = setting.adds_to.is_some_and(<[_]>::is_empty);
     if !is_game {
