@@ -9,6 +9,7 @@ use tokio_util::task::TaskTracker;
 use super::api::Api;
 use super::channels::Channels;
 use super::command_links::CommandLinks;
+use super::download::Downloads;
 use super::link::Link;
 use super::listening::Reading;
 use super::membership::Sightings;
@@ -40,6 +41,10 @@ pub struct Bot {
 }
 
 impl Bot {
+    pub fn downloads(&self) -> Downloads<'_> {
+        Downloads { client: &self.api.client, large: &self.attachments }
+    }
+
     pub fn new(
         app: Arc<App>,
         api: Api,

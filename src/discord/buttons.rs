@@ -5,8 +5,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::download::{Downloads, attach};
 use super::post::{Effect, Post, PostButton};
-use crate::app::reply::{Action, Audience, Button, Pressers, Request};
+use crate::app::reply::{Action, Audience, Button, Pressers, Reply, Request};
 use crate::app::{App, Call, Caller, Error, Result};
 use crate::base::ids::{Realm, Timestamp, UserId};
 use crate::base::random::Seed;
@@ -70,6 +71,7 @@ pub async fn is_own(app: &App, id: &str, person: UserId) -> bool {
 
 /// One press of a button, or the sending of a form.
 pub struct Press<'a> {
+    pub downloads: Downloads<'a>,
     pub call: &'a Call,
     pub id: &'a str,
     pub is_forced_private: bool,
@@ -103,13 +105,21 @@ impl Press<'_> {
             Effect::Run(request) => {
                 let request =
                     if let Some(text) = typed { request.filled_in(text) } else { request };
-                commands::run(request, call).await.map(Post::from)
+                self.request(request).await.map(Post::from)
             }
         };
         if outcome.is_err() {
             self.take_back().await;
         }
         outcome
+    }
+
+    async fn request(&self, request: Request) -> Result<Reply> {
+        // Only an address that Discord gave, and that was stored here, is ever fetched.
+        let is_stored = self.id.starts_with(STORED);
+        let _ticket =
+            if is_stored { attach(self.downloads, self.call, &request).await? } else { None };
+        commands::run(request, self.call).await
     }
 
     /// Lets a one-time button work again, since no one saw what came of it.

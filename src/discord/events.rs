@@ -11,6 +11,7 @@ use tokio::time::timeout;
 use super::arrival::{Address, Arrival};
 use super::bot::Bot;
 use super::buttons::{self, Press};
+use super::download::attach;
 use super::exchange::Exchange;
 use super::membership::Sighting;
 use super::message::Message;
@@ -40,8 +41,9 @@ pub async fn on_command(bot: &Bot, interaction: &CommandInteraction, path: &str)
         let explained = |error| command.explaining(error);
         let data = &interaction.data;
         let options = options::typed(call, command, data).await.map_err(explained)?;
-        let _ticket = options::attach(bot, call, command, data).await.map_err(explained)?;
-        Ok(commands::run(Request { command: path.to_owned(), options }, call).await?.into())
+        let request = Request { command: path.to_owned(), options };
+        let _ticket = attach(bot.downloads(), call, &request).await.map_err(explained)?;
+        Ok(commands::run(request, call).await?.into())
     };
     let name = command.map_or("unknown", |command| command.path);
     let exchange = Exchange::new(&bot.api, &arrival.address, None);
@@ -73,7 +75,8 @@ pub async fn on_form(bot: &Bot, form: &ModalInteraction) {
 async fn run_button(bot: &Bot, arrival: &Arrival<'_>, id: &str, typed: Option<&str>) {
     let call = &call_of(bot, arrival);
     let is_forced_private = arrival.is_forced_private();
-    let press = Press { call, id, is_forced_private, is_spent: false.into() };
+    let press =
+        Press { downloads: bot.downloads(), call, id, is_forced_private, is_spent: false.into() };
     let name = if typed.is_some() { "form" } else { "button" };
     let exchange = Exchange::new(&bot.api, &arrival.address, arrival.source());
     if !conduct(name, bot, &exchange, call, Box::pin(press.run(typed))).await {

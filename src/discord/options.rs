@@ -3,14 +3,10 @@
 use serde_json::json;
 use serenity::all::{CommandData, CommandDataOptionValue as Given};
 
-use super::bot::Bot;
-use super::download::download;
+use super::download::Upload;
 use super::suggestions::meant;
 use crate::app::reply::Options;
-use crate::app::{Call, Declaration, Error, Kind, Opt, Place, Result, Ticket, Typing};
-
-/// An attachment past this size waits for its turn.
-const MAX_SMALL_FILE: u32 = 256 << 10;
+use crate::app::{Call, Declaration, Error, Kind, Opt, Place, Result, Typing};
 
 /// Each of the command's options that was given, in the order in which they are declared.
 fn given<'a>(
@@ -36,12 +32,16 @@ pub fn focused<'a>(
     })
 }
 
-/// The options but for any attachment, and any that is still being typed.
+/// The options but for any that is still being typed. An attachment is there as an [`Upload`].
 pub async fn typed(call: &Call, command: &Declaration, data: &CommandData) -> Result<Options> {
     let mut options = Options::new();
     for (option, value) in given(command, data) {
         let value = match (option.kind, value) {
-            (Kind::File, _) | (_, Given::Autocomplete { .. }) => continue,
+            (_, Given::Autocomplete { .. }) => continue,
+            (Kind::File, Given::Attachment(id)) => match data.resolved.attachments.get(id) {
+                Some(attachment) => json!(Upload::from(attachment)),
+                None => continue,
+            },
             (Kind::Text, Given::String(typed)) => {
                 meant(option, Typing { call, typed, others: &options }).await.into()
             }
@@ -58,23 +58,4 @@ pub async fn typed(call: &Call, command: &Declaration, data: &CommandData) -> Re
         options.insert(option.name.to_owned(), value);
     }
     Ok(options)
-}
-
-/// Gives the call any attachment, and returns a ticket to hold while a large one is in memory.
-pub async fn attach(
-    bot: &Bot,
-    call: &Call,
-    command: &Declaration,
-    data: &CommandData,
-) -> Result<Option<Ticket>> {
-    let Some(id) = given(command, data).find_map(|(_, value)| value.as_attachment_id()) else {
-        return Ok(None);
-    };
-    let attachment = data.resolved.attachments.get(&id).ok_or(Error::Unreadable)?;
-    let mut ticket = None;
-    if attachment.size > MAX_SMALL_FILE {
-        ticket = Some(bot.attachments.enter(&call.caller, false).await?);
-    }
-    call.attach(download(attachment, &bot.api.client).await?);
-    Ok(ticket)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::question::Question;
 use crate::base::words::grouped;
 use crate::table::limits::{MAX_COLUMNS, MAX_FILE_BYTES, MAX_TABLES_IN_A_FILE};
 use crate::table::{TableError, limits};
@@ -17,6 +18,16 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    /// What is asked, if an answer would let the file be read.
+    pub fn question(&self) -> Option<&Question> {
+        if let Cause::Question(question) = &*self.cause { Some(question) } else { None }
+    }
+
+    /// Gives a question these lines as its preview.
+    pub(super) fn showing(self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.question().cloned().map_or(self, |question| question.showing(lines).into())
+    }
+
     pub(super) fn within(self, table: String) -> Self {
         Self { table: Some(table.into()), ..self }
     }
@@ -60,6 +71,8 @@ impl<T, C: Into<Cause>> AtLine<T> for Result<T, C> {
 pub enum Cause {
     #[error(transparent)]
     Table(#[from] TableError),
+    #[error("{}", .0.text)]
+    Question(Question),
 
     #[error(
         "A file may have 8 MiB ({} bytes), and this one has {}. Split it and import the parts.",
@@ -110,11 +123,6 @@ pub enum Cause {
          holds “{0}” in quotes, like \"12{0}5\"."
     )]
     ExtraCells(char),
-    #[error(
-        "More than one column could decide the odds: {0}. Pick one with the column option, by \
-         its name or number."
-    )]
-    WhichColumn(String),
     #[error("There is no column “{typed}”. The columns are {known}.")]
     NoSuchColumn { typed: String, known: String },
     #[error("The column option picks among a table's columns, and this file has none. Omit it.")]
@@ -154,11 +162,16 @@ pub enum Cause {
 
     #[error("The table needs a name. Give one with the table option, such as loot.")]
     Nameless,
-    #[error(
-        "There are several tables ({known}) and none is called “{typed}”. Name one of them, or \
-         use /pm import without the table option to get them all."
-    )]
-    WhichTable { typed: String, known: String },
+    #[error("“{typed}” picks no table. Give numbers from 1 to {last}, such as 1,2, or all.")]
+    NoSuchPick { typed: String, last: usize },
+    #[error("The rows have no rolls for a die to pick from. Omit the die option.")]
+    NoRolls,
+}
+
+impl From<Question> for Cause {
+    fn from(question: Question) -> Self {
+        Self::Question(question)
+    }
 }
 
 impl Cause {

@@ -4,11 +4,13 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::candidate::{Candidates, Label, Standing};
 use super::data::{self, Node, yaml};
 use super::error::{Cause, ReadError};
 use super::foundry;
-use super::imported::{ImportedTable, ImportedTables, Label};
+use super::imported::ImportedTable;
 use super::json_text::parsed;
+use super::question::Choices;
 use super::settings::Settings;
 use crate::table::{Access, Drawn, Leftover, Row, Style, TableName};
 
@@ -71,7 +73,7 @@ fn is_filler(line: &str) -> bool {
 }
 
 /// Reads every table of the text, and names its format.
-pub fn read(text: &str, picks: Option<&str>) -> Result<(&'static str, ImportedTables), ReadError> {
+pub fn read(text: &str, choices: &Choices) -> Result<(&'static str, Candidates), ReadError> {
     // A raw tab is not allowed in a string, but files have them. Line numbers must not move.
     let comments = text.lines().take_while(|line| is_filler(line)).count();
     let body = text.splitn(comments + 1, '\n').last().unwrap_or_default();
@@ -87,9 +89,13 @@ pub fn read(text: &str, picks: Option<&str>) -> Result<(&'static str, ImportedTa
     let version = marks.first().and_then(|first| first.oddtome).filter(|_| !is_list);
     // A pack may start with a folder.
     if version.is_none() && !marks.iter().any(Marks::is_foundry) {
-        return data::read(&Node::of_all(parsed(&text).collect::<Result<_, _>>()?), "JSON", picks);
+        return data::read(
+            &Node::of_all(parsed(&text).collect::<Result<_, _>>()?),
+            "JSON",
+            choices,
+        );
     }
-    match (version, picks) {
+    match (version, choices.column()) {
         (_, Some(_)) => Err(Cause::NoColumns.into()),
         (Some(VERSION), _) => Ok(("oddtome JSON", ours(&text)?)),
         (Some(version), _) => Err(Cause::NewerVersion(version).into()),
@@ -102,10 +108,7 @@ pub fn read(text: &str, picks: Option<&str>) -> Result<(&'static str, ImportedTa
 }
 
 /// [`read`] for the same shapes written as YAML.
-pub fn read_yaml(
-    text: &str,
-    picks: Option<&str>,
-) -> Result<(&'static str, ImportedTables), ReadError> {
+pub fn read_yaml(text: &str, choices: &Choices) -> Result<(&'static str, Candidates), ReadError> {
     let documents: Vec<Node> = yaml::parsed(text)?;
     let is_list = documents.iter().any(|it| !it.items().is_empty());
     let results = documents
@@ -113,10 +116,10 @@ pub fn read_yaml(
         .chain(documents.iter().flat_map(Node::items))
         .filter_map(|it| it.get("results"));
     if !results.flat_map(Node::items).any(|result| result.get("range").is_some()) {
-        return data::read(&Node::of_all(documents), "YAML", picks);
+        return data::read(&Node::of_all(documents), "YAML", choices);
     }
     drop(documents);
-    let tables = match (picks, is_list) {
+    let tables = match (choices.column(), is_list) {
         (Some(_), _) => return Err(Cause::NoColumns.into()),
         (None, true) => yaml::parsed::<Vec<_>>(text)?.into_iter().flatten().collect(),
         (None, false) => yaml::parsed(text)?,
@@ -124,13 +127,13 @@ pub fn read_yaml(
     Ok(("Foundry YAML", foundry::read(tables)?))
 }
 
-fn ours(text: &str) -> Result<ImportedTables, ReadError> {
-    let mut found = ImportedTables::default();
+fn ours(text: &str) -> Result<Candidates, ReadError> {
+    let mut found = Candidates::marked();
     for file in parsed::<File<Read>>(text) {
         for Read { name, rows, die, default, leftover, style, access, drawn } in file?.tables {
             let settings = Settings { default, leftover, style, access, drawn };
             let table = ImportedTable { rows, die, settings, ..ImportedTable::default() };
-            found.offer(Label::named(name), None, Ok(table))?;
+            found.offer(Label::named(name), Standing::Sure, Ok(table))?;
         }
     }
     Ok(found)

@@ -1,16 +1,16 @@
 //! Tables in files and pasted text, read as people really save them. Characters are in `character`.
 //!
-//! Bytes become text (`decode`), the text picks a reader, and each reader gives
-//! [`ImportedTable`]s. Whatever has cells becomes a `grid`, and grids and plain text share `chances`.
-//! Whatever a reader guesses or leaves out goes into its [`Notes`]; where a guess could spoil the
-//! odds unseen, it refuses.
+//! Bytes become text (`decode`), and the text picks a reader. Text, documents and sheets give blocks
+//! to `segment`; JSON marks its own tables. Both give `candidate`s, among which `choosing` decides.
+//! Where the file does not settle something, nothing is guessed: the refusal is a [`Question`].
 
+mod candidate;
 pub mod chances;
 pub mod character;
+mod choosing;
 mod data;
 pub mod decode;
 pub mod delimited;
-mod document;
 mod error;
 mod foundry;
 pub mod grid;
@@ -18,12 +18,13 @@ pub mod html;
 mod imported;
 pub mod json;
 mod json_text;
-mod left_out;
 pub mod markdown;
 mod naming;
 mod notes;
 mod page;
+mod question;
 mod roll20;
+mod segment;
 mod settings;
 pub mod stated_die;
 #[cfg(test)]
@@ -32,26 +33,28 @@ mod text;
 mod unsupported;
 mod workbook;
 
+use candidate::Candidates;
 use delimited::Evidence;
 use error::Cause;
 pub use error::ReadError;
 pub use imported::ImportedTable;
-use imported::ImportedTables;
 pub use notes::Notes;
+pub use question::{Choices, Question};
+use segment::Segmenter;
 use serde::{Deserialize, Serialize};
 
 use crate::table::TableName;
 use crate::table::limits::MAX_FILE_BYTES;
 
 /// What is known of a file beside its bytes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Source<'a> {
     /// Names the table if nothing else does. Its extension only settles what the content leaves open.
     pub file_name: Option<&'a str>,
     /// The name to give the table, or the one to pick from a file that has several.
     pub table: Option<&'a TableName>,
-    /// The columns to use, by header or number, with commas between them.
-    pub column: Option<&'a str>,
+    /// The answers to any questions.
+    pub choices: Choices,
 }
 
 /// The tables of a file.
@@ -75,20 +78,29 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
     check_size(bytes.len() as u64)?;
     let mut notes = Notes::default();
     let (stem, extension) = naming::stem_and_extension(source.file_name.unwrap_or_default());
-    let column = source.column.filter(|column| !column.trim().is_empty());
-    let (format, found) = match workbook::read(bytes, column)? {
-        Some(read) => read,
-        None => {
-            unsupported::check_bytes(bytes)?;
-            match decode::text_of(bytes, &mut notes)? {
-                text if json::is_json(&text) => json::read(&text, column)?,
-                text => {
-                    read_text(&decode::as_typed(&text), (stem, &extension), column, &mut notes)?
-                }
-            }
+    let choices = &source.choices;
+    let mut segmenter = Segmenter::new(choices, stem);
+    let (format, found) = if let Some(format) = workbook::read(bytes, &mut segmenter)? {
+        (format, segmenter.finish(&mut notes)?)
+    } else {
+        unsupported::check_bytes(bytes)?;
+        match decode::text_of(bytes, &mut notes)? {
+            text if json::is_json(&text) => json::read(&text, choices)?,
+            text => read_text(&decode::as_typed(&text), (stem, &extension), choices, &mut notes)?,
         }
     };
-    let tables = naming::named(found, source.table, stem, &mut notes)?;
+    let is_alone = found.all.len() == 1;
+    let chosen = choosing::chosen(found, source.table, choices.pick.as_deref(), &mut notes)?;
+    let tables = match <[_; 1]>::try_from(chosen) {
+        Ok([only]) => {
+            let (name, mut table) = naming::of_one(only, source.table, stem, is_alone)?;
+            if let Some(die) = &choices.die {
+                *table.die.as_mut().ok_or(Cause::NoRolls)? = die.clone();
+            }
+            vec![(name, table)]
+        }
+        Err(several) => naming::of_several(several, stem, &mut notes)?,
+    };
     Ok(Import { format: format.to_owned(), tables, notes })
 }
 
@@ -96,33 +108,47 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
 fn read_text(
     text: &str,
     (stem, extension): (&str, &str),
-    column: Option<&str>,
+    choices: &Choices,
     notes: &mut Notes,
-) -> Result<(&'static str, ImportedTables), ReadError> {
+) -> Result<(&'static str, Candidates), ReadError> {
+    let mut segmenter = Segmenter::new(choices, stem);
     if page::is_page(text, extension) {
-        return Ok(("HTML", page::read(text, column, notes)?));
+        page::read(&mut segmenter, text, 1)?;
+        let found = Some(segmenter.finish(notes)?).filter(|found| !found.all.is_empty());
+        return Ok(("HTML", found.ok_or(Cause::NoTableInPage)?));
     }
     if matches!(extension, "yaml" | "yml") || (extension != "md" && data::yaml::is_yaml(text)) {
-        return json::read_yaml(text, column);
+        return json::read_yaml(text, choices);
     }
-    let (separator, evidence) = delimited::sniff(text);
+    let sniffed = delimited::sniff(text);
     // Below a header, a line that looks like another format is inside some row's text.
-    let is_first = |line: usize| evidence <= Evidence::header(line, true);
+    let is_first = |line: usize| sniffed.1 <= Evidence::header(line, true);
     if roll20::first_command(text).is_some_and(is_first) {
-        without_columns(column)?;
+        without_columns(choices)?;
         return Ok(("Roll20 commands", roll20::read(text, notes)?));
     }
-    if markdown::first_table(text).is_some_and(is_first) {
-        return Ok(("Markdown", markdown::read(text, column, notes)?));
-    }
-    unsupported::check_text(text, extension)?;
+    let piped = markdown::pandoc::with_pipes(text);
+    let is_markdown = markdown::first_table(&piped).is_some_and(is_first);
+    unsupported::check_text(text, extension, is_markdown)?;
+    let format = if is_markdown {
+        markdown::read(&piped, &mut segmenter).map(|()| "Markdown")?
+    } else {
+        read_lines(text, sniffed, (stem, extension), choices, &mut segmenter, notes)?
+    };
+    Ok((format, segmenter.finish(notes)?))
+}
 
+/// Reads lines that have cells, rolls or neither, and says which.
+fn read_lines(
+    text: &str,
+    (separator, evidence): (char, Evidence),
+    (stem, extension): (&str, &str),
+    choices: &Choices,
+    segmenter: &mut Segmenter,
+    notes: &mut Notes,
+) -> Result<&'static str, ReadError> {
     let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
-    let headed = delimited::headed_by_name(text, stem).filter(|_| is_sheet);
-    if headed.is_some() {
-        notes.warn("Line 1 has the file's name, so it was taken as the header, not as a row.");
-    }
-    let text = headed.as_deref().unwrap_or(text);
+    let column = choices.column();
     let unpadded =
         delimited::unpadded(text).filter(|_| separator == '\t' || evidence < Evidence::Odds(0));
     let (separator, evidence) = unpadded.as_deref().map_or((separator, evidence), delimited::sniff);
@@ -141,19 +167,21 @@ fn read_text(
         }
     };
     if is_delimited {
-        return Ok((delimited::name(separator), delimited::read(text, separator, column)?));
+        return delimited::read(text, separator, segmenter).map(|()| delimited::name(separator));
     }
-    without_columns(column)?;
+    without_columns(choices)?;
     let is_note = extension == "md" || text.contains("`dice");
     let text = &if is_note { markdown::obsidian::rewritten(text) } else { text.into() };
     match numbering {
-        Some(numbering) => Ok(("numbered text", text::numbered::read(text, numbering)?)),
-        None => Ok(("a list", text::list::read(text, is_sheet, notes)?)),
+        Some(numbering) => {
+            text::numbered::read(text, numbering, segmenter, notes).map(|()| "numbered text")
+        }
+        None => text::list::read(text, stem, choices.header, segmenter, notes).map(|()| "a list"),
     }
 }
 
-fn without_columns(column: Option<&str>) -> Result<(), Cause> {
-    column.map_or(Ok(()), |_| Err(Cause::NoColumns))
+fn without_columns(choices: &Choices) -> Result<(), Cause> {
+    choices.column().map_or(Ok(()), |_| Err(Cause::NoColumns))
 }
 
 /// A file's text, whatever its encoding and line ends.

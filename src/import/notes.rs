@@ -9,7 +9,7 @@ use crate::base::words::{grouped, shortened};
 pub struct Notes {
     /// The choices that were made: the format, what the numbers were taken for, the title.
     pub reading: Vec<String>,
-    /// Whatever was guessed, left out or changed.
+    /// Whatever the person should look at or mend.
     pub warnings: Vec<String>,
 }
 
@@ -56,11 +56,7 @@ impl Lines {
         self.count += 1;
     }
 
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    fn described(&self, fate: &str) -> Option<String> {
+    pub fn described(&self, fate: &str) -> Option<String> {
         let (line, text) = self.first.as_ref()?;
         let quoted = if text.is_empty() { String::new() } else { format!(" (“{text}”)") };
         let others = match self.count - 1 {

@@ -2,12 +2,10 @@
 
 use html5gum::{StartTag, Token};
 
-use super::document::Document;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Header};
 use super::html;
-use super::imported::ImportedTables;
-use super::notes::Notes;
+use super::segment::{Block, Segmenter};
 use crate::base::budget;
 use crate::base::words::shortened;
 use crate::table::limits::{MAX_COLUMNS, MAX_ROW_CHARACTERS};
@@ -33,25 +31,11 @@ pub fn tables_opened(text: &str) -> (usize, usize) {
     (count("table"), count("/table"))
 }
 
-pub fn read(
-    text: &str,
-    picks: Option<&str>,
-    notes: &mut Notes,
-) -> Result<ImportedTables, ReadError> {
-    let mut document = Document::new(picks);
-    read_into(&mut document, text, 1)?;
-    let found = document.finish(notes)?;
-    if found.all.is_empty() && found.aside.is_empty() {
-        Err(Cause::NoTableInPage.into())
-    } else {
-        Ok(found)
-    }
-}
-
 /// Reads HTML that starts on this line of a document.
-pub fn read_into(document: &mut Document, text: &str, line: usize) -> Result<(), ReadError> {
+pub fn read(segmenter: &mut Segmenter, text: &str, line: usize) -> Result<(), ReadError> {
     let text = &*html::with_raised_digits(text);
     let mut page = Page { line, ..Page::default() };
+    segmenter.is_prose = true;
     let mut counted = 0;
     // What is inside this element is not shown.
     let mut hidden: Option<Vec<u8>> = None;
@@ -68,16 +52,16 @@ pub fn read_into(document: &mut Document, text: &str, line: usize) -> Result<(),
                 let passed = text.as_bytes().get(counted..tag.span.start).unwrap_or_default();
                 counted += passed.len();
                 page.line += passed.iter().filter(|&&byte| byte == b'\n').count();
-                page.tag(document, &String::from_utf8_lossy(&tag.name), Some(&tag))?;
+                page.tag(segmenter, &String::from_utf8_lossy(&tag.name), Some(&tag))?;
             }
-            Token::EndTag(tag) => page.tag(document, &String::from_utf8_lossy(&tag.name), None)?,
+            Token::EndTag(tag) => page.tag(segmenter, &String::from_utf8_lossy(&tag.name), None)?,
             Token::String(words) => {
                 page.words += &String::from_utf8_lossy(&words).replace('\n', " ")
             }
             _ => {}
         }
     }
-    page.tag(document, "table", None)
+    page.tag(segmenter, "table", None)
 }
 
 #[derive(Default)]
@@ -110,39 +94,39 @@ impl Page {
     /// `start` is `None` for an end tag. Many of those may be left out, so a start ends things too.
     fn tag(
         &mut self,
-        document: &mut Document,
+        segmenter: &mut Segmenter,
         name: &str,
         start: Option<&StartTag<usize>>,
     ) -> Result<(), ReadError> {
         let number = |name| start.and_then(|tag| html::attribute(tag, name)?.parse::<usize>().ok());
         match name {
             "table" => {
-                self.end_row(document)?;
-                self.end_block(document)?;
+                self.end_row(segmenter)?;
+                self.end_block(segmenter)?;
                 let ends_in_note = std::mem::take(&mut self.ends_in_note);
-                if let Some(note) = document.grids.open.lines.pop_if(|_| ends_in_note) {
-                    document.outside.add(note.number, note.cell(0));
+                if let Some(note) = segmenter.grid().lines.pop_if(|_| ends_in_note) {
+                    segmenter.take(note.number, Block::Stray(note.cell(0)))?;
                 }
                 (self.is_in_table, self.is_in_footer, self.lists) = (start.is_some(), false, 0);
                 self.spanning.clear();
                 if start.is_some() {
-                    document.table(Header::Unmarked, None)?;
+                    segmenter.take(self.line, Block::Table(Header::Unmarked, None))?;
                 }
             }
             "tfoot" | "tbody" => {
-                self.end_row(document)?;
+                self.end_row(segmenter)?;
                 self.is_in_footer = name == "tfoot" && start.is_some();
             }
             "caption" if start.is_none() => {
-                document.grids.open.context.title = Some(self.take_words())
+                segmenter.grid().context.title = Some(self.take_words())
             }
             "tr" | "td" | "th" => {
                 // After a table inside a cell, the rows of the outer one go on.
                 if start.is_some() && !std::mem::replace(&mut self.is_in_table, true) {
-                    document.table(Header::Unmarked, None)?;
+                    segmenter.take(self.line, Block::Table(Header::Unmarked, None))?;
                 }
                 if name == "tr" {
-                    self.end_row(document)?
+                    self.end_row(segmenter)?
                 } else {
                     self.end_cell().at(self.line)?
                 }
@@ -152,8 +136,8 @@ impl Page {
                     if self.row.1.is_empty() {
                         (self.row.0, self.is_spanned) = (self.line, span("colspan") > 1);
                     }
-                    if document.grids.open.lines.is_empty() && name == "th" {
-                        document.grids.open.header = Header::First;
+                    if segmenter.grid().lines.is_empty() && name == "th" {
+                        segmenter.grid().header = Header::First;
                     }
                 }
             }
@@ -161,11 +145,11 @@ impl Page {
             "ol" | "ul" => {
                 let is_outermost = self.lists == usize::from(start.is_none());
                 if is_outermost {
-                    self.end_block(document)?;
-                    document.end_list(None)?;
+                    self.end_block(segmenter)?;
+                    segmenter.take(self.line, Block::Break)?;
                     // Menus are lists with bullets too, so a heading above one proves nothing.
-                    if name == "ul" && start.is_some() && !document.expects_rolls() {
-                        document.prose(self.line, "")?;
+                    if name == "ul" && start.is_some() && !segmenter.expects_rolls() {
+                        segmenter.take(self.line, Block::Prose(""))?;
                     }
                     self.number = (name == "ol").then(|| number("start").unwrap_or(1));
                 }
@@ -173,19 +157,21 @@ impl Page {
                     if start.is_some() { self.lists + 1 } else { self.lists.saturating_sub(1) };
             }
             "li" if self.lists == 1 => {
-                self.end_block(document)?;
+                self.end_block(segmenter)?;
                 self.is_in_item = start.is_some();
                 self.number = self.number.map(|next| number("value").unwrap_or(next));
             }
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "figcaption" | "summary"
                 if start.is_none() && self.lists == 0 =>
             {
-                document.heading(self.take_words().trim_end_matches("[edit]").trim_end())?;
+                let title = self.take_words();
+                segmenter
+                    .take(self.line, Block::Heading(title.trim_end_matches("[edit]").trim_end()))?;
             }
             "b" | "strong" if start.is_none() => self.bold_end = self.words.len(),
             _ if html::in_place_of(name) != Some("\n") => {}
             _ if self.lists > 0 => self.words.push('\n'),
-            _ => self.end_block(document)?,
+            _ => self.end_block(segmenter)?,
         }
         Ok(())
     }
@@ -195,18 +181,18 @@ impl Page {
         html::tidied(&std::mem::take(&mut self.words))
     }
 
-    fn end_block(&mut self, document: &mut Document) -> Result<(), Cause> {
+    fn end_block(&mut self, segmenter: &mut Segmenter) -> Result<(), Cause> {
         let is_bold = self.words.trim_end().len() <= self.bold_end && self.bold_end < 100;
         let words = self.take_words();
         if std::mem::take(&mut self.is_in_item) {
-            let roll = self.number.map(|number| number.to_string()).unwrap_or_default();
+            let roll = self.number.map(|number| number.to_string());
             self.number = self.number.map(|number| number.saturating_add(1));
-            return document.item(self.line, &roll, &words);
+            return segmenter.take(self.line, Block::Item(roll.as_deref(), &words));
         }
         match &*words {
             "" => Ok(()),
-            _ if is_bold => document.caption(&words),
-            _ => document.prose(self.line, &words),
+            _ if is_bold => segmenter.take(self.line, Block::Caption(&words)),
+            _ => segmenter.take(self.line, Block::Prose(&words)),
         }
     }
 
@@ -232,7 +218,7 @@ impl Page {
         }
     }
 
-    fn end_row(&mut self, document: &mut Document) -> Result<(), ReadError> {
+    fn end_row(&mut self, segmenter: &mut Segmenter) -> Result<(), ReadError> {
         if self.is_in_table {
             self.end_cell().at(self.line)?;
         }
@@ -243,12 +229,12 @@ impl Page {
             let is_note =
                 std::mem::take(&mut self.is_spanned) && cells[1..].iter().all(|it| it.is_empty());
             if self.is_in_footer {
-                document.outside.add(line, &cells.join(" "));
+                segmenter.take(line, Block::Stray(&cells.join(" ")))?;
             } else {
                 self.ends_in_note = is_note
                     && !cells[0].is_empty()
-                    && document.grids.open.lines.iter().rev().take(2).any(grid::Line::is_row);
-                document.grids.line(line, cells)?;
+                    && segmenter.grid().lines.iter().rev().take(2).any(grid::Line::is_row);
+                segmenter.take(line, Block::Cells(cells))?;
             }
         }
         Ok(())

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::candidate::{Candidates, Label, Standing};
 use super::error::{AtLine, Cause, ReadError};
 use super::html;
-use super::imported::{ImportedTable, ImportedTables, Label, Rows};
+use super::imported::{ImportedTable, Rows};
 use super::notes::{Lines, Notes};
 use super::settings::Settings;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
@@ -29,7 +30,7 @@ struct Table {
 }
 
 /// Reads every table of the text.
-pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> {
+pub fn read(text: &str, notes: &mut Notes) -> Result<Candidates, ReadError> {
     let mut tables = Vec::<Table>::new();
     let mut places = HashMap::new();
     let mut prose = Lines::default();
@@ -70,7 +71,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> 
     }
     notes.warn_of(&prose, "Not a Roll20 command, so left out");
 
-    let mut found = ImportedTables::default();
+    let mut found = Candidates::marked();
     for Table { name, is_hidden, rows } in tables {
         let mut notes = Notes::default();
         notes.explain("The numbers are weights.");
@@ -78,7 +79,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<ImportedTables, ReadError> 
             Settings { access: is_hidden.then_some(Access::Secret), ..Settings::default() };
         let rows = rows.finish(&mut notes).map_err(ReadError::from);
         let table = rows.map(|rows| ImportedTable { rows, settings, notes, ..Default::default() });
-        found.offer(Label::named(name), None, table)?;
+        found.offer(Label::named(name), Standing::Sure, table)?;
     }
     Ok(found)
 }

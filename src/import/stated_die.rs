@@ -142,24 +142,16 @@ pub fn usual_for(ranges: &[Range]) -> Option<&'static str> {
     }
 }
 
-/// The die that the ranges call for, and whether it is the only one that would fit them.
-pub fn implied(ranges: &[Range]) -> (String, bool) {
-    let (low, high) = span(ranges);
-    let open_below = ranges.iter().any(|range| range.low().is_none());
-    let open_above = ranges.iter().any(|range| range.high().is_none());
-    let is_closed = !open_below && !open_above;
-    if let Some(dice) = usual_for(ranges) {
-        return (dice.to_owned(), false);
+/// The die that the ranges call for, if they leave no doubt.
+pub fn implied(ranges: &[Range]) -> Option<String> {
+    if ranges.iter().any(|range| range.low().is_none() || range.high().is_none()) {
+        return None;
     }
-    if (open_below || low == 2) && !is_closed && (7..=12).contains(&high) {
-        return ("2d6".to_owned(), false);
-    }
-    if low < 1 {
-        let sides = high.saturating_sub(low).saturating_add(1);
-        return (format!("{}{}", with_sides(sides), low.saturating_sub(1)), is_closed && low == 0);
-    }
-    let usual = [4, 6, 8, 10, 12, 20, 100].into_iter().find(|&sides| sides >= high);
-    (with_sides(usual.filter(|_| open_above).unwrap_or(high)), is_closed && low == 1)
+    usual_for(ranges).map(str::to_owned).or_else(|| match span(ranges) {
+        (0, high) => Some(format!("{}-1", with_sides(high.saturating_add(1)))),
+        (1, high) => Some(with_sides(high)),
+        _ => None,
+    })
 }
 
 #[cfg(test)]
@@ -197,14 +189,14 @@ mod tests {
         for (ranges, die) in [
             ("1-4 5-12", "d12"),
             ("2-6 7 8-12", "2d6"),
-            ("<=6 7-9 10+", "2d6"),
-            ("1-9 10-16 17+", "d20"),
+            ("<=6 7-9 10+", ""),
+            ("5-9 10-16", ""),
             ("11-36 41-66", "d66"),
             ("00-49 50-99", "d100-1"),
         ] {
             let ranges: Vec<Range> =
                 ranges.split(' ').map(|range| range.parse().unwrap()).collect();
-            assert_eq!(implied(&ranges).0, die);
+            assert_eq!(implied(&ranges).unwrap_or_default(), die);
         }
     }
 }

@@ -44,12 +44,12 @@ pub fn check_bytes(bytes: &[u8]) -> Result<(), Cause> {
 }
 
 /// Refuses text that would otherwise pass for a list with one entry a line.
-pub fn check_text(text: &str, extension: &str) -> Result<(), Cause> {
+pub fn check_text(text: &str, extension: &str, has_table: bool) -> Result<(), Cause> {
     let (format, advice) = if text.trim_start().starts_with("<?xml") {
         ("XML", "Export the table as CSV or JSON and import that.")
     } else if extension == "ipt" || is_inspiration_pad(text) {
         ("an Inspiration Pad Pro generator", LIST_BY_LIST)
-    } else if is_perchance(text) {
+    } else if !has_table && is_perchance(text) {
         ("a Perchance generator, or lists indented like one", LIST_BY_LIST)
     } else {
         return Ok(());

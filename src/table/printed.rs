@@ -17,7 +17,7 @@ const MATCH_COST: usize = 400;
 /// `2d6 + 1`, with any average before or after it and any factor: `7 (2d6)`, `2d6 (7) × 10`.
 static DICE: LazyLock<Regex> = LazyLock::new(|| {
     // In "1d4 +1 arrows" the sign belongs to the arrows.
-    let dice = r"\d*[dD](?:\d+\b|%)(?:(?:[-+−]| [-+−] )(?:\d*[dD]\d+|\d+)\b)*";
+    let dice = r"(?:\d*[dD]|\d+[wW])(?:\d+\b|%)(?:(?:[-+−]| [-+−] )(?:\d*[dDwW]\d+|\d+)\b)*";
     let number = r"[1-9]\d*(?:[,. ]\d{3})*";
     let average = r"(?: \(\d[\d,.]*\))?";
     let glued = r"\d*[dD]\d+";
@@ -156,9 +156,8 @@ fn link(count: Option<&str>, table: &TableName) -> Option<String> {
 }
 
 fn with_dice(row: &str) -> String {
-    let may_have_dice = |pair: &[u8]| {
-        pair[0].eq_ignore_ascii_case(&b'd') && (pair[1].is_ascii_digit() || pair[1] == b'%')
-    };
+    let may_have_dice =
+        |pair: &[u8]| b"dDwW".contains(&pair[0]) && (pair[1].is_ascii_digit() || pair[1] == b'%');
     if !row.as_bytes().windows(2).any(may_have_dice) {
         return row.to_owned();
     }
@@ -182,7 +181,7 @@ fn with_dice(row: &str) -> String {
         if is_thing || is_fraction || kept.iter().any(|span| span.contains(&start)) {
             return None;
         }
-        let dice = dice.replace(' ', "").replace('−', "-").to_lowercase();
+        let dice = dice.replace(' ', "").replace('−', "-").to_lowercase().replace('w', "d");
         let dice = match part(&["factor", "by"]).map(|factor| factor.replace([',', '.', ' '], "")) {
             Some(factor) if dice.contains(['+', '-']) => format!("({dice})*{factor}"),
             Some(factor) => format!("{dice}*{factor}"),
@@ -222,6 +221,7 @@ mod tests {
             ("2d4 (5) 25 gp curios", "[[2d4 x 25 gp curios]]"),
             ("gems", "[[Gems]]"),
             ("3d6 x 1.000 GM, 2d6 x 1 000 sp", "[[3d6*1000]] GM, [[2d6*1000]] sp"),
+            ("1W4 Ratten, 2W6+1 GM", "[[1d4]] Ratten, [[2d6+1]] GM"),
             ("2d6gp, 1d6 x 100gp", "[[2d6]] gp, [[1d6*100]] gp"),
             ("1d10 × 0.5 lb", "[[1d10]] × 0.5 lb"),
             ("Roll on this table twice", "[[2 x Hoard]]"),

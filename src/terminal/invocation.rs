@@ -90,7 +90,12 @@ pub fn invocation(mut matches: &ArgMatches) -> Result<Invocation, Failure> {
         let id = if is_in_place { option.name.to_owned() } else { flag_name(option.name) };
         let path = || matches.get_one::<PathBuf>(&id);
         match option.kind {
-            Kind::File => invocation.upload = path().map(|path| input::file(path)).transpose()?,
+            Kind::File => {
+                invocation.upload = path().map(|path| input::file(path)).transpose()?;
+                // For the command that answers a question about the file.
+                let typed = path().map(|path| (option.name.into(), path.to_string_lossy().into()));
+                invocation.request.options.extend(typed);
+            }
             Kind::Piped => invocation.upload = input::piped()?,
             Kind::Output => invocation.output = path().map(|path| (option.name, path.clone())),
             kind => {

@@ -22,9 +22,8 @@ impl Answer {
 
     /// For a button.
     pub fn label(&self) -> String {
-        self.meaning
-            .as_ref()
-            .map_or_else(|| self.text.clone(), |meaning| format!("{meaning}: {}", self.text))
+        let parts = self.meaning.iter().chain([&self.text]).filter(|part| !part.is_empty());
+        Vec::from_iter(parts.map(String::as_str)).join(": ")
     }
 
     /// For where there are no buttons.

@@ -21,7 +21,7 @@ impl Command for ImportCharacter {
     const DESCRIPTION: &str = "Make or update a character from Pathbuilder 2e or Foundry's dnd5e";
     const OPTIONS: &[Opt] = &[Kind::File.required("file", "The character, exported as JSON")];
     const EXAMPLES: &[&str] =
-        &["character import file:borin.json · from Pathbuilder 2e or Foundry's dnd5e"];
+        &["character import file:borin.json · from D&D Beyond, Pathbuilder 2e or Foundry's dnd5e"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let file = call.take_upload().ok_or(Error::Unreadable)?;

@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::import::{read, replacing};
+use super::import::replacing;
 use super::job::answer;
 use super::options::{ACCESS, TABLE};
+use super::reading::{COLUMN, DIE, HEADER, NUMBERS, PICK, asking, read};
 use super::wording::{example_for, quoted};
-use crate::app::reply::{Delivery, File, Form, FormText, Line, Pressers, Reply};
+use crate::app::reply::{Delivery, File, Form, FormText, Line, Pressers, Reply, Request};
 use crate::app::{Call, Command, Error, Kind, Opt, Place, Result};
 use crate::base::words::grouped;
 use crate::export::form_text;
-use crate::import::ImportedTable;
+use crate::import::{Choices, ImportedTable};
 use crate::store::tables::Change;
 use crate::table::{Access, Definition, Revision, StoredTable, TableName};
 
@@ -19,6 +20,8 @@ use crate::table::{Access, Definition, Revision, StoredTable, TableName};
 pub struct EditTable {
     table: String,
     access: Option<Access>,
+    #[serde(flatten)]
+    choices: Choices,
 }
 
 impl Command for EditTable {
@@ -30,6 +33,11 @@ impl Command for EditTable {
             .in_terminal("The table to open in $EDITOR, or to fill from standard input"),
         ACCESS,
         Kind::Piped.optional("text", "The whole table").only_in(Place::Terminal),
+        PICK.only_in(Place::Terminal),
+        COLUMN.only_in(Place::Terminal),
+        DIE.only_in(Place::Terminal),
+        NUMBERS.only_in(Place::Terminal),
+        HEADER.only_in(Place::Terminal),
     ];
     const EXAMPLES: &[&str] = &["pm edit table:loot · paste a table, or rewrite one whole"];
 
@@ -37,7 +45,12 @@ impl Command for EditTable {
         let table: TableName = self.table.parse()?;
         // Piped text was written without a look at the table, so it needs no form.
         if let Some(File { bytes, .. }) = call.take_upload() {
-            let edit = Edit { table, access: self.access, began_at: Beginning::Anything };
+            let edit = Edit {
+                table,
+                access: self.access,
+                began_at: Beginning::Anything,
+                choices: self.choices,
+            };
             return SaveEdit { edit, text: FormText { bytes } }.save(call).await;
         }
         answer(call, move |tables| {
@@ -54,7 +67,13 @@ impl Command for EditTable {
             }
             text.truncate(text.trim_end().len());
             check_fit(&table, &text, tables.call.caller.limits.form)?;
-            Ok(Edit { table: table.clone(), access: self.access, began_at }.form(text))
+            Ok(Edit {
+                table: table.clone(),
+                access: self.access,
+                began_at,
+                choices: self.choices.clone(),
+            }
+            .form(text))
         })
         .await
     }
@@ -81,6 +100,8 @@ struct Edit {
     table: TableName,
     access: Option<Access>,
     began_at: Beginning,
+    #[serde(flatten)]
+    choices: Choices,
 }
 
 impl Edit {
@@ -124,7 +145,13 @@ impl Command for SaveEdit {
 impl SaveEdit {
     async fn save(self, call: &Call) -> Result<Reply> {
         let file = File::unnamed(self.text.bytes.clone());
-        let import = read(call, file, Some(self.edit.table.clone()), None).await?;
+        let import =
+            read(call, file, Some(self.edit.table.clone()), self.edit.choices.clone()).await?;
+        let import = import.map_err(|mut question| {
+            // An edit is of one table.
+            question.offers.retain(|offer| offer.options.iter().all(|(name, _)| name != "table"));
+            asking(question, &self.again(call), call)
+        })?;
         answer(call, move |tables| {
             let plan = |_: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| {
                 self.check_unchanged(old)?;
@@ -137,6 +164,20 @@ impl SaveEdit {
             Ok(receipt.reply(&tables.call, "Saved"))
         })
         .await
+    }
+
+    /// A button can hold the text. In a terminal it is piped or written again.
+    fn again(&self, call: &Call) -> Request {
+        let mut request = self.clone().request();
+        if call.caller.limits.is_alone() {
+            request.command = EditTable::PATH.into();
+            request.options.retain(|name, _| {
+                EditTable::OPTIONS
+                    .iter()
+                    .any(|option| option.name == name && option.kind != Kind::Piped)
+            });
+        }
+        request
     }
 
     fn check_unchanged(&self, table: Option<&StoredTable>) -> Result<()> {
@@ -171,6 +212,8 @@ impl Command for ReopenEdit {
     const PATH: &str = "pm reopen";
 
     async fn run(self, _: &Call) -> Result<Reply> {
-        Ok(self.0.edit.form(String::from_utf8_lossy(&self.0.text.bytes).into_owned()))
+        // The answers were about the text as it was.
+        let edit = Edit { choices: Choices::default(), ..self.0.edit };
+        Ok(edit.form(String::from_utf8_lossy(&self.0.text.bytes).into_owned()))
     }
 }

@@ -1,22 +1,24 @@
 //! `/pm import`: the tables of a file, all of them or none.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::job::{answer, with_tables};
 use super::options::ACCESS;
+use super::reading::{COLUMN, DIE, HEADER, NUMBERS, PICK, asking, read};
 use super::suggest;
 use super::visible::VisibleTables;
 use super::wording::quoted;
-use crate::app::reply::{Example, File, Reply};
-use crate::app::{Call, Command, Error, FileReader, Kind, Opt, Result};
-use crate::import::{self, Import, ImportedTable, Source};
+use crate::app::reply::{Example, Reply};
+use crate::app::{Call, Command, Error, Kind, Opt, Result};
+use crate::import::{Choices, ImportedTable};
 use crate::store::tables::Change;
 use crate::table::{Access, Definition, StoredTable, TableName};
 
 #[derive(Deserialize)]
 pub struct ImportTables {
     table: Option<String>,
-    column: Option<String>,
+    #[serde(flatten)]
+    choices: Choices,
     existing: Option<Existing>,
     access: Option<Access>,
     #[serde(default)]
@@ -39,11 +41,15 @@ impl Command for ImportTables {
         Kind::Text
             .optional("table", "The table's name, if not the one from the file")
             .suggesting(&suggest::tables),
-        Kind::Text.optional("column", "The column to use, by header or number"),
+        COLUMN,
         Kind::Choice(&["replace", "append"])
             .optional("existing", "What to do if the table is there already"),
         ACCESS,
         Kind::Flag.optional("link", "Roll the dice and tables that rows name in words"),
+        PICK,
+        DIE,
+        NUMBERS,
+        HEADER,
     ];
     const EXAMPLES: &[&str] = &[
         "pm import file:loot.csv · or a workbook, Markdown, HTML, text, JSON, Foundry or Roll20",
@@ -52,10 +58,16 @@ impl Command for ImportTables {
     ];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let Self { table, column, existing, access, link } = self;
+        let Self { table, mut choices, existing, access, link } = self;
         let file = call.take_upload().ok_or(Error::Unreadable)?;
+        let mut table = table;
+        if table.take_if(|name| name.trim() == Choices::EACH).is_some() {
+            choices.pick.get_or_insert_with(|| Choices::SURE.into());
+        }
         let table = table.map(|name| name.parse()).transpose()?;
-        let import = read(call, file, table, column).await?;
+        let again = Example::of(Self::PATH).request();
+        let import = read(call, file, table, choices).await?;
+        let import = import.map_err(|question| asking(question, &again, call))?;
         let save = move |tables: &mut VisibleTables| {
             let plan =
                 |name: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| match (
@@ -94,36 +106,6 @@ impl Command for ImportTables {
             unlinked.reply(call, verb).warning("The import was saved, but linking its rows failed.")
         }))
     }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct TablesReader {
-    file_name: String,
-    table: Option<TableName>,
-    column: Option<String>,
-}
-
-impl FileReader for TablesReader {
-    const NAME: &str = "tables";
-    type Output = Import;
-
-    fn read(self, bytes: &[u8]) -> std::result::Result<Import, String> {
-        let source = Source {
-            file_name: Some(&self.file_name),
-            table: self.table.as_ref(),
-            column: self.column.as_deref(),
-        };
-        import::read(bytes, source).map_err(|error| error.to_string())
-    }
-}
-
-pub(super) async fn read(
-    call: &Call,
-    file: File,
-    table: Option<TableName>,
-    column: Option<String>,
-) -> Result<Import> {
-    call.read_file(TablesReader { file_name: file.name, table, column }, file.bytes).await
 }
 
 /// The file's table in place of the old one. A file can make a table secret, but only the

@@ -18,6 +18,7 @@ mod options;
 mod overview;
 mod probability;
 mod quota;
+mod reading;
 mod receipt;
 mod resolve;
 mod results;
@@ -35,7 +36,7 @@ mod visible;
 mod wording;
 
 pub use choose::{draw_if_meant, if_meant};
-pub use import::TablesReader;
+pub use reading::TablesReader;
 
 use crate::app::reply::Reply;
 use crate::app::{Feature, Topic, declared};

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::import::read;
 use super::job::with_tables;
+use super::reading::read;
 use super::wording::quoted;
 use crate::app::reply::{Example, File, Line, Reply};
 use crate::app::{Call, Command, Error, Result};
 use crate::base::words::counted;
-use crate::import::ImportedTable;
+use crate::import::{Choices, ImportedTable};
 use crate::store::tables::Change;
 use crate::table::{Definition, StoredTable, TableName};
 
@@ -23,7 +23,8 @@ impl Command for AddStarters {
     const EXAMPLES: &[&str] = &["pm list", "pm starter · a few nested tables to begin with"];
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let import = read(call, File::unnamed(TABLES), None, None).await?;
+        let import = read(call, File::unnamed(TABLES), None, Choices::default()).await?;
+        let import = import.or(Err(Error::internal("the starter tables are unclear")))?;
         let plan = |name: &TableName, imported: &ImportedTable, old: Option<&StoredTable>| match old
         {
             None => Ok(imported.over(&Definition::default())),

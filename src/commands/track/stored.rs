@@ -39,9 +39,11 @@ pub async fn save(change: &mut Transaction, name: &str, tracked: &Tracked) -> Re
     Ok(change.save_counters(name, tracked).await?)
 }
 
-/// The maximums that a character's entries give: those of `hp` and of `slots1` and the like.
+/// The maximums that a character's entries give: those of `hp` and of spell slots.
 pub fn maximums(character: &Character) -> Vec<(String, i64)> {
-    let is_counted = |name: &str| name == HP || name.strip_prefix("slots").is_some_and(is_digits);
+    let is_counted = |name: &str| {
+        [HP, "pactslots"].contains(&name) || name.strip_prefix("slots").is_some_and(is_digits)
+    };
     let numbers = character.macros().filter(|(name, _)| is_counted(name));
     numbers
         .filter_map(|(name, dice)| Some((name, dice.parse().ok().filter(|&max| max > 0)?)))

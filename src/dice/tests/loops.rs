@@ -230,7 +230,7 @@ fn a_slip_in_a_loop_is_asked_about() {
         ("repeat(x=d6), until x=6", "repeat(x=d6) until x=6"),
         ("repeat(x=d6) until x=6 climbing", "repeat(x=d6) until x=6 # climbing"),
     ] {
-        let error = table_macros().read(dice, Source::Typed).err().expect(dice);
+        let error = table_macros().read(dice, Source::Typed).expect_err(dice);
         assert_eq!(error.answers().first().map(|answer| &*answer.dice), Some(offered), "{dice}");
     }
     let error = table_macros().read("o=9, repeat(o-=2 sword vs 15) until o<=0", Source::Typed);

@@ -15,6 +15,11 @@ pub fn normalised(cell: &str) -> String {
         _ => c,
     };
     let cell: String = cell.trim().chars().map(narrow).collect();
+    let cell = if cell.contains(['>', '→']) {
+        cell.replace("->", "-").replace('→', "-")
+    } else {
+        cell
+    };
     let cell =
         cell.strip_suffix(['.', ')', ':']).filter(|rest| is_digit_last(rest)).unwrap_or(&cell);
     let is_grouped =

@@ -22,6 +22,15 @@ impl Meaning {
     }
 }
 
+/// What there is to go by, for rolls whose die no header or title names.
+#[derive(Clone, Copy)]
+pub struct Dice<'a> {
+    /// The person's answer.
+    pub given: Option<&'a str>,
+    /// One that the text above the table speaks of.
+    pub mentioned: Option<&'a str>,
+}
+
 /// A row whose chance is yet to be understood.
 #[derive(Debug)]
 pub struct Entry {

@@ -1,11 +1,14 @@
 //! What a column of numbers means. One number cannot tell, so the column is read as a whole.
 
 pub mod cell;
+pub mod lines;
 mod meaning;
+mod role;
 mod rolls;
 mod shares;
 
-pub use meaning::{Entry, Meaning};
+pub use meaning::{Dice, Entry, Meaning};
+pub use role::Role;
 
 use super::error::{Cause, ReadError};
 use super::imported::{ImportedTable, Rows};
@@ -27,6 +30,7 @@ pub fn are_rolls<'a>(cells: impl Iterator<Item = &'a str> + Clone, meaning: &Mea
 pub fn table(
     entries: &[Entry],
     meaning: &Meaning,
+    dice: Dice,
     mut notes: Notes,
 ) -> Result<ImportedTable, ReadError> {
     if let Some(entry) = entries.iter().find(|entry| cell::is_date(&entry.chance)) {
@@ -41,7 +45,7 @@ pub fn table(
     let (die, chances) = if entries.is_empty() {
         (if let Meaning::Die(die) = meaning { Some(die.clone()) } else { None }, Vec::new())
     } else if are_rolls {
-        let (die, ranges) = rolls::read(entries, meaning, &mut notes)?;
+        let (die, ranges) = rolls::read(entries, meaning, dice, &mut notes)?;
         (Some(die), ranges.into_iter().map(Chance::Range).collect())
     } else {
         (None, shares::read(entries, meaning, &mut notes)?)

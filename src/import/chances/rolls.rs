@@ -1,8 +1,9 @@
 //! A column of rolls: faces, ranges or upper bounds.
 
-use super::{Entry, Meaning, cell};
+use super::{Dice, Entry, Meaning, cell};
 use crate::import::error::{AtLine, Cause, ReadError};
 use crate::import::notes::{Notes, excerpt};
+use crate::import::question::Question;
 use crate::import::stated_die;
 use crate::table::Range;
 
@@ -21,6 +22,7 @@ pub fn are_likely<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
 pub fn read(
     entries: &[Entry],
     meaning: &Meaning,
+    dice: Dice,
     notes: &mut Notes,
 ) -> Result<(String, Vec<Range>), ReadError> {
     let mut ranges = entries.iter().map(range_of).collect::<Result<Vec<_>, _>>()?;
@@ -64,17 +66,50 @@ pub fn read(
             die.to_owned()
         }
         None => {
-            let (die, is_sure) = stated_die::implied(&ranges);
-            let taken = format!("The numbers were taken as {what} on a {die}, which they imply.");
-            if is_sure {
-                notes.explain(taken)
-            } else {
-                notes.warn(format!("{taken} For another die, name it in a header."))
-            }
+            let die = unnamed_die(&ranges, dice).map_err(|question| {
+                let line = |entry: &Entry| format!("{} {}", entry.chance, excerpt(&entry.text));
+                question.showing(entries.iter().map(line))
+            })?;
+            notes.explain(format!("The numbers were taken as {what} on a {die}."));
             die
         }
     };
     Ok((die, ranges))
+}
+
+fn unnamed_die(ranges: &[Range], Dice { given, mentioned }: Dice) -> Result<String, Question> {
+    const COMMON: [&str; 7] = ["2d6", "d6", "d10", "d12", "d20", "3d6", "d100"];
+    let reaches_all = |die: &&str| {
+        let reaches =
+            |(low, high), range: &Range| range.bounds().0 <= high && low <= range.bounds().1;
+        stated_die::totals(die).is_some_and(|ends| ranges.iter().all(|range| reaches(ends, range)))
+    };
+    let mentioned = mentioned.filter(reaches_all);
+    let implied = stated_die::implied(ranges);
+    let dice = match (&implied, mentioned, given) {
+        (Some(implied), Some(mentioned), None) if !stated_die::are_alike(implied, mentioned) => {
+            vec![mentioned.to_owned(), implied.clone()]
+        }
+        (Some(_), Some(_), Some(die)) | (None, _, Some(die)) | (None, Some(die), None) => {
+            return Ok(die.to_owned());
+        }
+        (Some(implied), ..) => return Ok(implied.clone()),
+        (None, None, None) => {
+            let (low, high) = stated_die::span(ranges);
+            let sides = stated_die::with_sides(high.saturating_sub(low).saturating_add(1));
+            let is_closed = ranges.iter().all(|range| range.low().and(range.high()).is_some());
+            let even = is_closed.then(|| format!("{sides}{:+}", low.saturating_sub(1)));
+            let from_one = (low > 0 && is_closed).then(|| stated_die::with_sides(high));
+            let with_bonus =
+                (!is_closed && high > 20).then(|| format!("d20+{}", (high - 20).max(5)));
+            let common = COMMON.into_iter().filter(|die| !is_closed && reaches_all(die));
+            let common = common.map(str::to_owned);
+            let plain = (!is_closed && !reaches_all(&"d20")).then(|| "d20".to_owned());
+            [from_one, even, with_bonus, plain].into_iter().flatten().chain(common).collect()
+        }
+    };
+    let question = Question::new("Which die is rolled on this? The die option takes any other.");
+    Err(dice.iter().fold(question, |question, die| question.offer(die, &[("die", die)])))
 }
 
 fn range_of(entry: &Entry) -> Result<Range, ReadError> {

@@ -79,7 +79,7 @@ fn bare_numbers(entries: &[Entry], meaning: &Meaning, notes: &mut Notes) -> Bare
         }
         _ if is_stated && !are_whole => Bare::Unclear,
         _ => {
-            notes.warn(
+            notes.explain(
                 "The numbers were taken as weights, which share the whole 100%. If they are \
                  percentages or rolls, give them a header that says “%” or a die such as “d20”.",
             );

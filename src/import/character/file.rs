@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::base::budget;
 use crate::dice::{Macros, Source};
 use crate::party::character::{Character, CharacterError};
 
@@ -32,9 +33,22 @@ pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// `+3` or `-1`, and nothing for 0.
-pub fn signed(bonus: i64) -> String {
-    if bonus == 0 { String::new() } else { format!("{bonus:+}") }
+pub fn text(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.trim().is_empty())
+}
+
+/// The dice and names among the terms, and then all their plain numbers as one.
+pub fn sum(terms: impl IntoIterator<Item = String>) -> String {
+    let mut parts = Vec::new();
+    let mut flat = 0;
+    for term in terms {
+        match term.parse::<i32>() {
+            Ok(number) => flat += i64::from(number),
+            Err(_) => parts.push(term),
+        }
+    }
+    parts.extend((flat != 0 || parts.is_empty()).then(|| flat.to_string()));
+    parts.join("+").replace("++", "+").replace("+-", "-")
 }
 
 impl Imported {
@@ -65,11 +79,29 @@ impl Imported {
 
     /// With no dice, or with some that cannot be rolled, it is noted as unknown.
     pub fn add(&mut self, name: &str, dice: Option<String>) {
-        crate::base::budget::spend(10_000);
-        let explicit =
-            |dice: String| Some(Macros::default().read(&dice, Source::Typed).ok()?.explicit);
+        budget::spend(50_000);
+        // Only the scores, the level and the proficiency bonus are ever named.
+        let numbers = Macros::from_iter(self.character.macros().take(ABILITIES.len() + 2));
+        let explicit = |dice: String| Some(numbers.read(&dice, Source::Typed).ok()?.explicit);
         if !dice.and_then(explicit).is_some_and(|dice| self.character.add_imported(name, dice)) {
             self.unknown.push(name.to_owned());
+        }
+    }
+
+    pub fn add_number(&mut self, name: &str, number: Option<i64>) {
+        self.add(name, number.map(|number| number.to_string()));
+    }
+
+    /// `may_choose` is whether the weapon goes by the better of Strength and Dexterity.
+    pub fn weapon_ability(&self, is_ranged: bool, may_choose: bool) -> &'static str {
+        let is_nimble = self.modifier("dex") > self.modifier("str");
+        if may_choose && is_nimble || !may_choose && is_ranged { "dex" } else { "str" }
+    }
+
+    /// Adds a warlock's slots, which are apart from the others.
+    pub fn add_pact_slots(&mut self, count: i64) {
+        if count > 0 {
+            self.add_number("pactslots", Some(count));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::file::{Imported, items, signed, whole};
+use super::file::{Imported, items, sum, whole};
 use crate::party::character::CharacterError;
 
 const SOURCE: &str = "Pathbuilder";
@@ -26,8 +26,12 @@ pub fn read(build: &Value) -> Result<Imported, CharacterError> {
         whole(&build["level"]).ok_or_else(|| CharacterError::Lacks(SOURCE, "level".into()))?;
     sheet.add("level", Some(level.to_string()));
     sheet.add("prof", Some((level + 2).to_string()));
-    // The untrained add no level.
-    let proficiency = |rank: &Value| whole(rank).filter(|&it| it > 0).map_or(0, |it| it + level);
+    sheet.add_number("ac", whole(&build["acTotal"]["acTotal"]));
+    // `prof` is what the trained add. The untrained add no level.
+    let trained = |rank: &Value| match whole(rank) {
+        Some(rank @ 1..) => vec!["prof".to_owned(), (rank - 2).to_string()],
+        _ => Vec::new(),
+    };
     let extra = |check: &str| -> i64 {
         let mods = build["mods"].as_object().into_iter().flatten();
         let own = mods.filter(|(name, _)| name.eq_ignore_ascii_case(check));
@@ -40,10 +44,13 @@ pub fn read(build: &Value) -> Result<Imported, CharacterError> {
         .iter()
         .filter_map(|it| Some((format!("{} lore", it[0].as_str()?), "int", &it[1])));
     for (check, ability, rank) in named.chain(lores) {
-        let bonus = sheet.modifier(ability).unwrap_or(0) + proficiency(rank) + extra(&check);
-        sheet.add(&check, Some(format!("pf2 {bonus:+}")));
+        let roll = |bonus: i64| {
+            let terms = [ability.into(), bonus.to_string()].into_iter().chain(trained(rank));
+            Some(format!("pf2 {}", sum(terms)))
+        };
+        sheet.add(&check, roll(extra(&check)));
         if check == "perception" {
-            sheet.add("init", Some(format!("pf2 {:+}", bonus + extra("initiative"))));
+            sheet.add("init", roll(extra(&check) + extra("initiative")));
         }
     }
     let health = &build["attributes"];
@@ -67,19 +74,32 @@ pub fn read(build: &Value) -> Result<Imported, CharacterError> {
     sheet.add_slots((1..=10).map(of_rank));
     for weapon in items(&build["weapons"]) {
         let name = weapon["name"].as_str().unwrap_or("a weapon");
-        // An older export leaves the sums out, and does not say which weapons go by Dexterity.
-        let to_hit = whole(&weapon["attack"]).unwrap_or_else(|| {
-            sheet.unknown.push(format!("whether {name} uses Strength"));
-            let rank = &build["proficiencies"][weapon["prof"].as_str().unwrap_or_default()];
-            strength + proficiency(rank) + whole(&weapon["pot"]).unwrap_or(0)
-        });
-        let damage = damage(weapon, whole(&weapon["damageBonus"]).unwrap_or(strength));
-        sheet.add(name, damage.map(|it| format!("attack(d20{}, {it})", signed(to_hit))));
+        let rank = &build["proficiencies"][weapon["prof"].as_str().unwrap_or_default()];
+        let potency = whole(&weapon["pot"]).unwrap_or(0);
+        let training = whole(rank).filter(|&rank| rank > 0).map_or(0, |rank| rank + level);
+        let dexterity = sheet.modifier("dex").unwrap_or(0);
+        // The file does not say which ability a weapon goes by, but its total may show that.
+        let stated = whole(&weapon["attack"]).map(|total| total - training);
+        let (ability, rest) = match stated {
+            Some(own) if own - potency == dexterity && dexterity != strength => ("dex", potency),
+            Some(own) => ("str", own - strength),
+            None => {
+                sheet.unknown.push(format!("whether {name} uses Strength"));
+                ("str", potency)
+            }
+        };
+        let to_hit =
+            sum(["d20".into(), ability.into(), rest.to_string()].into_iter().chain(trained(rank)));
+        sheet.add(
+            name,
+            damage(weapon, strength).map(|damage| format!("attack({to_hit}, {damage})")),
+        );
     }
     Ok(sheet)
 }
 
-fn damage(weapon: &Value, bonus: i64) -> Option<String> {
+fn damage(weapon: &Value, strength: i64) -> Option<String> {
+    let bonus = whole(&weapon["damageBonus"]).unwrap_or(strength);
     let rune = weapon["str"].as_str().unwrap_or_default().to_lowercase();
     let dice = [("major", 4), ("greater", 3), ("striking", 2)]
         .into_iter()
@@ -87,12 +107,10 @@ fn damage(weapon: &Value, bonus: i64) -> Option<String> {
         .map_or(1, |it| it.1);
     let extras =
         items(&weapon["extraDamage"]).iter().filter_map(|it| it.as_str()?.split(' ').next());
-    let extras = String::from_iter(extras.map(|it| format!("+{}", it.trim_start_matches('+'))));
-    let sum = format!(
-        "{dice}{}{}{extras}",
-        weapon["die"].as_str().filter(|it| it.starts_with('d'))?,
-        signed(bonus)
-    );
+    let die = weapon["die"].as_str().filter(|die| die.starts_with('d'))?;
+    // A bonus other than Strength may or may not have it as a part, as a bow's has not.
+    let added = if bonus == strength { "str".to_owned() } else { bonus.to_string() };
+    let sum = sum([format!("{dice}{die}"), added].into_iter().chain(extras.map(String::from)));
     // A hit deals at least 1.
     Some(if dice + bonus < 1 { format!("max(1, {sum})") } else { sum })
 }

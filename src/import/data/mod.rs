@@ -6,15 +6,17 @@ mod markup;
 mod node;
 pub mod yaml;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 pub use self::node::Node;
+use super::candidate::{Candidate, Candidates, Label, Standing};
 use super::chances::cell;
 use super::error::{Cause, ReadError};
 use super::grid::{Grid, Header, Role};
-use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Rows};
+use super::imported::{ImportedTable, Rows};
 use super::markdown::inline;
 use super::notes::{Lines, Notes};
+use super::question::Choices;
 use super::stated_die;
 use crate::base::budget;
 use crate::base::words::shortened;
@@ -55,8 +57,8 @@ impl Kind {
 pub fn read(
     root: &Node,
     syntax: &'static str,
-    picks: Option<&str>,
-) -> Result<(&'static str, ImportedTables), ReadError> {
+    choices: &Choices,
+) -> Result<(&'static str, Candidates), ReadError> {
     let is = |kind| root.holds(&|node| Kind::of_table(node) == Some(kind));
     let symbols: HashSet<_> = root.fields().iter().map(|(key, _)| &**key).collect();
     let has_link =
@@ -73,8 +75,16 @@ pub fn read(
         } else {
             (Kind::Plain, syntax, false)
         };
-    let mut search =
-        Search { kind, picks, symbols: None, names: HashSet::new(), found: Default::default() };
+    if kind == Kind::Plain && is_character(root) {
+        let advice = "Import it with /character import.";
+        return Err(Cause::Unsupported { format: "a character sheet", advice }.into());
+    }
+    let found = if kind != Kind::Plain || is_grammar {
+        Candidates::marked()
+    } else {
+        Candidates::default()
+    };
+    let mut search = Search { kind, choices, symbols: None, names: Vec::new(), found };
     if is_grammar {
         search.symbols = Some(symbols);
         for (symbol, rules) in root.fields() {
@@ -85,12 +95,36 @@ pub fn read(
     } else {
         search.visit(root, Place::default())?;
     }
-    let found = search.found;
-    if found.all.is_empty() && found.aside.is_empty() {
-        Err(Cause::NoTableInData.into())
-    } else {
-        Ok((format, found))
+    let Search { mut found, names, .. } = search;
+    // Many of a book's tables are called "Feature", each in a chapter of its own.
+    let mut seen = HashMap::<_, usize>::new();
+    for candidate in &found.all {
+        *seen.entry(candidate.label.title.clone()).or_default() += 1;
     }
+    let mut firsts = HashSet::new();
+    for (Candidate { label, .. }, outer) in found.all.iter_mut().zip(names) {
+        let keeps_name = kind != Kind::Plain && firsts.insert(label.title.clone());
+        if let (Some(name), Some(outer), 2..) = (label.title.clone(), outer, seen[&label.title])
+            && !keeps_name
+        {
+            label.title = Some(format!("{outer} {name}"));
+            label.aliases.push(name);
+        }
+    }
+    if found.all.is_empty() { Err(Cause::NoTableInData.into()) } else { Ok((format, found)) }
+}
+
+/// Whether this is a sheet from D&D Beyond, Foundry, Pathbuilder or Roll20.
+fn is_character(root: &Node) -> bool {
+    let inner =
+        ["data", "character", "system", "build"].into_iter().filter_map(|key| root.get(key));
+    inner.chain([root]).any(|sheet| {
+        let has_scores = sheet.get("abilities").is_some_and(|scores| scores.get("dex").is_some());
+        has_scores
+            || ["baseHitPoints", "prototypeToken", "attribs"]
+                .iter()
+                .any(|key| sheet.get(key).is_some())
+    })
 }
 
 /// What the maps round a value say of it.
@@ -102,6 +136,10 @@ struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    fn label(self) -> Label {
+        self.name.map(short).map(Label::named).unwrap_or_default()
+    }
+
     fn called(self, name: Option<&'a str>) -> Self {
         if name.is_some() { Self { name, outer_name: self.name, ..self } } else { self }
     }
@@ -109,11 +147,12 @@ impl<'a> Place<'a> {
 
 struct Search<'a> {
     kind: Kind,
-    picks: Option<&'a str>,
+    choices: &'a Choices,
     /// The names of a grammar's rules.
     symbols: Option<HashSet<&'a str>>,
-    names: HashSet<String>,
-    found: ImportedTables,
+    /// For each candidate, the name of what holds it.
+    names: Vec<Option<String>>,
+    found: Candidates,
 }
 
 impl Search<'_> {
@@ -170,14 +209,16 @@ impl Search<'_> {
         budget::spend(200_000);
         let mut grid = match grid {
             Ok(grid) => grid,
-            Err(cause) => return self.offer(place, None, Err(cause.into())),
+            Err(cause) => return self.offer(place, Standing::Sure, Err(cause.into())),
         };
         grid.context.die = place.die.and_then(|it| {
             stated_die::named_in(it).or_else(|| stated_die::named_in(&format!("d{it}")))
         });
         grid.context.is_in_prose = self.kind == Kind::FiveETools;
-        let (_, doubt, table) = grid.read(self.picks);
-        self.offer(place, doubt, table)
+        grid.context.counts_rows = true;
+        grid.offer(Some(place.label()), self.choices, "", &mut self.found)?;
+        self.names.resize(self.found.all.len(), place.outer_name.map(short));
+        Ok(())
     }
 
     fn offer_list(&mut self, items: &[Node], place: Place) -> Result<(), Cause> {
@@ -214,30 +255,27 @@ impl Search<'_> {
                 Ok(ImportedTable { rows: rows.finish(&mut notes)?, notes, ..Default::default() })
             }
         });
-        self.offer(place, items.is_empty().then_some(Doubt::Empty), table)
+        let standing = match items {
+            [] => Standing::Unfit,
+            _ if self.symbols.is_some() => Standing::Sure,
+            _ => Standing::Unsure,
+        };
+        self.offer(place, standing, table)
     }
 
     fn offer(
         &mut self,
         place: Place,
-        doubt: Option<Doubt>,
-        mut table: Result<ImportedTable, ReadError>,
+        standing: Standing,
+        table: Result<ImportedTable, ReadError>,
     ) -> Result<(), Cause> {
-        let short = |name| markup::without_tags(&shortened(name, 200));
-        let mut name = place.name.map(short);
-        // Many of a book's tables are called "Feature", each in a chapter of its own.
-        if let Some((name, outer)) = name.as_mut().zip(place.outer_name)
-            && !self.names.insert(name.clone())
-        {
-            *name = format!("{} {name}", short(outer));
-        }
-        table.iter_mut().for_each(|table| table.notes.count_by_row());
-        self.found.offer(
-            name.map(Label::named).unwrap_or_default(),
-            doubt,
-            table.map_err(ReadError::by_row),
-        )
+        self.names.push(place.outer_name.map(short));
+        self.found.offer(place.label(), standing, ImportedTable::counted_by_row(table))
     }
+}
+
+fn short(name: &str) -> String {
+    markup::without_tags(&shortened(name, 200))
 }
 
 /// Whether it gives each of several words a number, so that `Title` or `Die` is just one of them.

@@ -6,9 +6,8 @@ use std::cmp::Reverse;
 
 use self::records::records;
 use super::error::{AtLine, ReadError};
-use super::grid::{Grid, Grids, Line};
-use super::imported::ImportedTables;
-use super::stated_die;
+use super::grid::{Grid, Header, Line};
+use super::segment::{Block, Segmenter};
 use crate::base::words::is_digits;
 use crate::table::limits::MAX_COLUMNS;
 
@@ -45,8 +44,10 @@ pub fn sniff(text: &str) -> (char, Evidence) {
     if let Some(separator) = declared(text) {
         return (separator, Evidence::header(0, true));
     }
-    let tried =
-        SEPARATORS.into_iter().rev().map(|separator| (separator, evidence(text, separator)));
+    // Between pipes, tabs only line things up.
+    let is_boxed = text.lines().take(SAMPLE).filter(|line| line.starts_with('|')).count() > 1;
+    let tried = SEPARATORS.into_iter().rev().filter(|&separator| separator != '\t' || !is_boxed);
+    let tried = tried.map(|separator| (separator, evidence(text, separator)));
     let best = tried.max_by_key(|&(_, evidence)| evidence);
     best.filter(|&(_, evidence)| evidence > Evidence::None).unwrap_or((',', Evidence::None))
 }
@@ -72,8 +73,10 @@ fn evidence(text: &str, separator: char) -> Evidence {
     let with_odds = grid.lines_with_odds();
     // In "2,000 gold" the comma is part of a number.
     let has_thousands = separator == ',' && grid.lines.iter().any(splits_thousands);
-    // Among prose, a few lines will do if their separator is one that prose lacks.
-    let is_clean = with_odds == split && split > 1 && separator != ',';
+    // Among prose, a few lines will do if they stand together or prose lacks their separator.
+    let is_paragraph = |lines: &[Line]| lines.len() > 3 && lines[1..].iter().all(Line::is_row);
+    let has_paragraph = grid.lines.chunk_by(|_, next| !next.follows_blank).any(is_paragraph);
+    let is_clean = with_odds == split && split > 1 && (separator != ',' || has_paragraph);
     let is_common = |count: usize| count * 2 >= grid.lines.len() || count >= 4;
     match grid.named_header() {
         _ if split == 0 => Evidence::None,
@@ -135,32 +138,15 @@ pub fn unpadded(text: &str) -> Option<String> {
     (is_padded || is_list).then(|| text.lines().map(tidied).collect())
 }
 
-/// The text with a header that we know, if its first line is the file's name: `Trinket` in
-/// `trinkets.csv`.
-pub fn headed_by_name(text: &str, stem: &str) -> Option<String> {
-    let (first, rest) = text.split_once('\n').filter(|(first, _)| !first.contains(SEPARATORS))?;
-    let key = |name: &str| {
-        let letters: String = name.to_lowercase().matches(char::is_alphanumeric).collect();
-        letters.trim_end_matches(['s', 'e', 'i', 'y']).to_owned()
-    };
-    let is_one_column = || sniff(rest).1 == Evidence::None;
-    let is_title =
-        rest.starts_with('\n') || first.starts_with('#') || stated_die::leading(first).is_some();
-    (key(stem).len() > 2 && key(first) == key(stem) && !is_title && is_one_column())
-        .then(|| format!("text\n{rest}"))
-}
-
-/// Reads every table of the text.
-pub fn read(text: &str, separator: char, picks: Option<&str>) -> Result<ImportedTables, ReadError> {
-    let mut grids = Grids::new(picks);
-    grids.start(Grid::separated_by(separator))?;
+pub fn read(text: &str, separator: char, segmenter: &mut Segmenter) -> Result<(), ReadError> {
+    segmenter.take(1, Block::Table(Header::Unmarked, Some(separator)))?;
     for record in records(text, separator as u8).skip(declared(text).iter().count()) {
         let (number, cells) = record?;
         let line = Line { number, cells, follows_blank: false };
         let comment = line.lone().and_then(|text| text.strip_prefix("# "));
-        if !grids.open.settings.read(comment.unwrap_or_default()).at(number)? {
-            grids.line(number, line.cells)?;
+        if !segmenter.grid().settings.read(comment.unwrap_or_default()).at(number)? {
+            segmenter.take(number, Block::Cells(line.cells))?;
         }
     }
-    Ok(grids.finish()?)
+    Ok(())
 }

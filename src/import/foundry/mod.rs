@@ -7,8 +7,9 @@ use std::collections::{BTreeSet, HashSet};
 use serde::Deserialize;
 
 use self::enrichers::Names;
+use super::candidate::{Candidates, Label, Standing};
 use super::error::{Cause, ReadError};
-use super::imported::{Doubt, ImportedTable, ImportedTables, Label, Rows};
+use super::imported::{ImportedTable, Rows};
 use super::notes::{Notes, excerpt};
 use super::settings::Settings;
 use super::{decode, stated_die};
@@ -81,14 +82,14 @@ impl Number {
     }
 }
 
-pub fn read(tables: Vec<RollTable>) -> Result<ImportedTables, ReadError> {
+pub fn read(tables: Vec<RollTable>) -> Result<Candidates, ReadError> {
     let names = tables.iter().filter_map(|table| table.id.as_deref().zip(table.name.as_deref()));
     let names = names.filter(|(_, name)| name.len() <= 4 * limits::MAX_NAME_CHARACTERS).collect();
-    let mut found = ImportedTables::default();
+    let mut found = Candidates::marked();
     for table in &tables {
         let label = table.name.as_deref().map(|name| Label::named(decode::as_typed(name)));
-        let doubt = table.results.is_empty().then_some(Doubt::Empty);
-        found.offer(label.unwrap_or_default(), doubt, table.imported(&names))?;
+        let standing = if table.results.is_empty() { Standing::Unfit } else { Standing::Sure };
+        found.offer(label.unwrap_or_default(), standing, table.imported(&names))?;
     }
     Ok(found)
 }
@@ -139,7 +140,7 @@ impl RollTable {
         {
             Some(formula) => our_die(formula),
             None => {
-                notes.warn(format!("The table has no formula, so its die has {highest} sides."));
+                notes.explain(format!("The table has no formula, so its die has {highest} sides."));
                 stated_die::with_sides(highest)
             }
         };
@@ -171,7 +172,7 @@ impl RollTable {
             }
             None => Some(die),
         };
-        Ok(ImportedTable { rows, die, settings, notes, ..ImportedTable::default() })
+        Ok(ImportedTable { rows, die, settings, notes })
     }
 }
 
@@ -187,6 +188,8 @@ fn our_die(formula: &str) -> String {
     match formula.to_lowercase().as_str() {
         "d66" | "1d66" => stated_die::with_sides(66),
         "d666" | "1d666" => stated_die::with_sides(666),
+        "1" => "d1".to_owned(),
+        _ if formula.parse::<u32>().is_ok() => format!("d1-1+{formula}"),
         _ => formula.to_owned(),
     }
 }
@@ -266,7 +269,7 @@ fn pieces(results: &[Given], notes: &mut Notes) -> Result<Rows, ReadError> {
         }
     }
     if !shared.is_empty() {
-        notes.warn(format!(
+        notes.explain(format!(
             "{} overlap. Foundry gives all that hold a roll, so each shared range is one row with all of them.",
             counted(shared.len(), "result")
         ));

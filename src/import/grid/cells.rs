@@ -1,10 +1,9 @@
 //! Cells in lines and columns, as they are gathered from a file.
 
-use super::role::Role;
+use super::Role;
 use crate::base::budget;
 use crate::import::chances::cell;
 use crate::import::error::Cause;
-use crate::import::imported::Doubt;
 use crate::import::settings::Settings;
 use crate::table::limits::MAX_COLUMNS;
 
@@ -74,6 +73,8 @@ pub enum Header {
     #[default]
     Unmarked,
     First,
+    /// The person has said that it has one, below any titles.
+    Told,
     Absent,
 }
 
@@ -95,7 +96,8 @@ pub struct Context {
     pub die: Option<String>,
     /// A die that the prose above tells the reader to roll.
     pub die_in_prose: Option<String>,
-    pub doubt: Option<Doubt>,
+    /// Whether its lines are numbered as rows, as in JSON.
+    pub counts_rows: bool,
 }
 
 #[derive(Debug, Default)]
@@ -105,7 +107,8 @@ pub struct Grid {
     pub header: Header,
     pub context: Context,
     pub settings: Settings,
-    pub(super) unkept: usize,
+    /// How many lines are past the limit.
+    pub unkept: usize,
     last_was_blank: bool,
 }
 

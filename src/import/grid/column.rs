@@ -1,7 +1,7 @@
 //! What each column of a grid holds, going by its header and its first lines.
 
 use super::{Line, Role, SAMPLE};
-use crate::import::chances::cell;
+use crate::import::chances::{Meaning, cell};
 use crate::import::notes::excerpt;
 use crate::import::stated_die;
 
@@ -14,8 +14,6 @@ pub struct Column {
     pub is_numeric: bool,
     /// Its first cells that are numbers, normalised.
     pub numbers: Vec<String>,
-    /// Whether its cells are amounts of something: `3 lb.`
-    pub has_units: bool,
     is_empty: bool,
 }
 
@@ -26,6 +24,10 @@ impl Column {
             "" => format!("column {}", self.at + 1),
             label => format!("“{label}”"),
         }
+    }
+
+    pub fn has(&self, kind: fn(&str) -> bool) -> bool {
+        self.numbers.iter().any(|number| kind(number))
     }
 
     pub fn has_only_words(&self) -> bool {
@@ -71,15 +73,30 @@ pub fn all(header: Option<&Line>, body: &[Line]) -> Vec<Column> {
                 && header.is_some()
                 && matches!(label, "" | "Unnamed: 0")
                 && body.iter().take(SAMPLE).enumerate().all(|(n, it)| it.cell(0).parse() == Ok(n));
-            Column {
+            let mut column = Column {
                 at,
                 label: excerpt(label),
                 role: if is_index { Role::Index } else { Role::of(label) },
-                has_units: !is_numeric && body.iter().take(SAMPLE).any(is_amount),
                 is_numeric,
                 numbers,
                 is_empty,
+            };
+            // A rope's weight in pounds, or a bow's range.
+            let is_figure = match column.role {
+                Role::Odds(Meaning::Weights) => {
+                    at > 0 && !is_numeric && body.iter().take(SAMPLE).any(is_amount)
+                }
+                Role::Odds(Meaning::Rolls) if at > 0 && width > 2 => {
+                    label.eq_ignore_ascii_case("range")
+                        && !column.has_faces()
+                        && !column.has(cell::is_span)
+                }
+                _ => false,
+            };
+            if is_figure {
+                column.role = Role::Detail;
             }
+            column
         })
     };
     (0..width).filter_map(column).collect()
@@ -97,6 +114,11 @@ fn numbers(at: usize, body: &[Line]) -> (Vec<&str>, bool) {
     let (numbers, words): (Vec<_>, Vec<_>) = cells.partition(|text| cell::is_numeric(text));
     let is_numeric = !numbers.is_empty() && numbers.len() >= words.len();
     (numbers, is_numeric)
+}
+
+/// Whether it is as short as a column's name is.
+pub fn is_label(cell: &str) -> bool {
+    cell.split_whitespace().count() <= 2 && cell.starts_with(char::is_alphabetic)
 }
 
 /// How books mark a row that one column's die cannot give.

@@ -3,7 +3,6 @@
 use super::{Grid, Line, MAX_LINES, SAMPLE, header};
 use crate::base::budget;
 use crate::import::chances::cell;
-use crate::import::notes::Notes;
 use crate::import::stated_die;
 use crate::table::Range;
 
@@ -17,7 +16,7 @@ struct Dice {
 }
 
 pub fn join(grid: &mut Grid) {
-    let (above, Some(header), body) = header::split(grid, &mut Notes::default()) else { return };
+    let (above, Some(header), body) = header::split(grid) else { return };
     let Some(dice) = in_one_column(header, body).or_else(|| in_two_columns(header, body)) else {
         return;
     };

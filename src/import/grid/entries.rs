@@ -32,7 +32,9 @@ pub fn of(
         let is_wrapped =
             are_rolls && is_unsplit && grid.context.separator == Some('\t') && !line.follows_blank;
         match (stray, entries.last_mut()) {
-            _ if at >= end_of_rows || line.lone().is_some_and(|text| text.starts_with("# ")) => {
+            _ if at >= end_of_rows
+                || line.lone().is_some_and(|text| is_remark(text, are_rolls)) =>
+            {
                 prose.add(line.number, line.lone().unwrap_or_default());
                 continue;
             }
@@ -79,18 +81,23 @@ pub fn of(
         }
     };
     if let Some(total) = entries.pop_if(is_sum) {
-        notes.warn(format!("Line {} was taken as a total, not as a row.", total.line));
+        notes.explain(format!("Line {} was taken as a total, not as a row.", total.line));
     }
     if layout.groups.len() > 1 && are_rolls {
         entries.sort_by_cached_key(|entry| {
             cell::range(&entry.chance).ok().map(|range| range.bounds())
         });
     }
-    notes.warn_of(&prose, "Not a row, so left out");
-    notes.warn_of(&wrapped, "Joined to the row above");
-    notes.warn_of(&rejoined, "More cells than columns, so the last ones were joined");
+    notes.explain_of(&prose, "Not a row, so left out");
+    notes.explain_of(&wrapped, "Joined to the row above");
+    notes.explain_of(&rejoined, "More cells than columns, so the last ones were joined");
     notes.explain_of(&unrolled, "Without a roll, so left out");
     Ok(entries)
+}
+
+/// Whether a cell with none beside it is a comment or, among rolls, a footnote.
+fn is_remark(text: &str, are_rolls: bool) -> bool {
+    text.starts_with("# ") || are_rolls && text.starts_with(['*', '†', '‡', '¹', '²', '³'])
 }
 
 /// The index of the first line of the prose that a blank line sets below the table.
@@ -149,6 +156,7 @@ fn is_total(last: &Entry, numbers: &[String], may_sum: bool) -> bool {
         let sum: f64 = numbers.iter().map(size).sum::<Option<f64>>()?;
         Some(numbers.len() > 2 && (sum - 2.0 * size(&last.chance)?).abs() < 1e-6 * sum)
     };
-    let is_named = last.text.is_empty() || (is_word(&last.text) && !last.text.contains(' '));
+    let label = last.text.split(COLUMN_JOINER).next().unwrap_or_default();
+    let is_named = label.is_empty() || (is_word(label) && !label.contains(' '));
     is_word(&last.chance) || (may_sum && is_named && adds_up() == Some(true))
 }

@@ -2,7 +2,9 @@
 
 use super::{Grid, Header, Line, Role, SAMPLE, column};
 use crate::import::chances::{Meaning, cell};
-use crate::import::notes::{Notes, excerpt};
+use crate::import::notes::excerpt;
+use crate::import::question::{Choices, FirstLine, Question};
+use crate::import::stated_die;
 
 /// How many lines of titles and prose may stand above a header.
 const ABOVE: usize = 50;
@@ -16,7 +18,7 @@ const USUAL: &str = "name description type category kind rarity title names surn
                      habitat";
 
 /// The lines above the table, its header, and its rows.
-pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a Line>, &'a [Line]) {
+pub fn split(grid: &Grid) -> (&[Line], Option<&Line>, &[Line]) {
     let lines = &grid.lines[..];
     if grid.header == Header::Absent {
         return (&[], None, lines);
@@ -30,42 +32,100 @@ pub fn split<'a>(grid: &'a Grid, notes: &mut Notes) -> (&'a [Line], Option<&'a L
     let below_title = || unnamed(lines).or_else(|| in_words(lines, 1)).filter(|_| is_titled);
     let is_marked = grid.header == Header::First && !starts_with_row(lines);
     let marked = || is_marked.then(|| below_title().unwrap_or(0));
-    let at = named(lines).or_else(marked).or_else(|| {
-        let at = unnamed(lines).or_else(|| in_words(lines, start))?;
-        let number = lines[at].number;
-        let first = excerpt(lines[at].filled().next()?);
-        notes.warn(format!("Line {number} (“{first}”) was taken as the header, not as a row."));
-        Some(at)
-    });
-    if let Some(next) = next_table(lines).filter(|_| at.is_none()) {
-        let number = lines[next].number;
-        notes.warn(format!(
-            "Line {number} was kept as a row. If it heads another table, import that apart."
-        ));
-    }
-    match at {
+    let told = || Some(start).filter(|&start| grid.header == Header::Told && start < lines.len());
+    let guessed = || unnamed(lines).or_else(|| in_words(lines, start));
+    match named(lines).or_else(marked).or_else(guessed).or_else(told) {
         Some(at) => (&lines[..at], Some(&lines[at]), &lines[at + 1..]),
-        None => {
-            let may_head = |first: &&Line| {
-                !first.has_number()
-                    && first.lone().is_none_or(|it| is_label(it) && first.cells.len() == 1)
-            };
-            lines
-                .get(start)
-                .filter(may_head)
-                .inspect(|first| notes.warn(kept_as_row(first.number)));
-            (&lines[..start], None, &lines[start..])
-        }
+        None => (&lines[..start], None, &lines[start..]),
     }
 }
 
-pub fn kept_as_row(line: usize) -> String {
-    format!("Line {line} was kept as a row. If it is the header, call a column “name”.")
+/// Applies what the options say of the header, or else gives any question about it.
+pub fn settle(grid: &mut Grid, choices: &Choices, stem: &str) -> Option<Question> {
+    join_second_row(grid);
+    let (above, header, body) = split(grid);
+    let first =
+        header.or(body.first()).filter(|first| !first.has_number() && !first.names_odds())?;
+    if grid.header != Header::Unmarked || unnamed(&grid.lines).is_some() && choices.header.is_none()
+    {
+        return None;
+    }
+    let is_picked = choices.column().is_some_and(|picks| {
+        let is_named = |pick: &str| {
+            first.filled().any(|cell| cell.to_lowercase() == pick.trim().to_lowercase())
+        };
+        picks == Choices::EACH || picks.split(',').any(is_named) || header.is_some()
+    });
+    let is_known = named(&grid.lines).is_some() || first.filled().any(is_usual);
+    let word = excerpt(first.filled().next()?);
+    let is_doubtful = if header.is_some() {
+        !is_known
+    } else {
+        first.lone().is_some() && is_file_name(&word, stem)
+    };
+    let titles = above.len();
+    match choices.header.or(is_picked.then_some(FirstLine::Header)) {
+        Some(FirstLine::Header) => grid.header = Header::Told,
+        Some(FirstLine::Row) => {
+            grid.lines.drain(..titles);
+            grid.header = Header::Absent;
+        }
+        None => return is_doubtful.then(|| Question::about_header(&word)),
+    }
+    None
 }
 
-/// Whether it is as short as a column's name is.
-pub fn is_label(cell: &str) -> bool {
-    cell.split_whitespace().count() <= 2 && cell.starts_with(char::is_alphabetic)
+/// Makes one line of a header that is printed on two.
+fn join_second_row(grid: &mut Grid) {
+    let (above, Some(header), [second, rows @ ..]) = split(grid) else { return };
+    let is_second_header = |column: &column::Column| {
+        let is_whole = column.has_faces() && column.bounds().next().is_some_and(|(low, _)| {
+            low <= 1 || matches!(&column.role, Role::Odds(Meaning::Die(die)) if stated_die::totals(die).is_some_and(|(least, _)| least == low))
+        });
+        let cell = second.cell(column.at);
+        let is_unit = cell.starts_with('(') || matches!(Role::of(cell), Role::Odds(_));
+        column.is_numeric && (is_unit || is_whole && column.role != Role::Index)
+    };
+    if second.has_number()
+        || second.lone().is_some_and(|lone| lone == second.cell(0))
+        || is_ours(header) && !second.names_odds()
+        || !column::all(Some(header), rows).iter().any(is_second_header)
+    {
+        return;
+    }
+    let joined = |at| match (header.cell(at), second.cell(at)) {
+        (upper, lower)
+            if lower.is_empty() || matches!(Role::of(upper), Role::Odds(Meaning::Die(_))) =>
+        {
+            upper.into()
+        }
+        (upper, lower)
+            if lower.starts_with('(')
+                && !upper.is_empty()
+                && !matches!(Role::of(lower), Role::Odds(_)) =>
+        {
+            upper.into()
+        }
+        (_, lower) => lower.into(),
+    };
+    let at = above.len();
+    grid.lines[at].cells = (0..header.cells.len().max(second.cells.len())).map(joined).collect();
+    grid.lines.remove(at + 1);
+}
+
+/// Whether a line is the file's name, as `Trinket` is in `trinkets.csv`.
+pub fn is_file_name(line: &str, stem: &str) -> bool {
+    let key = |name: &str| {
+        let letters: String = name.to_lowercase().matches(char::is_alphanumeric).collect();
+        letters.trim_end_matches(['s', 'e', 'i', 'y']).to_owned()
+    };
+    key(stem).len() > 2 && key(line) == key(stem)
+}
+
+/// Whether a paragraph is a title and at least three entries, which are shorter than prose.
+pub fn is_titled_list<'a>(paragraph: impl ExactSizeIterator<Item = &'a str>) -> bool {
+    let count = paragraph.len();
+    count > 3 && paragraph.map(|line| line.split_whitespace().count()).sum::<usize>() <= 8 * count
 }
 
 /// The index of the title or header that starts another table of words, below a blank line.
@@ -162,9 +222,9 @@ fn in_words(lines: &[Line], at: usize) -> Option<usize> {
     (first.filled().all(is_short) && !is_alone && stands_out).then_some(at)
 }
 
-fn is_usual(cell: &str) -> bool {
+pub fn is_usual(cell: &str) -> bool {
     let noun = cell.rsplit([' ', '_']).next().unwrap_or(cell);
-    is_label(cell) && USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
+    column::is_label(cell) && USUAL.split(' ').any(|word| noun.eq_ignore_ascii_case(word))
 }
 
 /// Whether the first of a column's cells is unlike all the others: in being a usual header, in its

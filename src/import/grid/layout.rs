@@ -1,10 +1,11 @@
 //! Which columns decide the odds, and which make up a row's text.
 
 use super::column::{self, Column};
-use super::{Grid, Line, Role, recast};
+use super::{Grid, Header, Line, Role, unknown};
 use crate::import::chances::{Meaning, cell};
 use crate::import::error::{Cause, ReadError};
 use crate::import::notes::{Notes, excerpt};
+use crate::import::question::{Choices, Numbers, Question};
 use crate::import::stated_die;
 use crate::table::limits::MAX_COLUMNS;
 
@@ -49,6 +50,7 @@ pub fn of(
     header: Option<&Line>,
     body: &[Line],
     picks: Option<&str>,
+    numbers: Option<Numbers>,
     notes: &mut Notes,
 ) -> Result<Layout, ReadError> {
     let width = width(grid, header, body);
@@ -59,11 +61,20 @@ pub fn of(
     }
     columns.retain(|column| column.at < width);
     let from = low_ends(&columns);
-    let picked = picks.map(|picks| pick(&columns, picks)).transpose()?.unwrap_or_default();
+    let is_labelled =
+        |word: &str| columns.iter().any(|column| column.label.eq_ignore_ascii_case(word));
+    let joins_all =
+        picks.is_some_and(|picks| picks.eq_ignore_ascii_case(Choices::ALL) && !is_labelled(picks));
+    let picked = picks.filter(|_| !joins_all).map(|picks| pick(&columns, picks));
+    let picked = picked.transpose()?.unwrap_or_default();
     let is_picked = |column: &Column| picked.contains(&column.at);
     if from.is_none() {
-        recast::share_first_header(&mut columns);
-        recast::set_statistics_apart(&mut columns, &picked, notes);
+        share_first_header(&mut columns);
+    }
+    if from.is_none() && folds(&columns).is_none() {
+        let unclear = unclear_numbers(&columns);
+        let told = numbers.or(joins_all.then_some(Numbers::Text));
+        unknown::settle_numbers(&mut columns, &unclear, &picked, told, header)?;
     }
 
     if let Some(folds) = folds(&columns).filter(|_| from.is_none()) {
@@ -101,8 +112,8 @@ pub fn of(
         (None, _) => match rivals.iter().copied().filter(gives_pick).collect::<Vec<_>>()[..] {
             [only] => Some(only),
             _ => {
-                let line = header.or(body.first()).map_or(1, |line| line.number);
-                return Err(Cause::WhichColumn(column::names(rivals)).at(line));
+                let text = "More than one column could decide the odds. Which does?";
+                return Err(unknown::about_columns(text, rivals.into_iter(), header, false).into());
             }
         },
     };
@@ -120,7 +131,14 @@ pub fn of(
         if results.iter().any(|column| is_result(column)) {
             results.retain(|column| is_result(column));
         }
-        explain(&results, others(), odds, notes);
+        if odds.is_none()
+            && !joins_all
+            && numbers.is_none()
+            && unknown::may_be_lists(&results, body)
+        {
+            return Err(about_lists(grid, &results, header, body).into());
+        }
+        explain(&results, others(), notes);
     }
     Ok(Layout {
         groups: vec![Group { odds: odds.map(|odds| odds.at), from, results: labelled(&results) }],
@@ -132,6 +150,72 @@ pub fn of(
         width,
         has_rivals: rivals.len() > 1,
     })
+}
+
+/// The columns that could each make a table, by their places and names.
+pub fn alternatives(header: Option<&Line>, body: &[Line]) -> Vec<(usize, String)> {
+    let columns = column::all(header, body);
+    let strongest = columns.iter().filter_map(claim).max();
+    let is_rival = |column: &&Column| strongest.is_some() && claim(column) == strongest;
+    let rivals = Vec::from_iter(columns.iter().filter(is_rival));
+    let named = |column: &Column| {
+        // A die is no name for the table that is rolled with it.
+        let is_die = matches!(column.role, Role::Odds(Meaning::Die(_)));
+        let result = beside(&columns, &rivals, column).first().copied().filter(|_| is_die);
+        let label = Some(&result.unwrap_or(column).label).filter(|label| !label.is_empty());
+        (column.at, label.cloned().unwrap_or_else(|| column.name()))
+    };
+    if rivals.len() > 1 {
+        rivals.iter().copied().map(named).collect()
+    } else {
+        columns.iter().filter(|column| !is_rival(column) && is_result(column)).map(named).collect()
+    }
+}
+
+/// The places of any numbers under unknown headers, unless something else decides the odds.
+fn unclear_numbers(columns: &[Column]) -> Vec<usize> {
+    let is_unclear = |column: &&Column| {
+        column.role == Role::Unknown
+            && !column.label.is_empty()
+            && claim(column) == Some(Claim::Numbers)
+    };
+    let (unclear, others): (Vec<_>, Vec<_>) = columns.iter().partition(is_unclear);
+    let has_odds = others.into_iter().any(|column| claim(column) > Some(Claim::Numbers));
+    unclear.iter().filter(|_| !has_odds && columns.len() > 1).map(|column| column.at).collect()
+}
+
+fn about_lists(grid: &Grid, lists: &[&Column], header: Option<&Line>, body: &[Line]) -> Question {
+    let text = "There are several columns of words and no die. Is each a list of its own?";
+    let first = header.or(body.first());
+    let question = unknown::about_columns(text, lists.iter().copied(), first, true);
+    match (grid.header, header) {
+        (Header::Unmarked, None) => question.offer(
+            "All in one row, below a header",
+            &[("column", Choices::ALL), ("header", "yes")],
+        ),
+        (Header::Unmarked, Some(_)) => question
+            .offer("All in one row, with no header", &[("column", Choices::ALL), ("header", "no")]),
+        _ => question,
+    }
+}
+
+/// Repeats the header of a folded table that has one over its first set of columns only.
+fn share_first_header(columns: &mut [Column]) {
+    let set =
+        columns.iter().skip(1).position(|column| column.is_numeric && column.label.is_empty());
+    let Some(set) = set.map(|at| at + 1).filter(|&set| set > 1) else { return };
+    let mut bounds: Vec<_> = columns.iter().step_by(set).flat_map(Column::bounds).collect();
+    bounds.sort_unstable();
+    if columns[0].is_numeric
+        && columns[set..].iter().all(|column| column.label.is_empty())
+        && bounds.windows(2).all(|pair| pair[0] != pair[1])
+        && column::mostly_in_step(&bounds)
+    {
+        for at in set..columns.len() {
+            columns[at].label = columns[at - set].label.clone();
+            columns[at].role = columns[at - set].role.clone();
+        }
+    }
 }
 
 fn width(grid: &Grid, header: Option<&Line>, body: &[Line]) -> usize {
@@ -147,7 +231,10 @@ fn width(grid: &Grid, header: Option<&Line>, body: &[Line]) -> usize {
 }
 
 fn claim(column: &Column) -> Option<Claim> {
-    let has = |kind: fn(&str) -> bool| column.numbers.iter().any(|number| kind(number));
+    let is_first_or_bare = column.at == 0 && column.has_faces()
+        || column.label.is_empty()
+        || column.role == Role::Index
+        || stated_die::mentioned_in(&column.label).is_some();
     match &column.role {
         // "d6 Weather" may head the weather itself.
         Role::Odds(Meaning::Die(_)) if column.has_only_words() && column.label.contains(' ') => {
@@ -160,10 +247,10 @@ fn claim(column: &Column) -> Option<Claim> {
         // "Result" may head the rolls.
         Role::Text if column.at == 0 && column.has_faces() => Some(Claim::CountsUp),
         Role::Text | Role::Detail | Role::Aside => None,
-        _ if column.counts_up() && has(cell::is_span) => Some(Claim::Rolls),
-        _ if has(cell::is_explicit) => Some(Claim::Chances),
-        _ if column.counts_up() => Some(Claim::CountsUp),
-        Role::Index if !has(cell::is_span) => None,
+        _ if column.counts_up() && column.has(cell::is_span) => Some(Claim::Rolls),
+        _ if column.has(cell::is_explicit) => Some(Claim::Chances),
+        _ if column.counts_up() && is_first_or_bare => Some(Claim::CountsUp),
+        Role::Index if !column.has(cell::is_span) => None,
         _ => Some(Claim::Numbers),
     }
 }
@@ -259,12 +346,7 @@ fn labelled(results: &[&Column]) -> Vec<(usize, Option<String>)> {
     results.iter().map(|c| (c.at, needs_label(c).then(|| c.label.clone()))).collect()
 }
 
-fn explain<'a>(
-    results: &[&Column],
-    others: impl Iterator<Item = &'a Column>,
-    odds: Option<&Column>,
-    notes: &mut Notes,
-) {
+fn explain<'a>(results: &[&Column], others: impl Iterator<Item = &'a Column>, notes: &mut Notes) {
     let unused: Vec<_> = others.filter(|c| results.iter().all(|used| used.at != c.at)).collect();
     if results.len() > 1 {
         let names = column::names(results.iter().copied());
@@ -272,21 +354,5 @@ fn explain<'a>(
     }
     if !unused.is_empty() {
         notes.explain(format!("Left out: {}.", column::names(unused)));
-    }
-    let has_prices = results.iter().any(|column| column.role == Role::Detail);
-    if has_prices && odds.is_some_and(|odds| odds.label.eq_ignore_ascii_case("weight")) {
-        notes.warn("“Weight” gave the odds. If it is what things weigh, head it “Weight (lb)”.");
-    }
-    let Some(odds) = odds.filter(|odds| !matches!(odds.role, Role::Odds(_))) else { return };
-    let is_unexplained = |column: &&&Column| column.is_numeric && column.role == Role::Unknown;
-    if let Some(other) = results.iter().find(is_unexplained).filter(|_| results.len() > 1) {
-        notes.warn(format!(
-            "The odds come from {}, and the numbers in {} were kept as text. If those are the \
-             odds, give them a header that says “weight” or “%”.",
-            odds.name(),
-            other.name()
-        ));
-    } else if odds.role == Role::Unknown && !odds.label.is_empty() {
-        notes.explain(format!("The odds come from {}.", odds.name()));
     }
 }

@@ -4,15 +4,14 @@ use super::column::{self, Column};
 use super::{Grid, Header, Line, Role, header};
 use crate::import::chances::cell;
 use crate::import::error::Cause;
-use crate::import::notes::Notes;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
 
-const HEADERS: [&str; 8] =
-    ["table", "tablename", "tableid", "tabletitle", "subtable", "list", "oracle", "tabelle"];
+/// Words in the header of such a column, as in `loot_table` and `Table name`.
+const HEADERS: [&str; 5] = ["table", "subtable", "list", "oracle", "tabelle"];
 
 /// A grid for each table, which is most often just this one.
 pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
-    let (_, header, body) = header::split(&grid, &mut Notes::default());
+    let (_, header, body) = header::split(&grid);
     let columns = column::all(header, body);
     let is_rolls = |column: &&Column| {
         column.is_numeric
@@ -32,7 +31,9 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
     });
     let is_one = run_on.is_some_and(|rolls| rolls.role != Role::Index);
     let marks = |column: &&&Column| {
-        let label = column.label.to_lowercase().replace([' ', '_', '-'], "");
+        let label = column.label.replace("Table", " table").to_lowercase().replace([' ', '-'], "_");
+        let noun = label.trim_end_matches("name").trim_end_matches("id").trim_end_matches("title");
+        let noun = noun.trim_end_matches('_').rsplit('_').next().unwrap_or_default();
         let runs: Vec<_> = runs(body, column.at).collect();
         let is_die = |run: &&[Line]| {
             let ends =
@@ -47,7 +48,7 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
         };
         !body[0].cell(column.at).is_empty()
             && runs.len() > 1
-            && (HEADERS.contains(&&*label)
+            && (HEADERS.contains(&noun)
                 || (run_on.is_none() && runs.iter().all(is_die))
                 || runs.iter().all(is_whole))
     };

@@ -1,19 +1,16 @@
 //! The table that a grid of cells makes, whichever format it came from.
 
 mod cells;
-mod column;
-mod digits;
-mod doubt;
+pub mod column;
+pub mod digits;
 mod entries;
-mod gather;
-mod header;
+pub mod header;
 mod layout;
-mod marked;
-mod recast;
-mod role;
+pub mod marked;
+mod standing;
 mod table;
+mod unknown;
 
 pub use self::cells::{Context, Grid, Header, Line, MAX_LINES, SAMPLE, add_cell};
-pub use self::gather::Grids;
-pub use self::header::{LEAST_ALONE, is_headed, is_label, kept_as_row};
-pub use self::role::Role;
+pub use self::header::{LEAST_ALONE, is_file_name, is_headed, is_titled_list, is_usual};
+pub use super::chances::Role;

@@ -1,10 +1,12 @@
 //! Reading one grid, from its titles to its rows.
 
-use super::{Grid, Line, MAX_LINES, Role, SAMPLE, column, doubt, entries, header, layout};
-use crate::import::chances::{self, Meaning, cell};
+use super::{Grid, Line, MAX_LINES, Role, SAMPLE, column, entries, header, layout, standing};
+use crate::import::candidate::{Candidates, Label, Standing};
+use crate::import::chances::{self, Dice, Meaning, cell};
 use crate::import::error::{Cause, ReadError};
-use crate::import::imported::{Doubt, ImportedTable, Label, Title};
-use crate::import::notes::{Lines, Notes};
+use crate::import::imported::ImportedTable;
+use crate::import::notes::{Lines, Notes, excerpt};
+use crate::import::question::Choices;
 use crate::import::stated_die;
 
 impl Grid {
@@ -16,81 +18,103 @@ impl Grid {
     /// How many lines have a cell in the best column of numbers and another beside it.
     pub fn lines_with_odds(&self) -> usize {
         let lines = &self.lines[header::end_of_titles(&self.lines)..];
-        let columns = column::all(None, lines);
         let count = |at| {
-            lines
-                .iter()
-                .filter(|line| line.lone().is_none() && cell::is_numeric(line.cell(at)))
-                .count()
+            let has_odds = |line: &&Line| line.lone().is_none() && cell::is_numeric(line.cell(at));
+            lines.iter().filter(has_odds).count()
         };
-        columns
-            .iter()
-            .filter(|column| column.is_numeric)
-            .map(|column| count(column.at))
-            .max()
-            .unwrap_or(0)
+        let numeric = column::all(None, lines).into_iter().filter(|column| column.is_numeric);
+        numeric.map(|column| count(column.at)).max().unwrap_or(0)
     }
 
-    /// The table, with what it is called and any doubt that it is random. `picks` is the `column`
-    /// option.
-    pub fn read(
-        &self,
-        picks: Option<&str>,
-    ) -> (Label, Option<Doubt>, Result<ImportedTable, ReadError>) {
-        let (above, header, body) = header::split(self, &mut Notes::default());
+    /// Offers its table, or one for each column. `label` is what the file calls it, if it says.
+    pub fn offer(
+        mut self,
+        label: Option<Label>,
+        choices: &Choices,
+        stem: &str,
+        found: &mut Candidates,
+    ) -> Result<(), Cause> {
+        let doubt = header::settle(&mut self, choices, stem);
+        let (above, header, body) = header::split(&self);
         let is_title = |line: &&Line| {
             !line.cell(0).starts_with('#')
-                && line.filled().all(|it| Some(it) == line.filled().next())
+                && line.filled().all(|cell| Some(cell) == line.filled().next())
         };
         let inner = above.iter().find(is_title).and_then(|line| line.filled().next());
         let titles = [self.context.title.as_deref(), inner, self.context.section.as_deref()];
-        let titles: Vec<_> = titles.into_iter().flatten().collect();
+        let titles = Vec::from_iter(titles.into_iter().flatten());
         let die = self.context.die.clone().or_else(|| stated_die::named_in(titles.first()?));
         let die = die.or_else(|| stated_die::named_in(inner?));
+        let label = label.unwrap_or_else(|| self.label(&titles, header));
+        if standing::is_stat_block(header, body) {
+            return found.offer(label, Standing::Unfit, Err(Cause::StatBlock.at(body[0].number)));
+        }
+        let standing = standing::of(&self.context, header, body, die.is_some());
+        let mentioned = titles.first().and_then(|title| stated_die::mentioned_in(title));
+        let mentioned = mentioned.or_else(|| self.context.die_in_prose.clone());
+        let dice = Dice { given: choices.die.as_deref(), mentioned: mentioned.as_deref() };
+        let read = |column: Option<&str>| {
+            let table = self.table(column, choices, die.clone(), dice);
+            let table =
+                table.and_then(|table| doubt.clone().map_or(Ok(table), |doubt| Err(doubt.into())));
+            let shown = self.lines[above.len()..].iter().map(|line| {
+                Vec::from_iter(line.cells.iter().take(6).map(|cell| excerpt(cell))).join(" | ")
+            });
+            let table = table.map_err(|error| error.showing(shown));
+            if self.context.counts_rows { ImportedTable::counted_by_row(table) } else { table }
+        };
+        let columns = match choices.column() {
+            Some(Choices::EACH) => layout::alternatives(header, body),
+            column => return found.offer(label, standing, read(column)),
+        };
+        if columns.len() < 2 {
+            return found.offer(label, standing, read(None));
+        }
+        for (index, (at, name)) in columns.into_iter().enumerate() {
+            let table = read(Some(&format!("#{}", at + 1)));
+            let name = label.title.as_ref().map_or(name.clone(), |title| format!("{title} {name}"));
+            let label = Label { line: label.line, ..Label::named(name) };
+            let offer = if index == 0 { Candidates::offer } else { Candidates::offer_beside };
+            offer(found, label, Standing::Sure, table)?;
+        }
+        Ok(())
+    }
 
-        let results =
-            header.into_iter().flat_map(Line::filled).filter(|it| Role::of(it) == Role::Unknown);
-        let mut label = Label::headed(titles.first().map(|it| (*it).to_owned()), None);
-        label.aliases = titles.iter().copied().chain(results.take(1)).map(str::to_owned).collect();
-        label.line = self.lines.first().map(|line| line.number);
-        if let Some(name) = &self.context.name {
-            label.title = Title::Name(name.clone());
+    fn label(&self, titles: &[&str], header: Option<&Line>) -> Label {
+        let headers = header.into_iter().flat_map(Line::filled);
+        let result = headers.filter(|header| Role::of(header) == Role::Unknown).take(1);
+        Label {
+            title: self.context.name.clone().or(titles.first().map(|&title| title.into())),
+            is_name: self.context.name.is_some(),
+            aliases: titles.iter().copied().chain(result).map(str::to_owned).collect(),
+            line: self.lines.first().map(|line| line.number),
         }
-        if doubt::is_stat_block(header, body) {
-            return (label, Some(Doubt::Figures), Err(Cause::StatBlock.at(body[0].number)));
-        }
-        let doubt =
-            self.context.doubt.or_else(|| doubt::of(&self.context, header, body, die.is_some()));
-        (label, doubt, self.table(picks, titles.first().copied(), die))
     }
 
     fn table(
         &self,
-        picks: Option<&str>,
-        title: Option<&str>,
+        column: Option<&str>,
+        choices: &Choices,
         die: Option<String>,
+        dice: Dice,
     ) -> Result<ImportedTable, ReadError> {
         if self.unkept > 0 {
             return Err(Cause::TooManyLines(MAX_LINES + self.unkept).into());
         }
         let mut notes = Notes::default();
-        let (above, header, body) = header::split(self, &mut notes);
-        let [mut titles, mut row_like] = <[Lines; 2]>::default();
+        let (above, header, body) = header::split(self);
+        let mut titles = Lines::default();
         for line in above {
-            let kind = if line.lone().is_some() { &mut titles } else { &mut row_like };
-            kind.add(line.number, line.filled().next().unwrap_or_default());
+            titles.add(line.number, line.filled().next().unwrap_or_default());
         }
-        notes.warn_of(&row_like, "Above the header, so left out");
         notes.explain_of(&titles, "Above the table, so not a row");
 
-        let mut layout = layout::of(self, header, body, picks, &mut notes)?;
+        let mut layout = layout::of(self, header, body, column, choices.numbers, &mut notes)?;
+        let is_explicit = |line: &Line| cell::is_explicit(line.cell(layout.first_odds()));
         if layout.groups.iter().all(|group| group.odds.is_some())
             && matches!(layout.meaning, Meaning::Unstated | Meaning::Rolls)
             && let Some(die) = die
-            && !body
-                .iter()
-                .take(SAMPLE)
-                .any(|line| cell::is_explicit(line.cell(layout.first_odds())))
+            && !body.iter().take(SAMPLE).any(is_explicit)
         {
             layout.meaning = Meaning::Die(die);
         }
@@ -99,18 +123,7 @@ impl Grid {
         if entries.is_empty() && !header.is_some_and(header::is_ours) {
             return Err(Cause::NoRows.into());
         }
-        let mut imported = chances::table(&entries, &layout.meaning, notes)?;
-        let mentioned =
-            title.and_then(stated_die::mentioned_in).or_else(|| self.context.die_in_prose.clone());
-        if !matches!(layout.meaning, Meaning::Die(_))
-            && let Some((implied, mentioned)) = imported.die.as_ref().zip(mentioned)
-            && !stated_die::are_alike(implied, &mentioned)
-        {
-            imported.notes.warn(format!(
-                "The text above the table speaks of {mentioned}. If that is its die, and not \
-                 {implied}, head the column of rolls “{mentioned}”."
-            ));
-        }
+        let imported = chances::table(&entries, &layout.meaning, dice, notes)?;
         Ok(ImportedTable { settings: self.settings.clone(), ..imported })
     }
 }

@@ -5,12 +5,11 @@
 
 pub mod inline;
 pub mod obsidian;
+pub mod pandoc;
 
-use super::document::Document;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Header};
-use super::imported::ImportedTables;
-use super::notes::Notes;
+use super::segment::{Block, Segmenter};
 use super::text::{self, heading, prefix};
 use super::{page, stated_die};
 
@@ -39,14 +38,9 @@ fn starts_table(line: &str, next: &str) -> bool {
     next.contains('|') && is_rule(next) && line.contains('|')
 }
 
-/// Reads every table of the text.
-pub fn read(
-    text: &str,
-    picks: Option<&str>,
-    notes: &mut Notes,
-) -> Result<ImportedTables, ReadError> {
+pub fn read(text: &str, segmenter: &mut Segmenter) -> Result<(), ReadError> {
     let text = obsidian::rewritten(text);
-    let mut document = Document::new(picks);
+    segmenter.is_prose = true;
     let mut last_filled = 0;
     let mut list_indent = 0;
     let lines = (1..).zip(text.lines()).skip(text::front_matter(&text));
@@ -57,16 +51,17 @@ pub fn read(
             let mut first = cells(line).at(number)?;
             first.resize(first.len().max(cells(rule).map_or(0, |rule| rule.len())), "".into());
             let is_blank = first.iter().all(|cell| cell.is_empty());
-            document.table(if is_blank { Header::Unmarked } else { Header::First }, Some('|'))?;
-            document.grids.line(number, first)?;
+            let header = if is_blank { Header::Unmarked } else { Header::First };
+            segmenter.take(number, Block::Table(header, Some('|')))?;
+            segmenter.take(number, Block::Cells(first))?;
             while let Some((number, row, _)) = lines.next_if(|(_, row, _)| row.contains('|')) {
-                document.grids.line(number, cells(row).at(number)?)?;
+                segmenter.take(number, Block::Cells(cells(row).at(number)?))?;
             }
             while let Some((number, line, _)) =
                 lines.next_if(|(_, line, _)| line.is_empty() || comment(line).is_some())
             {
                 let comment = inline::plain(comment(line).unwrap_or_default());
-                document.grids.open.settings.read(&comment).at(number)?;
+                segmenter.grid().settings.read(&comment).at(number)?;
             }
         } else if starts_html(line) {
             let mut html = line.to_owned();
@@ -76,21 +71,21 @@ pub fn read(
                 (opened, closed) = (opened + more, closed + fewer);
                 html.extend(["\n", line]);
             }
-            page::read_into(&mut document, &html, number)?;
+            page::read(segmenter, &html, number)?;
         } else if !is_layout(line) {
             let is_close = std::mem::replace(&mut last_filled, number) + 1 == number;
-            if !document.is_in_list() {
+            if !segmenter.is_in_list() {
                 list_indent = indent;
             }
-            take_line(&mut document, number, line, is_close, indent >= list_indent + 2)?;
+            take_line(segmenter, number, line, is_close, indent >= list_indent + 2)?;
         }
     }
-    Ok(document.finish(notes)?)
+    Ok(())
 }
 
 /// Takes in a line that is outside any table.
 fn take_line(
-    document: &mut Document,
+    segmenter: &mut Segmenter,
     number: usize,
     line: &str,
     is_close: bool,
@@ -99,33 +94,37 @@ fn take_line(
     let is_roll = |it: &prefix::Prefix| {
         it.mark.is_some()
             || it.is_span()
-            || document.expects_rolls()
-            || (document.is_in_list() && is_close)
+            || segmenter.expects_rolls()
+            || (segmenter.is_in_list() && is_close)
     };
     let names_die =
         line.starts_with(['d', 'D']) && line.len() < 60 && stated_die::leading(line).is_some();
-    if let Some(id) = obsidian::block_id(line) {
-        document.name(id)
+    let row = prefix::of(line, false).filter(is_roll);
+    let caption = caption(line).or(names_die.then_some(line));
+    let text;
+    let block = if let Some(id) = obsidian::block_id(line) {
+        Block::Name(id)
     } else if let Some(title) = heading(line) {
-        document.heading(&inline::plain(title))
-    } else if is_indented {
-        document.wrapped(&inline::plain(line));
-        Ok(())
-    } else if let Some(text) = text::bullet(line) {
-        document.item(number, "", &inline::plain(text))
-    } else if let Some(row) = prefix::of(line, false).filter(is_roll) {
-        document.item(number, &row.roll, &inline::plain(row.text))
-    } else if let Some(title) = caption(line).or(names_die.then_some(line)) {
-        document.caption(&inline::plain(title))
-    } else if is_close && document.is_in_list() {
-        document.wrapped(&inline::plain(line));
-        Ok(())
+        text = inline::plain(title);
+        Block::Heading(&text)
+    } else if !is_indented && let Some(item) = text::bullet(line) {
+        text = inline::plain(item);
+        Block::Item(None, &text)
+    } else if !is_indented && let Some(row) = &row {
+        text = inline::plain(row.text);
+        Block::Item(Some(&row.roll), &text)
+    } else if !is_indented && let Some(title) = caption {
+        text = inline::plain(title);
+        Block::Caption(&text)
+    } else if is_indented || is_close && segmenter.is_in_list() {
+        text = inline::plain(line);
+        Block::Wrapped(&text)
+    } else if line.starts_with('|') {
+        Block::Stray(line)
     } else {
-        if line.starts_with('|') {
-            document.outside.add(number, line);
-        }
-        document.prose(number, line)
-    }
+        Block::Prose(line)
+    };
+    segmenter.take(number, block)
 }
 
 /// A line that only spaces things out: a blank, a rule, a fence, a tag or a break between columns.

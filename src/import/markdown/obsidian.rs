@@ -16,6 +16,12 @@ static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{roll}|{link}|{id}")).expect("the pattern is sound")
 });
 
+/// A link to a block as Markdown spells it: its words, its note and the block's id.
+static MARKDOWN_LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\[([^\[\]\n]*)\]\(<?([^()#\n]*)#(?:\^|%5[Ee])([\w-]+)>?\)")
+        .expect("the pattern is sound")
+});
+
 /// The name in a line such as `^crawlers`.
 pub fn block_id(line: &str) -> Option<&str> {
     line.strip_prefix('^')
@@ -25,8 +31,12 @@ pub fn block_id(line: &str) -> Option<&str> {
 
 /// The text, with every line where it was.
 pub fn rewritten(text: &str) -> Cow<'_, str> {
+    let text = MARKDOWN_LINK.replace_all(text, |found: &Captures| match &found[1] {
+        "" => format!("[[#^{}]]", &found[3]),
+        words => format!("[[#^{}|{words}]]", &found[3]),
+    });
     if !text.contains("[[") && !text.contains("`dice") {
-        return text.into();
+        return text;
     }
     let blocks: HashSet<_> = text.lines().filter_map(|line| block_id(line.trim())).collect();
     // Where Dice Roller rolls the tables, a bare link leads to a note, unless a table has its name.
@@ -37,7 +47,7 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
         .chain(blocks.iter().copied())
         .map(str::to_lowercase)
         .collect();
-    SYNTAX.replace_all(text, |found: &Captures| {
+    let rewritten = SYNTAX.replace_all(&text, |found: &Captures| {
         let part = |at| found.get(at).map(|it| it.as_str().trim());
         if let Some(formula) = part(1) {
             return roll(formula);
@@ -51,7 +61,8 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
             [".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg"].iter().any(|it| note.ends_with(it));
         let is_note = has_dice_roller
             && !tables.contains(&note.to_lowercase())
-            && stated_die::leading(note).is_none();
+            && stated_die::leading(note)
+                .is_none_or(|(_, rest)| rest.starts_with(char::is_uppercase));
         match (block, part(4)) {
             _ if is_picture || part(2).is_none() => String::new(),
             (Some(id), alias) if blocks.contains(id) || (alias.is_none() && !is_ours) => {
@@ -64,7 +75,8 @@ pub fn rewritten(text: &str) -> Cow<'_, str> {
             _ if is_ours || place.is_empty() => found[0].to_owned(),
             _ => place.rsplit('#').next().unwrap_or(place).to_owned(),
         }
-    })
+    });
+    rewritten.into_owned().into()
 }
 
 /// `2d4|avg`, `[[Note#^id]]` or `1d4[[Note#^id]]|Column`. What follows a bar only sets the display.

@@ -17,7 +17,7 @@ fn five_e_tools_tables_are_found_among_entries() {
     ] }] });
     let tables = "Marsh = d4: 1-3 [[2d6]] nails | 4 [[Gems]], DC 12\nFoes = d100: 1-100 Eel";
     assert_read("t.json", &[(&book.to_string(), tables)]);
-    assert!(remarks("t.json", &book.to_string()).contains("no die): “Fares”"));
+    assert!(remarks("t.json", &book.to_string()).contains("Not imported: “Fares”"));
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn plain_json_is_read_by_its_shape() {
             (r#"[["1-3", "A"], [4, "B"]]"#, "d4: 1-3 A | 4 B"),
             (
                 r#"[{"name": "Z", "entries": ["A"]}, {"name": "Y", "entries": ["B"]}]"#,
-                "Z = x1 A\nY = x1 B",
+                "? table:* pick:all | pick:1 | pick:2",
             ),
             (r##"{"origin": "A #hat.s#", "hat": ["cap"]}"##, "origin = x1 A [[hat]]\nhat = x1 cap"),
         ],
@@ -67,11 +67,18 @@ fn plain_json_is_read_by_its_shape() {
 fn foundry_may_be_yaml_and_its_packs_may_have_empty_tables() {
     let yaml = "name: Ask\nformula: 1d4\nresults:\n  - range: [1, 3]\n    text: No\n  - range:\n      - 4\n      - 4\n    text: >-\n      <p>Yes,\n      but</p>\n";
     let pack = "{\"name\":\"Folder\"}\n{\"name\":\"New\",\"results\":[]}\n{\"results\":[{\"range\":[1,2],\"text\":\"A\"}]}";
-    assert_read("t.txt", &[(yaml, "1d4: 1-3 No | 4 Yes, but"), (pack, "d2: 1-2 A")]);
+    assert_read(
+        "t.txt",
+        &[
+            (yaml, "1d4: 1-3 No | 4 Yes, but"),
+            (pack, "d2: 1-2 A"),
+            (r#"{"formula": "1", "results": [{"range": [1, 1], "text": "A"}]}"#, "d1: 1 A"),
+        ],
+    );
     let damaged =
         format!("{pack}\n{}", json!({ "name": "Old", "results": [{ "range": [null, 2] }] }));
     assert!(remarks("t.db", &damaged).contains("“Old”, which cannot be read"));
-    assert!(remarks("t.db", pack).contains("Left out (no rows): “Folder”, “New”."));
+    assert!(remarks("t.db", pack).contains("Not imported: “Folder”, “New”."));
 }
 
 #[test]

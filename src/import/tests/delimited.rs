@@ -15,6 +15,9 @@ fn any_separator_order_or_padding_gives_the_same_table() {
         "#,Item,Weight\n1,Rope,3\n2,Lamp,1\n\nFrom the quartermaster",
         "Item,Weight,Item,Weight\nRope,3,Lamp,1",
         "Rope,3\nLamp,",
+        "Thing,Weight\n(name),(relative)\nRope,3\nLamp,1",
+        "Encounter chance,5-6,\nItem,Weight,Notes\nRope,3,\nLamp,1,",
+        "|Item\t|Weight\t|\n|Rope\t\t|3\t|\n|Lamp\t|1\t\t|",
         "weight | text\n3 | Rope\nLamp",
     ];
     assert_read("gear.csv", &files.map(|file| (file, WEIGHTS)));
@@ -43,6 +46,9 @@ fn a_header_says_what_a_bare_number_is() {
                 "50% A · min: 1 · max: 4 | 25% B · min: 2 · max: 3",
             ),
             ("Item,Price\nA,15\nB,2", "x1 A · Price: 15 | x1 B · Price: 2"),
+            ("Item,Weight,Price\nA,5,1\nB,3,4\nTotal,8,5", "x5 A · Price: 1 | x3 B · Price: 4"),
+            ("Score,Name\n01->60,A\n61->00,B", "d100: 1-60 A | 61-100 B"),
+            ("d2,Foe,\n,Day,Night\n1,A,B\n2,C,D", "d2: 1 Day: A · Night: B | 2 Day: C · Night: D"),
             ("d2,Gold\n1,50\n2,300", "d2: 1 50 | 2 300"),
         ],
     );
@@ -59,8 +65,7 @@ fn without_a_header_the_numbers_speak_and_the_reading_is_told() {
         ("0.5,A\n0.25,B", "50% A | 25% B", "probabilities"),
         ("1-6|A\n7-12|B", "d12: 1-6 A | 7-12 B", "ranges on a d12"),
         ("1,4,A\n5,8,B", "d8: 1-4 A | 5-8 B", "ranges on a d8"),
-        ("1,A,10%\n2,B,20%", "10% 1 · A | 20% 2 · B", "kept as text"),
-        ("Thing,Rarity\nA,4\nB,1", "x4 A | x1 B", "Line 1 (“Thing”) was taken as the header"),
+        ("1,A,10%\n2,B,20%", "10% 1 · A | 20% 2 · B", "joins column 1, column 2"),
     ] {
         assert_eq!(outline(&import("t.csv", file, None)), table);
         assert!(remarks("t.csv", file).contains(told), "{}", remarks("t.csv", file));
@@ -122,7 +127,7 @@ fn what_is_truly_unclear_is_refused_with_its_line() {
             ("text,%\nA,12,5\nB,20", "Line 2: This row has more cells"),
             ("text,%\nA,\nB,20", "Line 2: “A” has no percentage"),
             ("d3,text\n1,\"A\n2,B\n3,\"C\"", "Line 2: A quotation mark"),
-            ("text,weight,chance\nA,3,10%", "Line 1: More than one column"),
+            ("text,weight,chance\nA,3,10%", "More than one column"),
             ("weight,text\n3,\n1,", "no text"),
             ("weight\n3\n1", "no text"),
             ("d6\n1-4\n5-6", "no text"),
@@ -135,12 +140,11 @@ fn what_is_truly_unclear_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_price_is_never_the_odds_and_an_unknown_header_is_named() {
+fn a_price_is_never_the_odds() {
     assert_read(
         "t.csv",
         &[("Item,Cost (gp)\nRope,1\nTent,20", "x1 Rope · Cost (gp): 1 | x1 Tent · Cost (gp): 20")],
     );
-    assert!(remarks("t.csv", "Item,Bulk\nRope,2\nTent,5").contains("odds come from “Bulk”"));
 }
 
 #[test]
@@ -149,31 +153,14 @@ fn a_list_with_several_columns_keeps_even_odds() {
         "t.csv",
         &[
             (
-                "curse,cure\nWarts,Toad\nHiccups,Fright",
-                "x1 curse: Warts · cure: Toad | x1 curse: Hiccups · cure: Fright",
-            ),
-            (
-                "Trinket\nA key.\nA bell.\nA cup.\nA die.",
-                "x1 A key. | x1 A bell. | x1 A cup. | x1 A die.",
-            ),
-            (
                 "Rat\nA very large angry bear\nTwo men in a boat",
                 "x1 Rat | x1 A very large angry bear | x1 Two men in a boat",
             ),
-            (
-                "Bulk,Slots,Name\n3,1,A\n1,1,B",
-                "x1 Bulk: 3 · Slots: 1 · A | x1 Bulk: 1 · Slots: 1 · B",
-            ),
             ("Name,Cost\nA,3\nTotal,3", "x1 A · Cost: 3"),
             ("a cup\nB\nC\nD\nE", "x1 a cup | x1 B | x1 C | x1 D | x1 E"),
-            ("Dwarf,Axe\nElf,Bow\nOrc,Club", "x1 Dwarf · Axe | x1 Elf · Bow | x1 Orc · Club"),
             (",name\n0,A\n1,B", "d2-1: 0 A | 1 B"),
             ("0,A\n1,B\n2,C", "d3-1: 0 A | 1 B | 2 C"),
             (",name,weight\n0,A,3\n1,B,1", "x3 A | x1 B"),
-            (
-                "Name,Bulk,Slots\nA,1,4\nB,2,1",
-                "x1 A · Bulk: 1 · Slots: 4 | x1 B · Bulk: 2 · Slots: 1",
-            ),
             ("Name,Weight\nA,3 lb.\nB,1 lb.", "x1 A · Weight: 3 lb. | x1 B · Weight: 1 lb."),
         ],
     );
@@ -189,6 +176,7 @@ fn tables_may_be_stacked_or_marked_by_a_column() {
             ("Gems\nA,3\nB,1\n\nArt\nC,2\nD,5", weights),
             ("Gems,\nA,3\nB,1\n,\nArt,\nC,2\nD,5", weights),
             ("table,item,weight\nGems,A,3\nArt,C,2\nGems,B,1\nArt,D,5", weights),
+            ("loot_table,item,weight\nGems,A,3\nArt,C,2\nGems,B,1\nArt,D,5", weights),
             ("Gems\n1,A\n2,B\nArt\n1-2,C\n3,D", rolls),
             ("Gems\nA,3\nB,1\n\nArt\n\nC,2\nD,5", weights),
             ("d2,Gem\n1,A\n2,B\nd3,Art\n1-2,C\n3,D", "t = d2: 1 A | 2 B\nt 2 = d3: 1-2 C | 3 D"),

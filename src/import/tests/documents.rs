@@ -7,21 +7,23 @@ const READ: &str = "d4: 1-3 Crow | 4 Comet";
 
 #[test]
 fn what_is_no_random_table_is_left_out_and_listed() {
-    for (other, told) in [
-        ("|STR|DEX|WIL|\n|-|-|-|\n|14 (+2)|9|12|", "statistics"),
-        ("|Item|Cost|Weight|\n|-|-|-|\n|Rope|1 gp|10 lb.|\n|Tent|2 gp|20 lb.|", "prices"),
-        ("|Item|Price|Weight|\n|-|-|-|\n|Rope|1|10|\n|Tent|2|20|", "prices"),
-        ("|Spell level|Slots|\n|-|-|\n|1|two|\n|2|three|", "statistics"),
-        ("|Term|Meaning|\n|-|-|\n|Prone|Lying down|\n|Blind|Unseeing|", "no die or chances"),
-        ("|Name|Damage|Range|Weight|\n|-|-|-|-|\n|Bow|1d6|80/320|2|\n|Axe|1d8|5|4|", "statistics"),
-        ("- AC 15\n- HP 7\n- Speed 30\n- Sly", "a list with no die"),
-        ("|d6|Later|\n|-|-|", "no rows"),
-        ("1. Pick a name\n2. Buy gear\n3. Set out", "a list with no die"),
+    for other in [
+        "|STR|DEX|WIL|\n|-|-|-|\n|14 (+2)|9|12|",
+        "|Item|Cost|Weight|\n|-|-|-|\n|Rope|1 gp|10 lb.|\n|Tent|2 gp|20 lb.|",
+        "|Item|Price|Weight|\n|-|-|-|\n|Rope|1|10|\n|Tent|2|20|",
+        "|Item|Weight|\n|-|-|\n|Rope|10|\n|Lamp|2|",
+        "|Spell level|Slots|\n|-|-|\n|1-4|two|\n|5-8|three|",
+        "|Room|Is|\n|-|-|\n|1|Hall|\n|2|Crypt|",
+        "|Term|Meaning|\n|-|-|\n|Prone|Lying down|\n|Blind|Unseeing|",
+        "|Name|Damage|Range|Weight|\n|-|-|-|-|\n|Bow|1d6|80/320|2|\n|Axe|1d8|5|4|",
+        "- AC 15\n- HP 7\n- Speed 30\n- Sly",
+        "|d6|Later|\n|-|-|",
+        "1. Pick a name\n2. Buy gear\n3. Set out\n4. Return",
     ] {
         let file = format!("## Other\n{other}\n\n{OMENS}");
-        assert_read("t.md", &[(&file, READ)]);
+        assert_eq!(picked("t.md", &file, "mine"), READ);
         let remarks = remarks("t.md", &file);
-        assert!(remarks.contains(told) && remarks.contains("“Other” (line 2)"), "{remarks}");
+        assert!(remarks.contains("Not imported: “Other” (line 2)"), "{remarks}");
     }
     let shop = format!("# Shop\n|Item|Cost|\n|-|-|\n|Rope|1|\n{OMENS}");
     assert_eq!(picked("t.md", &shop, "shop"), "x1 Rope · Cost: 1");
@@ -35,7 +37,9 @@ fn an_unreadable_table_is_named_and_the_others_are_read() {
     assert_read("t.md", &[(&file, READ)]);
     assert!(remarks("t.md", &file).contains("“Tides” (line 2), which cannot be read. Line 5:"));
     assert_eq!(picked("t.md", &file, "omens"), READ);
-    assert!(picked("t.md", &file, "tides").starts_with("Line 5: The range 6-3"));
+    assert!(
+        picked("t.md", &file, "tides").starts_with("In “Tides” (line 2): Line 5: The range 6-3")
+    );
     assert_refused("t.md", &[(&broken.repeat(2), "In “Tides” (line 2): Line 5")]);
 }
 
@@ -74,7 +78,7 @@ fn layouts_for_print_are_undone() {
 #[test]
 fn a_list_beside_a_table_is_read_too() {
     for (list, table) in [
-        ("## Smells\n1. A\n1. B\n   still B\n1. C\n1. D", "d4: 1 A | 2 B still B | 3 C | 4 D"),
+        ("## d4 Smells\n1. A\n1. B\n   still B\n1. C\n1. D", "d4: 1 A | 2 B still B | 3 C | 4 D"),
         ("**2d2 Smells**\n- A\n- B\n- C", "2d2: 2 A | 3 B | 4 C"),
         ("## Smells\nRoll a d2.\n\n- A\n- B", "d2: 1 A | 2 B"),
         ("d6 Smells\n1-5 A\n6 B", "d6: 1-5 A | 6 B"),
@@ -126,16 +130,7 @@ fn html_is_read_as_a_page_or_inside_markdown() {
 
 #[test]
 fn what_only_resembles_odds_or_a_header_is_neither() {
-    assert_read(
-        "t.md",
-        &[(
-            &format!(
-                "## Rooms\n|Room|Is|\n|-|-|\n|1|Hall|\n|2|Crypt|\n\n{}",
-                OMENS.replace("Crow", "Crow![[crow.png]]")
-            ),
-            READ,
-        )],
-    );
+    assert_read("t.md", &[(&OMENS.replace("Crow", "Crow![[crow.png]]"), READ)]);
     assert_read(
         "t.html",
         &[("<h2>d4 Loot</h2><ol><li>Rope<li value=4>Gem</ol>", "d4: 1 Rope | 4 Gem")],
@@ -154,9 +149,9 @@ fn what_only_resembles_odds_or_a_header_is_neither() {
         ],
     );
     let stacked = "Item,Kind\nRope,gear\nLamp,gear\n,\nMonster,Habitat\nRat,Cave\nBat,Cave";
-    assert_eq!(import("t.csv", stacked, None).tables.len(), 2);
-    let headless = stacked.replace("Item,Kind", "Pole,gear");
-    assert!(remarks("t.csv", &headless).contains("Line 5 was kept as a row"));
+    for file in [stacked, &stacked.replace("Item,Kind", "Pole,gear")] {
+        assert_read("t.csv", &[(file, "? table:* pick:all | pick:1 | pick:2")]);
+    }
 }
 
 #[test]
@@ -178,61 +173,48 @@ fn footnotes_are_no_part_of_the_rows() {
 }
 
 #[test]
-fn gear_and_a_die_that_cannot_be_rolled_spoil_no_other_table() {
-    let good = "# Finds\n|d2|x|\n|-|-|\n|1|Rope|\n|2|Lamp|\n\n";
-    for (other, remark) in [
-        ("# Adventuring Gear\n|Item|Weight|\n|-|-|\n|Rope|10|\n|Lamp|2|", "statistics"),
-        ("# Odd\n|d0|x|\n|-|-|\n|1|Rope|", "Left out “Odd” (line 8)"),
-    ] {
-        let text = format!("{good}{other}");
-        assert_read("a.md", &[(&text, "d2: 1 Rope | 2 Lamp")]);
-        assert!(remarks("a.md", &text).contains(remark), "{}", remarks("a.md", &text));
-    }
+fn a_die_that_cannot_be_rolled_spoils_no_other_table() {
+    let text = format!("{OMENS}# Odd\n|d0|x|\n|-|-|\n|1|Rope|");
+    assert_read("a.md", &[(&text, READ)]);
+    assert!(remarks("a.md", &text).contains("Left out “Odd” (line 8)"));
+}
+
+#[test]
+fn pandoc_tables_and_footnote_rows_are_read() {
+    let files = [
+        " d4    Omen\n----- ------\n 1-3   Crow\n 4     Comet\n\nProse.",
+        "------------\nd4    Omen\n----- ------\n1-3   Crow\n\n4     Comet\n------------",
+        "+-----+-------+\n| d4  | Omen  |\n+=====+=======+\n| 1-3 | Crow  |\n+-----+-------+\n| 4   | Comet |\n+-----+-------+",
+        "|d4|Omen|\n|-|-|\n|1-3|Crow|\n|4|Comet|\n||\\*Or a star|",
+    ];
+    assert_read("t.md", &files.map(|file| (file, READ)));
+    let wrapped = "----------\nd2   X\n---- -----\n1    A big\n     crow\n\n2    B\n----------";
+    assert_read("t.md", &[(wrapped, "d2: 1 A big crow | 2 B")]);
 }
 
 #[test]
 fn beside_dice_roller_a_link_to_a_note_is_words() {
     let text = "- `dice: d4` [[Monsters/Goblin]] ^a1b2c3\n- [[moods]] [[d6]]\n^moods";
     assert_read("a.md", &[(text, "x1 [[d4]] Goblin | x1 [[moods]] [[d6]]")]);
+    let text = "- `dice: [a](Note.md#^moods)` [[D20 Test]]\n- [b](Note.md#^moods)\n^moods";
+    assert_read("a.md", &[(text, "x1 [[moods]] D20 Test | x1 [[moods]]")]);
 }
 
 #[test]
-fn stacked_tables_of_words_are_cut_apart_or_warned_of() {
-    let two = "Gems = x1 Opal | x1 Jade\nArt = x1 Vase | x1 Rug";
-    assert_read(
-        "a.txt",
+fn stacked_tables_of_words_are_cut_apart() {
+    let two = "GEMS = x1 Opal | x1 Jade\nFINE ART = x1 Vase | x1 Rug";
+    assert_answered(
+        "a.csv",
         &[
-            ("Gems:\nOpal\nJade\n\nArt:\nVase\nRug", two),
+            ("GEMS:\nOpal\nJade\n\nFINE ART:\nVase\nRug", "pick:all", two),
+            ("GEMS\nOpal\nJade\n\nFINE ART\nVase\nRug", "pick:all", two),
             (
-                "GEMS\nOpal\nJade\n\nFINE ART\nVase\nRug",
-                "GEMS = x1 Opal | x1 Jade\nFINE ART = x1 Vase | x1 Rug",
+                "Gems\nname,hue\nOpal,white\nJade,green\n\nArt\nname,size\nVase,tall\nRug,wide",
+                "pick:all",
+                "Gems = x1 Opal · hue: white | x1 Jade · hue: green\nArt = x1 Vase · size: tall | x1 Rug · size: wide",
             ),
         ],
     );
-    assert!(
-        remarks("a.txt", "Gems\nOpal\nJade\n\nArt\nVase\nRug")
-            .contains("same table (a title starts with “# ”): line 5")
-    );
-    assert_read(
-        "a.csv",
-        &[(
-            "Gems\nname,hue\nOpal,white\nJade,green\n\nArt\nname,size\nVase,tall\nRug,wide",
-            "Gems = x1 Opal · hue: white | x1 Jade · hue: green\nArt = x1 Vase · size: tall | x1 Rug · size: wide",
-        )],
-    );
-}
-
-#[test]
-fn a_lone_column_never_keeps_a_likely_header_in_silence() {
-    let rows = "x1 Comb | x1 Key | x1 Pin | x1 Ring";
-    assert_read(
-        "trinkets.csv",
-        &[("Trinket\nComb\nKey\nPin\nRing", rows), ("\"Trinket\"\n\"Comb\"\nKey\nPin\nRing", rows)],
-    );
-    assert_read("a.csv", &[("Category\nComb\nKey\nPin\nRing", rows)]);
-    for text in ["Trinket\nComb\nKey", "\"Trinket\"\nComb\nKey"] {
-        assert!(remarks("a.csv", text).contains("Line 1 was kept as a row"));
-    }
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn every_format_takes_10_000_rows_and_refuses_one_more() {
 #[test]
 fn the_other_limits_hold_at_their_edges() {
     let long_row = |length| format!("weight,text\n1,{}", "é".repeat(length));
-    let tables = |count| (0..count).map(|n| format!("# t{n}\nrow\n")).collect::<String>();
+    let tables = |count| (0..count).map(|n| format!("# t{n}\nx1 row\n")).collect::<String>();
     assert_eq!(import("t", &long_row(4_000), None).tables.len(), 1);
     assert_eq!(import("t", &tables(500), None).tables.len(), 500);
     assert_eq!(picked("t", &tables(501), "t500"), "x1 row");

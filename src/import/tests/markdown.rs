@@ -43,8 +43,7 @@ fn several_result_columns_are_joined_or_picked() {
     assert_eq!(picked(Some("Day, Notes")), "d2: 1 Day: Hare · Notes: rare | 2 Day: Deer");
     assert!(remarks("t.md", file).contains("Left out: “Notes”."));
 
-    let source = Source { column: Some("Dusk"), ..Source::default() };
-    let error = read(file.as_bytes(), source).unwrap_err().to_string();
+    let error = outcome("t.md", file, "column:Dusk");
     assert!(error.contains("no column “Dusk”. The columns are “d2”, “Day”, “Night”"), "{error}");
 }
 
@@ -53,10 +52,7 @@ fn two_die_columns_must_be_picked_between() {
     let shared = "| Hills | Marsh | Beast |\n|-|-|-|\n| 1-3 | — | Goat |\n| 4 | 1-2 | Crow |\n| | 3-6 | Eel |";
     let apart =
         "| d2 | Name | d3 | Trade |\n|-|-|-|-|\n| 1 | Ash | 1 | Cook |\n| 2 | Elm | 2-3 | Monk |";
-    assert_refused(
-        "t.md",
-        &[(shared, "“Hills”, “Marsh”. Pick one"), (apart, "“d2”, “d3”. Pick one")],
-    );
+    assert_read("t.md", &[(shared, "? column:* table:* | column:Hills | column:Marsh")]);
     for (file, column, table) in [
         (shared, "Hills", "d4: 1-3 Goat | 4 Crow"),
         (shared, "marsh", "d6: 1-2 Crow | 3-6 Eel"),
@@ -82,7 +78,6 @@ fn a_die_that_is_more_than_a_sum_is_not_taken_for_a_flat_one() {
             ("|2d20kh|Luck|\n|-|-|\n|1-10|A|\n|11-20|B|", "2d20kh: 1-10 A | 11-20 B"),
         ],
     );
-    assert!(remarks("t.md", "|Roll|Luck|\n|-|-|\n|-4 to 0|A|\n|1 to 4|B|").contains("another die"));
 }
 
 #[test]
@@ -98,10 +93,10 @@ fn a_named_die_is_not_passed_over_for_the_one_that_the_ranges_imply() {
         assert_read("t.md", &[(&file("", header), &format!("{die}: 1-6 A | 7-12 B"))]);
     }
     let is_doubted =
-        |above, header| remarks("t.md", &file(above, header)).contains("speaks of d20");
+        |above, header| outcome("t.md", &file(above, header), "") == "? die:d20 | die:d12";
     assert!(is_doubted("## Encounters d20", "Roll"));
     assert!(is_doubted("Each dawn, roll a d20. On 13 or more nothing happens.", "Roll"));
     assert!(!is_doubted("Roll a d20.", "d12"));
     assert!(!is_doubted("Roll a d20.\n## Foes", "Roll"));
-    assert!(!remarks("t.md", &file("Roll 1d12.", "Roll")).contains("speaks of"));
+    assert_read("t.md", &[(&file("Roll 1d12.", "Roll"), "d12: 1-6 A | 7-12 B")]);
 }

@@ -5,15 +5,18 @@ mod delimited;
 mod documents;
 mod hostile;
 mod markdown;
+mod questions;
 mod text;
 mod virtual_tabletops;
 mod workbooks;
 
-use super::{Import, Source, read};
+use super::{Choices, Import, Source, read};
 use crate::table::{Definition, Table};
 
 pub fn import(file_name: &str, text: &str, column: Option<&str>) -> Import {
-    let source = Source { file_name: Some(file_name), column, ..Source::default() };
+    let pick = Some(Choices::SURE.into());
+    let choices = Choices { column: column.map(Into::into), pick, ..Choices::default() };
+    let source = Source { file_name: Some(file_name), table: None, choices };
     read(text.as_bytes(), source).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
@@ -29,31 +32,53 @@ pub fn outline(import: &Import) -> String {
     import.tables.iter().map(outline).collect::<Vec<_>>().join("\n")
 }
 
-/// Checks every case, so that one run shows all that fail.
+/// The outline, the refusal, or a `?` and the answers. `options` are spelled `die:d20 table:loot`.
+fn outcome(file_name: &str, text: &str, options: &str) -> String {
+    let options = options.split(' ').filter_map(|option| option.split_once(':'));
+    let options = serde_json::Value::from_iter(options);
+    let table = options["table"].as_str().map(|name| name.parse().unwrap());
+    let choices = serde_json::from_value(options).unwrap();
+    match read(
+        text.as_bytes(),
+        Source { file_name: Some(file_name), table: table.as_ref(), choices },
+    ) {
+        Ok(import) => outline(&import),
+        Err(error) => error.question().map_or(error.to_string(), |question| {
+            let options = question.offers.iter().map(|offer| {
+                Vec::from_iter(offer.options.iter().map(|(name, value)| format!("{name}:{value}")))
+                    .join(" ")
+            });
+            format!("? {}", Vec::from_iter(options).join(" | "))
+        }),
+    }
+}
+
 #[track_caller]
 fn assert_read(file_name: &str, cases: &[(&str, &str)]) {
-    let source = Source { file_name: Some(file_name), ..Source::default() };
-    let wrong = cases.iter().filter_map(|&(text, expected)| {
-        let got =
-            read(text.as_bytes(), source).map_or_else(|error| error.to_string(), |it| outline(&it));
-        (got != expected).then(|| format!("{text:?}\n  gave {got:?}\n   not {expected:?}\n"))
+    assert_answered(file_name, &Vec::from_iter(cases.iter().map(|&(text, read)| (text, "", read))));
+}
+
+/// Checks every case, so that one run shows all that fail.
+#[track_caller]
+fn assert_answered(file_name: &str, cases: &[(&str, &str, &str)]) {
+    let wrong = cases.iter().filter_map(|&(text, options, expected)| {
+        let got = outcome(file_name, text, options);
+        (got != expected)
+            .then(|| format!("{text:?} {options}\n  gave {got:?}\n   not {expected:?}\n"))
     });
     let wrong: String = wrong.collect();
     assert!(wrong.is_empty(), "\n{wrong}");
 }
 
-/// The outline of what the `table` option gives, or the refusal.
 fn picked(file_name: &str, text: &str, table: &str) -> String {
-    let table = table.parse().unwrap();
-    let source = Source { file_name: Some(file_name), table: Some(&table), column: None };
-    read(text.as_bytes(), source).map_or_else(|error| error.to_string(), |it| outline(&it))
+    outcome(file_name, text, &format!("table:{table}"))
 }
 
 #[track_caller]
 fn assert_refused(file_name: &str, cases: &[(&str, &str)]) {
     let source = Source { file_name: Some(file_name), ..Source::default() };
     for &(text, cause) in cases {
-        match read(text.as_bytes(), source) {
+        match read(text.as_bytes(), source.clone()) {
             Ok(import) => panic!("{text:?} was read as {}", outline(&import)),
             Err(error) => assert!(error.to_string().contains(cause), "{text:?}: {error}"),
         }
@@ -83,6 +108,9 @@ fn other_formats_are_refused_by_name() {
             ("\x12\x34\x56\x78\x20\0\x01\0\0\0!tables!abc{}", "LevelDB"),
             ("<!DOCTYPE html><p>Hello", "no table"),
             ("{\"title\": \"Sword\"}", "No table was found"),
+            ("{\"data\": {\"baseHitPoints\": 9, \"tags\": [\"a\"]}}", "a character sheet"),
+            ("{\"system\": {\"abilities\": {\"str\": 9, \"dex\": 8}}}", "a character sheet"),
+            ("Table: Board\n<table><tr><td>[@Soup]</td></tr></table>", "Inspiration Pad Pro"),
             ("{\"oddtome\": 2, \"tables\": 7}", "version 2"),
             ("\0\0\0\0\0\0\0\0\0\0\0\x01", "not a text file"),
             (" \n\n", "no rows"),
@@ -95,7 +123,7 @@ fn other_formats_are_refused_by_name() {
 fn a_name_comes_from_the_option_the_file_or_its_headings() {
     let names = |text: &str, file_name, table: Option<&str>| {
         let table = table.map(|name| name.parse().unwrap());
-        let source = Source { file_name, table: table.as_ref(), column: None };
+        let source = Source { file_name, table: table.as_ref(), ..Source::default() };
         read(text.as_bytes(), source).map_or_else(
             |error| error.to_string(),
             |it| it.tables.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", "),
@@ -107,8 +135,9 @@ fn a_name_comes_from_the_option_the_file_or_its_headings() {
     assert_eq!(names(one, Some("a.txt"), Some("humours")), "humours");
     assert!(names("Glum", None, None).contains("needs a name"));
 
-    let three = "# Gems\nOpal\n# Art\nVase\n# gems\nJade";
+    let three = "# Gems\n5% Opal\n# Art\n5% Vase\n# gems\n5% Jade";
+    assert_eq!(names(three, None, Some("gems 2")), "gems 2");
     assert_eq!(names(three, None, None), "Gems, Art, gems 2");
     assert_eq!(names(three, None, Some("ART")), "Art");
-    assert!(names(three, None, Some("coins")).contains("several tables (Gems, Art, gems 2)"));
+    assert!(names(three, None, Some("coins")).contains("3 possible tables"));
 }

@@ -22,7 +22,7 @@ fn numbered_lines_make_a_die_table() {
             ("d100\n00-49 A\n50-99 B", "d100-1: 0-49 A | 50-99 B"),
             ("d2 Gems\n1 A\n2 B\nd2 Art\n1 C\n2 D", "Gems = d2: 1 A | 2 B\nArt = d2: 1 C | 2 D"),
             (
-                "# Gems\n1. A\n2. B\n\n# Art\n\nProse.\n\n1. C\n2. D",
+                "# d2 Gems\n1. A\n2. B\n\n# d2 Art\n\nProse.\n\n1. C\n2. D",
                 "Gems = d2: 1 A | 2 B\nArt = d2: 1 C | 2 D",
             ),
         ],
@@ -75,14 +75,7 @@ fn other_lines_are_entries_and_repeats_add_up() {
             ("Arrows x20\n1/2 loaf", "x1 Arrows x20 | x1 1/2 loaf"),
         ],
     );
-    assert!(remarks("t.txt", "3 Rope\n1 Lamp").contains("kept as text"));
     assert!(remarks("t.txt", "d6 Pests\nRat\nBat").contains("says d6, but 2 lines follow"));
-}
-
-#[test]
-fn a_line_that_may_be_a_title_is_kept_and_pointed_out() {
-    assert_read("t.txt", &[("Pests\n\nRat\nBat", "x1 Pests | x1 Rat | x1 Bat")]);
-    assert!(remarks("t.txt", "Pests\n\nRat\nBat").contains("Line 1 (“Pests”) was kept as a row"));
 }
 
 #[test]
@@ -155,6 +148,7 @@ fn tabs_that_only_line_things_up_make_no_columns() {
             ("d20\t\tFind\n1\t\tA\n2-20\tB", "d20: 1 A | 2-20 B"),
             ("5. A\n1. B\n1. C\n3. D", "x1 5. A | x1 1. B | x1 1. C | x1 3. D"),
             ("1-4 A\n5,6 B", "d6: 1-4 A | 5-6 B"),
+            ("01 B\n02 A 10 foot pole\n03 C", "d3: 1 B | 2 A 10 foot pole | 3 C"),
             ("1 a 10 foot pole\n2 a rope", "d2: 1 a 10 foot pole | 2 a rope"),
         ],
     );

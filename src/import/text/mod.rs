@@ -4,7 +4,6 @@ pub mod list;
 pub mod numbered;
 pub mod numbering;
 pub mod prefix;
-mod survey;
 
 use std::borrow::Cow;
 
@@ -14,7 +13,7 @@ use super::markdown::{inline, obsidian};
 use super::notes::excerpt;
 
 /// A line that has something on it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Line<'a> {
     number: usize,
     /// Without its bullet or heading mark.

@@ -1,96 +1,142 @@
-//! Lines that start with their roll, as they come out of a book or a PDF.
+//! Lines that start with their roll, as they come out of a book or a PDF, as blocks.
 
 use super::numbering::Numbering;
 use super::prefix::{self, Prefix};
 use super::{Line, lines};
-use crate::base::words::shortened;
-use crate::import::chances::{self, Entry, Meaning};
 use crate::import::error::{Cause, ReadError};
-use crate::import::imported::{ImportedTable, ImportedTables, Label};
+use crate::import::grid;
 use crate::import::notes::{Lines, Notes};
+use crate::import::segment::{Block, Segmenter};
 use crate::import::stated_die;
-use crate::table::{TableError, limits};
 
 /// How many lines one row may be wrapped over, when looking for the row after it.
 const LOOKAHEAD: usize = 12;
+/// How many lines of words may wait for the next row to show what they are.
+const MAX_WAITING: usize = 500;
 
-/// Reads every table of the text. One ends where the numbers start again below a title or a gap.
-pub fn read(text: &str, numbering: Numbering) -> Result<ImportedTables, ReadError> {
-    let mut found = ImportedTables::default();
-    let mut table = Table::default();
-    // A line of words waits here until the next shows whether it is a title.
-    let mut held: Option<Line> = None;
+/// A table ends where the numbers start again below a title or a gap.
+pub fn read(
+    text: &str,
+    numbering: Numbering,
+    segmenter: &mut Segmenter,
+    notes: &mut Notes,
+) -> Result<(), ReadError> {
+    let mut rows = Rows { numbering, above: None, has_sublist: false, sides: None };
+    let mut words = Vec::<Line>::new();
+    let mut prose = Lines::default();
     let mut lines = lines(text);
     while let Some(line) = lines.next() {
-        let is_apart = line.follows_blank || held.as_ref().is_some_and(|held| table.is_title(held));
+        let has_title = words.iter().any(is_title);
         let row = prefix::of(&line.text, numbering.dash_is_mark).filter(|row| {
             let below = lines.clone().take(LOOKAHEAD);
-            let is_inner = held.as_ref().is_none_or(|held| !table.is_title(held))
-                && table.is_in_sublist(&line, row, numbering);
-            !line.is_heading && !is_inner && !table.is_wrapped(row, is_apart, below, numbering)
+            !line.is_heading
+                && (has_title || !rows.is_in_sublist(&line, row))
+                && !rows.is_wrapped(row, line.follows_blank || has_title, below)
         });
         let Some(row) = row else {
             if let Some(error) = line.date_for_roll().filter(|_| !numbering.has_marks) {
                 return Err(error);
             }
-            if let Some(words) = held.replace(line) {
-                table.take_words(&words);
+            if words.len() >= MAX_WAITING && line.follows_blank || words.len() >= 40 * MAX_WAITING {
+                rows.take_words(&std::mem::take(&mut words), true, segmenter, &mut prose)?;
+                rows.above = None;
             }
+            words.push(line);
             continue;
         };
-        let restarts = table.first_roll.is_some_and(|first| row.bounds.0 <= first.max(1));
-        let has_title =
-            table.caption.is_some() || held.as_ref().is_some_and(|held| table.is_title(held));
-        if restarts && (has_title || (is_apart && !table.is_all_ones(numbering))) {
-            let next = Table { caption: table.caption.take(), ..Table::default() };
-            std::mem::replace(&mut table, next).finish(numbering, &mut found)?;
+        let is_new = rows.above.is_none_or(|above| {
+            let is_apart = has_title || line.follows_blank && above.low != 1;
+            row.bounds.0 <= above.first.max(1) && (is_apart || row.bounds.0 == 1 && above.low > 1)
+        });
+        rows.take_words(&std::mem::take(&mut words), is_new, segmenter, &mut prose)?;
+        if is_new {
+            segmenter.take(line.number, Block::Break)?;
+            rows.sides = segmenter.title_die().and_then(|die| stated_die::sides(&die));
         }
-        if let Some(words) = held.take() {
-            table.take_words(&words);
-        }
-        table.take_row(&line, &row);
+        let (low, high) = row.bounds;
+        let first = rows.above.filter(|_| !is_new).map_or(low, |above| above.first);
+        rows.above =
+            Some(Above { first, low, high, indent: line.indent, is_bare: row.text.is_empty() });
+        segmenter.take(line.number, Block::Item(Some(&row.roll), row.text))?;
     }
-    if let Some(words) = held {
-        table.take_words(&words);
-    }
-    table.finish(numbering, &mut found)?;
-    Ok(found)
+    // With no table below, the last of the wrapped lines is no title.
+    words.push(Line { text: "".into(), is_heading: true, follows_blank: true, ..Line::default() });
+    rows.take_words(&words, true, segmenter, &mut prose)?;
+    notes.explain_of(&prose, "Not a row, so left out");
+    Ok(())
 }
 
-#[derive(Default)]
-struct Table {
-    entries: Vec<Entry>,
-    count: usize,
-    first_roll: Option<i64>,
-    last_roll: Option<i64>,
-    has_other_rolls: bool,
-    /// That of the last row.
+fn is_title(line: &Line) -> bool {
+    let names_die = line.text.starts_with(['d', 'D']) && stated_die::leading(&line.text).is_some();
+    line.is_heading || line.follows_blank || names_die
+}
+
+/// The last row.
+#[derive(Clone, Copy)]
+struct Above {
+    /// The first roll of its table.
+    first: i64,
+    low: i64,
+    high: i64,
     indent: usize,
+    /// Whether its text is on the line below.
+    is_bare: bool,
+}
+
+struct Rows {
+    numbering: Numbering,
+    above: Option<Above>,
     /// Whether the last row has a numbered list of its own.
     has_sublist: bool,
-    title: Option<String>,
-    /// The best title among the lines since the last row, and whether it is surely one.
-    caption: Option<(String, bool)>,
-    prose: Lines,
-    wrapped: Lines,
+    /// Those of the die in the table's title.
+    sides: Option<i64>,
 }
 
-impl Table {
-    /// Whether every item so far is "1.", which Markdown counts up for itself.
-    fn is_all_ones(&self, numbering: Numbering) -> bool {
-        numbering.has_marks && self.count > 0 && !self.has_other_rolls
-    }
-
-    fn is_title(&self, line: &Line) -> bool {
-        let names_die =
-            stated_die::leading(&line.text).is_some() && line.text.starts_with(['d', 'D']);
-        self.caption.is_some() || line.is_heading || line.follows_blank || names_die
+impl Rows {
+    /// Takes the lines between two rows. Only where a table ends may they be titles or lists.
+    fn take_words(
+        &self,
+        words: &[Line],
+        ends_table: bool,
+        segmenter: &mut Segmenter,
+        prose: &mut Lines,
+    ) -> Result<(), Cause> {
+        let is_close = |(at, line): &(usize, &Line)| {
+            let is_text = |above: Above| above.is_bare && *at == 0 && !line.is_heading;
+            let may_be_title = ends_table && at + 1 == words.len();
+            self.above.is_some_and(|above| {
+                is_text(above) || !(line.follows_blank || line.is_heading || may_be_title)
+            })
+        };
+        let (wrapped, rest) = words.split_at(words.iter().enumerate().take_while(is_close).count());
+        for line in wrapped {
+            segmenter.take(line.number, Block::Wrapped(&line.text))?;
+        }
+        let mut has_sure_title = false;
+        for paragraph in rest.chunk_by(|_, next| !next.follows_blank && !next.is_heading) {
+            let is_list = grid::is_titled_list(paragraph.iter().map(|line| &*line.text));
+            for (at, line) in paragraph.iter().enumerate() {
+                let is_sure = line.is_heading || stated_die::named_in(&line.text).is_some();
+                if !(is_sure || is_list && ends_table) {
+                    prose.add(line.number, &line.text);
+                }
+                let block = match at {
+                    _ if !ends_table => continue,
+                    1.. if is_list => Block::Item(None, &line.text),
+                    _ if is_sure || is_list || !has_sure_title => Block::Caption(&line.text),
+                    _ => Block::Prose(&line.text),
+                };
+                has_sure_title = !is_list && (has_sure_title || is_sure);
+                segmenter.take(line.number, block)?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether the line is in a list that is indented under the last row, and counts from 1 again.
-    fn is_in_sublist(&mut self, line: &Line, row: &Prefix, numbering: Numbering) -> bool {
-        let is_indented = self.last_roll.is_some() && line.indent >= self.indent + 2;
-        let starts = row.bounds.0 == 1 && !numbering.is_all_ones;
+    fn is_in_sublist(&mut self, line: &Line, row: &Prefix) -> bool {
+        let is_indented = self.above.is_some_and(|above| line.indent >= above.indent + 2);
+        let starts = row.bounds.0 == 1 && !self.numbering.is_all_ones;
         self.has_sublist = is_indented && (self.has_sublist || starts);
         self.has_sublist
     }
@@ -101,111 +147,34 @@ impl Table {
         row: &Prefix,
         is_apart: bool,
         mut below: impl Iterator<Item = Line<'a>>,
-        numbering: Numbering,
     ) -> bool {
-        let Some(last) = self.last_roll else { return numbering.has_marks && row.mark.is_none() };
+        let Numbering { has_marks, dash_is_mark, is_all_ones } = self.numbering;
+        let lacks_mark = has_marks && row.mark.is_none();
+        let Some(Above { high: last, .. }) = self.above else { return lacks_mark };
         let (low, high) = row.bounds;
-        let is_ten = last == 9 && high == 0;
-        if numbering.has_marks && row.mark.is_none() {
-            return !stated_die::follows(last, low)
-                || self.comes_next(&mut below, numbering) == Some(true);
+        let follows = stated_die::follows(last, low);
+        // Whether the next roll below, if there is one, is what the table is waiting for.
+        let mut is_awaited_below = || {
+            let next =
+                below.find_map(|line| Some(prefix::of(&line.text, dash_is_mark)?.bounds.0))?;
+            Some(stated_die::follows(last, next))
+        };
+        if lacks_mark {
+            return !follows || is_awaited_below() == Some(true);
         }
-        if numbering.is_all_ones
-            || stated_die::follows(last, low)
-            || is_ten
-            || (is_apart && low <= 3)
-        {
+        let is_ten = last == 9 && high == 0;
+        if is_all_ones || follows || is_ten || is_apart && low <= 3 {
             return false;
         }
         // "A band of", then "2-8 goblins", between two rows that meet.
         if low < high && high < last && row.text.starts_with(char::is_lowercase) {
-            return self.comes_next(&mut below, numbering) == Some(true);
+            return is_awaited_below() == Some(true);
         }
-        if numbering.has_marks || low < high || low == last {
+        if has_marks || low < high || low == last {
             return false;
         }
-        let sides = || self.title_die().and_then(|die| stated_die::sides(&die));
-        let could_be_last = || {
-            low.abs_diff(last) <= 2 || sides().is_some_and(|sides| (last..=sides).contains(&low))
-        };
-        self.comes_next(&mut below, numbering).unwrap_or_else(|| !could_be_last())
-    }
-
-    /// Whether the next roll below is the one that the table is waiting for, if there is any.
-    fn comes_next<'a>(
-        &self,
-        below: &mut impl Iterator<Item = Line<'a>>,
-        numbering: Numbering,
-    ) -> Option<bool> {
-        let next = below
-            .find_map(|line| Some(prefix::of(&line.text, numbering.dash_is_mark)?.bounds.0))?;
-        Some(stated_die::follows(self.last_roll?, next))
-    }
-
-    fn title_die(&self) -> Option<String> {
-        self.title.as_deref().and_then(stated_die::named_in)
-    }
-
-    fn take_words(&mut self, line: &Line) {
-        let is_apart = line.is_heading || line.follows_blank || self.caption.is_some();
-        match self.entries.last_mut() {
-            Some(above) if !is_apart || above.text.is_empty() => {
-                if !above.text.is_empty() {
-                    self.wrapped.add(line.number, &line.text);
-                }
-                above.text.extend([" ", &line.text]);
-            }
-            _ => {
-                let is_sure = line.is_heading || stated_die::named_in(&line.text).is_some();
-                if is_sure || !matches!(self.caption, Some((_, true))) {
-                    self.caption = Some((shortened(&line.text, 200).into(), is_sure));
-                }
-                if !is_sure {
-                    self.prose.add(line.number, &line.text);
-                }
-            }
-        }
-    }
-
-    fn take_row(&mut self, line: &Line, row: &Prefix) {
-        let caption = self.caption.take();
-        if self.first_roll.is_none() {
-            self.first_roll = Some(row.bounds.0);
-            self.title = caption.map(|(title, _)| title);
-        }
-        self.last_roll = Some(row.bounds.1);
-        self.has_other_rolls |= row.bounds != (1, 1);
-        self.indent = line.indent;
-        self.count += 1;
-        if self.count <= limits::MAX_ROWS {
-            let chance = row.roll.clone();
-            let text = row.text.to_owned();
-            self.entries.push(Entry { line: line.number, chance, text });
-        }
-    }
-
-    fn finish(self, numbering: Numbering, found: &mut ImportedTables) -> Result<(), Cause> {
-        let label = Label::headed(self.title.clone(), self.entries.first().map(|first| first.line));
-        found.offer(label, None, self.read(numbering))
-    }
-
-    fn read(mut self, numbering: Numbering) -> Result<ImportedTable, ReadError> {
-        match self.count {
-            0 => return Err(Cause::NoRows.into()),
-            count if count > limits::MAX_ROWS => {
-                return Err(TableError::TooManyRows(count).into());
-            }
-            _ => {}
-        }
-        if self.is_all_ones(numbering) {
-            (1..)
-                .zip(&mut self.entries)
-                .for_each(|(face, entry): (usize, _)| entry.chance = face.to_string());
-        }
-        let mut notes = Notes::default();
-        notes.warn_of(&self.wrapped, "Joined to the row above");
-        notes.explain_of(&self.prose, "Not a row, so left out");
-        let meaning = self.title_die().map_or(Meaning::Rolls, Meaning::Die);
-        chances::table(&self.entries, &meaning, notes)
+        let could_be_last = low.abs_diff(last) <= 2
+            || self.sides.is_some_and(|sides| (last..=sides).contains(&low));
+        is_awaited_below().unwrap_or(!could_be_last)
     }
 }

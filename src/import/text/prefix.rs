@@ -71,7 +71,7 @@ fn parsed<'a>(roll: &str, rest: &'a str) -> Option<Prefix<'a>> {
         || roll.ends_with(MARKS)
         || roll.contains('\t')
         || has_loose_sign
-        || roll.contains(" a ")
+        || roll.to_lowercase().contains(" a ")
     {
         return None;
     }

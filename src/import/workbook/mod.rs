@@ -10,36 +10,31 @@ use zip::ZipArchive;
 
 use self::sheet::damaged;
 use super::error::{Cause, ReadError};
-use super::grid::Grids;
-use super::imported::ImportedTables;
+use super::segment::Segmenter;
 
 const MAX_UNPACKED_BYTES: u64 = 32 << 20;
 const MAX_PARTS: usize = 5_000;
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
-/// The tables of a workbook and the name of its format, unless the file is none.
-pub fn read(
-    bytes: &[u8],
-    picks: Option<&str>,
-) -> Result<Option<(&'static str, ImportedTables)>, ReadError> {
+/// Reads a workbook and names its format, unless the file is none.
+pub fn read(bytes: &[u8], segmenter: &mut Segmenter) -> Result<Option<&'static str>, ReadError> {
     let archive = bytes.starts_with(b"PK").then(|| ZipArchive::new(Cursor::new(bytes)).ok());
     let Some(mut archive) = archive.flatten() else { return Ok(None) };
-    let mut grids = Grids::new(picks);
     let format = if archive.index_for_name("xl/workbook.xml").is_some() {
         check_unpacked_size(&mut archive)?;
-        xlsx::read(bytes, &mut grids)?;
+        xlsx::read(bytes, segmenter)?;
         "an Excel workbook"
     } else if part(&mut archive, "mimetype", 100)
         .is_ok_and(|it| it.contains("opendocument.spreadsheet"))
     {
         check_unpacked_size(&mut archive)?;
-        ods::read(&part(&mut archive, "content.xml", MAX_UNPACKED_BYTES)?, &mut grids)?;
+        ods::read(&part(&mut archive, "content.xml", MAX_UNPACKED_BYTES)?, segmenter)?;
         "an OpenDocument workbook"
     } else {
         return Ok(None);
     };
-    Ok(Some((format, grids.finish()?)))
+    Ok(Some(format))
 }
 
 /// Unpacks every part to nowhere, since the sizes that an archive states may be false.

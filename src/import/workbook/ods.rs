@@ -9,8 +9,8 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::sheet::{self, Sheets, damaged};
 use crate::import::error::{Cause, ReadError};
-use crate::import::grid::Grids;
 use crate::import::html;
+use crate::import::segment::Segmenter;
 use crate::table::limits::MAX_COLUMNS;
 
 struct Cell {
@@ -26,8 +26,8 @@ struct Row {
     cells: Vec<Cell>,
 }
 
-pub fn read(content: &str, grids: &mut Grids) -> Result<(), ReadError> {
-    let mut sheets = Sheets::new(grids);
+pub fn read(content: &str, segmenter: &mut Segmenter) -> Result<(), ReadError> {
+    let mut sheets = Sheets::new(segmenter);
     let mut row = Row { number: 1, repeats: 1, cells: Vec::new() };
     let mut xml = Reader::from_str(content);
     xml.config_mut().expand_empty_elements = true;

@@ -6,7 +6,8 @@ use crate::base::budget;
 use crate::base::words::shortened;
 use crate::import::decode;
 use crate::import::error::{Cause, ReadError};
-use crate::import::grid::{Context, Grid, Grids, Header};
+use crate::import::grid::Header;
+use crate::import::segment::{Block, Segmenter};
 use crate::table::limits::MAX_COLUMNS;
 
 /// What the cells of a workbook may come to, since many can repeat one text.
@@ -15,7 +16,7 @@ const MAX_CELL_BYTES: usize = 32 << 20;
 const CELL_OVERHEAD: usize = 16;
 
 pub struct Sheets<'a, 'p> {
-    grids: &'a mut Grids<'p>,
+    segmenter: &'a mut Segmenter<'p>,
     /// The open row's number and cells.
     row: usize,
     cells: Vec<Box<str>>,
@@ -23,14 +24,14 @@ pub struct Sheets<'a, 'p> {
 }
 
 impl<'a, 'p> Sheets<'a, 'p> {
-    pub fn new(grids: &'a mut Grids<'p>) -> Self {
-        Self { grids, row: 0, cells: Vec::new(), bytes: 0 }
+    pub fn new(segmenter: &'a mut Segmenter<'p>) -> Self {
+        Self { segmenter, row: 0, cells: Vec::new(), bytes: 0 }
     }
 
     pub fn start(&mut self, name: &str) -> Result<(), Cause> {
         self.end_row()?;
-        let context = Context { title: Some(decode::as_typed(name).into()), ..Context::default() };
-        self.grids.start(Grid::new(Header::Unmarked, context))
+        self.segmenter.take(0, Block::Heading(&decode::as_typed(name)))?;
+        self.segmenter.take(0, Block::Table(Header::Unmarked, None))
     }
 
     /// Rows count from 1 and come in order.
@@ -47,7 +48,7 @@ impl<'a, 'p> Sheets<'a, 'p> {
         if row != self.row {
             self.end_row()?;
             if row > self.row.saturating_add(1) {
-                self.grids.line(row, Vec::new())?;
+                self.segmenter.take(row, Block::Cells(Vec::new()))?;
             }
             self.row = row;
         }
@@ -61,7 +62,7 @@ impl<'a, 'p> Sheets<'a, 'p> {
 
     pub fn end_row(&mut self) -> Result<(), Cause> {
         let cells = std::mem::take(&mut self.cells);
-        if cells.is_empty() { Ok(()) } else { self.grids.line(self.row, cells) }
+        if cells.is_empty() { Ok(()) } else { self.segmenter.take(self.row, Block::Cells(cells)) }
     }
 }
 

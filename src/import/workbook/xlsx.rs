@@ -6,11 +6,11 @@ use calamine::{DataRef, Reader, SheetType, Xlsx};
 
 use super::sheet::{self, Sheets, damaged};
 use crate::import::error::ReadError;
-use crate::import::grid::Grids;
+use crate::import::segment::Segmenter;
 
-pub fn read(bytes: &[u8], grids: &mut Grids) -> Result<(), ReadError> {
+pub fn read(bytes: &[u8], segmenter: &mut Segmenter) -> Result<(), ReadError> {
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut sheets = Sheets::new(grids);
+    let mut sheets = Sheets::new(segmenter);
     let listed = book.sheets_metadata().iter().filter(|it| it.typ == SheetType::WorkSheet);
     for name in listed.map(|it| it.name.clone()).collect::<Vec<_>>() {
         sheets.start(&name)?;

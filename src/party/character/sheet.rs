@@ -15,7 +15,9 @@ pub enum CharacterError {
     Name,
     #[error("The limit is {MAX_ENTRIES} entries for a character, and this would make {0}.")]
     TooManyEntries(usize),
-    #[error("{0}, and I import a Pathbuilder 2e export or a Foundry dnd5e actor.")]
+    #[error(
+        "{0}, and I import D&D Beyond's JSON, a Pathbuilder 2e export or a Foundry dnd5e actor."
+    )]
     OtherFile(String),
     #[error("This {0} file has no {1}, so nothing can be worked out from it.")]
     Lacks(&'static str, String),

@@ -112,7 +112,12 @@ pub fn is_words_in_brackets(part: &Part) -> bool {
     let Some(group) = part.group() else { return false };
     match group.parts.first().map(|first| &first.kind) {
         None | Some(Kind::Word | Kind::Stray) => true,
-        Some(Kind::Keyword(_) | Kind::Macro(_)) => group.shape == Shape::Round && !part.has_dice(),
+        Some(Kind::Keyword(_) | Kind::Macro(_)) => {
+            // `(wis+prof)` is a sum, where `(dex-based)` and `(dex)` are remarks.
+            let is_sum = group.parts.iter().any(Part::is_sign)
+                && group.parts.iter().all(|part| part.kind != Kind::Word);
+            group.shape == Shape::Round && !part.has_dice() && !is_sum
+        }
         Some(_) => false,
     }
 }

@@ -1,4 +1,52 @@
-//! Fifth edition's spell slots, from the levels of a character's classes.
+//! The rules of fifth edition that its sheets share, whichever program they come from.
+
+/// Each skill's key in Foundry, its name and its ability, in the order of D&D Beyond's ids.
+pub const SKILLS: [(&str, &str, &str); 18] = [
+    ("ath", "athletics", "str"),
+    ("acr", "acrobatics", "dex"),
+    ("slt", "sleight of hand", "dex"),
+    ("ste", "stealth", "dex"),
+    ("arc", "arcana", "int"),
+    ("his", "history", "int"),
+    ("inv", "investigation", "int"),
+    ("nat", "nature", "int"),
+    ("rel", "religion", "int"),
+    ("ani", "animal handling", "wis"),
+    ("ins", "insight", "wis"),
+    ("med", "medicine", "wis"),
+    ("prc", "perception", "wis"),
+    ("sur", "survival", "wis"),
+    ("dec", "deception", "cha"),
+    ("itm", "intimidation", "cha"),
+    ("prf", "performance", "cha"),
+    ("per", "persuasion", "cha"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Training {
+    None,
+    Half,
+    HalfRoundedUp,
+    Proficient,
+    Expert,
+}
+
+impl Training {
+    /// What it adds to a roll.
+    pub fn term(self) -> &'static str {
+        match self {
+            Self::None => "0",
+            Self::Half => "prof/2",
+            Self::HalfRoundedUp => "(prof+1)/2",
+            Self::Proficient => "prof",
+            Self::Expert => "2*prof",
+        }
+    }
+}
+
+pub fn proficiency_bonus(level: i64) -> i64 {
+    2 + (level.max(1) - 1) / 4
+}
 
 /// For each level of spell from the first, the caster levels that each bring one more slot of it.
 const GAINED_AT: [&[i64]; 9] = [
@@ -30,6 +78,11 @@ pub fn slots(casters: &[Caster]) -> [i64; 9] {
     };
     let level: i64 = casters.iter().map(level).sum();
     GAINED_AT.map(|levels| levels.iter().map(|&at| i64::from(at <= level)).sum())
+}
+
+/// How many slots a warlock of this level has.
+pub fn pact_slots(level: i64) -> i64 {
+    [1, 2, 11, 17].iter().map(|&gained_at| i64::from(gained_at <= level)).sum()
 }
 
 #[cfg(test)]

@@ -1,91 +1,60 @@
-//! From a file's lines of cells to its tables: one may be printed in parts, and several may be
-//! stacked in one grid.
+//! Where grids are cut apart and joined: several tables may be stacked in one, and one may be
+//! printed in parts.
 
-use super::{Grid, Header, Line, MAX_LINES, Role, column, digits, header, marked};
 use crate::base::budget;
 use crate::import::error::Cause;
-use crate::import::imported::{ImportedTables, MAX_CANDIDATES};
-use crate::import::notes::Notes;
+use crate::import::grid::{Grid, Header, Line, MAX_LINES, Role, column, digits, header, marked};
+use crate::import::notes::Lines;
 use crate::import::stated_die;
 
-/// The steps of finding a grid's header and judging it, however few its lines.
-const GRID_COST: usize = 200_000;
 /// How many rows show whether a column counts up.
 const RUN: usize = 10;
 
+/// The grid that lines are added to.
 #[derive(Default)]
-pub struct Grids<'a> {
-    /// The `column` option.
-    picks: Option<&'a str>,
-    found: ImportedTables,
-    /// The last grid, which the next may go on with.
-    held: Option<Grid>,
-    /// The grid that lines are added to.
+pub struct Stack {
     pub open: Grid,
-    /// Its header, and how many lines it has up to its last row.
     header: Option<Line>,
+    /// How many lines it has up to its last row.
     rows_end: usize,
-    count: usize,
 }
 
-impl<'a> Grids<'a> {
-    pub fn new(picks: Option<&'a str>) -> Self {
-        Self { picks, ..Self::default() }
+impl Stack {
+    /// Opens this grid, and gives the one that was open.
+    pub fn start(&mut self, next: Grid) -> Grid {
+        let Self { open: mut grid, header, rows_end } =
+            std::mem::replace(self, Self { open: next, ..Self::default() });
+        grid.lines
+            .pop_if(|last| rows_end > 0 && header.is_some_and(|header| header.cells == last.cells));
+        grid
     }
 
-    /// Ends the open grid, and opens this one.
-    pub fn start(&mut self, next: Grid) -> Result<(), Cause> {
-        let mut grid = std::mem::replace(&mut self.open, next);
-        let header = self.header.take();
-        let rows_end = std::mem::take(&mut self.rows_end);
-        grid.lines.pop_if(|last| rows_end > 0 && header.is_some_and(|it| it.cells == last.cells));
-        if grid.lines.is_empty() {
-            return Ok(());
-        }
-        budget::spend(GRID_COST);
-        self.count += 1;
-        if self.count > MAX_CANDIDATES {
-            return Err(Cause::TooManyTables);
-        }
-        if let Some(held) = &mut self.held
-            && let Some(start) = continuation(held, &grid)
-        {
-            held.lines.extend(grid.lines.drain(start..));
-            held.unkept += grid.unkept + held.lines.len().saturating_sub(MAX_LINES);
-            held.lines.truncate(MAX_LINES);
-            held.context.name = grid.context.name;
-            if grid.settings != Default::default() {
-                held.settings = grid.settings;
-            }
-            return Ok(());
-        }
-        self.held.replace(grid).map_or(Ok(()), |grid| self.read(grid))
-    }
-
-    /// Adds a line to the open grid. A row below a title or header of its own starts another.
-    pub fn line(&mut self, number: usize, cells: Vec<Box<str>>) -> Result<(), Cause> {
+    /// Adds a line. A row below a title or header of its own ends the open grid, which is given.
+    pub fn push(
+        &mut self,
+        number: usize,
+        cells: Vec<Box<str>>,
+        unread: &mut Lines,
+    ) -> Option<Grid> {
         let line = Line { number, cells, follows_blank: self.open.is_after_blank() };
         let is_row = self.open.unkept == 0 && line.is_row();
-        if is_row && self.rows_end > 0 {
-            self.cut_above(&line)?;
+        let mut ended = if is_row && self.rows_end > 0 { self.cut_above(&line) } else { None };
+        // One line with a number in it is a setting, such as the chance of an encounter.
+        if let Some(setting) = ended.take_if(|grid| grid.lines.len() == 1) {
+            unread.add(setting.lines[0].number, setting.lines[0].cell(0));
+            self.open.context.title = self.open.context.title.take().or(setting.context.title);
         }
         if is_row && self.rows_end == 0 {
-            self.header = self.open.lines.last().filter(|it| it.lone().is_none()).cloned();
+            self.header = self.open.lines.last().filter(|last| last.lone().is_none()).cloned();
         }
         self.open.push(number, line.cells);
         if is_row {
             self.rows_end = self.open.lines.len();
         }
-        Ok(())
+        ended
     }
 
-    pub fn finish(mut self) -> Result<ImportedTables, Cause> {
-        self.start(Grid::default())?;
-        self.held.take().map_or(Ok(()), |grid| self.read(grid))?;
-        Ok(self.found)
-    }
-
-    fn cut_above(&mut self, row: &Line) -> Result<(), Cause> {
+    fn cut_above(&mut self, row: &Line) -> Option<Grid> {
         let (rows, between) = self.open.lines.split_at(self.rows_end);
         // With no gap, only a column of rolls that has reached a die's last face can start again.
         // Our own exports are one table, whose rows may overlap.
@@ -99,7 +68,7 @@ impl<'a> Grids<'a> {
                 .and_then(|it| it.bounds(0))
                 .is_some_and(|it| [4, 6, 8, 10, 12, 20, 100].contains(&it.1));
         if between.is_empty() && !row.follows_blank && !is_full_circle {
-            return Ok(());
+            return None;
         }
         let restarts = roll_column(row, self.header.as_ref()).is_some_and(|at| {
             let run = last_rolls(rows, at);
@@ -137,7 +106,7 @@ impl<'a> Grids<'a> {
         // A header that starts no table heads a new page of the same one.
         let header = if header.is_some() { self.open.lines.pop() } else { None };
         if !is_new {
-            return Ok(());
+            return None;
         }
         if title.is_some() {
             self.open.lines.pop();
@@ -151,36 +120,71 @@ impl<'a> Grids<'a> {
         }
         let header =
             header.or_else(|| self.header.clone().map(|it| Line { number: row.number, ..it }));
-        self.start(self.open.sibling(title, Vec::from_iter(header)))
+        Some(self.start(self.open.sibling(title, Vec::from_iter(header))))
     }
+}
 
-    fn read(&mut self, mut grid: Grid) -> Result<(), Cause> {
-        // Tables with numbers were cut apart as their lines came. Those of words are cut here.
-        while grid.unkept == 0
-            && let Some(at) = header::next_table(&grid.lines)
-            && header::split(&grid, &mut Notes::default()).1.is_some()
-        {
-            budget::spend(10 * grid.lines.len());
-            let mut lines = grid.lines.split_off(at);
-            let is_titled = lines[1].lone().is_none();
-            let title = lines[0].as_title().filter(|_| is_titled).map(str::to_owned);
-            lines.drain(..usize::from(title.is_some()));
-            let mut next = grid.sibling(title, lines);
-            next.header = Header::First;
-            self.read_one(std::mem::replace(&mut grid, next))?;
-        }
-        self.read_one(grid)
+/// Adds `next` to `held` if it goes on with its rows, and otherwise gives it back.
+pub fn join(held: &mut Grid, mut next: Grid) -> Option<Grid> {
+    let Some(start) = continuation(held, &next) else { return Some(next) };
+    held.lines.extend(next.lines.drain(start..));
+    held.unkept += next.unkept + held.lines.len().saturating_sub(MAX_LINES);
+    held.lines.truncate(MAX_LINES);
+    held.context.name = next.context.name;
+    if next.settings != Default::default() {
+        held.settings = next.settings;
     }
+    None
+}
 
-    fn read_one(&mut self, mut grid: Grid) -> Result<(), Cause> {
+/// The cuts that only a whole grid shows. Tables with numbers were cut apart as their lines came.
+pub fn tables_in(mut grid: Grid) -> Result<Vec<Grid>, Cause> {
+    let lists = take_lists(&mut grid);
+    let mut stacked = Vec::new();
+    while grid.unkept == 0
+        && let Some(at) = header::next_table(&grid.lines)
+    {
+        budget::spend(10 * grid.lines.len());
+        let mut lines = grid.lines.split_off(at);
+        let is_titled = lines[1].lone().is_none();
+        let title = lines[0].as_title().filter(|_| is_titled).map(str::to_owned);
+        lines.drain(..usize::from(title.is_some()));
+        let mut next = grid.sibling(title, lines);
+        next.header = Header::First;
+        stacked.push(std::mem::replace(&mut grid, next));
+    }
+    let mut tables = Vec::new();
+    for mut grid in stacked.into_iter().chain([grid]) {
         digits::join(&mut grid);
-        for grid in marked::split(grid)? {
-            budget::spend(GRID_COST);
-            let (label, doubt, table) = grid.read(self.picks);
-            self.found.offer(label, doubt, table)?;
-        }
-        Ok(())
+        tables.extend(marked::split(grid)?);
     }
+    tables.extend(lists);
+    tables.sort_by_key(|grid| grid.lines.first().map(|first| first.number));
+    Ok(tables)
+}
+
+/// Takes out each paragraph of lone cells that is a list, from among lines that have several.
+fn take_lists(grid: &mut Grid) -> Vec<Grid> {
+    let is_list = |paragraph: &[Line]| {
+        paragraph.iter().all(|line| line.as_title().is_some() && !line.cell(0).starts_with('#'))
+            && header::is_titled_list(
+                paragraph.iter().map(|line| line.filled().next().unwrap_or("")),
+            )
+    };
+    let paragraphs = || grid.lines.chunk_by(|_, next| !next.follows_blank);
+    if !paragraphs().any(is_list) || grid.lines.iter().all(|line| line.lone().is_some()) {
+        return Vec::new();
+    }
+    let (lists, others): (Vec<_>, Vec<_>) = paragraphs().partition(|paragraph| is_list(paragraph));
+    let list = |paragraph: &[Line]| {
+        let mut list =
+            grid.sibling(paragraph[0].as_title().map(str::to_owned), paragraph[1..].to_vec());
+        list.header = Header::Absent;
+        list
+    };
+    let lists = lists.into_iter().map(list).collect();
+    grid.lines = others.concat();
+    lists
 }
 
 /// The row's first number, unless the header makes that a weight or a chance.
@@ -196,8 +200,8 @@ fn last_rolls(rows: &[Line], at: usize) -> Vec<(i64, i64)> {
 
 /// Where the rows of `next` start, if they go on with those of `held`.
 fn continuation(held: &Grid, next: &Grid) -> Option<usize> {
-    let (_, old_header, old) = header::split(held, &mut Notes::default());
-    let (_, header, new) = header::split(next, &mut Notes::default());
+    let (_, old_header, old) = header::split(held);
+    let (_, header, new) = header::split(next);
     let (last, first) = (old.last()?, new.first()?);
     let goes_on = match roll_column(first, header.or(old_header)) {
         Some(at) => {
@@ -219,6 +223,5 @@ fn continuation(held: &Grid, next: &Grid) -> Option<usize> {
                 && header.zip(old_header).is_some_and(|(new, old)| new.cells == old.cells)
         }
     };
-    let is_alike = held.context.doubt == next.context.doubt;
-    (goes_on && is_alike && held.context.name.is_none()).then_some(next.lines.len() - new.len())
+    (goes_on && held.context.name.is_none()).then_some(next.lines.len() - new.len())
 }

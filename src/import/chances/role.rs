@@ -1,10 +1,10 @@
 //! What a column's header says that it holds.
 
-use crate::import::chances::Meaning;
+use super::Meaning;
 use crate::import::stated_die;
 
-/// Words that make a header of several words a price.
-const OF_WORTH: [&str; 7] = ["price", "cost", "worth", "gp", "sp", "cp", "xp"];
+/// Words that make a header of several words a figure that belongs to the result.
+const OF_DETAIL: [&str; 8] = ["price", "cost", "worth", "gp", "sp", "cp", "xp", "level"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -76,7 +76,7 @@ impl Role {
             // "Weight (lb)" is what the thing weighs.
             _ if name.starts_with("weight ") => Self::Detail,
             // "Cost (gp)", "Base price".
-            _ if name.split(' ').any(|word| OF_WORTH.contains(&word)) => Self::Detail,
+            _ if name.split(' ').any(|word| OF_DETAIL.contains(&word)) => Self::Detail,
             "no" | "nr" | "number" | "index" | "idx" | "id" | "row" => Self::Index,
             "note" | "notes" | "remark" | "remarks" | "comment" | "comments" | "source"
             | "page" | "url" | "img" | "image" => Self::Aside,
