@@ -26,7 +26,21 @@ services:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?paste the token}
       DATABASE_URL: postgres://oddtome@database/oddtome
       PGPASSWORD: ${POSTGRES_PASSWORD}
+      ODDTOME_MESSAGES: ${ODDTOME_MESSAGES:-mentions}
       ODDTOME_HTTP_ADDR: 0.0.0.0:8080
+    healthcheck:
+      # The image has bash, and no curl.
+      test:
+        - CMD
+        - bash
+        - -c
+        - >-
+          exec 3<>/dev/tcp/127.0.0.1/8080 &&
+          printf 'GET /healthz HTTP/1.0\r\n\r\n' >&3 &&
+          head -n 1 <&3 | grep -q ' 200 '
+      interval: 30s
+      timeout: 10s
+      start_period: 60s
     depends_on:
       database:
         condition: service_healthy

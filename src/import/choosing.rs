@@ -4,7 +4,7 @@ use super::candidate::{Candidate, Candidates, Standing};
 use super::error::{Cause, ReadError};
 use super::naming;
 use super::notes::{Notes, excerpt};
-use super::question::{Choices, Question};
+use super::question::{Choices, Offer, Question};
 use crate::base::words::grouped;
 use crate::table::TableName;
 use crate::table::limits::MAX_TABLES_IN_A_FILE;
@@ -29,6 +29,9 @@ pub fn chosen(
     };
     if wanted.len() > MAX_TABLES_IN_A_FILE {
         return Err(Cause::TooManyTables.into());
+    }
+    if typed.is_some() && wanted.len() > 1 {
+        return Err(Cause::OneName.into());
     }
     if let Some(error) = first_error(&found, &wanted) {
         return Err(error);
@@ -121,12 +124,31 @@ fn which(found: &Candidates, typed: Option<&TableName>) -> ReadError {
     if 1 < sure && sure < count {
         question = question.offer(format!("The {} that are ticked", grouped(sure)), &[every]);
     }
-    question = question.offer(format!("All {}", grouped(count)), &[every, ("pick", Choices::ALL)]);
+    let all = Offer::new(format!("All {}", grouped(count)), &[every, ("pick", Choices::ALL)]);
+    question.offers.extend(with_shared_answer(all, readable().copied()));
     for one in readable().take(MAX_TABLES_IN_A_FILE) {
         let place = one.place.to_string();
         question = question.offer(format!("{place}. {}", one.described()), &[("pick", &place)]);
     }
     question.into()
+}
+
+/// If each candidate asks the same, the offer once for each answer to that, to save a second question.
+fn with_shared_answer<'a>(
+    offer: Offer,
+    candidates: impl Iterator<Item = &'a Candidate>,
+) -> Vec<Offer> {
+    let asked = candidates.map(|one| Some(&one.table.as_ref().err()?.question()?.offers));
+    let asked = asked.collect::<Option<Vec<_>>>().unwrap_or_default();
+    let Some(answers) = asked.first().filter(|first| asked.iter().all(|other| other == *first))
+    else {
+        return vec![offer];
+    };
+    let joined = |answer: &Offer| Offer {
+        meaning: format!("{}: {}", offer.meaning, answer.meaning),
+        options: [&offer.options[..], &answer.options].concat(),
+    };
+    answers.iter().map(joined).collect()
 }
 
 /// The first refusal or question among the wanted. Its answers keep to the same tables.

@@ -109,6 +109,8 @@ pub enum Cause {
     NoText,
     #[error("This looks like a stat block. A random table has a row for each result.")]
     StatBlock,
+    #[error("This is a character sheet, and no table. The command “character import” reads it.")]
+    Character,
     #[error("The page has no table or numbered list. Copy the rows, and paste them into /pm edit.")]
     NoTableInPage,
     #[error("The workbook cannot be read: {0}. Save it again, or save the sheet as CSV (UTF-8).")]
@@ -166,6 +168,8 @@ pub enum Cause {
     NoSuchPick { typed: String, last: usize },
     #[error("The rows have no rolls for a die to pick from. Omit the die option.")]
     NoRolls,
+    #[error("The table option names one table, and several are picked. Omit it, or pick one.")]
+    OneName,
 }
 
 impl From<Question> for Cause {

@@ -152,7 +152,7 @@ fn read_lines(
     let unpadded =
         delimited::unpadded(text).filter(|_| separator == '\t' || evidence < Evidence::Odds(0));
     let (separator, evidence) = unpadded.as_deref().map_or((separator, evidence), delimited::sniff);
-    let text = unpadded.as_deref().unwrap_or(text);
+    let text = &*text::numbering::with_open_ends(unpadded.as_deref().unwrap_or(text));
     let numbering = text::numbering::sniff(text);
     let is_delimited = match evidence {
         Evidence::Header { .. } => true,
@@ -176,7 +176,7 @@ fn read_lines(
         Some(numbering) => {
             text::numbered::read(text, numbering, segmenter, notes).map(|()| "numbered text")
         }
-        None => text::list::read(text, stem, choices.header, segmenter, notes).map(|()| "a list"),
+        None => text::list::read(text, stem, choices.header, segmenter).map(|()| "a list"),
     }
 }
 

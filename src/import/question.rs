@@ -57,6 +57,13 @@ pub struct Offer {
     pub options: Vec<(String, String)>,
 }
 
+impl Offer {
+    pub(super) fn new(meaning: impl Into<String>, options: &[(&str, &str)]) -> Self {
+        let options = options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        Self { meaning: meaning.into(), options }
+    }
+}
+
 impl Question {
     /// How many lines of a table are shown.
     pub const PREVIEWED: usize = 6;
@@ -66,8 +73,7 @@ impl Question {
     }
 
     pub(super) fn offer(mut self, meaning: impl Into<String>, options: &[(&str, &str)]) -> Self {
-        let options = options.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        self.offers.push(Offer { meaning: meaning.into(), options });
+        self.offers.push(Offer::new(meaning, options));
         self
     }
 
@@ -78,7 +84,7 @@ impl Question {
     /// `place` is where they are: "under “Preis”".
     pub(super) fn about_numbers(place: &str) -> Self {
         Self::new(format!("What are the numbers {place}?"))
-            .offer("Weights", &[("numbers", "weights")])
+            .offer("Weights or chances", &[("numbers", "weights")])
             .offer("Rolls of a die", &[("numbers", "rolls")])
             .offer("Part of the text", &[("numbers", "text")])
     }

@@ -35,7 +35,10 @@ pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<()
     }
     let session = Session { runtime: runtime()?, call };
 
-    let run = |request| session.wait_for(commands::run(request, &session.call));
+    let run = |request| {
+        let outcome = commands::run(request, &session.call);
+        session.wait_for(async { outcome.await.map_err(|error| with_common_flags(error, common)) })
+    };
     let mut reply = run(request)?;
     if let Delivery::Form(form) = reply.delivery {
         reply = input::edit(&form.text, |text| run(form.request.clone().filled_in(text)))?;
@@ -44,6 +47,18 @@ pub fn play(config: &Config, matches: &ArgMatches, common: &Common) -> Result<()
         session.write(stream, option, path)?;
     }
     output::show(&reply, common)
+}
+
+/// An answer must act where its question did.
+fn with_common_flags(mut error: app::Error, common: &Common) -> app::Error {
+    let flags =
+        [("guild", common.guild.map(|id| id.to_string())), ("campaign", common.campaign.clone())];
+    for answer in error.answers_mut().into_iter().flatten() {
+        let given =
+            flags.iter().filter_map(|(name, value)| Some(((*name).into(), value.clone()?.into())));
+        answer.request.options.extend(given);
+    }
+    error
 }
 
 pub fn runtime() -> Result<Runtime, Failure> {

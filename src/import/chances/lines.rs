@@ -1,6 +1,6 @@
 //! The odds of a list with one entry a line, where a repeated line counts again.
 
-use super::{Dice, Entry, Meaning, Role, cell};
+use super::{Dice, Entry, Meaning, Role, cell, prefix, totals};
 use crate::base::words::is_digits;
 use crate::import::error::{Cause, ReadError};
 use crate::import::imported::{ImportedTable, Rows};
@@ -19,11 +19,13 @@ pub fn table(
 ) -> (bool, Result<ImportedTable, ReadError>) {
     if are_odds_alone(items, die.is_some()) {
         (true, Err(Cause::NoText.into()))
-    } else if let Some(entries) = with_chances(items) {
+    } else if let Some(mut entries) = with_chances(items) {
+        totals::remove(&mut entries, false, &mut notes);
         notes.explain("The chances were taken from the lines.");
         (true, super::table(&entries, &Meaning::Chances, dice, notes))
-    } else if let Some(entries) = with_trailing_rolls(items) {
-        notes.explain("The numbers that end the lines were taken as rolls.");
+    } else if let Some(entries) =
+        with_rolls(items, leading_roll).or_else(|| with_rolls(items, trailing_roll))
+    {
         (true, super::table(&entries, &die.map_or(Meaning::Rolls, Meaning::Die), dice, notes))
     } else if let Some(entries) =
         with_leading_numbers(items).filter(|_| die.is_none() && numbers != Some(Numbers::Text))
@@ -38,7 +40,8 @@ pub fn table(
         let meaning = if numbers == Numbers::Rolls { Meaning::Rolls } else { Meaning::Weights };
         (false, super::table(&entries, &meaning, dice, notes))
     } else {
-        (die.is_some(), evenly(items, die, notes))
+        let total = items.iter().map(|&(_, count, _)| count).sum();
+        (die.as_ref().is_some_and(|die| stated_die::fits(die, total)), evenly(items, die, notes))
     }
 }
 
@@ -117,23 +120,30 @@ fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
     Some(entries.collect())
 }
 
-/// The entries of a list whose lines end in ranges that run on from 1: `Goblins 1-3`, `Orcs 4-6`.
-fn with_trailing_rolls(items: &[Item]) -> Option<Vec<Entry>> {
-    let mut last = 0;
+/// The entries of a list whose lines have ranges that run on. `split` gives a roll and a text.
+fn with_rolls(items: &[Item], split: fn(&str) -> Option<(String, &str)>) -> Option<Vec<Entry>> {
+    let mut last = None;
     let entry = |(line, count, text): &Item| {
-        let (text, roll) = text.rsplit_once(' ').filter(|_| *count == 1)?;
-        let chance = cell::normalised(roll.trim_matches(['(', ')']));
-        let (low, high) = cell::range(&chance).ok()?.bounds();
-        let text = text.trim_end_matches([' ', ':']).to_owned();
-        stated_die::follows(std::mem::replace(&mut last, high), low).then_some(Entry {
-            line: *line,
-            chance,
-            text,
-        })
+        let (chance, text) = split(text).filter(|_| *count == 1)?;
+        let range = cell::range(&chance).ok()?;
+        let (low, high) = range.bounds();
+        let runs_on = last.replace(high).map_or(low <= 3, |last| stated_die::follows(last, low));
+        runs_on.then(|| Entry { line: *line, chance, text: text.into() })
     };
     let entries = items.iter().map(entry).collect::<Option<Vec<_>>>()?;
     (entries.len() > 1 && entries.iter().any(|entry| cell::is_span(&entry.chance)))
         .then_some(entries)
+}
+
+/// `1-5: Pit`, after a bullet.
+fn leading_roll(line: &str) -> Option<(String, &str)> {
+    prefix::of(line, false).map(|row| (row.roll, row.text)).filter(|(_, text)| !text.is_empty())
+}
+
+/// `Goblins 1-3`
+fn trailing_roll(line: &str) -> Option<(String, &str)> {
+    let (text, roll) = line.rsplit_once(' ')?;
+    Some((cell::normalised(roll.trim_matches(['(', ')'])), text.trim_end_matches([' ', ':'])))
 }
 
 /// The entries of a list whose lines all start with a number that may be a weight or a quantity.

@@ -3,9 +3,11 @@
 pub mod cell;
 pub mod lines;
 mod meaning;
+pub mod prefix;
 mod role;
 mod rolls;
 mod shares;
+pub mod totals;
 
 pub use meaning::{Dice, Entry, Meaning};
 pub use role::Role;

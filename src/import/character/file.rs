@@ -83,7 +83,8 @@ impl Imported {
         // Only the scores, the level and the proficiency bonus are ever named.
         let numbers = Macros::from_iter(self.character.macros().take(ABILITIES.len() + 2));
         let explicit = |dice: String| Some(numbers.read(&dice, Source::Typed).ok()?.explicit);
-        if !dice.and_then(explicit).is_some_and(|dice| self.character.add_imported(name, dice)) {
+        let Some(dice) = dice.and_then(explicit) else { return self.unknown.push(name.to_owned()) };
+        if !self.character.add_imported(name, dice) {
             self.unknown.push(name.to_owned());
         }
     }

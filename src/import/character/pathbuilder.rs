@@ -105,8 +105,13 @@ fn damage(weapon: &Value, strength: i64) -> Option<String> {
         .into_iter()
         .find(|it| rune.contains(it.0))
         .map_or(1, |it| it.1);
-    let extras =
-        items(&weapon["extraDamage"]).iter().filter_map(|it| it.as_str()?.split(' ').next());
+    let extras = items(&weapon["extraDamage"]).iter().filter_map(|extra| {
+        extra
+            .as_str()
+            .filter(|extra| !extra.to_lowercase().contains("persistent"))?
+            .split(' ')
+            .next()
+    });
     let die = weapon["die"].as_str().filter(|die| die.starts_with('d'))?;
     // A bonus other than Strength may or may not have it as a part, as a bow's has not.
     let added = if bonus == strength { "str".to_owned() } else { bonus.to_string() };

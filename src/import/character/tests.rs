@@ -155,6 +155,37 @@ fn a_foundry_monster_is_ready_to_fight() {
 }
 
 #[test]
+fn foundry_effects_of_the_latest_shape_reach_scores_defences_and_rolls() {
+    let change =
+        |key, kind, value| json!({ "key": format!("system.{key}"), "type": kind, "value": value });
+    let changes = [
+        change("abilities.con.value", "upgrade", "19"),
+        change("attributes.ac.calc", "override", "unarmoredMonk"),
+        change("attributes.hp.max", "add", "@classes.monk.levels"),
+        change("bonuses.abilities.save", "add", "+1d4"),
+    ];
+    let claw = |damage| json!({ "type": "weapon", "name": "Claw", "system": { "type": { "value": "natural" }, "damage": { "base": damage } } });
+    let items = json!([
+        { "type": "class", "name": "Monk", "effects": [{ "transfer": true, "system": { "changes": changes } }], "system": {
+            "levels": 1, "hitDice": "d8", "advancement": [{ "type": "HitPoints", "value": { "1": "max" } }],
+        } },
+        claw(json!({ "denomination": 0, "bonus": "1" })),
+        claw(json!({ "denomination": 4 })),
+    ]);
+    assert_has(
+        &actor("character", json!({ "ac": { "calcs": ["unarmored"] } }), items),
+        &[
+            ("con", "4"),
+            ("hp", "13"),
+            ("ac", "15"),
+            ("strsave", "d20+str+1d4"),
+            ("claw", "attack(d20+dex+prof, 1)"),
+            ("claw 2", "attack(d20+dex+prof, 1d4+dex)"),
+        ],
+    );
+}
+
+#[test]
 fn beyond_is_worked_out_from_its_modifiers_in_every_wrapping() {
     let modifier =
         |kind, target, value: i64| json!({ "type": kind, "subType": target, "value": value });
@@ -166,33 +197,34 @@ fn beyond_is_worked_out_from_its_modifiers_in_every_wrapping() {
             } },
         })
     };
-    let item = |is_attuned, definition| json!({ "equipped": true, "isAttuned": is_attuned, "definition": definition });
+    let item = |is_attuned, definition| json!({ "id": 1_700_089_525, "equipped": true, "isAttuned": is_attuned, "definition": definition });
     let sheet = json!({
-        "name": "Orla", "baseHitPoints": 3, "preferences": { "hitPointType": 1 },
-        "stats": Value::from_iter((1..).zip([9, 19, 12, 10, 14, 7]).map(|(id, value)| json!({ "id": id, "value": value }))),
-        "classes": [class("Bard", 3, true, 1), class("Ranger", 2, false, 2), class("Warlock", 1, false, 1)],
-        "modifiers": {
-            "race": [modifier("bonus", "dexterity-score", 3), modifier("bonus", "hit-points-per-level", 1)],
-            "class": [
-                modifier("half-proficiency", "ability-checks", 0), modifier("expertise", "stealth", 0),
-                modifier("proficiency", "martial-weapons", 0), modifier("bonus", "ranged-weapon-attacks", 2),
-                { "type": "proficiency", "subType": "strength-saving-throws", "availableToMulticlass": false, "componentId": 2 },
-                { "type": "bonus", "subType": "initiative", "value": 5, "restriction": "At night" },
-                { "type": "bonus", "subType": "arcana", "statId": 5 },
+            "name": "Orla", "baseHitPoints": 3, "preferences": { "hitPointType": 1 },
+            "stats": Value::from_iter((1..).zip([9, 19, 12, 10, 14, 7]).map(|(id, value)| json!({ "id": id, "value": value }))),
+            "classes": [class("Bard", 3, true, 1), class("Ranger", 2, false, 2), class("Warlock", 1, false, 1)],
+            "modifiers": {
+                "race": [modifier("bonus", "dexterity-score", 3), modifier("bonus", "hit-points-per-level", 1)],
+                "class": [
+                    modifier("half-proficiency", "ability-checks", 0), modifier("expertise", "stealth", 0),
+                    modifier("proficiency", "martial-weapons", 0), modifier("bonus", "ranged-weapon-attacks", 2),
+                    { "type": "proficiency", "subType": "strength-saving-throws", "availableToMulticlass": false, "componentId": 2 },
+                    { "type": "bonus", "subType": "initiative", "value": 5, "restriction": "At night" },
+                    { "type": "set", "subType": "strength-score", "value": 25, "restriction": "For 1 hour" },
+    { "type": "bonus", "subType": "arcana", "statId": 5 },
+                ],
+                "item": [modifier("bonus", "saving-throws", 1)],
+            },
+            "inventory": [
+                item(false, json!({ "armorTypeId": 2, "armorClass": 14 })),
+                item(true, json!({ "canAttune": true, "grantedModifiers": [modifier("bonus", "saving-throws", 1)] })),
+                item(false, json!({ "canAttune": true, "grantedModifiers": [modifier("set", "strength-score", 21)] })),
+                item(false, json!({
+                    "filterType": "Weapon", "name": "Longbow, +1", "attackType": 2, "categoryId": 2,
+                    "damage": { "diceString": "1d8" }, "grantedModifiers": [modifier("bonus", "magic", 1)],
+                })),
             ],
-            "item": [modifier("bonus", "saving-throws", 1)],
-        },
-        "inventory": [
-            item(false, json!({ "armorTypeId": 2, "armorClass": 14 })),
-            item(true, json!({ "canAttune": true, "grantedModifiers": [modifier("bonus", "saving-throws", 1)] })),
-            item(false, json!({ "canAttune": true, "grantedModifiers": [modifier("set", "strength-score", 21)] })),
-            item(false, json!({
-                "filterType": "Weapon", "name": "Longbow, +1", "attackType": 2, "categoryId": 2,
-                "damage": { "diceString": "1d8" }, "grantedModifiers": [modifier("bonus", "magic", 1)],
-            })),
-        ],
-        "characterValues": [{ "typeId": 26, "valueId": "14", "value": 3 }, { "typeId": 3, "value": 1 }],
-    });
+            "characterValues": [{ "typeId": 26, "valueId": "14", "value": 3 }, { "typeId": 3, "value": 1 }, { "typeId": 41, "valueId": 3, "value": 3 }, { "typeId": 10, "valueId": "1700089525", "value": 2 }],
+        });
     for file in [json!({ "data": sheet }), json!({ "character": sheet }), sheet] {
         assert_has(
             &file,
@@ -209,7 +241,8 @@ fn beyond_is_worked_out_from_its_modifiers_in_every_wrapping() {
                 ("perception", "d20+wis+prof"),
                 ("slots2", "3"),
                 ("pactslots", "1"),
-                ("longbow 1", "attack(d20+dex+prof+3, 1d8+dex+1)"),
+                ("longbow 1", "attack(d20+dex+prof+3, 1d8+dex+3)"),
+                ("consave", "d20+con+prof+1"),
             ],
         );
     }

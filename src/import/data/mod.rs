@@ -76,8 +76,7 @@ pub fn read(
             (Kind::Plain, syntax, false)
         };
     if kind == Kind::Plain && is_character(root) {
-        let advice = "Import it with /character import.";
-        return Err(Cause::Unsupported { format: "a character sheet", advice }.into());
+        return Err(Cause::Character.into());
     }
     let found = if kind != Kind::Plain || is_grammar {
         Candidates::marked()

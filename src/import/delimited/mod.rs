@@ -45,7 +45,12 @@ pub fn sniff(text: &str) -> (char, Evidence) {
         return (separator, Evidence::header(0, true));
     }
     // Between pipes, tabs only line things up.
-    let is_boxed = text.lines().take(SAMPLE).filter(|line| line.starts_with('|')).count() > 1;
+    let is_boxed = text
+        .lines()
+        .take(SAMPLE)
+        .filter(|line| line.starts_with('|') || line.contains("\t|") || line.contains("|\t"))
+        .count()
+        > 1;
     let tried = SEPARATORS.into_iter().rev().filter(|&separator| separator != '\t' || !is_boxed);
     let tried = tried.map(|separator| (separator, evidence(text, separator)));
     let best = tried.max_by_key(|&(_, evidence)| evidence);

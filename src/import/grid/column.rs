@@ -95,6 +95,12 @@ pub fn all(header: Option<&Line>, body: &[Line]) -> Vec<Column> {
             };
             if is_figure {
                 column.role = Role::Detail;
+            } else if at > 0
+                && label.eq_ignore_ascii_case("range")
+                && column.is_numeric
+                && !column.counts_up()
+            {
+                column.role = Role::Unknown;
             }
             column
         })

@@ -2,7 +2,7 @@
 
 use super::layout::{Group, Layout};
 use super::{Grid, Line, column};
-use crate::import::chances::{self, Entry, cell};
+use crate::import::chances::{self, Entry, cell, totals};
 use crate::import::error::{Cause, ReadError};
 use crate::import::notes::{Lines, Notes};
 use crate::table::text::COLUMN_JOINER;
@@ -70,18 +70,11 @@ pub fn of(
             }
         }
     }
-    // A total's label stands to the left of its sum. On the right it is a row called "Total".
-    let may_sum = !are_rolls && layout.first_odds() > 0;
     let sums_figures = |line: &Line| line.is_row() && line.cell(0).eq_ignore_ascii_case("total");
-    let is_sum = |last: &mut Entry| {
-        if has_odds {
-            is_total(last, &numbers, may_sum)
-        } else {
-            body.last().is_some_and(sums_figures)
-        }
-    };
-    if let Some(total) = entries.pop_if(is_sum) {
-        notes.explain(format!("Line {} was taken as a total, not as a row.", total.line));
+    if !has_odds && body.last().is_some_and(sums_figures) {
+        entries.pop();
+    } else if has_odds && !layout.is_ours {
+        totals::remove(&mut entries, are_rolls, notes);
     }
     if layout.groups.len() > 1 && are_rolls {
         entries.sort_by_cached_key(|entry| {
@@ -95,9 +88,10 @@ pub fn of(
     Ok(entries)
 }
 
-/// Whether a cell with none beside it is a comment or, among rolls, a footnote.
+/// Whether a cell with none beside it is a comment or a footnote.
 fn is_remark(text: &str, are_rolls: bool) -> bool {
-    text.starts_with("# ") || are_rolls && text.starts_with(['*', '†', '‡', '¹', '²', '³'])
+    text.starts_with("# ")
+        || (are_rolls || !text.ends_with('*')) && text.starts_with(['*', '†', '‡', '¹', '²', '³'])
 }
 
 /// The index of the first line of the prose that a blank line sets below the table.
@@ -143,20 +137,4 @@ fn entry(line: &Line, group: &Group, (last, overflow): (usize, &str)) -> Entry {
         format!("{label}{}{}", line.cell(*at), if *at == last { overflow } else { "" })
     });
     Entry { line: line.number, chance, text: parts.collect::<Vec<_>>().join(COLUMN_JOINER) }
-}
-
-/// Whether the last entry is a spreadsheet's sum of the bare numbers or percentages above it.
-fn is_total(last: &Entry, numbers: &[String], may_sum: bool) -> bool {
-    let is_word = |text: &str| {
-        let word = text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
-        ["total", "totals", "sum", "summe"].contains(&word.as_str())
-    };
-    let size = |number: &String| cell::size(number.trim_end_matches([' ', '%']));
-    let adds_up = || {
-        let sum: f64 = numbers.iter().map(size).sum::<Option<f64>>()?;
-        Some(numbers.len() > 2 && (sum - 2.0 * size(&last.chance)?).abs() < 1e-6 * sum)
-    };
-    let label = last.text.split(COLUMN_JOINER).next().unwrap_or_default();
-    let is_named = label.is_empty() || (is_word(label) && !label.contains(' '));
-    is_word(&last.chance) || (may_sum && is_named && adds_up() == Some(true))
 }

@@ -42,7 +42,6 @@ pub fn split(grid: &Grid) -> (&[Line], Option<&Line>, &[Line]) {
 
 /// Applies what the options say of the header, or else gives any question about it.
 pub fn settle(grid: &mut Grid, choices: &Choices, stem: &str) -> Option<Question> {
-    join_second_row(grid);
     let (above, header, body) = split(grid);
     let first =
         header.or(body.first()).filter(|first| !first.has_number() && !first.names_odds())?;
@@ -54,14 +53,15 @@ pub fn settle(grid: &mut Grid, choices: &Choices, stem: &str) -> Option<Question
         let is_named = |pick: &str| {
             first.filled().any(|cell| cell.to_lowercase() == pick.trim().to_lowercase())
         };
-        picks == Choices::EACH || picks.split(',').any(is_named) || header.is_some()
+        picks.split(',').any(is_named) || header.is_some()
     });
     let is_known = named(&grid.lines).is_some() || first.filled().any(is_usual);
     let word = excerpt(first.filled().next()?);
     let is_doubtful = if header.is_some() {
         !is_known
     } else {
-        first.lone().is_some() && is_file_name(&word, stem)
+        choices.column() == Some(Choices::EACH)
+            || first.lone().is_some() && is_file_name(&word, stem)
     };
     let titles = above.len();
     match choices.header.or(is_picked.then_some(FirstLine::Header)) {
@@ -76,14 +76,16 @@ pub fn settle(grid: &mut Grid, choices: &Choices, stem: &str) -> Option<Question
 }
 
 /// Makes one line of a header that is printed on two.
-fn join_second_row(grid: &mut Grid) {
+pub fn join_second_row(grid: &mut Grid) {
     let (above, Some(header), [second, rows @ ..]) = split(grid) else { return };
     let is_second_header = |column: &column::Column| {
         let is_whole = column.has_faces() && column.bounds().next().is_some_and(|(low, _)| {
             low <= 1 || matches!(&column.role, Role::Odds(Meaning::Die(die)) if stated_die::totals(die).is_some_and(|(least, _)| least == low))
         });
         let cell = second.cell(column.at);
-        let is_unit = cell.starts_with('(') || matches!(Role::of(cell), Role::Odds(_));
+        let is_unit = cell.starts_with('(')
+            || second.filled().all(column::is_dash)
+            || matches!(Role::of(cell), Role::Odds(_));
         column.is_numeric && (is_unit || is_whole && column.role != Role::Index)
     };
     if second.has_number()
@@ -95,7 +97,9 @@ fn join_second_row(grid: &mut Grid) {
     }
     let joined = |at| match (header.cell(at), second.cell(at)) {
         (upper, lower)
-            if lower.is_empty() || matches!(Role::of(upper), Role::Odds(Meaning::Die(_))) =>
+            if lower.is_empty()
+                || column::is_dash(lower)
+                || matches!(Role::of(upper), Role::Odds(Meaning::Die(_))) =>
         {
             upper.into()
         }

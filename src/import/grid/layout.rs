@@ -1,7 +1,8 @@
 //! Which columns decide the odds, and which make up a row's text.
 
 use super::column::{self, Column};
-use super::{Grid, Header, Line, Role, unknown};
+use super::{Grid, Header, Line, Role, header, unknown};
+use crate::base::words::is_digits;
 use crate::import::chances::{Meaning, cell};
 use crate::import::error::{Cause, ReadError};
 use crate::import::notes::{Notes, excerpt};
@@ -18,6 +19,8 @@ pub struct Layout {
     pub width: usize,
     /// Whether the odds are one of several columns, each with rows that it cannot give.
     pub has_rivals: bool,
+    /// Whether it has the header of our exports, in which every line is a row.
+    pub is_ours: bool,
 }
 
 /// The columns that make one entry of a line.
@@ -50,7 +53,7 @@ pub fn of(
     header: Option<&Line>,
     body: &[Line],
     picks: Option<&str>,
-    numbers: Option<Numbers>,
+    choices: &Choices,
     notes: &mut Notes,
 ) -> Result<Layout, ReadError> {
     let width = width(grid, header, body);
@@ -60,6 +63,13 @@ pub fn of(
         return Err(Cause::NoText.into());
     }
     columns.retain(|column| column.at < width);
+    let numbers = choices.numbers;
+    // An answer about one table's numbers must not undo the weights of the others.
+    if numbers == Some(Numbers::Text) && choices.pick.as_ref().is_none_or(|pick| is_digits(pick)) {
+        let weights =
+            columns.iter_mut().filter(|column| column.role == Role::Odds(Meaning::Weights));
+        weights.for_each(|column| column.role = Role::Detail);
+    }
     let from = low_ends(&columns);
     let is_labelled =
         |word: &str| columns.iter().any(|column| column.label.eq_ignore_ascii_case(word));
@@ -91,7 +101,13 @@ pub fn of(
             }
         };
         let groups = folds.iter().map(group).collect();
-        return Ok(Layout { groups, meaning: meaning(folds[0]), width, has_rivals: false });
+        return Ok(Layout {
+            groups,
+            meaning: meaning(folds[0]),
+            width,
+            has_rivals: false,
+            is_ours: false,
+        });
     }
 
     let claim = |column: &Column| match from {
@@ -118,6 +134,9 @@ pub fn of(
         },
     };
 
+    if odds.is_some_and(|odds| odds.at > 0 && odds.label.eq_ignore_ascii_case("weight")) {
+        notes.explain("“Weight” gave the odds. If it is what things weigh, set numbers to text.");
+    }
     let from =
         from.filter(|&(_, high)| odds.is_some_and(|odds| odds.at == high)).map(|(low, _)| low);
     let decides_odds = |c: &Column| odds.is_some_and(|odds| odds.at == c.at) || from == Some(c.at);
@@ -138,6 +157,14 @@ pub fn of(
         {
             return Err(about_lists(grid, &results, header, body).into());
         }
+        if !joins_all
+            && results.len() > 1
+            && results.iter().all(|result| cell::is_numeric(&result.label))
+        {
+            let text =
+                "The columns are numbered, as if a second die chose among them. Which is meant?";
+            return Err(unknown::about_columns(text, results.into_iter(), header, true).into());
+        }
         explain(&results, others(), notes);
     }
     Ok(Layout {
@@ -149,6 +176,7 @@ pub fn of(
         },
         width,
         has_rivals: rivals.len() > 1,
+        is_ours: header.is_some_and(header::is_ours),
     })
 }
 
@@ -159,8 +187,9 @@ pub fn alternatives(header: Option<&Line>, body: &[Line]) -> Vec<(usize, String)
     let is_rival = |column: &&Column| strongest.is_some() && claim(column) == strongest;
     let rivals = Vec::from_iter(columns.iter().filter(is_rival));
     let named = |column: &Column| {
-        // A die is no name for the table that is rolled with it.
-        let is_die = matches!(column.role, Role::Odds(Meaning::Die(_)));
+        // Neither a die nor a header that they share can name the tables.
+        let is_die = matches!(column.role, Role::Odds(Meaning::Die(_)))
+            || rivals.iter().filter(|rival| rival.label == column.label).count() > 1;
         let result = beside(&columns, &rivals, column).first().copied().filter(|_| is_die);
         let label = Some(&result.unwrap_or(column).label).filter(|label| !label.is_empty());
         (column.at, label.cloned().unwrap_or_else(|| column.name()))
@@ -187,16 +216,18 @@ fn unclear_numbers(columns: &[Column]) -> Vec<usize> {
 fn about_lists(grid: &Grid, lists: &[&Column], header: Option<&Line>, body: &[Line]) -> Question {
     let text = "There are several columns of words and no die. Is each a list of its own?";
     let first = header.or(body.first());
-    let question = unknown::about_columns(text, lists.iter().copied(), first, true);
-    match (grid.header, header) {
-        (Header::Unmarked, None) => question.offer(
-            "All in one row, below a header",
-            &[("column", Choices::ALL), ("header", "yes")],
-        ),
-        (Header::Unmarked, Some(_)) => question
-            .offer("All in one row, with no header", &[("column", Choices::ALL), ("header", "no")]),
-        _ => question,
+    let mut question = unknown::about_columns(text, lists.iter().copied(), first, true);
+    if grid.header != Header::Unmarked {
+        return question;
     }
+    for offer in &mut question.offers {
+        offer.meaning += ", below a header";
+        offer.options.push(("header".into(), "yes".into()));
+    }
+    let each = [("column", Choices::EACH), ("table", Choices::EACH), ("header", "no")];
+    question
+        .offer("A table for each, with no header", &each)
+        .offer("All in one row, with no header", &[("column", Choices::ALL), ("header", "no")])
 }
 
 /// Repeats the header of a folded table that has one over its first set of columns only.
@@ -248,7 +279,7 @@ fn claim(column: &Column) -> Option<Claim> {
         Role::Text if column.at == 0 && column.has_faces() => Some(Claim::CountsUp),
         Role::Text | Role::Detail | Role::Aside => None,
         _ if column.counts_up() && column.has(cell::is_span) => Some(Claim::Rolls),
-        _ if column.has(cell::is_explicit) => Some(Claim::Chances),
+        _ if column.has(cell::is_explicit) && column.label.is_empty() => Some(Claim::Chances),
         _ if column.counts_up() && is_first_or_bare => Some(Claim::CountsUp),
         Role::Index if !column.has(cell::is_span) => None,
         _ => Some(Claim::Numbers),
@@ -305,7 +336,9 @@ fn folds(columns: &[Column]) -> Option<Vec<&Column>> {
     let folds: Vec<_> = columns.iter().filter(is_fold).collect();
     let mut bounds: Vec<_> = folds.iter().flat_map(|column| column.bounds()).collect();
     bounds.sort_unstable();
-    let are_shares = matches!(&first.role, Role::Odds(meaning) if !meaning.is_rolls());
+    let heading = |fold: &Column| beside(columns, &folds, fold).first().map(|result| &result.label);
+    let are_shares = matches!(&first.role, Role::Odds(meaning) if !meaning.is_rolls())
+        && folds.iter().all(|fold| heading(fold) == heading(first));
     let are_apart = folds.windows(2).all(|pair| pair[1].at > pair[0].at + 1);
     let are_distinct = bounds.windows(2).all(|pair| pair[0] != pair[1]);
     let are_all_rolls = bounds.len() == folds.iter().map(|fold| fold.numbers.len()).sum::<usize>();

@@ -57,17 +57,20 @@ impl Grid {
             let table = self.table(column, choices, die.clone(), dice);
             let table =
                 table.and_then(|table| doubt.clone().map_or(Ok(table), |doubt| Err(doubt.into())));
-            let shown = self.lines[above.len()..].iter().map(|line| {
-                Vec::from_iter(line.cells.iter().take(6).map(|cell| excerpt(cell))).join(" | ")
-            });
-            let table = table.map_err(|error| error.showing(shown));
+            let table = table.map_err(|error| error.showing(self.preview(above.len())));
             if self.context.counts_rows { ImportedTable::counted_by_row(table) } else { table }
         };
         let columns = match choices.column() {
             Some(Choices::EACH) => layout::alternatives(header, body),
             column => return found.offer(label, standing, read(column)),
         };
-        if columns.len() < 2 {
+        if let Some(doubt) = doubt.clone() {
+            return found.offer(
+                label,
+                standing,
+                Err(doubt.showing(self.preview(above.len())).into()),
+            );
+        } else if columns.len() < 2 {
             return found.offer(label, standing, read(None));
         }
         for (index, (at, name)) in columns.into_iter().enumerate() {
@@ -78,6 +81,13 @@ impl Grid {
             offer(found, label, Standing::Sure, table)?;
         }
         Ok(())
+    }
+
+    /// Its lines from the header on.
+    fn preview(&self, start: usize) -> impl Iterator<Item = String> {
+        let cells =
+            |line: &Line| Vec::from_iter(line.cells.iter().take(6).map(|cell| excerpt(cell)));
+        self.lines[start..].iter().map(move |line| cells(line).join(" | "))
     }
 
     fn label(&self, titles: &[&str], header: Option<&Line>) -> Label {
@@ -109,7 +119,7 @@ impl Grid {
         }
         notes.explain_of(&titles, "Above the table, so not a row");
 
-        let mut layout = layout::of(self, header, body, column, choices.numbers, &mut notes)?;
+        let mut layout = layout::of(self, header, body, column, choices, &mut notes)?;
         let is_explicit = |line: &Line| cell::is_explicit(line.cell(layout.first_odds()));
         if layout.groups.iter().all(|group| group.odds.is_some())
             && matches!(layout.meaning, Meaning::Unstated | Meaning::Rolls)

@@ -24,7 +24,16 @@ pub fn settle_numbers(
         ([only], []) => match (told, columns.iter().find(is_unknown)) {
             (Some(told), _) => (*only, told),
             (None, Some(column)) if !are_shares(column) => {
-                return Err(Question::about_numbers(&format!("under {}", column.name())));
+                let mut question = Question::about_numbers(&format!("under {}", column.name()));
+                // A range is no weight, and a percentage no roll.
+                let unfit =
+                    [(cell::is_span as fn(&str) -> bool, "weights"), (cell::is_explicit, "rolls")];
+                question.offers.retain(|offer| {
+                    !unfit
+                        .iter()
+                        .any(|&(kind, word)| column.has(kind) && offer.options[0].1 == word)
+                });
+                return Err(question);
             }
             _ => return Ok(()),
         },
@@ -54,7 +63,8 @@ pub fn settle_numbers(
 
 /// Whether the numbers add up to 1 or to 100, as no prices do.
 fn are_shares(column: &Column) -> bool {
-    let total: Option<f64> = column.numbers.iter().map(|number| cell::size(number)).sum();
+    let total: Option<f64> =
+        column.numbers.iter().map(|number| cell::size(number.trim_end_matches([' ', '%']))).sum();
     total.is_some_and(|total| (total - 1.0).abs() < 0.011 || (total - 100.0).abs() < 1e-6)
 }
 

@@ -7,11 +7,15 @@ pub mod inline;
 pub mod obsidian;
 pub mod pandoc;
 
+use super::chances::prefix;
 use super::error::{AtLine, Cause, ReadError};
 use super::grid::{self, Header};
 use super::segment::{Block, Segmenter};
-use super::text::{self, heading, prefix};
+use super::text::{self, heading};
 use super::{page, stated_die};
+
+/// So many short lines in a row are a list, though they have no bullets.
+const LEAST_LINES: usize = 3;
 
 /// The number of the first line that starts a table, or names a list as a block.
 pub fn first_table(text: &str) -> Option<usize> {
@@ -77,10 +81,40 @@ pub fn read(text: &str, segmenter: &mut Segmenter) -> Result<(), ReadError> {
             if !segmenter.is_in_list() {
                 list_indent = indent;
             }
+            let is_entry = |(_, line, _): &(usize, &str, usize)| is_plain_entry(line);
+            let least = if segmenter.is_below_title() { LEAST_LINES } else { LEAST_LINES + 1 };
+            if !is_close || segmenter.is_below_title() {
+                let is_list = is_plain_entry(line)
+                    && lines.clone().take(least - 1).filter(is_entry).count() == least - 1;
+                if is_list {
+                    let is_first = segmenter.is_below_title();
+                    segmenter.take(
+                        number,
+                        if is_first { Block::Item(None, line) } else { Block::Caption(line) },
+                    )?;
+                    while let Some((number, line, _)) = lines.next_if(|(_, line, _)| is_plain(line))
+                    {
+                        segmenter.take(number, Block::Item(None, &inline::plain(line)))?;
+                    }
+                    continue;
+                }
+            }
             take_line(segmenter, number, line, is_close, indent >= list_indent + 2)?;
         }
     }
     Ok(())
+}
+
+/// Whether a line has no mark of Markdown's and no roll.
+fn is_plain(line: &str) -> bool {
+    line.starts_with(char::is_alphanumeric)
+        && !line.contains('|')
+        && prefix::of(line, false).is_none()
+}
+
+/// Whether it is also too short to be a line of prose.
+fn is_plain_entry(line: &str) -> bool {
+    is_plain(line) && line.split_whitespace().count() <= 7 && !line.contains(':')
 }
 
 /// Takes in a line that is outside any table.

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 use crate::table::limits::MAX_COLUMNS;
 
+/// How many lines one row of a grid table may take.
+const MAX_WRAPPED: usize = 100;
+
 /// The text, with every line where it was.
 pub fn with_pipes(text: &str) -> Cow<'_, str> {
     if !text.contains("-- --") && !text.contains("--  ") && !text.contains("-+-") {
@@ -12,25 +15,53 @@ pub fn with_pipes(text: &str) -> Cow<'_, str> {
     let mut lines = Vec::from_iter(text.lines().map(Cow::Borrowed));
     let mut at = 1;
     while at < lines.len() {
-        let line = lines[at].trim();
-        if line.starts_with("+-") || line.starts_with("+=") || line.starts_with("+:") {
-            // In a grid table the first rule below a line of cells is the header's.
-            let is_first =
-                lines[at - 1].starts_with('|') && (at < 3 || !lines[at - 3].starts_with('|'));
-            let is_below_row = lines[at - 1].starts_with('|');
-            let rule = line.replace(['+', '='], "|").replace("||", "|-");
-            lines[at] = if is_first {
-                rule
-            } else if is_below_row {
-                "| |".into()
-            } else {
-                String::new()
-            }
-            .into();
+        if is_border(&lines[at - 1]) {
+            at = boxed(&mut lines, at - 1) + 1;
+            continue;
         }
         at = lined_up(&mut lines, at).unwrap_or(at) + 1;
     }
     lines.join("\n").into()
+}
+
+fn is_border(line: &str) -> bool {
+    line.starts_with('+')
+        && line.len() > 3
+        && line.trim_end().chars().all(|sign| "+-=:".contains(sign))
+}
+
+/// Rewrites the grid table whose top border is this line, and gives the line after its last.
+fn boxed(lines: &mut [Cow<'_, str>], top: usize) -> usize {
+    let count =
+        lines[top..].iter().take_while(|line| is_border(line) || line.starts_with('|')).count();
+    let mut row: Option<usize> = None;
+    let mut has_rule = false;
+    for at in top..top + count {
+        let is_wrapped = lines[at].split('|').nth(1).is_some_and(|first| first.trim().is_empty());
+        if is_border(&lines[at]) {
+            // The rule must come straight below the header.
+            let is_first = row.take().is_some() && !std::mem::replace(&mut has_rule, true);
+            lines[at] = if is_first {
+                "|-"
+            } else if has_rule {
+                "| |"
+            } else {
+                ""
+            }
+            .into();
+        } else if let Some(above) =
+            row.filter(|&above| is_wrapped && has_rule && at - above < MAX_WRAPPED)
+        {
+            let cells = lines[above].split('|').zip(lines[at].split('|'));
+            let cells = cells
+                .map(|(start, more)| format!("{} {}", start.trim(), more.trim()).trim().to_owned());
+            lines[above] = Vec::from_iter(cells).join("|").into();
+            lines[at] = "| |".into();
+        } else {
+            row = Some(at);
+        }
+    }
+    top + count
 }
 
 fn is_rule(line: &str) -> bool {

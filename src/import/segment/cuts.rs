@@ -155,6 +155,7 @@ pub fn tables_in(mut grid: Grid) -> Result<Vec<Grid>, Cause> {
     }
     let mut tables = Vec::new();
     for mut grid in stacked.into_iter().chain([grid]) {
+        header::join_second_row(&mut grid);
         digits::join(&mut grid);
         tables.extend(marked::split(grid)?);
     }

@@ -148,6 +148,10 @@ impl<'a> Segmenter<'a> {
         self.list.first_line().is_some()
     }
 
+    pub fn is_below_title(&self) -> bool {
+        self.last == Last::Title && !self.is_in_list()
+    }
+
     /// Whether a die has just been named, so that a bare number may be a roll.
     pub fn expects_rolls(&self) -> bool {
         self.last == Last::Title && self.title_die().is_some()
@@ -186,23 +190,21 @@ impl<'a> Segmenter<'a> {
             && !self.is_title_used
             && (self.last == Last::Title || list.is_numbered() || !self.is_prose);
         let fits = |die: &String| stated_die::fits(die, list.len());
-        let is_below_die = self.last == Last::Title && list.is_numbered() || !self.is_prose;
+        let is_below_die = self.last == Last::Title || !self.is_prose;
         let die = self.title_die().filter(|die| fits(die) || is_below_die || list.has_ranges());
         let die = die.or_else(|| self.die_in_prose.clone().filter(fits));
-        let is_stated = name.is_some() || die.is_some() || list.has_ranges();
         let is_enough = list.len() >= if is_titled { 2 } else { LEAST_UNTITLED as u64 };
-        if self.is_prose && !is_stated && !is_enough {
+        let (has_odds, table) = list.read(die, self.die_in_prose.as_deref(), self.choices);
+        let standing = if has_odds || name.is_some() { Standing::Sure } else { Standing::Unsure };
+        if self.is_prose && standing == Standing::Unsure && !is_enough {
             self.found.unread.add(line, &first);
             self.last = Last::Prose;
             return Ok(());
         }
-        let title =
-            self.title.clone().filter(|_| is_titled || die.is_some() && !self.is_title_used);
-        let aliases = Vec::from_iter(self.title.clone());
+        let title = self.title.clone().filter(|_| is_titled || has_odds && !self.is_title_used);
         let title = name.map(str::to_owned).or(title);
+        let aliases = Vec::from_iter(self.title.clone());
         let label = Label { title, is_name: name.is_some(), aliases, line: Some(line) };
-        let (has_odds, table) = list.read(die, self.die_in_prose.as_deref(), self.choices);
-        let standing = if has_odds || name.is_some() { Standing::Sure } else { Standing::Unsure };
         // A list of notes leaves the heading and the die to the table below it.
         if standing == Standing::Sure || !self.is_prose {
             self.context();

@@ -81,6 +81,9 @@ fn a_list_beside_a_table_is_read_too() {
         ("## d4 Smells\n1. A\n1. B\n   still B\n1. C\n1. D", "d4: 1 A | 2 B still B | 3 C | 4 D"),
         ("**2d2 Smells**\n- A\n- B\n- C", "2d2: 2 A | 3 B | 4 C"),
         ("## Smells\nRoll a d2.\n\n- A\n- B", "d2: 1 A | 2 B"),
+        ("## d6 Smells\n- 1-5: A\n- 6: B", "d6: 1-5 A | 6 B"),
+        ("## Smells\nRoll d6:\n- **1:** A\n- **2-6:** B", "d6: 1 A | 2-6 B"),
+        ("## d3 Smells\nSmoke\nRot\nSalt", "d3: 1 Smoke | 2 Rot | 3 Salt"),
         ("d6 Smells\n1-5 A\n6 B", "d6: 1-5 A | 6 B"),
     ] {
         assert_read(
@@ -189,7 +192,8 @@ fn pandoc_tables_and_footnote_rows_are_read() {
     ];
     assert_read("t.md", &files.map(|file| (file, READ)));
     let wrapped = "----------\nd2   X\n---- -----\n1    A big\n     crow\n\n2    B\n----------";
-    assert_read("t.md", &[(wrapped, "d2: 1 A big crow | 2 B")]);
+    let boxed = "+--+--+\n|d2|X|\n+==+==+\n|1|A big|\n| |crow|\n+--+--+\n|2|B|\n+--+--+";
+    assert_read("t.md", &[wrapped, boxed].map(|file| (file, "d2: 1 A big crow | 2 B")));
 }
 
 #[test]

@@ -55,6 +55,7 @@ fn no_die_is_invented() {
                 "pick:all die:d30",
                 "Omens = d4: 1-3 Crow | 4 Comet\nCatch = d30: 9 or less A | 10-20 B | 21+ C",
             ),
+            ("6- Miss\n7-9 Graze\n10+ Hit", "die:2d6", "2d6: 6 or less Miss | 7-9 Graze | 10+ Hit"),
             (
                 SIGHTS,
                 "die:d6",
@@ -77,6 +78,13 @@ fn numbers_under_an_unknown_header_are_asked_about() {
             (prices, "numbers:rolls", "d4: 1 Kerze | 2 Seil | 4 Axt"),
             ("Foe,Morale\nRat,7\nOrc,8", "numbers:text", "x1 Rat · Morale: 7 | x1 Orc · Morale: 8"),
             ("Ding,Anteil\nA,75\nB,25", "", "x75 A | x25 B"),
+            ("Foe,In lair\nRat,35%\nOrc,10%", "", "? numbers:weights | numbers:text"),
+            ("Bow,Range\nLong,20-60\nShort,10-30", "", "? numbers:rolls | numbers:text"),
+            (
+                "Item,Weight\nAxe,3\nBow,1",
+                "numbers:text",
+                "x1 Axe · Weight: 3 | x1 Bow · Weight: 1",
+            ),
             ("3 Rope\n1 Lamp", "", asked),
             ("3 Rope\n1 Lamp", "numbers:weights", "x3 Rope | x1 Lamp"),
             ("3 Rope\n1 Lamp", "numbers:text", "x1 3 Rope | x1 1 Lamp"),
@@ -95,9 +103,15 @@ fn columns_side_by_side_may_be_a_table_each() {
             (
                 lists,
                 "",
-                "? column:* table:* | column:all | column:Hair | column:Mood | column:all header:yes",
+                "? column:* table:* header:yes | column:all header:yes | column:Hair header:yes | \
+ column:Mood header:yes | column:* table:* header:no | column:all header:no",
             ),
-            (lists, "column:*", "Hair = x1 Shorn | x1 Long | x1 Oiled\nMood = x1 Glum | x1 Merry"),
+            (lists, "column:*", "? header:yes | header:no"),
+            (
+                lists,
+                "column:* header:yes",
+                "Hair = x1 Shorn | x1 Long | x1 Oiled\nMood = x1 Glum | x1 Merry",
+            ),
             (lists, "column:Mood", "x1 Glum | x1 Merry"),
             ("Dwarf,Axe\nElf,Bow", "column:all", "x1 Dwarf · Axe | x1 Elf · Bow"),
             (
@@ -113,6 +127,8 @@ fn columns_side_by_side_may_be_a_table_each() {
                 "column:all",
                 "x1 A · Bulk: 1 · Slots: 4 | x1 B · Bulk: 2 · Slots: 1",
             ),
+            ("Item,Weight,Foe,Weight\nAxe,3,Rat,1", "column:*", "Item = x3 Axe\nFoe = x1 Rat"),
+            ("d2,1,2\n1,A,B\n2,C,D", "", "? column:* table:* | column:all | column:2 | column:3"),
             (dice, "", "? column:* table:* | column:d2 | column:d3"),
             (dice, "column:*", "Name = d2: 1 Ash | 2 Elm\nTrade = d3: 1 Cook | 2-3 Monk"),
         ],

@@ -72,6 +72,8 @@ fn other_lines_are_entries_and_repeats_add_up() {
             ("Pests:\n- Rat\n* **Bat**", "x1 Rat | x1 Bat"),
             ("25% Potion\nx3 Rope\nLamp", "25% Potion | x3 Rope | x1 Lamp"),
             ("Potion (1/4)\nRope - 10%", "25% Potion | 10% Rope"),
+            ("Axe 60%\nBow 40%\nTotal 100%", "60% Axe | 40% Bow"),
+            ("Axe*\nBow\n*Rusty", "x1 Axe* | x1 Bow"),
             ("Arrows x20\n1/2 loaf", "x1 Arrows x20 | x1 1/2 loaf"),
         ],
     );
@@ -117,8 +119,14 @@ fn numbers_inside_a_row_do_not_take_the_rolls_of_others() {
             ),
         ],
     );
-    let nested = "- Arms\n  - Axe\n- Rope";
-    assert!(remarks("t.md", nested).contains("a row of its own: line 2"));
+    let nested = "- Arms\n  - Axe\n  - Bow\n- Gear\n  - Rope";
+    assert_answered(
+        "t.md",
+        &[
+            (nested, "", "? header:yes pick:all table:* | header:no"),
+            (nested, "header:yes pick:all", "Arms = x1 Axe | x1 Bow\nGear = x1 Rope"),
+        ],
+    );
 }
 
 #[test]

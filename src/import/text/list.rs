@@ -3,7 +3,7 @@
 use super::{Line, lines};
 use crate::import::error::ReadError;
 use crate::import::grid::{self, Role};
-use crate::import::notes::{Lines, Notes, excerpt};
+use crate::import::notes::excerpt;
 use crate::import::question::{Choices, FirstLine, Question};
 use crate::import::segment::{Block, Segmenter};
 use crate::import::stated_die;
@@ -17,13 +17,11 @@ pub fn read(
     stem: &str,
     told: Option<FirstLine>,
     segmenter: &mut Segmenter,
-    notes: &mut Notes,
 ) -> Result<(), ReadError> {
     let survey = Survey::of(text)?;
     let sample = Vec::from_iter(lines(text).take(SAMPLE));
     let titles = survey.titles(&sample, stem, told)?;
-    let mut outer_indent = None;
-    let mut indented = Lines::default();
+    let mut indent = 0;
     let mut lines = lines(text).enumerate().peekable();
     while let Some((index, line)) = lines.next() {
         let below = lines.peek().map(|(_, next)| next).filter(|next| !next.is_heading);
@@ -31,6 +29,7 @@ pub fn read(
             below.is_some_and(|next| !next.follows_blank || !segmenter.is_in_list());
         let is_title = match titles {
             Titles::First if index == 0 => true,
+            Titles::OfIndented => below.is_some_and(|next| is_indented_under(&line, next)),
             Titles::OfEachGroup => line.starts_paragraph(),
             _ => told != Some(FirstLine::Row) && survey.is_title(&line),
         };
@@ -38,17 +37,20 @@ pub fn read(
             Block::Heading(&line.text)
         } else if is_title && has_list_below {
             Block::Caption(line.text.trim_end_matches(':'))
-        } else if survey.has_bullets && !line.is_bullet {
+        } else if survey.has_bullets && !line.is_bullet
+            || below.is_none() && is_footnote(&line, &sample)
+        {
             Block::Prose(&line.text)
         } else {
             Block::Item(None, &line.text)
         };
-        if line.is_bullet && line.indent >= *outer_indent.get_or_insert(line.indent) + 2 {
-            indented.add(line.number, &line.text);
+        if matches!(titles, Titles::OfIndented)
+            && line.indent < std::mem::replace(&mut indent, line.indent)
+        {
+            segmenter.take(line.number, Block::Break)?;
         }
         segmenter.take(line.number, block)?;
     }
-    notes.warn_of(&indented, "Indented under another entry, but read as a row of its own");
     Ok(())
 }
 
@@ -58,6 +60,11 @@ enum Titles {
     None,
     First,
     OfEachGroup,
+    OfIndented,
+}
+
+fn is_indented_under(above: &Line, line: &Line) -> bool {
+    above.is_bullet && line.is_bullet && line.indent >= above.indent + 2
 }
 
 /// What the text is like as a whole, which decides what each of its lines is.
@@ -103,7 +110,11 @@ impl Survey {
                 fits && !self.has_dice_in_entries
             }
         });
-        line.starts_paragraph() && (line.text.ends_with(':') || names_die && !line.is_bullet)
+        let is_order = line.text.starts_with("Roll ")
+            && line.text.len() < 12
+            && stated_die::named_in(&line.text).is_some();
+        line.starts_paragraph()
+            && (line.text.ends_with(':') || is_order || names_die && !line.is_bullet)
     }
 
     fn titles(
@@ -116,19 +127,28 @@ impl Survey {
         // The sample may have cut the last one short.
         let whole = &groups[..groups.len() - usize::from(sample.len() == SAMPLE)];
         let has_groups = groups.len() > 1 && whole.iter().all(|group| group.len() > 2);
-        let titles = if has_groups { Titles::OfEachGroup } else { Titles::First };
+        let nested = sample.windows(2).find(|pair| is_indented_under(&pair[0], &pair[1]));
+        let titles = match nested {
+            Some(_) => Titles::OfIndented,
+            None if has_groups => Titles::OfEachGroup,
+            None => Titles::First,
+        };
         let [first, second, rest @ ..] = sample else { return Ok(Titles::None) };
         let are_marked = self.is_title(first) || first.is_heading || first.is_bullet;
         match told {
             Some(FirstLine::Header) => return Ok(titles),
             Some(FirstLine::Row) => return Ok(Titles::None),
+            None if let Some(pair) = nested => {
+                let text = "Some entries have others indented under them. Is each a header?";
+                return Err(about_groups(text).showing(pair.iter().map(|line| excerpt(&line.text))));
+            }
             None if self.has_bullets || are_marked => return Ok(Titles::None),
             None => {}
         }
         let is_headed =
             |lines: &[Line]| grid::is_headed(&Vec::from_iter(lines.iter().map(|line| &*line.text)));
         let stands_out =
-            sample.len() > grid::LEAST_ALONE && is_headed(&sample[..sample.len().min(50)]);
+            sample.len() >= grid::LEAST_ALONE && is_headed(&sample[..sample.len().min(50)]);
         if has_groups && !self.has_headings && whole.iter().all(|group| is_headed(group)) {
             return Ok(Titles::OfEachGroup);
         } else if !has_groups
@@ -146,11 +166,7 @@ impl Survey {
             let start = |group: &&[Line]| {
                 format!("{}, {}, …", excerpt(&group[0].text), excerpt(&group[1].text))
             };
-            let each = [("header", "yes"), ("pick", Choices::ALL), ("table", Choices::EACH)];
-            let question = Question::new(text)
-                .offer("A table for each group", &each)
-                .offer("One table of every line", &[("header", "no")]);
-            Err(question.showing(whole.iter().map(start)))
+            Err(about_groups(text).showing(whole.iter().map(start)))
         } else if stands_out || is_apart || lacks_number || grid::is_file_name(&first.text, stem) {
             let question = Question::about_header(&excerpt(&first.text));
             Err(question.showing(sample.iter().map(|line| excerpt(&line.text))))
@@ -158,6 +174,20 @@ impl Survey {
             Ok(Titles::None)
         }
     }
+}
+
+/// Whether it starts with a mark that ends a line above.
+fn is_footnote(line: &Line, above: &[Line]) -> bool {
+    let mark = line.text.chars().next().filter(|mark| "*†‡¹".contains(*mark));
+    mark.is_some_and(|mark| {
+        above.iter().any(|row| row.text.ends_with(mark) && !row.text.starts_with(mark))
+    })
+}
+
+fn about_groups(text: &str) -> Question {
+    let each = [("header", "yes"), ("pick", Choices::ALL), ("table", Choices::EACH)];
+    let question = Question::new(text).offer("A table for each", &each);
+    question.offer("One table of every line", &[("header", "no")])
 }
 
 /// Words that head a column, and that nobody would put in a list.

@@ -3,7 +3,6 @@
 pub mod list;
 pub mod numbered;
 pub mod numbering;
-pub mod prefix;
 
 use std::borrow::Cow;
 

@@ -1,8 +1,8 @@
 //! Lines that start with their roll, as they come out of a book or a PDF, as blocks.
 
 use super::numbering::Numbering;
-use super::prefix::{self, Prefix};
 use super::{Line, lines};
+use crate::import::chances::prefix::{self, Prefix};
 use crate::import::error::{Cause, ReadError};
 use crate::import::grid;
 use crate::import::notes::{Lines, Notes};

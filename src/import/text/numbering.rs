@@ -1,7 +1,12 @@
 //! Whether the numbers that start a text's lines are rolls: "1 Goblin", but not "10 gold".
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::lines;
-use super::prefix::{self, Prefix};
+use crate::import::chances::prefix::{self, Prefix};
 use crate::import::stated_die;
 
 /// How many lines are looked at.
@@ -14,6 +19,15 @@ pub struct Numbering {
     pub dash_is_mark: bool,
     /// Every item is "1.", which Markdown counts up for itself.
     pub is_all_ones: bool,
+}
+
+/// The text with `6- Miss` as `6 or less Miss`, where a range below shows that the dash is no mark.
+pub fn with_open_ends(text: &str) -> Cow<'_, str> {
+    static OPEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^([-*] |)([0-9]+)[-–](:? .*\n+(?:[-*] )?[0-9]+(?:[-–][0-9]|\+))")
+            .expect("the pattern is sound")
+    });
+    OPEN.replace_all(text, "${1}${2} or less${3}")
 }
 
 /// How the text is numbered, unless its numbers are more likely quantities or weights.

@@ -98,16 +98,19 @@ impl Character {
         self.entries.extract_if(.., |entry| entry.name == name).next().map(|entry| entry.dice)
     }
 
-    /// Adds what an import found, unless an earlier entry has its name or that cannot be a macro's.
+    /// Adds what an import found, unless its name cannot be a macro's. Of two different things with
+    /// one name, the second is numbered.
     pub fn add_imported(&mut self, name: &str, dice: String) -> bool {
         let plain = name.replace(|it: char| !it.is_alphanumeric() && !"-'".contains(it), " ");
-        let Ok(name) = MacroName::new(plain.trim_start_matches(|it: char| !it.is_alphabetic()))
+        let plain = plain.trim_start_matches(|letter: char| !letter.is_alphabetic());
+        let names = std::iter::once(plain.to_owned())
+            .chain((2..10).map(|number| format!("{plain} {number}")));
+        let mut names = names.map_while(|name| MacroName::new(&name).ok());
+        let Some(name) = names.find(|name| self.dice(name.as_str()).is_none_or(|old| old == dice))
         else {
             return false;
         };
-        if self.dice(name.as_str()).is_none() {
-            self.put(Entry { name: name.as_str().to_owned(), dice, is_imported: true });
-        }
+        self.put(Entry { name: name.as_str().to_owned(), dice, is_imported: true });
         true
     }
 

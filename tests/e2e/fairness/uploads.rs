@@ -76,6 +76,6 @@ fn a_formula_of_a_million_references_is_one_entry_that_is_not_worked_out() {
     let actor = json!({ "name": "Ana", "system": system }).to_string();
     std::fs::write(terminal.path("actor.json"), actor).unwrap();
     let imported = terminal.json("character import actor.json");
-    assert_eq!(imported["warnings"][1], "Not worked out: athletics");
-    assert_eq!(imported["entries"]["stealth"], "d20");
+    assert_eq!(imported["warnings"][2], "Not worked out: athletics");
+    assert_eq!(imported["entries"]["stealth"], "d20+dex");
 }

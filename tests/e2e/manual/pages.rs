@@ -86,13 +86,33 @@ async fn every_slash_command_runs_and_answers_what_is_shown() {
 }
 
 #[test]
-fn every_link_to_a_file_leads_somewhere() {
-    for (path, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(path.with_file_name(target).exists(), "{}: {target}", path.display());
+fn every_link_leads_to_a_file_and_its_heading() {
+    let changelog = Path::new(env!("CARGO_MANIFEST_DIR")).join("CHANGELOG.md");
+    let text = fs::read_to_string(&changelog).unwrap();
+    for (path, page) in pages().into_iter().chain([(changelog, text)]) {
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_heading = |line: &str| {
+                let words = line.trim_start_matches('#').trim().to_lowercase();
+                line.starts_with('#') && words.replace(' ', "-") == heading
+            };
+            let has_heading = || fs::read_to_string(&target).unwrap().lines().any(is_heading);
+            assert!(
+                target.exists() && (heading.is_empty() || has_heading()),
+                "{}: {link}",
+                path.display()
+            );
         }
     }
+}
+
+#[test]
+fn the_manual_stays_short() {
+    let pages = pages();
+    assert!(pages.iter().map(|(_, page)| page.len()).sum::<usize>() <= 100_000);
+    assert!(pages.last().unwrap().1.lines().count() <= 90, "the README is too long");
 }
 
 /// A row of the reference for each slash command under `path`.

@@ -3,9 +3,11 @@
 use super::server::Server;
 use super::{add, folder};
 use crate::released::data;
-use crate::standin::{Discord, Folder, GM, World};
+use crate::standin::{Answer, Discord, Folder, GM, World};
 use crate::support::terminal::Terminal;
 use crate::support::{database, fixtures};
+use std::collections::BTreeMap;
+use std::fs;
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
@@ -94,20 +96,26 @@ async fn processes_that_start_together_make_the_database_once() {
     assert!(terminal.run("pm show loot").contains("4 rows"));
 }
 
-/// The fixture is `pg_dump --inserts --no-owner` of a copy of `database/8.db`.
+/// Each fixture is `pg_dump --inserts --no-owner` of a copy of the SQLite one.
+async fn restored(format: u32) -> (World, BTreeMap<String, Answer>) {
+    let folder = folder();
+    let dump = fs::read_to_string(fixtures::path(&format!("database/{format}.postgres.sql")));
+    database::execute(&folder, &dump.expect("the fixture is there")).await;
+    let now = "extract(epoch FROM now())";
+    let renew = format!(
+        "UPDATE buttons SET created_at = {now}; UPDATE loot_undo SET made_at = {now};
+         UPDATE documents SET expires_at = NULL"
+    );
+    database::execute(&folder, &renew).await;
+    (World::start_in(folder, &[]).await, fixtures::messages(&format!("database/{format}")))
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn format_8_opens_whole() {
-    let restored = async || {
-        let folder = folder();
-        let dump = include_str!("../../fixtures/database/8.postgres.sql");
-        database::execute(&folder, dump).await;
-        let now = "extract(epoch FROM now())";
-        let renew =
-            format!("UPDATE buttons SET created_at = {now}; UPDATE loot_undo SET made_at = {now}");
-        database::execute(&folder, &renew).await;
-        World::start_in(folder, &[]).await
-    };
-    data::keeps_its_tables_history_macros_and_settings(restored().await).await;
-    data::keeps_its_buttons_and_forms((restored().await, fixtures::messages("database/8"))).await;
+async fn every_format_opens_whole() {
+    for format in [8, 10] {
+        data::keeps_its_tables_history_macros_and_settings(restored(format).await.0).await;
+        data::keeps_its_buttons_and_forms(restored(format).await).await;
+    }
+    data::keeps_its_counters_checks_and_campaigns(restored(10).await).await;
 }

@@ -11,6 +11,8 @@ use crate::support::terminal::Terminal;
 use crate::support::{database, fixtures};
 
 const CY: Person = Person { id: 4, name: "Cy", ..ANA };
+/// A server whose channel is in a campaign.
+const ELSEWHERE: u64 = 9;
 const GM_BY_ROLE: Person = Person { role: Some(77), ..BORIN };
 
 /// Stores one of everything, and returns the messages whose buttons and forms are pressed later.
@@ -59,10 +61,15 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
         "/init note who:ogre text:prone rounds:1",
         "/hoard add items:120 gp, 3 shields",
         "/hoard give items:20 gp to:Wren",
+        "/track name:san change:60/99",
         "/roll dice:3 d20",
         "/pm choose table:gems",
     ] {
         paste(world, CY, line).await;
+    }
+
+    for line in ["/campaign use name:Strahd", "/hoard add items:7 candles"] {
+        paste(world, GM.in_server(ELSEWHERE), line).await;
     }
 
     let sure_book = json!({ "readings": "5", "chance": "1", "object": "shield", "private": true });
@@ -84,6 +91,7 @@ async fn play(world: &World) -> BTreeMap<&'static str, Answer> {
             "book read",
             json!({ "readings": "1", "stake": "3 shields", "chance": "1" }),
         ),
+        ("check", GM, "ask", json!({ "dice": "d1+dex vs 15" })),
         ("forget", ANA, "forget", json!({})),
         ("form", GM, "pm edit", json!({ "table": "gems" })),
         ("settings", GM, "settings", json!({ "charts": "button", "gm_role": 77 })),
@@ -108,10 +116,12 @@ async fn record_database() {
 
 #[tokio::test]
 async fn every_format_opens_whole() {
-    for format in ["database/3", "database/4", "database/5", "database/8", "database/9"] {
+    for format in
+        ["database/3", "database/4", "database/5", "database/8", "database/9", "database/10"]
+    {
         keeps_its_tables_history_macros_and_settings(fixtures::open(format).await.0).await;
     }
-    for format in ["database/4", "database/5", "database/8", "database/9"] {
+    for format in ["database/4", "database/5", "database/8", "database/9", "database/10"] {
         keeps_its_buttons_and_forms(fixtures::open(format).await).await;
     }
 }
@@ -148,6 +158,22 @@ async fn format_8_keeps_its_characters_fights_hoard_and_luck() {
     paste(&world, CY, "/hoard remove items:5 gp holder:Wren").await.assert_says("15 gp");
     let by_cy = "SELECT COUNT(*) FROM documents WHERE author = 4";
     assert_eq!(database::number(&world.folder, by_cy).await, 4, "a fight and three changes");
+}
+
+#[tokio::test]
+async fn format_10_keeps_its_counters_checks_and_campaigns() {
+    keeps_its_counters_checks_and_campaigns(fixtures::open("database/10").await).await;
+}
+
+pub async fn keeps_its_counters_checks_and_campaigns(
+    (world, messages): (World, BTreeMap<String, Answer>),
+) {
+    paste(&world, CY, "/track").await.assert_says("60/99");
+    world.press(CY, &messages["check"], "Roll").await.assert_says("Wren 41 ✓");
+    paste(&world, CY, "/init show").await.assert_says("ogre");
+    paste(&world, CY, "/hoard show holder:Wren").await.assert_says("20 gp");
+    paste(&world, GM.in_server(ELSEWHERE), "/campaign list").await.assert_says("Strahd");
+    paste(&world, GM.in_server(ELSEWHERE), "/hoard show").await.assert_says("7 candles");
 }
 
 pub async fn keeps_its_tables_history_macros_and_settings(world: World) {

@@ -3,6 +3,7 @@
 mod files;
 mod limits;
 mod playing;
+mod questions;
 mod recovery;
 mod secrets;
 mod sharing;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::modifiers::{Edit, Modifiers, ability_of, comes_from};
+use super::modifiers::{Edit, Modifiers, ability_of, comes_from, stated_limit};
 use crate::import::character::fifth_edition::{Caster, slots};
 use crate::import::character::file::{Imported, items, whole};
 
@@ -17,15 +17,17 @@ pub fn score(file: &Value, modifiers: &Modifiers, id: i64, name: &str) -> Option
     let listed = |list: &str| {
         items(&file[list])
             .iter()
-            .find(|stat| stat["id"] == id)
+            .find(|stat| whole(&stat["id"]) == Some(id))
             .and_then(|stat| whole(&stat["value"]))
     };
     let target = format!("{name}-score");
     let values =
         |kind| modifiers.each(kind, &target).filter_map(|modifier| whole(&modifier["value"]));
-    let raises_limit =
-        modifiers.each("bonus", "ability-score-maximum").filter(|raise| raise["statId"] == id);
+    let raises_limit = modifiers
+        .each("bonus", "ability-score-maximum")
+        .filter(|raise| whole(&raise["statId"]) == Some(id));
     let limit = 20 + raises_limit.filter_map(|raise| whole(&raise["value"])).sum::<i64>();
+    let limit = modifiers.each("bonus", &target).filter_map(stated_limit).fold(limit, i64::max);
     let base = listed("stats")?;
     let raised = (base + values("bonus").sum::<i64>()).min(limit.max(base));
     let score = values("set").fold(raised + listed("bonusStats").unwrap_or(0), i64::max);
@@ -49,7 +51,7 @@ pub fn hit_points(
         Some(first + each * whole(&class["level"])?)
     };
     // With fixed hit points, the stored base may be stale.
-    let is_fixed = file["preferences"]["hitPointType"] == 1;
+    let is_fixed = whole(&file["preferences"]["hitPointType"]) == Some(1);
     let base =
         if is_fixed { classes.iter().map(fixed).sum() } else { whole(&file["baseHitPoints"]) };
     let for_levels = modifiers.each("bonus", "hit-points-per-level").filter_map(|bonus| {
@@ -69,7 +71,8 @@ pub fn armour_class(file: &Value, modifiers: &Modifiers, sheet: &Imported) -> Op
     let bonus = |target| modifiers.each("bonus", target).map(amount).sum::<i64>();
     let worn = |kind: i64| {
         let equipped = items(&file["inventory"]).iter().filter(|item| item["equipped"] == true);
-        let pieces = equipped.filter(|item| item["definition"]["armorTypeId"] == kind);
+        let pieces =
+            equipped.filter(|item| whole(&item["definition"]["armorTypeId"]) == Some(kind));
         pieces.filter_map(|item| whole(&item["definition"]["armorClass"])).max()
     };
     let most_in_medium =
@@ -78,12 +81,17 @@ pub fn armour_class(file: &Value, modifiers: &Modifiers, sheet: &Imported) -> Op
     let armoured =
         allowed.into_iter().filter_map(|(kind, dexterity)| Some(worn(kind)? + dexterity)).max();
     let base = armoured.map(|armour| armour + bonus("armored-armor-class")).unwrap_or_else(|| {
-        let natural = modifiers.each("set", "unarmored-armor-class").map(amount).max();
+        // A monk's Wisdom counts only without a shield.
+        let is_usable =
+            |defence: &&Value| ability_of(defence) != Some("wis") || worn(SHIELD).is_none();
+        let natural =
+            modifiers.each("set", "unarmored-armor-class").filter(is_usable).map(amount).max();
         let limit = modifiers.each("set", "ac-max-dex-modifier").map(amount).min();
         let is_slow = modifiers.has("ignore", "unarmored-dex-ac-bonus");
         let dexterity = if is_slow { 0 } else { dexterity.min(limit.unwrap_or(dexterity)) };
         10 + dexterity + natural.unwrap_or(0) + bonus("unarmored-armor-class")
     });
+    let base = modifiers.edited(Edit::BaseArmour, None).unwrap_or(base);
     let by_hand = modifiers.added_by_hand([Edit::ArmourMagic, Edit::ArmourBonus], None);
     let total = base + worn(SHIELD).unwrap_or(0) + bonus("armor-class") + by_hand;
     Some(modifiers.edited(Edit::ArmourClass, None).unwrap_or(total))
@@ -98,7 +106,7 @@ pub fn spell_slots(file: &Value) -> [Vec<i64>; 2] {
     let (pacts, casters): (Vec<_>, Vec<_>) =
         items(&file["classes"]).iter().filter(casts).partition(is_pact);
     let own = |class: &&Value| {
-        let level = class["level"].as_u64().unwrap_or(0) as usize;
+        let level = whole(&class["level"]).unwrap_or(0).unsigned_abs() as usize;
         let counts = items(&class["definition"]["spellRules"]["levelSpellSlots"][level]);
         Vec::from_iter(counts.iter().take(9).map(|count| whole(count).unwrap_or(0)))
     };
@@ -107,7 +115,7 @@ pub fn spell_slots(file: &Value) -> [Vec<i64>; 2] {
         Some(Caster {
             levels: whole(&class["level"])?,
             divisor: whole(&rules["multiClassSpellSlotDivisor"]).filter(|&divisor| divisor > 0)?,
-            rounds_up: rules["multiClassSpellSlotRounding"] == 2,
+            rounds_up: whole(&rules["multiClassSpellSlotRounding"]) == Some(2),
         })
     };
     let common = match &casters[..] {

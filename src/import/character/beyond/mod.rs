@@ -2,10 +2,11 @@
 
 mod figures;
 mod modifiers;
+mod weapons;
 
 use serde_json::Value;
 
-use self::modifiers::{Edit, Modifiers, always_holds, is_attuned};
+use self::modifiers::{Edit, Modifiers, ability_with_id};
 use super::fifth_edition::{SKILLS, Training, proficiency_bonus};
 use super::file::{ABILITIES, Imported, items, sum, text, whole};
 use crate::party::character::CharacterError;
@@ -18,9 +19,6 @@ const LEFT_OUT: &str = "It counts only what always holds, so a rage, a spell or 
 const IN_FULL: [&str; 6] =
     ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
 const FIRST_SKILL_ID: i64 = 2;
-/// The `attackType` of a ranged weapon, and the `categoryId` of a simple one.
-const RANGED: i64 = 2;
-const SIMPLE: i64 = 1;
 
 fn in_full(ability: &str) -> Option<(i64, &'static str)> {
     (1..).zip(IN_FULL).find(|(_, name)| name.starts_with(ability))
@@ -46,11 +44,14 @@ pub fn read(file: &Value) -> Result<Imported, CharacterError> {
     sheet.add_slots(common);
     sheet.add_pact_slots(pact.iter().sum());
 
-    let has_damage = |item: &&Value| item["definition"]["filterType"] == "Weapon";
+    let has_damage = |item: &&Value| {
+        let kind = &item["definition"]["filterType"];
+        *kind == "Weapon" || *kind == "Staff" && item["definition"]["damage"].is_object()
+    };
     let mut weapons = Vec::from_iter(items(&file["inventory"]).iter().filter(has_damage));
     weapons.sort_by_key(|item| item["equipped"] != true);
     for item in weapons {
-        let attack = attack(item, file, modifiers, &sheet);
+        let attack = weapons::attack(item, file, modifiers, &sheet);
         sheet.add(text(&item["definition"]["name"]).unwrap_or("a weapon"), attack);
     }
     Ok(sheet)
@@ -67,48 +68,21 @@ fn add_checks(sheet: &mut Imported, modifiers: &Modifiers) {
     for (ability, (id, name)) in ABILITIES.into_iter().zip((1..).zip(IN_FULL)) {
         let targets = [&format!("{name}-saving-throws"), "saving-throws"];
         let by_hand = modifiers.added_by_hand([Edit::SaveBonus, Edit::SaveMagic], Some(id));
-        let save = check(ability, modifiers.training(&targets), &targets, by_hand);
-        sheet.add(&format!("{ability}save"), save);
+        let training = modifiers.edited_training(Edit::SaveTraining, Some(id));
+        let save =
+            check(ability, training.unwrap_or(modifiers.training(&targets)), &targets, by_hand);
+        let stated = modifiers.edited(Edit::Save, Some(id)).map(|bonus| format!("d20{bonus:+}"));
+        sheet.add(&format!("{ability}save"), stated.or(save));
     }
     for (id, (_, name, ability)) in (FIRST_SKILL_ID..).map(Some).zip(SKILLS) {
+        let ability =
+            modifiers.edited(Edit::SkillAbility, id).and_then(ability_with_id).unwrap_or(ability);
         let of_ability = format!("{}-ability-checks", in_full(ability).unwrap_or_default().1);
         let targets = [&name.replace(' ', "-"), &of_ability, "ability-checks"];
-        let training = match modifiers.edited(Edit::SkillTraining, id) {
-            Some(1) => Training::None,
-            Some(2) => Training::Half,
-            Some(3) => Training::Proficient,
-            Some(4) => Training::Expert,
-            _ => modifiers.training(&targets),
-        };
+        let training = modifiers.edited_training(Edit::SkillTraining, id);
+        let training = training.unwrap_or(modifiers.training(&targets));
         let by_hand = modifiers.added_by_hand([Edit::SkillBonus, Edit::SkillMagic], id);
         let stated = modifiers.edited(Edit::Skill, id).map(|bonus| format!("d20{bonus:+}"));
         sheet.add(name, stated.or_else(|| check(ability, training, &targets, by_hand)));
     }
-}
-
-fn attack(item: &Value, file: &Value, modifiers: &Modifiers, sheet: &Imported) -> Option<String> {
-    let weapon = &item["definition"];
-    let dice = text(&weapon["damage"]["diceString"]).map(String::from);
-    let dice = dice.or(whole(&weapon["fixedDamage"]).map(|damage| damage.to_string()))?;
-    let is_ranged = weapon["attackType"] == RANGED;
-    let is_monk = items(&file["classes"]).iter().any(|class| class["definition"]["name"] == "Monk");
-    let is_finesse =
-        items(&weapon["properties"]).iter().any(|property| property["name"] == "Finesse");
-    let ability =
-        sheet.weapon_ability(is_ranged, is_finesse || is_monk && weapon["isMonkWeapon"] == true);
-
-    let kind =
-        text(&weapon["type"]).unwrap_or("").to_lowercase().replace(',', "").replace(' ', "-");
-    let category =
-        if weapon["categoryId"] == SIMPLE { "simple-weapons" } else { "martial-weapons" };
-    let training = modifiers.training(&[&kind, category]);
-    let is_magic =
-        |bonus: &&Value| bonus["subType"] == "magic" && always_holds(bonus) && is_attuned(item);
-    let magic = items(&weapon["grantedModifiers"]).iter().filter(is_magic);
-    let magic = magic.filter_map(|bonus| whole(&bonus["value"])).sum::<i64>().to_string();
-    let reach = if is_ranged { "ranged-weapon-attacks" } else { "melee-weapon-attacks" };
-
-    let to_hit = ["d20", ability, training.term(), &magic].map(String::from);
-    let to_hit = sum(to_hit.into_iter().chain(modifiers.terms(&[reach, "weapon-attacks"])));
-    Some(format!("attack({to_hit}, {})", sum([dice, ability.into(), magic])))
 }

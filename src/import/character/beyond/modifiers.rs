@@ -11,12 +11,20 @@ pub enum Edit {
     ArmourClass = 1,
     ArmourMagic = 2,
     ArmourBonus = 3,
+    BaseArmour = 4,
+    DamageBonus = 10,
+    HitBonus = 12,
+    Hit = 13,
     Skill = 23,
     SkillBonus = 24,
     SkillMagic = 25,
     SkillTraining = 26,
+    SkillAbility = 27,
+    HexWeapon = 29,
+    Save = 38,
     SaveBonus = 39,
     SaveMagic = 40,
+    SaveTraining = 41,
 }
 
 pub struct Modifiers<'a> {
@@ -32,13 +40,27 @@ pub fn is_attuned(item: &Value) -> bool {
 
 /// Whether it has no condition, other than a limit on a score.
 pub fn always_holds(modifier: &Value) -> bool {
-    let raises_score = text(&modifier["subType"]).is_some_and(|target| target.ends_with("-score"));
-    raises_score || text(&modifier["restriction"]).is_none()
+    text(&modifier["restriction"]).is_none() || stated_limit(modifier).is_some()
+}
+
+/// The 22 of "Your maximum is now 22", on a bonus to a score.
+pub fn stated_limit(modifier: &Value) -> Option<i64> {
+    text(&modifier["subType"]).filter(|target| target.ends_with("-score"))?;
+    let words =
+        text(&modifier["restriction"]).filter(|words| words.to_lowercase().contains("max"))?;
+    let numbers = words
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok());
+    Some(numbers.filter(|&limit| limit <= 30).fold(20, i64::max))
 }
 
 /// The ability whose modifier it adds.
 pub fn ability_of(modifier: &Value) -> Option<&'static str> {
-    ABILITIES.get(usize::try_from(whole(&modifier["statId"])? - 1).ok()?).copied()
+    ability_with_id(whole(&modifier["statId"])?)
+}
+
+pub fn ability_with_id(id: i64) -> Option<&'static str> {
+    ABILITIES.get(usize::try_from(id - 1).ok()?).copied()
 }
 
 /// Whether a feature of this class grants it.
@@ -101,16 +123,24 @@ impl<'a> Modifiers<'a> {
         best.map_or(Training::None, |(_, training)| training)
     }
 
-    /// `id` is the skill's or the ability's, for an edit that is about one.
+    /// `id` is the skill's, the ability's or the item's, for an edit that is about one.
     pub fn edited(&self, edit: Edit, id: Option<i64>) -> Option<i64> {
         let is_such = |value: &&Value| {
-            value["typeId"] == edit as i64
-                && id.is_none_or(|id| whole(&value["valueId"]) == Some(id))
+            whole(&value["typeId"]) == Some(edit as i64)
+                && id.is_none_or(|id| {
+                    value["valueId"] == id
+                        || text(&value["valueId"]).is_some_and(|own| own.parse() == Ok(id))
+                })
         };
         items(&self.file["characterValues"])
             .iter()
             .filter(is_such)
-            .find_map(|value| whole(&value["value"]))
+            .find_map(|edit| whole(&edit["value"]).or(edit["value"].as_bool().map(i64::from)))
+    }
+
+    pub fn edited_training(&self, edit: Edit, id: Option<i64>) -> Option<Training> {
+        let levels = [Training::None, Training::Half, Training::Proficient, Training::Expert];
+        levels.get(usize::try_from(self.edited(edit, id)? - 1).ok()?).copied()
     }
 
     pub fn added_by_hand(&self, edits: [Edit; 2], id: Option<i64>) -> i64 {

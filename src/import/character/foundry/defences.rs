@@ -5,49 +5,56 @@ use serde_json::Value;
 use super::actor::{Actor, fields, formula, is_attuned};
 use crate::import::character::file::{items, text, whole};
 
-/// The modes of an active effect's change.
-const ADD: i64 = 2;
-const OVERRIDE: i64 = 5;
-
 impl Actor<'_> {
     pub fn hit_points(&self, level: i64) -> Option<i64> {
         let stated = &self.system["attributes"]["hp"];
-        let added = self.added("hp.max");
-        if let Some(most) = whole(&stated["max"]).filter(|&most| most > 0) {
-            return Some(most + added);
+        if formula(&stated["max"]).is_some_and(|most| most != "0") {
+            return self.amount(&stated["max"]);
         }
         let constitution = self.sheet.modifier("con")?;
-        let bonus = |kind: &str| {
-            let own = formula(&stated["bonuses"][kind]).and_then(|bonus| self.value_of(&bonus));
-            own.unwrap_or(0) + self.added(&format!("hp.bonuses.{kind}"))
-        };
         let gains = self.items("class").map(|class| gains(fields(class)));
-        let gains = gains.collect::<Option<Vec<_>>>()?.concat();
-        let gained =
-            gains.iter().map(|gain| (gain + constitution).max(1)).reduce(|all, gain| all + gain)?;
-        Some(gained + level * bonus("level") + bonus("overall") + added)
+        let gains =
+            Some(gains.collect::<Option<Vec<_>>>()?.concat()).filter(|all| !all.is_empty())?;
+        let gained: i64 = gains.iter().map(|gain| (gain + constitution).max(1)).sum();
+        let bonuses = &stated["bonuses"];
+        Some(gained + level * self.amount(&bonuses["level"])? + self.amount(&bonuses["overall"])?)
     }
 
     pub fn armour_class(&self) -> Option<i64> {
         let stated = &self.system["attributes"]["ac"];
+        let listed = items(&stated["calcs"]).iter().filter_map(text);
+        let mut methods = Vec::from_iter(text(&stated["calc"]).into_iter().chain(listed));
+        let fixed = match methods[..] {
+            [] => &stated["value"],
+            ["flat"] => &stated["flat"],
+            _ => &stated["override"],
+        };
+        if let Some(fixed) = whole(fixed) {
+            return Some(fixed);
+        }
+        methods.extend(methods.is_empty().then_some("default"));
         let modifier = |ability| self.sheet.modifier(ability);
         let unarmoured = 10 + modifier("dex")?;
-        let method = match (text(&stated["calc"]), whole(&stated["value"])) {
-            (None, Some(entered)) => return Some(entered),
-            (method, _) => method.unwrap_or("default"),
+        let base = |method| match method {
+            "natural" | "flat" => whole(&stated["flat"]),
+            "default" | "armored" => {
+                self.worn(&["light", "medium", "heavy", "natural"]).or(Some(unarmoured))
+            }
+            "unarmored" => Some(unarmoured),
+            "mage" | "draconic" => Some(unarmoured + 3),
+            "unarmoredMonk" => Some(unarmoured + modifier("wis")?),
+            "unarmoredBarb" => Some(unarmoured + modifier("con")?),
+            "unarmoredBard" => Some(unarmoured + modifier("cha")?),
+            _ => self.value_of(text(&stated["formula"])?),
         };
-        let overridden = self.changes("ac.calc", OVERRIDE).last().and_then(text);
-        let base = match overridden.unwrap_or(method) {
-            "flat" => return whole(&stated["flat"]),
-            "natural" => whole(&stated["flat"])?,
-            "default" => self.worn(&["light", "medium", "heavy", "natural"]).unwrap_or(unarmoured),
-            "mage" | "draconic" => unarmoured + 3,
-            "unarmoredMonk" => unarmoured + modifier("wis")?,
-            "unarmoredBarb" => unarmoured + modifier("con")?,
-            "unarmoredBard" => unarmoured + modifier("cha")?,
-            _ => self.value_of(text(&stated["formula"])?)?,
-        };
-        Some(base + self.worn(&["shield"]).unwrap_or(0) + self.added("ac.bonus"))
+        let best = methods.into_iter().map(base).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        let total = best + self.worn(&["shield"]).unwrap_or(0) + self.amount(&stated["bonus"])?;
+        Some(total.max(self.amount(&stated["min"])?))
+    }
+
+    /// What a field comes to, which is 0 if it is empty.
+    fn amount(&self, field: &Value) -> Option<i64> {
+        formula(field).map_or(Some(0), |formula| self.value_of(&formula))
     }
 
     /// What the first equipped piece of one of these kinds gives, with as much Dexterity as it allows.
@@ -66,34 +73,6 @@ impl Actor<'_> {
                 Some(value + magic + dexterity)
             },
         )
-    }
-
-    fn added(&self, attribute: &str) -> i64 {
-        self.changes(attribute, ADD).filter_map(|value| self.value_of(&formula(value)?)).sum()
-    }
-
-    /// The values that active effects apply to an attribute.
-    fn changes(&self, attribute: &str, mode: i64) -> impl Iterator<Item = &Value> {
-        let own = items(&self.file["effects"]);
-        let name =
-            |effect: &Value| text(&effect["name"]).or(text(&effect["label"])).map(String::from);
-        let own_names = std::collections::HashSet::<_>::from_iter(own.iter().filter_map(name));
-        let is_in_use =
-            |item: &&Value| fields(item)["equipped"] != false && is_attuned(fields(item));
-        let of_items = items(&self.file["items"]).iter().filter(is_in_use);
-        // Older versions copy an item's effects to the actor.
-        let of_items = of_items.flat_map(|item| items(&item["effects"])).filter(move |effect| {
-            effect["transfer"] == true && name(effect).is_none_or(|name| !own_names.contains(&name))
-        });
-        let key = format!(".attributes.{attribute}");
-        let effects = own.iter().chain(of_items).filter(|effect| effect["disabled"] != true);
-        effects
-            .flat_map(|effect| items(&effect["changes"]))
-            .filter(move |change| {
-                change["mode"] == mode
-                    && text(&change["key"]).is_some_and(|own| own.ends_with(&key))
-            })
-            .map(|change| &change["value"])
     }
 }
 

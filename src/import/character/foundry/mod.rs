@@ -3,6 +3,7 @@
 
 mod actor;
 mod defences;
+mod effects;
 mod weapons;
 
 use serde_json::Value;
@@ -13,20 +14,23 @@ use super::file::{ABILITIES, Imported, number, text, whole};
 use crate::party::character::CharacterError;
 
 const SOURCE: &str = "Foundry";
-const LEFT_OUT: &str = "It comes from the file's numbers alone, so feats and active effects that \
-    add to a roll are not counted.";
+const LEFT_OUT: &str = "It counts the file's numbers and active effects, so an enchantment, or a \
+    feat that has only its name, is yours to add.";
 
 pub fn read(file: &Value, system: &Value) -> Result<Imported, CharacterError> {
+    let affected = effects::applied(file, system);
+    let system = &affected["system"];
     let score = |ability: &str| whole(&system["abilities"][ability]["value"]);
     let sheet = Imported::new(SOURCE, LEFT_OUT, &file["name"], score)?;
-    let mut actor = Actor { sheet, file, system };
+    let mut actor = Actor { sheet, file, system, flags: &affected["flags"]["dnd5e"] };
     let levels = actor.items("class").filter_map(|class| whole(&fields(class)["levels"]));
     let details = &system["details"];
     let stated = [&details["level"], &details["level"]["value"], &details["cr"]];
     let level = levels.reduce(|all, levels| all + levels).or(stated.into_iter().find_map(whole));
     let level = level.ok_or_else(|| CharacterError::Lacks(SOURCE, "class or level".into()))?;
+    let challenge = whole(&details["cr"]).filter(|_| actor.is_npc()).unwrap_or(0);
     actor.sheet.add_number("level", Some(level));
-    actor.sheet.add_number("prof", Some(proficiency_bonus(level)));
+    actor.sheet.add_number("prof", Some(proficiency_bonus(level.max(challenge))));
     actor.sheet.add_number("hp", actor.hit_points(level));
     actor.sheet.add_number("ac", actor.armour_class());
     actor.add_checks();
@@ -41,18 +45,34 @@ impl Actor<'_> {
         let all = &system["bonuses"]["abilities"];
         let own = |ability: &str| &system["abilities"][ability]["bonuses"];
         let jack = self.items("feat").find(|feat| feat["name"] == "Jack of All Trades");
-        let is_jack = jack.is_some() || self.file["flags"]["dnd5e"]["jackOfAllTrades"] == true;
-        let least = if is_jack { Training::Half } else { Training::None };
-
+        let is_jack = jack.is_some() || self.has_flag("jackOfAllTrades");
+        let is_athlete = self.has_flag("remarkableAthlete");
+        let untrained = |ability: &str, is_jack: bool| match ability {
+            "str" | "dex" | "con" if is_athlete => Training::HalfRoundedUp,
+            _ if is_jack => Training::Half,
+            _ => Training::None,
+        };
+        // By the rules of 2024, Jack of All Trades is for skills alone, and Alert is proficiency.
+        let is_revised = |name: &str| {
+            self.items("feat")
+                .any(|feat| feat["name"] == name && fields(feat)["source"]["rules"] == "2024")
+        };
         let init = &system["attributes"]["init"];
         let ability = text(&init["ability"]).unwrap_or("dex");
-        let bonuses = [&init["bonus"], &init["value"], &own(ability)["check"], &all["check"]];
-        // By the rules of 2024, it helps only with skills.
-        let is_revised = jack.is_some_and(|feat| fields(feat)["source"]["rules"] == "2024");
-        self.add_check("init", ability, if is_revised { Training::None } else { least }, &bonuses);
+        let usual = untrained(ability, is_jack && !is_revised("Jack of All Trades"));
+        let (readiness, alert) = match self.has_flag("initiativeAlert") {
+            true if is_revised("Alert") => (Training::Proficient, Value::Null),
+            true => (usual, 5.into()),
+            false => (usual, Value::Null),
+        };
+        let bonuses =
+            [&init["bonus"], &init["value"], &own(ability)["check"], &all["check"], &alert];
+        self.add_check("init", ability, readiness, &bonuses);
+        let least =
+            if self.has_flag("diamondSoul") { Training::Proficient } else { Training::None };
         for ability in ABILITIES {
             let bonuses = [&own(ability)["save"], &all["save"]];
-            let training = training(&system["abilities"][ability]["proficient"]);
+            let training = training(&system["abilities"][ability]["proficient"]).max(least);
             self.add_check(&format!("{ability}save"), ability, training, &bonuses);
         }
         for (key, name, usual) in SKILLS {
@@ -60,7 +80,12 @@ impl Actor<'_> {
             let ability = text(&skill["ability"]).unwrap_or(usual);
             let bonuses =
                 [&skill["bonuses"]["check"], &own(ability)["check"], &all["check"], &all["skill"]];
-            self.add_check(name, ability, training(&skill["value"]).max(least), &bonuses);
+            self.add_check(
+                name,
+                ability,
+                training(&skill["value"]).max(untrained(ability, is_jack)),
+                &bonuses,
+            );
         }
     }
 

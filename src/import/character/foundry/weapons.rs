@@ -21,21 +21,30 @@ impl Actor<'_> {
     }
 
     fn attack(&self, weapon: &Value) -> Option<String> {
-        let activities = weapon["activities"].as_object().into_iter().flat_map(|all| all.values());
-        let attacks = activities.filter(|activity| activity["type"] == "attack");
-        let activity = attacks.min_by_key(|activity| activity["sort"].as_i64()).unwrap_or(weapon);
+        let activities = Vec::from_iter(
+            weapon["activities"].as_object().into_iter().flat_map(|all| all.values()),
+        );
+        let attacks = activities.iter().copied().filter(|activity| activity["type"] == "attack");
+        let first = attacks.min_by_key(|activity| activity["sort"].as_i64());
+        let activity =
+            first.or((activities.is_empty() && weapon["actionType"] != "save").then_some(weapon))?;
         let attack = &activity["attack"];
         let kind = text(&weapon["type"]["value"]).or(text(&weapon["weaponType"])).unwrap_or("");
-        let is_ranged = weapon["actionType"] == "rwak"
-            || attack["type"]["value"] == "ranged"
-            || kind.ends_with('R');
+        let action = text(&weapon["actionType"]).unwrap_or("");
+        let is_ranged =
+            action == "rwak" || attack["type"]["value"] == "ranged" || kind.ends_with('R');
         let properties = &weapon["properties"];
         let is_finesse = properties["fin"] == true || items(properties).contains(&"fin".into());
-        let ability = match text(&attack["ability"]).or(text(&weapon["ability"])) {
+        let is_spell = attack["type"]["classification"] == "spell" || action.ends_with("sak");
+        let stated = text(&attack["ability"]).or(text(&weapon["ability"]));
+        let ability = match stated.or(is_spell.then_some("spellcasting")) {
             Some("none") => "0",
             Some("spellcasting") => text(&self.system["attributes"]["spellcasting"])?,
             Some(ability) => ability,
-            None => self.sheet.weapon_ability(is_ranged, is_finesse),
+            // A melee weapon goes by Strength even when it is thrown.
+            None => self
+                .sheet
+                .weapon_ability(is_ranged && !kind.ends_with('M'), is_finesse || kind == "natural"),
         };
         let general = &self.system["bonuses"][if is_ranged { "rwak" } else { "mwak" }];
         let magic = formula(&weapon["magicalBonus"]).filter(|_| is_attuned(weapon));
@@ -50,7 +59,9 @@ impl Actor<'_> {
         let listed = items(&weapon["damage"]["parts"]).iter().filter_map(|part| formula(&part[0]));
         let base = damage(&weapon["damage"]["base"])
             .filter(|_| activity["damage"]["includeBase"] != false);
-        let base = base.map(|base| if base.contains("@mod") { base } else { base + "+@mod" });
+        let base = base.map(|base| {
+            if base.contains("@mod") || !base.contains('d') { base } else { base + "+@mod" }
+        });
         let extra = items(&activity["damage"]["parts"]).iter().filter_map(damage);
         let parts = Some(Vec::from_iter(listed.chain(base).chain(extra)))
             .filter(|parts| !parts.is_empty())?;
@@ -59,6 +70,8 @@ impl Actor<'_> {
 
         let critical =
             whole(&attack["critical"]["threshold"]).or(whole(&weapon["critical"]["threshold"]));
+        let critical =
+            critical.into_iter().chain(whole(&self.flags["weaponCriticalThreshold"])).min();
         let critical = critical.filter(|&least| least < 20).map(|least| format!(", {least}"));
         Some(format!("attack({to_hit}, {damage}{})", critical.unwrap_or_default()))
     }
@@ -81,6 +94,7 @@ fn damage(part: &Value) -> Option<String> {
     if part["custom"]["enabled"] == true {
         return formula(&part["custom"]["formula"]);
     }
-    let dice = format!("{}d{}", whole(&part["number"]).unwrap_or(1), whole(&part["denomination"])?);
-    Some(formula(&part["bonus"]).into_iter().fold(dice, |dice, bonus| format!("{dice}+{bonus}")))
+    let sides = whole(&part["denomination"]).filter(|&sides| sides > 0);
+    let dice = sides.map(|sides| format!("{}d{sides}", whole(&part["number"]).unwrap_or(1)));
+    dice.into_iter().chain(formula(&part["bonus"])).reduce(|dice, bonus| format!("{dice}+{bonus}"))
 }

@@ -1,6 +1,6 @@
 //! The roll at the start of a line: `1.`, `01-05`, `3 or less:`.
 
-use crate::import::chances::cell;
+use super::cell;
 use crate::table::{Range, TableError};
 
 const MARKS: [char; 3] = ['.', ')', ':'];
