@@ -6,7 +6,14 @@ use std::time::Duration;
 use crate::samples::{self, FORMATS};
 
 /// Layouts that the plain samples lack, by format.
-const SEEDS: [(&str, &str); 12] = [
+const SEEDS: [(&str, &str); 16] = [
+    ("CSV", "Hair,Mood,Cost\n,(a),-\nA,B,1\nC,,2\nTotal,,3\n\nRoofs\na\nb\nc\n"),
+    (
+        "Markdown",
+        "------\nd2  x\n--- --\n1   a\n    b\n\n2+  c\n------\n\n+-+-+\n|d2|x|\n+=+=+\n|1|a|\n| |b|\n+-+-+\n# A\na\nb\nc\n- 1-2: d\n- 3: e\n",
+    ),
+    ("numbered text", "6- a\n7-9 b\nc\n10+ d\n\nRoofs\na\nb\nc\n"),
+    ("list", "A\n3 b\n1 c*\n\n- D\n  - e\n*f\n"),
     ("CSV", "Gems\nd6,d6,text\n1,1-3,A\n,4-6,B\n2-6,1-6,C\n\nArt\nitem,%\nD,5\n"),
     ("CSV", "table,roll,text\nA,1,a\n,\"2,3\",b\nB,1,c\nB,2 à 4,d\n"),
     (

@@ -75,7 +75,12 @@ fn hostile() -> Vec<(&'static str, String, &'static str)> {
 
 /// Reads and checks every table, as an import does before it saves them.
 fn import(file: &[u8]) -> Option<Vec<Table>> {
-    let source = Source { file_name: Some("loot"), ..Source::default() };
+    answered(file, r#"{"pick": "all"}"#)
+}
+
+fn answered(file: &[u8], answers: &str) -> Option<Vec<Table>> {
+    let choices = serde_json::from_str(answers).expect("they are options");
+    let source = Source { file_name: Some("loot"), table: None, choices };
     let tables = read_tables(file, source).ok()?.tables;
     tables.iter().map(|(_, draft)| Table::new(draft.over(&Definition::default())).ok()).collect()
 }
@@ -88,13 +93,22 @@ fn peak_of(file: &[u8]) -> f64 {
     (PEAK.load(Relaxed) - before) as f64 / 1e6
 }
 
+/// The fuzzer gives each file one of these, so that it also reaches what lies past a question.
+const ANSWERS: [&str; 5] = [
+    "{}",
+    r#"{"pick": "all", "numbers": "weights", "header": "yes"}"#,
+    r#"{"pick": "all", "numbers": "rolls", "header": "no", "die": "2d6"}"#,
+    r#"{"pick": "sure", "column": "*", "header": "yes"}"#,
+    r#"{"pick": "1", "numbers": "text"}"#,
+];
+
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
     if let [mode, seconds, only @ ..] = &arguments[..]
         && mode == "fuzz"
     {
         return fuzz::run(seconds.parse().expect("a number of seconds"), only, |file| {
-            import(file).is_some()
+            answered(file, ANSWERS[file.len() % ANSWERS.len()]).is_some()
         });
     }
     println!(

@@ -62,6 +62,10 @@ fn other_lines_are_entries_and_repeats_add_up() {
             ("10\n20", "x1 10 | x1 20"),
             ("[[2d6]] gold\n{name} arrives", "x1 [[2d6]] gold | x1 {name} arrives"),
             ("d4 Pests\nRat\nBat\nRat\nGnat", "d4: 1-2 Rat | 3 Bat | 4 Gnat"),
+            (
+                "# d6 Pests",
+                "There are no rows to read. Write one a line, such as “1-3 Goblin” or “25%, Potion”.",
+            ),
             ("1d2 Pests\nRat\nBat", "1d2: 1 Rat | 2 Bat"),
             ("# Pests\n\nSome prose.\n\n- Rat\n- Bat\n\nMore.\nAnd more.", "x1 Rat | x1 Bat"),
             (

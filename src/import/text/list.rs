@@ -103,7 +103,8 @@ impl Survey {
     /// `Gems:` and `d6 Weather` are titles, but `1d6 goblins` is an entry unless six lines follow.
     fn is_title(&self, line: &Line) -> bool {
         let names_die = stated_die::leading(&line.text).is_some_and(|(die, _)| {
-            let fits = line.number == 1 && stated_die::fits(&die, self.entries as u64 - 1);
+            let fits =
+                line.number == 1 && stated_die::fits(&die, (self.entries as u64).saturating_sub(1));
             if die.starts_with('d') {
                 fits || !self.has_dice_in_entries
             } else {

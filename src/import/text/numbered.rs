@@ -23,10 +23,10 @@ pub fn read(
 ) -> Result<(), ReadError> {
     let mut rows = Rows { numbering, above: None, has_sublist: false, sides: None };
     let mut words = Vec::<Line>::new();
+    let mut has_title = false;
     let mut prose = Lines::default();
     let mut lines = lines(text);
     while let Some(line) = lines.next() {
-        let has_title = words.iter().any(is_title);
         let row = prefix::of(&line.text, numbering.dash_is_mark).filter(|row| {
             let below = lines.clone().take(LOOKAHEAD);
             !line.is_heading
@@ -41,6 +41,7 @@ pub fn read(
                 rows.take_words(&std::mem::take(&mut words), true, segmenter, &mut prose)?;
                 rows.above = None;
             }
+            has_title |= is_title(&line);
             words.push(line);
             continue;
         };
@@ -49,6 +50,7 @@ pub fn read(
             row.bounds.0 <= above.first.max(1) && (is_apart || row.bounds.0 == 1 && above.low > 1)
         });
         rows.take_words(&std::mem::take(&mut words), is_new, segmenter, &mut prose)?;
+        has_title = false;
         if is_new {
             segmenter.take(line.number, Block::Break)?;
             rows.sides = segmenter.title_die().and_then(|die| stated_die::sides(&die));
