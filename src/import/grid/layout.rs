@@ -64,6 +64,15 @@ pub fn of(
     }
     columns.retain(|column| column.at < width);
     let numbers = choices.numbers;
+    // Beside what things cost, "Weight" is as likely what they weigh.
+    let is_shop = columns.iter().any(|column| column.label.to_lowercase().starts_with("cost"));
+    for column in columns.iter_mut().filter(|column| is_shop && column.at > 0) {
+        if column.role == Role::Odds(Meaning::Weights)
+            && column.label.eq_ignore_ascii_case("weight")
+        {
+            column.role = Role::Unknown;
+        }
+    }
     // An answer about one table's numbers must not undo the weights of the others.
     if numbers == Some(Numbers::Text) && choices.pick.as_ref().is_none_or(|pick| is_digits(pick)) {
         let weights =

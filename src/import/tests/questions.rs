@@ -85,6 +85,7 @@ fn numbers_under_an_unknown_header_are_asked_about() {
                 "numbers:text",
                 "x1 Axe · Weight: 3 | x1 Bow · Weight: 1",
             ),
+            ("Name,Cost,Weight\nRope,1 gp,10\nAnvil,9 gp,50", "", asked),
             ("3 Rope\n1 Lamp", "", asked),
             ("3 Rope\n1 Lamp", "numbers:weights", "x3 Rope | x1 Lamp"),
             ("3 Rope\n1 Lamp", "numbers:text", "x1 3 Rope | x1 1 Lamp"),
