@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serenity::all::Attachment;
 
 use super::refusal::ApiError;
@@ -10,7 +11,6 @@ use crate::app::{Call, Error, Kind, Lane, Place, Result, Ticket};
 use crate::base::words::grouped;
 use crate::commands;
 use crate::table::limits::MAX_FILE_BYTES;
-use serde::{Deserialize, Serialize};
 
 const PATIENCE: Duration = Duration::from_secs(15);
 

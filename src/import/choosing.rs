@@ -53,11 +53,11 @@ fn those(found: &Candidates, test: impl Fn(&Candidate) -> bool) -> Vec<usize> {
 fn by_name(found: &Candidates, typed: &TableName) -> Vec<usize> {
     let answers = |candidate: &Candidate| naming::answers_to(&candidate.label, typed);
     let sure = those(found, |candidate| candidate.standing == Standing::Sure && answers(candidate));
-    let numbered = || naming::numbered(&found.all, typed).into_iter().collect();
     match sure.len() {
-        0 => Some(those(found, |candidate| candidate.is_readable() && answers(candidate)))
-            .filter(|unsure| !unsure.is_empty())
-            .unwrap_or_else(numbered),
+        0 => match those(found, |candidate| candidate.is_readable() && answers(candidate)) {
+            unsure if !unsure.is_empty() => unsure,
+            _ => naming::numbered(&found.all, typed).into_iter().collect(),
+        },
         _ if found.are_marked => {
             let is_titled = |&&at: &&usize| naming::title(&found.all[at]).as_ref() == Some(typed);
             vec![*sure.iter().find(is_titled).unwrap_or(&sure[0])]

@@ -86,7 +86,7 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
         unsupported::check_bytes(bytes)?;
         match decode::text_of(bytes, &mut notes)? {
             text if json::is_json(&text) => json::read(&text, choices)?,
-            text => read_text(&decode::as_typed(&text), (stem, &extension), choices, &mut notes)?,
+            text => read_text(&decode::as_typed(&text), &extension, segmenter, &mut notes)?,
         }
     };
     let is_alone = found.all.len() == 1;
@@ -107,11 +107,11 @@ pub fn read(bytes: &[u8], source: Source) -> Result<Import, ReadError> {
 /// Tries the formats from the most distinctive to the least.
 fn read_text(
     text: &str,
-    (stem, extension): (&str, &str),
-    choices: &Choices,
+    extension: &str,
+    mut segmenter: Segmenter,
     notes: &mut Notes,
 ) -> Result<(&'static str, Candidates), ReadError> {
-    let mut segmenter = Segmenter::new(choices, stem);
+    let choices = segmenter.choices;
     if page::is_page(text, extension) {
         page::read(&mut segmenter, text, 1)?;
         let found = Some(segmenter.finish(notes)?).filter(|found| !found.all.is_empty());
@@ -133,7 +133,7 @@ fn read_text(
     let format = if is_markdown {
         markdown::read(&piped, &mut segmenter).map(|()| "Markdown")?
     } else {
-        read_lines(text, sniffed, (stem, extension), choices, &mut segmenter, notes)?
+        read_lines(text, sniffed, extension, &mut segmenter, notes)?
     };
     Ok((format, segmenter.finish(notes)?))
 }
@@ -142,12 +142,12 @@ fn read_text(
 fn read_lines(
     text: &str,
     (separator, evidence): (char, Evidence),
-    (stem, extension): (&str, &str),
-    choices: &Choices,
+    extension: &str,
     segmenter: &mut Segmenter,
     notes: &mut Notes,
 ) -> Result<&'static str, ReadError> {
     let is_sheet = matches!(extension, "csv" | "tsv" | "tab");
+    let choices = segmenter.choices;
     let column = choices.column();
     let unpadded =
         delimited::unpadded(text).filter(|_| separator == '\t' || evidence < Evidence::Odds(0));
@@ -176,7 +176,7 @@ fn read_lines(
         Some(numbering) => {
             text::numbered::read(text, numbering, segmenter, notes).map(|()| "numbered text")
         }
-        None => text::list::read(text, stem, choices.header, segmenter).map(|()| "a list"),
+        None => text::list::read(text, segmenter).map(|()| "a list"),
     }
 }
 

@@ -34,6 +34,11 @@ pub fn named_in(text: &str) -> Option<String> {
     places.into_iter().flatten().find_map(leading).map(|(die, _)| die)
 }
 
+/// Whether a line starts as `d6 Weather` does. `1d6 goblins` is more likely a result.
+pub fn starts_title(line: &str) -> bool {
+    line.starts_with(['d', 'D']) && leading(line).is_some()
+}
+
 /// The first die anywhere in some words, which may or may not be the table's own.
 pub fn mentioned_in(text: &str) -> Option<String> {
     text.split_whitespace().find_map(|word| term(word.trim_matches(['(', '[', ']', '*', '`'])))

@@ -1,7 +1,6 @@
 //! A fight and its sheets, as the numbers that are played out.
 
-use std::collections::HashMap;
-
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::sheets::{ARMOUR_CLASS, Sheet};
@@ -35,17 +34,15 @@ pub fn lacking(lacks: &Lacks) -> impl Iterator<Item = Line> {
     told.map(|(lead, names)| Line::from(lead).user(fitted(&names.join(", "), 900)))
 }
 
-/// One side's armour classes, each once.
-type Armours = Vec<i64>;
-
 impl Lineup {
     /// `sheets` are those of the fight's order.
     pub fn of(fight: &Fight, sheets: &[Sheet], generator: &mut Generator) -> Result<Self> {
         let mut effort = Effort::thorough();
         let mut lacks = Lacks::default();
         let mut skirmish = Skirmish { fighters: Vec::new(), turn: 0, attacks: Vec::new() };
-        let mut armours = [Armours::new(), Armours::new()];
-        let mut weapons = Weapons::default();
+        // Each armour class and each attack is worked out once for each side that has it.
+        let mut armours = [IndexSet::new(), IndexSet::new()];
+        let mut weapons = IndexMap::new();
         for (place, (combatant, sheet)) in fight.order.iter().zip(sheets).enumerate() {
             if combatant.is_skipped() {
                 continue;
@@ -61,16 +58,21 @@ impl Lineup {
                 continue;
             };
             skirmish.turn += usize::from(fight.turn.is_some_and(|turn| place < turn));
-            let placed = |(attack, times)| (weapons.place(attack, is_party), times);
+            let placed = |(attack, times): (Script, usize)| {
+                let known = weapons.entry((attack.reading(), is_party));
+                let place = known.index();
+                known.or_insert(attack);
+                (place, times)
+            };
             skirmish.fighters.push(Fighter {
                 is_party,
                 hit_points: if points.now > 0 { points.now + combatant.temp } else { 0 },
-                armour: place_in(&mut armours[usize::from(is_party)], armour_class),
+                armour: armours[usize::from(is_party)].insert_full(armour_class).0,
                 attacks: attacks.into_iter().map(placed).collect(),
             });
         }
         check_sides(&skirmish, &lacks)?;
-        for (attack, is_party) in weapons.all {
+        for ((_, is_party), attack) in weapons {
             let against = |&armour_class: &i64| {
                 let aimed = attack.clone().against(armour_class);
                 Damage::of(&aimed.rolls()[0].exact_forecast(&mut effort).ok()?.totals)
@@ -82,29 +84,6 @@ impl Lineup {
             })?);
         }
         Ok(Self { skirmish, lacks })
-    }
-}
-
-fn place_in(armours: &mut Armours, armour_class: i64) -> usize {
-    armours.iter().position(|&known| known == armour_class).unwrap_or_else(|| {
-        armours.push(armour_class);
-        armours.len() - 1
-    })
-}
-
-/// Each attack once for each side that has it, with whether that is the party.
-#[derive(Default)]
-struct Weapons {
-    all: Vec<(Script, bool)>,
-    places: HashMap<(String, bool), usize>,
-}
-
-impl Weapons {
-    fn place(&mut self, attack: Script, is_party: bool) -> usize {
-        *self.places.entry((attack.reading(), is_party)).or_insert_with(|| {
-            self.all.push((attack, is_party));
-            self.all.len() - 1
-        })
     }
 }
 

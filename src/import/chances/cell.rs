@@ -87,6 +87,11 @@ pub fn size(cell: &str) -> Option<f64> {
     parts(cell).and_then(|(whole, decimals)| format!("0{whole}.{decimals}0").parse().ok())
 }
 
+/// [`size`], for a cell that may be a percentage.
+pub fn share(cell: &str) -> Option<f64> {
+    size(cell.trim_end_matches([' ', '%']))
+}
+
 /// The rolls in a normalised cell, where a spreadsheet may have written 3 as `3.0`.
 pub fn range(cell: &str) -> Result<Range, TableError> {
     match (run_of_faces(cell), parts(cell)) {

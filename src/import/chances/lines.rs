@@ -9,6 +9,9 @@ use crate::import::question::{Numbers, Question};
 use crate::import::stated_die;
 use crate::table::{Chance, Range, Weight, limits};
 
+/// Far more lines than a table has rows, so that most refusals can count them exactly.
+pub const MAX_ENTRIES: usize = 10 * limits::MAX_ROWS;
+
 /// The table, and whether its odds are stated. `die` is the one in its title.
 pub fn table(
     items: &[Item],
@@ -40,13 +43,17 @@ pub fn table(
         let meaning = if numbers == Numbers::Rolls { Meaning::Rolls } else { Meaning::Weights };
         (false, super::table(&entries, &meaning, dice, notes))
     } else {
-        let total = items.iter().map(|&(_, count, _)| count).sum();
-        (die.as_ref().is_some_and(|die| stated_die::fits(die, total)), evenly(items, die, notes))
+        let fits = die.as_ref().is_some_and(|die| stated_die::fits(die, line_count(items)));
+        (fits, evenly(items, die, notes))
     }
 }
 
 /// A line's first place, how often it comes, and its text.
 type Item = (usize, u64, String);
+
+fn line_count(items: &[Item]) -> u64 {
+    items.iter().map(|&(_, count, _)| count).sum()
+}
 
 /// Whether the list is a column of odds under its header, copied without the text beside it.
 fn are_odds_alone(items: &[Item], has_die: bool) -> bool {
@@ -63,7 +70,7 @@ fn evenly(
     die: Option<String>,
     mut notes: Notes,
 ) -> Result<ImportedTable, ReadError> {
-    let total: u64 = items.iter().map(|&(_, count, _)| count).sum();
+    let total = line_count(items);
     // Repeated lines are joined into one range, which only a flat die allows.
     let is_in_order = |die: &str| stated_die::sides(die).is_some() || total == items.len() as u64;
     let fits = |die: &String| stated_die::fits(die, total) && is_in_order(die);
@@ -101,12 +108,11 @@ fn evenly(
 /// The entries of a list in which most lines state a chance: `25% Potion`, `Potion (25%)`.
 fn with_chances(items: &[Item]) -> Option<Vec<Entry>> {
     let stated = items.iter().filter(|(_, _, text)| stated_chance(text).is_some()).count();
-    let repeats: u64 = items.iter().map(|&(_, count, _)| count).sum();
     // "Fire resistance 50%" is a result, unless every line has the like.
     let is_likely = stated == items.len()
         || (stated * 2 > items.len()
             && items.iter().any(|(_, _, text)| leading_chance(text).is_some()));
-    if !is_likely || repeats > 10 * limits::MAX_ROWS as u64 {
+    if !is_likely || line_count(items) > MAX_ENTRIES as u64 {
         return None;
     }
     let entries = items.iter().flat_map(|(line, count, text)| {

@@ -21,7 +21,7 @@ pub fn remove(entries: &mut Vec<Entry>, are_rolls: bool, notes: &mut Notes) {
         let has_label =
             cells.any(|cell| is_label(cell.split_once(": ").map_or(cell, |(_, text)| text)));
         let is_last = Some(entry.line) == last;
-        let size = cell::size(entry.chance.trim_end_matches([' ', '%'])).filter(|_| !are_rolls);
+        let size = cell::share(&entry.chance).filter(|_| !are_rolls);
         let adds_up = size.is_some_and(|size| all.is(size) || since_total.is(size));
         let is_total = if is_last {
             is_label(&entry.chance)

@@ -109,7 +109,7 @@ impl Imported {
     /// Adds `slots1` and so on, for those levels of spell that have any.
     pub fn add_slots(&mut self, counts: impl IntoIterator<Item = i64>) {
         for (level, count) in (1..).zip(counts).filter(|&(_, count)| count > 0) {
-            self.add(&format!("slots{level}"), Some(count.to_string()));
+            self.add_number(&format!("slots{level}"), Some(count));
         }
     }
 }

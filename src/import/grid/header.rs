@@ -79,14 +79,17 @@ pub fn settle(grid: &mut Grid, choices: &Choices, stem: &str) -> Option<Question
 pub fn join_second_row(grid: &mut Grid) {
     let (above, Some(header), [second, rows @ ..]) = split(grid) else { return };
     let is_second_header = |column: &column::Column| {
-        let is_whole = column.has_faces() && column.bounds().next().is_some_and(|(low, _)| {
-            low <= 1 || matches!(&column.role, Role::Odds(Meaning::Die(die)) if stated_die::totals(die).is_some_and(|(least, _)| least == low))
-        });
+        let least = match &column.role {
+            Role::Odds(Meaning::Die(die)) => stated_die::totals(die).map(|(least, _)| least),
+            _ => None,
+        };
+        let lacks_no_roll = column.has_faces()
+            && column.bounds().next().is_some_and(|(low, _)| low <= 1 || Some(low) == least);
         let cell = second.cell(column.at);
         let is_unit = cell.starts_with('(')
             || second.filled().all(column::is_dash)
             || matches!(Role::of(cell), Role::Odds(_));
-        column.is_numeric && (is_unit || is_whole && column.role != Role::Index)
+        column.is_numeric && (is_unit || lacks_no_roll && column.role != Role::Index)
     };
     if second.has_number()
         || second.lone().is_some_and(|lone| lone == second.cell(0))
@@ -95,22 +98,15 @@ pub fn join_second_row(grid: &mut Grid) {
     {
         return;
     }
-    let joined = |at| match (header.cell(at), second.cell(at)) {
-        (upper, lower)
-            if lower.is_empty()
-                || column::is_dash(lower)
-                || matches!(Role::of(upper), Role::Odds(Meaning::Die(_))) =>
-        {
-            upper.into()
-        }
-        (upper, lower)
-            if lower.starts_with('(')
-                && !upper.is_empty()
-                && !matches!(Role::of(lower), Role::Odds(_)) =>
-        {
-            upper.into()
-        }
-        (_, lower) => lower.into(),
+    let joined = |at| {
+        let upper = header.cell(at);
+        let lower = second.cell(at);
+        let is_unit = lower.starts_with('(') && !matches!(Role::of(lower), Role::Odds(_));
+        let keeps_upper = lower.is_empty()
+            || column::is_dash(lower)
+            || matches!(Role::of(upper), Role::Odds(Meaning::Die(_)))
+            || is_unit && !upper.is_empty();
+        if keeps_upper { upper.into() } else { lower.into() }
     };
     let at = above.len();
     grid.lines[at].cells = (0..header.cells.len().max(second.cells.len())).map(joined).collect();

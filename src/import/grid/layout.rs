@@ -2,7 +2,6 @@
 
 use super::column::{self, Column};
 use super::{Grid, Header, Line, Role, header, unknown};
-use crate::base::words::is_digits;
 use crate::import::chances::{Meaning, cell};
 use crate::import::error::{Cause, ReadError};
 use crate::import::notes::{Notes, excerpt};
@@ -64,21 +63,7 @@ pub fn of(
     }
     columns.retain(|column| column.at < width);
     let numbers = choices.numbers;
-    // Beside what things cost, "Weight" is as likely what they weigh.
-    let is_shop = columns.iter().any(|column| column.label.to_lowercase().starts_with("cost"));
-    for column in columns.iter_mut().filter(|column| is_shop && column.at > 0) {
-        if column.role == Role::Odds(Meaning::Weights)
-            && column.label.eq_ignore_ascii_case("weight")
-        {
-            column.role = Role::Unknown;
-        }
-    }
-    // An answer about one table's numbers must not undo the weights of the others.
-    if numbers == Some(Numbers::Text) && choices.pick.as_ref().is_none_or(|pick| is_digits(pick)) {
-        let weights =
-            columns.iter_mut().filter(|column| column.role == Role::Odds(Meaning::Weights));
-        weights.for_each(|column| column.role = Role::Detail);
-    }
+    unknown::doubt_weights(&mut columns, choices);
     let from = low_ends(&columns);
     let is_labelled =
         |word: &str| columns.iter().any(|column| column.label.eq_ignore_ascii_case(word));

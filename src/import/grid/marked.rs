@@ -42,8 +42,7 @@ pub fn split(grid: Grid) -> Result<Vec<Grid>, Cause> {
             bounds.is_some_and(|it| it.len() > 1 && it[0].0 <= 3 && column::mostly_in_step(&it))
         };
         let is_whole = |run: &&[Line]| {
-            let share =
-                |line: &Line| cell::size(line.cell(shares?.at).trim_end_matches(['%', ' ']));
+            let share = |line: &Line| cell::share(line.cell(shares?.at));
             run.iter().map(share).sum::<Option<f64>>().is_some_and(|sum| (sum - 100.0).abs() < 0.5)
         };
         !body[0].cell(column.at).is_empty()

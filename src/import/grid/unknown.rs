@@ -2,9 +2,25 @@
 
 use super::column::{self, Column};
 use super::{Line, Role};
+use crate::base::words::is_digits;
 use crate::import::chances::{Meaning, cell};
 use crate::import::notes::excerpt;
 use crate::import::question::{Choices, Numbers, Question};
+
+/// Takes the odds from a column of weights that may be what things weigh, or is said to be.
+pub fn doubt_weights(columns: &mut [Column], choices: &Choices) {
+    let is_shop = columns.iter().any(|column| column.label.to_lowercase().starts_with("cost"));
+    // An answer about one table's numbers must not undo the weights of the others.
+    let is_text = choices.numbers == Some(Numbers::Text)
+        && choices.pick.as_ref().is_none_or(|pick| is_digits(pick));
+    for column in columns.iter_mut().filter(|column| column.role == Role::Odds(Meaning::Weights)) {
+        if is_shop && column.at > 0 && column.label.eq_ignore_ascii_case("weight") {
+            column.role = Role::Unknown;
+        } else if is_text {
+            column.role = Role::Detail;
+        }
+    }
+}
 
 /// Gives a role to numbers under unknown headers, in a table with no other odds. `unknown` and
 /// `picked` are places in the grid.
@@ -23,18 +39,7 @@ pub fn settle_numbers(
         (_, [_, ..]) => (unknown[0], Numbers::Text),
         ([only], []) => match (told, columns.iter().find(is_unknown)) {
             (Some(told), _) => (*only, told),
-            (None, Some(column)) if !are_shares(column) => {
-                let mut question = Question::about_numbers(&format!("under {}", column.name()));
-                // A range is no weight, and a percentage no roll.
-                let unfit =
-                    [(cell::is_span as fn(&str) -> bool, "weights"), (cell::is_explicit, "rolls")];
-                question.offers.retain(|offer| {
-                    !unfit
-                        .iter()
-                        .any(|&(kind, word)| column.has(kind) && offer.options[0].1 == word)
-                });
-                return Err(question);
-            }
+            (None, Some(column)) if !are_shares(column) => return Err(about_numbers(column)),
             _ => return Ok(()),
         },
         _ if told == Some(Numbers::Text) || !picked.is_empty() => (unknown[0], Numbers::Text),
@@ -61,10 +66,20 @@ pub fn settle_numbers(
     Ok(())
 }
 
+fn about_numbers(column: &Column) -> Question {
+    let mut question = Question::about_numbers(&format!("under {}", column.name()));
+    // A range is no weight, and a percentage no roll.
+    question.offers.retain(|offer| match offer.options[0].1.as_str() {
+        "weights" => !column.has(cell::is_span),
+        "rolls" => !column.has(cell::is_explicit),
+        _ => true,
+    });
+    question
+}
+
 /// Whether the numbers add up to 1 or to 100, as no prices do.
 fn are_shares(column: &Column) -> bool {
-    let total: Option<f64> =
-        column.numbers.iter().map(|number| cell::size(number.trim_end_matches([' ', '%']))).sum();
+    let total: Option<f64> = column.numbers.iter().map(|number| cell::share(number)).sum();
     total.is_some_and(|total| (total - 1.0).abs() < 0.011 || (total - 100.0).abs() < 1e-6)
 }
 

@@ -81,28 +81,36 @@ pub fn read(text: &str, segmenter: &mut Segmenter) -> Result<(), ReadError> {
             if !segmenter.is_in_list() {
                 list_indent = indent;
             }
-            let is_entry = |(_, line, _): &(usize, &str, usize)| is_plain_entry(line);
-            let least = if segmenter.is_below_title() { LEAST_LINES } else { LEAST_LINES + 1 };
-            if !is_close || segmenter.is_below_title() {
-                let is_list = is_plain_entry(line)
-                    && lines.clone().take(least - 1).filter(is_entry).count() == least - 1;
-                if is_list {
-                    let is_first = segmenter.is_below_title();
-                    segmenter.take(
-                        number,
-                        if is_first { Block::Item(None, line) } else { Block::Caption(line) },
-                    )?;
-                    while let Some((number, line, _)) = lines.next_if(|(_, line, _)| is_plain(line))
-                    {
-                        segmenter.take(number, Block::Item(None, &inline::plain(line)))?;
-                    }
-                    continue;
-                }
+            let below = lines.clone().map(|(_, line, _)| line);
+            let Some(first) = start_of_bare_list(segmenter, line, is_close, below) else {
+                take_line(segmenter, number, line, is_close, indent >= list_indent + 2)?;
+                continue;
+            };
+            segmenter.take(number, first)?;
+            while let Some((number, line, _)) = lines.next_if(|(_, line, _)| is_plain(line)) {
+                segmenter.take(number, Block::Item(None, &inline::plain(line)))?;
             }
-            take_line(segmenter, number, line, is_close, indent >= list_indent + 2)?;
         }
     }
     Ok(())
+}
+
+/// The line as the first item or the title of a list with no bullets, if it starts one.
+fn start_of_bare_list<'a>(
+    segmenter: &Segmenter,
+    line: &'a str,
+    is_close: bool,
+    below: impl Iterator<Item = &'a str>,
+) -> Option<Block<'a>> {
+    let (first, least_below) = if segmenter.is_below_title() {
+        (Block::Item(None, line), LEAST_LINES - 1)
+    } else if is_close {
+        return None;
+    } else {
+        (Block::Caption(line), LEAST_LINES)
+    };
+    let entries = below.take(least_below).take_while(|line| is_plain_entry(line));
+    (is_plain_entry(line) && entries.count() == least_below).then_some(first)
 }
 
 /// Whether a line has no mark of Markdown's and no roll.
@@ -131,8 +139,7 @@ fn take_line(
             || segmenter.expects_rolls()
             || (segmenter.is_in_list() && is_close)
     };
-    let names_die =
-        line.starts_with(['d', 'D']) && line.len() < 60 && stated_die::leading(line).is_some();
+    let names_die = line.len() < 60 && stated_die::starts_title(line);
     let row = prefix::of(line, false).filter(is_roll);
     let caption = caption(line).or(names_die.then_some(line));
     let text;

@@ -11,9 +11,6 @@ use crate::import::question::Choices;
 use crate::import::stated_die;
 use crate::table::{TableError, limits};
 
-/// Far more different lines than a table has rows, so that most refusals can count them exactly.
-const MAX_DIFFERENT_LINES: usize = 10 * limits::MAX_ROWS;
-
 #[derive(Default)]
 pub struct List {
     /// The items with rolls, or else the last item alone, which may yet be wrapped.
@@ -51,7 +48,7 @@ impl List {
     pub fn add(&mut self, line: usize, roll: Option<&str>, text: &str) -> Result<(), Cause> {
         self.count_last();
         self.count += 1;
-        if self.counts.len() > MAX_DIFFERENT_LINES {
+        if self.counts.len() > lines::MAX_ENTRIES {
             return Err(Cause::TooManyLines(self.counts.len()));
         }
         if self.entries.len() <= limits::MAX_ROWS {

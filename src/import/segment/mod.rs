@@ -49,9 +49,9 @@ enum Last {
 }
 
 pub struct Segmenter<'a> {
-    choices: &'a Choices,
+    pub choices: &'a Choices,
     /// The file's name, which a header may repeat.
-    stem: &'a str,
+    pub stem: &'a str,
     /// Whether this is a document, where many tables and lists are not for rolling on.
     pub is_prose: bool,
     title: Option<String>,

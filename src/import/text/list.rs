@@ -11,16 +11,11 @@ use crate::import::stated_die;
 /// How many lines show how the list is laid out.
 const SAMPLE: usize = 500;
 
-/// `told` is what the person has said of the first line of each list.
-pub fn read(
-    text: &str,
-    stem: &str,
-    told: Option<FirstLine>,
-    segmenter: &mut Segmenter,
-) -> Result<(), ReadError> {
+pub fn read(text: &str, segmenter: &mut Segmenter) -> Result<(), ReadError> {
+    let told = segmenter.choices.header;
     let survey = Survey::of(text)?;
     let sample = Vec::from_iter(lines(text).take(SAMPLE));
-    let titles = survey.titles(&sample, stem, told)?;
+    let titles = survey.titles(&sample, segmenter.stem, told)?;
     let mut indent = 0;
     let mut lines = lines(text).enumerate().peekable();
     while let Some((index, line)) = lines.next() {

@@ -69,8 +69,7 @@ pub fn read(
 }
 
 fn is_title(line: &Line) -> bool {
-    let names_die = line.text.starts_with(['d', 'D']) && stated_die::leading(&line.text).is_some();
-    line.is_heading || line.follows_blank || names_die
+    line.is_heading || line.follows_blank || stated_die::starts_title(&line.text)
 }
 
 /// The last row.

@@ -121,7 +121,8 @@ impl Question {
         let tell = move |answer: Answer| {
             let seed = answer.seed.as_ref().map(Seed::to_string);
             let question = Self { seed, ..question.clone() };
-            let views = View::ALL.into_iter().filter(|_| answer.has_views(view));
+            let has_views = answer.has_views(view);
+            let views = View::ALL.into_iter().filter(|_| has_views);
             let switches = views.filter(|&other| other != view.unwrap_or_default());
             let switch =
                 |view: View| SwitchView { question: question.clone(), view }.button(view.label());
